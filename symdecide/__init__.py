@@ -1,0 +1,72 @@
+"""Bayesian decision and detection theory, derived exactly and verified step by step.
+
+Names are imported when they are first used, so that deriving needs neither NumPy nor SciPy.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from symdecide.documents import latex, write
+    from symdecide.errors import SymdecideError, SymdecideWarning
+    from symdecide.families.normal import Normal
+    from symdecide.formula.special import Q, Qinv
+    from symdecide.numeric.classifier import Classifier
+    from symdecide.numeric.curves import roc
+    from symdecide.numeric.functions import lambdify
+    from symdecide.numeric.simulation import simulate
+    from symdecide.problems.files import load
+    from symdecide.problems.problem import Problem
+    from symdecide.theory.solution import Solution
+    from symdecide.theory.solver import solve
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "Classifier",
+    "Normal",
+    "Problem",
+    "Q",
+    "Qinv",
+    "Solution",
+    "SymdecideError",
+    "SymdecideWarning",
+    "lambdify",
+    "latex",
+    "load",
+    "roc",
+    "simulate",
+    "solve",
+    "write",
+]
+
+_HOMES = {
+    "Classifier": "numeric.classifier",
+    "Normal": "families.normal",
+    "Problem": "problems.problem",
+    "Q": "formula.special",
+    "Qinv": "formula.special",
+    "Solution": "theory.solution",
+    "SymdecideError": "errors",
+    "SymdecideWarning": "errors",
+    "lambdify": "numeric.functions",
+    "latex": "documents",
+    "load": "problems.files",
+    "roc": "numeric.curves",
+    "simulate": "numeric.simulation",
+    "solve": "theory.solver",
+    "write": "documents",
+}
+
+
+def __dir__() -> list[str]:
+    return list(__all__)
+
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'symdecide' has no attribute '{name}'")
+        globals()[name] = getattr(import_module(f"symdecide.{_HOMES[name]}"), name)
+        return globals()[name]

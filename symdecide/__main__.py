@@ -1,0 +1,3 @@
+from symdecide.cli import main
+
+main()

@@ -1,0 +1,96 @@
+"""The arguments that state a problem, which every command shares."""
+
+import json
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from symdecide.errors import InputError
+
+if TYPE_CHECKING:
+    from symdecide.problems.problem import Problem
+
+_OPTIONS = {
+    "priors": ("LIST", "One for each hypothesis: 0.7,0.3 or p0,p1 or 2:1."),
+    "costs": ("TABLE", "A row for each decision: '0,5;1,0', or false_alarm=1,miss=5."),
+    "utilities": ("TABLE", "Gains, in place of costs."),
+    "rule": ("NAME", "ml, map, bayes, np or minimax."),
+    "alpha": ("P", "The false-alarm level of a Neyman-Pearson test."),
+    "region": ("TEXT", "Score a rule of your own: where it decides H1, as 'x > 1.5'."),
+    "samples": ("N", "How many independent observations: a number or a symbol."),
+    "assume": ("TEXT", "An inequality between symbols. May be repeated."),
+    "values": ("LIST", "Numbers for symbols: mu0=60,sigma=8. May be repeated."),
+    "ties": ("0|1", "The hypothesis that takes an exact tie."),
+    "observed": ("LIST", "Work through Bayes' rule at this observation."),
+    "find": ("NAME", "Solve for samples, dprime or prior."),
+    "power": ("P", "With --find: the detection probability to reach."),
+    "title": ("TEXT", "The document's title."),
+    "names": ("LIST", "A name for each hypothesis or action."),
+    "states": ("LIST", "A name for each column of a table without hypotheses."),
+}
+_REPEATABLE = ("assume", "values")
+# An option replaces the file's keys that it could not stand beside.
+_REPLACES = {
+    "costs": ("utilities",),
+    "utilities": ("costs",),
+    "region": ("rule", "alpha"),
+    "rule": ("region",),
+    "alpha": ("region", "rule"),
+}
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+
+
+def takes_problem(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Give a command PROBLEM and its options, as one argument `problem`."""
+
+    @wraps(command)
+    def with_problem(source: tuple[str, ...], **options: Any) -> Any:
+        keys = {key: options.pop(key) for key in (*_OPTIONS, "roc") if key in options}
+        given = {key: entry for key, entry in keys.items() if entry not in (None, (), False)}
+        return command(read_problem(source, given), **options)
+
+    for key, (metavar, words) in reversed(_OPTIONS.items()):
+        click.option(f"--{key}", metavar=metavar, help=words, multiple=key in _REPEATABLE)(
+            with_problem
+        )
+    return click.argument("source", nargs=-1, metavar="PROBLEM")(with_problem)
+
+
+def read_problem(source: tuple[str, ...], options: dict[str, Any]) -> "Problem":
+    """A file or the hypotheses themselves, with the options over them."""
+    from symdecide.problems.entries import read_values
+    from symdecide.problems.files import problem_table
+    from symdecide.problems.problem import Problem
+    from symdecide.reading import reading
+
+    if not source and not options:
+        raise InputError('give a problem: a .toml file, or hypotheses such as "N(0, 1)" "N(2, 1)"')
+    files = [item for item in source if item.lower().endswith(".toml") or _is_path(item, source)]
+    if not files:
+        return Problem(*source, **options)
+    if len(source) > 1:
+        raise InputError(
+            f"give one problem file ({files[0]}) or the hypotheses, and nothing beside"
+        )
+    table = problem_table(files[0])
+    for key in options:
+        table = {k: entry for k, entry in table.items() if k not in _REPLACES.get(key, ())}
+    if options.get("rule", "np").lower() != "np":
+        table.pop("alpha", None)
+    if "values" in options and "values" in table:
+        with reading("values"):
+            options["values"] = read_values(table["values"]) | read_values(options["values"])
+    with reading(files[0]):
+        return Problem.from_dict(table | options)
+
+
+def _is_path(item: str, source: tuple[str, ...]) -> bool:
+    return len(source) == 1 and ("(" not in item or (len(item) < 250 and Path(item).is_file()))
+
+
+def print_json(result: Any) -> None:
+    click.echo(json.dumps(result, indent=2, ensure_ascii=False, allow_nan=False))

@@ -1,0 +1,1 @@
+"""Steps as claims, the verifier that checks them, and the notes that hold them."""

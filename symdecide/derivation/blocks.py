@@ -1,0 +1,106 @@
+"""A derivation as a sequence of blocks that belong to no format."""
+
+from dataclasses import dataclass, field
+
+from symdecide.derivation.claims import Claim, Equality, Logarithm, SameDecision
+from symdecide.derivation.verifier import Status
+from symdecide.errors import VerificationError
+from symdecide.formula.displays import Rounded
+from symdecide.formula.tree import Formula
+from symdecide.notation import as_unicode
+from symdecide.reasoning.facts import Facts
+
+Text = tuple[str | Formula, ...]  # words, which a format must escape, and formulas
+
+
+def text(template: str, *items: str | Formula | Text) -> Text:
+    """The template with an item in place of each {}. Users' words go in as items."""
+    first, *pieces = template.split("{}")
+    parts: list[str | Formula] = [first]
+    for item, piece in zip(items, pieces, strict=True):
+        parts += [*(item if isinstance(item, tuple) else (item,)), piece]
+    return tuple(part for part in parts if part != "")
+
+
+def listed(items: "list[Text] | list[Formula]", word: str = "and") -> Text:
+    """a, b and c"""
+    template = ", ".join(["{}"] * (len(items) - 1))
+    return text(f"{template} {word} {{}}" if template else "{}", *items)
+
+
+@dataclass(frozen=True)
+class Step:
+    """One verified claim. `status` is "proved", or "numeric" where it was checked at points."""
+
+    claim: Claim
+    why: Text
+    status: Status
+    facts: Facts = field(compare=False, repr=False)
+
+    @property
+    def reason(self) -> str:
+        return "".join(part if isinstance(part, str) else as_unicode(part) for part in self.why)
+
+    @property
+    def is_rounding(self) -> bool:
+        return isinstance(self.claim, Equality) and any(
+            isinstance(node, Rounded) for node in self.claim.after.walk(into_names=False)
+        )
+
+    @property
+    def link(self) -> Equality | SameDecision | Logarithm:
+        """The claim of a step in a chain."""
+        assert isinstance(self.claim, Equality | SameDecision | Logarithm)
+        return self.claim
+
+    @property
+    def relation(self) -> str:
+        return "~=" if self.is_rounding else "=" if isinstance(self.claim, Equality) else "<=>"
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: Text
+    level: int
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: Text
+
+
+@dataclass(frozen=True)
+class Display:
+    """Definitions or givens, a line each. They claim nothing."""
+
+    lines: tuple[Text, ...]
+
+
+@dataclass(frozen=True)
+class Chain:
+    """label = start = ... for quantities, or start ⇔ ... for conditions."""
+
+    label: Formula | None
+    start: Formula
+    steps: tuple[Step, ...]
+
+    def __post_init__(self) -> None:
+        ends = (self.start, *(step.link.after for step in self.steps))
+        if any(step.link.before != end for step, end in zip(self.steps, ends, strict=False)):
+            raise VerificationError("a step does not start where the one before it ended")
+
+
+@dataclass(frozen=True)
+class Box:
+    """The decision rule, a line for each action."""
+
+    lines: tuple[Text, ...]
+
+
+@dataclass(frozen=True)
+class Table:
+    header: tuple[Text, ...]
+    rows: tuple[tuple[Text, ...], ...]
+
+
+Block = Heading | Paragraph | Display | Chain | Box | Table

@@ -1,0 +1,232 @@
+"""The derivation while it is being written: its blocks, its assumptions, and its cases."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from symdecide.derivation.blocks import Block, Display, Heading, Paragraph, Step, Text, text
+from symdecide.derivation.claims import Claim, Holds
+from symdecide.derivation.verifier import verify
+from symdecide.derivation.working import Working
+from symdecide.errors import UnsupportedError
+from symdecide.formula.conditions import Comparison, compare
+from symdecide.formula.names import Name, split_name
+from symdecide.formula.tidy import is_brief, tidy
+from symdecide.formula.tree import Formula, Named, Symbol
+from symdecide.reasoning.facts import Facts
+
+MOST_CASES = 48
+
+
+class NeedsNumbersError(UnsupportedError):
+    """The derivation cannot go on in symbols, though it could with `values` put in first."""
+
+
+class Definition(NamedTuple):
+    quantity: Named
+    unit: Formula | None  # for a place on the line: the length that its decimal must resolve
+
+
+class Notes:
+    def __init__(
+        self,
+        facts: Facts,
+        taken: Iterable[str] = (),
+        values: Mapping[Symbol, Formula] | None = None,
+    ) -> None:
+        self.facts, self.values = facts, dict(values or {})
+        self.conditions: tuple[Formula, ...] = ()
+        self.definitions: tuple[Definition, ...] = ()
+        self.steps: list[Step] = []
+        self.quoted: list[str] = []
+        self._taken = frozenset(taken)
+        self._blocks: list[Block | Working] = []
+        self._path: tuple[int, ...] = ()
+        self._depth, self._case_count = 1, 0
+        self._valued: tuple[Facts | None, Facts] = None, facts
+
+    def blocks(self) -> tuple[Block, ...]:
+        return tuple(b.finished() if isinstance(b, Working) else b for b in self._blocks)
+
+    def add(self, block: Block) -> None:
+        self._blocks.append(block)
+
+    def section(self, title: str) -> None:
+        self.add(Heading(text(title), len(self._path) + self._depth))
+
+    def say(self, template: str, *items: str | Formula | Text) -> None:
+        """Add a sentence, to the last paragraph if nothing has come between."""
+        words = text(template, *items)
+        if self._blocks and isinstance(last := self._blocks[-1], Paragraph):
+            self._blocks[-1] = Paragraph((*last.text, " ", *words))
+        else:
+            self.add(Paragraph(words))
+
+    def show(self, *lines: Formula | Text) -> None:
+        self.add(Display(tuple(line if isinstance(line, tuple) else (line,) for line in lines)))
+
+    def quote(self, result: str) -> None:
+        """Record a standard result that is used without being derived."""
+        if result not in self.quoted:
+            self.quoted.append(result)
+
+    def check(self, claim: Claim, why: Text = (), facts: Facts | None = None) -> Step:
+        facts = facts or self.facts
+        self.steps.append(Step(claim, why, verify(claim, facts), facts))
+        return self.steps[-1]
+
+    def established(self, *chain: Formula | str) -> Comparison:
+        """A comparison for use in a sentence, once it is verified."""
+        comparison = compare(*chain)
+        self.check(Holds(comparison))
+        return comparison
+
+    def chain(self, start: Formula, label: Formula | None = None) -> Working:
+        self._blocks.append(working := Working(start, label, self.facts, self.check))
+        return working
+
+    def symbol(self, *wishes: str) -> Symbol:
+        """The first of the names that is free, marked with a star or a hat if need be."""
+        base, own_accent, subscript = split_name(wishes[0])
+        accents = [] if own_accent else ["star", "hat", "tilde"]
+        marked = [str(Name(base, accent, subscript)) for accent in accents]
+        numbered = (str(Name(base, own_accent, f"{subscript}{n}")) for n in range(1, 999))
+        name = next(
+            n for names in (wishes, marked, numbered) for n in names if n not in self._taken
+        )
+        self._taken |= {name}
+        return Symbol(name)
+
+    def name(self, working: Working, unit: Formula | None = None) -> Named:
+        """End a labelled chain with its value, and keep it as a named quantity."""
+        assert working.label is not None
+        return self.keep(Named(working.label, working.evaluates(unit).exact), unit)
+
+    def keep(self, quantity: Named, unit: Formula | None = None) -> Named:
+        self.definitions += (Definition(quantity, unit),)
+        return quantity
+
+    def define(self, label: Formula, formula: Formula, unit: Formula | None = None) -> Named:
+        return self.name(self.chain(tidy(formula), label), unit)
+
+    def decimal(self, formula: Formula, unit: Formula | None = None) -> Formula | None:
+        """The verified value of a formula as a plain or rounded number, if it has no symbols."""
+        if formula.value.free_symbols:
+            return None
+        while isinstance(formula, Named) and is_brief(formula.definition):
+            formula = formula.definition
+        return Working(formula, None, self.facts, self.check).evaluates(unit).current
+
+    def found(self, quantity: Named, unit: Formula | None = None) -> Named:
+        """Keep a quantity that has no closed form, and show only its decimal."""
+        if decimal := self.decimal(quantity, unit):
+            self.show(compare(quantity, "~=", decimal))
+        return self.keep(quantity, unit)
+
+    @contextmanager
+    def subsections(self) -> Iterator[None]:
+        """An aside, whose headings are one level down and whose assumptions end with it."""
+        self._depth += 1
+        with self.assuming(self.facts):
+            yield
+        self._depth -= 1
+
+    @contextmanager
+    def unwritten(self) -> Iterator[None]:
+        """Verify the steps that are taken inside, but keep them out of the document."""
+        before = len(self._blocks), self.definitions, self._taken
+        self.add(Display(()))  # so that no sentence joins the last paragraph
+        yield
+        del self._blocks[before[0] :]
+        self.definitions, self._taken = before[1:]
+
+    @property
+    def with_values(self) -> Facts:
+        """The facts, with the problem's `values` put in."""
+        if not self.values:
+            return self.facts
+        if self._valued[0] is not self.facts:
+            numbers = {symbol.value: value.value for symbol, value in self.values.items()}
+            self._valued = self.facts, self.facts.defining(numbers)
+        return self._valued[1]
+
+    def are_equal(self, left: Formula, right: Formula) -> bool:
+        """Whether two quantities are the same. If that is open, it is set aside in one line."""
+        difference = left.value - right.value
+        if self.facts.is_zero(difference) or (signs := self.facts.signs(difference)) == {0}:
+            return True
+        if 0 in signs:
+            if self.values and self.with_values.signs(difference) == {0}:
+                raise NeedsNumbersError("the values fall on a case that symbols set aside")
+            self.say("We set aside the special case {}.", compare(left, "=", right))
+            self.facts = self.facts.given(compare(left, "!=", right))
+            self.conditions += (compare(left, "!=", right),)
+        return False
+
+    def cases(self, left: Formula, right: Formula, equal: int | None = None) -> Iterator[int]:
+        """The sign of left - right, once for each case, with that case assumed meanwhile.
+
+        Equality counts as the sign `equal`. With None it gives 0 if it is certain, and is otherwise
+        set aside.
+        """
+        if equal is None and self.are_equal(left, right):
+            yield 0
+            return
+        difference = left.value - right.value
+        if len(possible := _merged(self.facts.signs(difference), equal)) == 1:
+            yield possible[0]
+            return
+        conditions = {
+            sign: compare(left, "><"[sign < 0] + "=" * (sign == equal), right) for sign in possible
+        }
+        branches = {sign: self.facts.given(condition) for sign, condition in conditions.items()}
+        chosen = _merged(self.with_values.signs(difference), equal) if self.values else possible
+        met = [sign for sign in chosen if branches[sign].points()]
+        if len(chosen) == 1:
+            self.say("The given values have {}, so we follow that case.", conditions[chosen[0]])
+        elif len(met) < 2:
+            chosen = met or chosen[:1]
+            if branches[-chosen[0]].is_contradictory():
+                self.say("The assumptions imply {}.", conditions[chosen[0]])
+                with self.assuming(branches[chosen[0]]):
+                    yield chosen[0]
+                return
+            self.say(
+                "We assume {}. No values were found that break it, but it could not be proved.",
+                conditions[chosen[0]],
+            )
+        for place, sign in enumerate(chosen, start=1):
+            with self.assuming(branches[sign], (conditions[sign],)):
+                if len(chosen) > 1:
+                    self._open_case(place, conditions[sign])
+                yield sign
+
+    def _open_case(self, place: int, condition: Formula) -> None:
+        self._case_count += 1
+        if self._case_count > 2 * MOST_CASES:
+            raise NeedsNumbersError(
+                f"the symbols leave more than {MOST_CASES} cases open. Order them with `assume`, "
+                "or give `values`."
+            )
+        self._path += (place,)
+        number = ".".join(map(str, self._path))
+        self.add(Heading(text("Case {}: {}", number, condition), len(self._path) + self._depth - 1))
+
+    @contextmanager
+    def assuming(self, facts: Facts, conditions: tuple[Formula, ...] = ()) -> Iterator[None]:
+        """Work under other facts. What is named meanwhile is forgotten afterwards."""
+        outer = self.facts, self.conditions, self.definitions, self._taken, self._path
+        outdone = [Comparison(tuple(c.children()), ("!=",)) for c in conditions]
+        kept = [condition for condition in self.conditions if condition not in outdone]
+        self.facts, self.conditions = facts, (*kept, *conditions)
+        yield
+        self.facts, self.conditions, self.definitions, self._taken, self._path = outer
+
+
+def _merged(signs: frozenset[int], equal: int | None) -> list[int]:
+    return sorted({sign or equal or 0 for sign in signs} - {0}, reverse=True)
+
+
+def inline(quantity: Named) -> Formula:
+    """The quantity's name, unless its definition is as short as that."""
+    return quantity.definition if is_brief(quantity.definition) else quantity

@@ -1,0 +1,110 @@
+"""A solution as plain dictionaries and lists, for JSON."""
+
+import math
+from collections.abc import Iterable
+from typing import Any
+
+import mpmath
+import sympy as sp
+
+from symdecide.derivation.blocks import Step
+from symdecide.derivation.claims import Holds, LeastLoss
+from symdecide.documents.tails import in_tail
+from symdecide.formula.conditions import AllOf
+from symdecide.formula.displays import rounded
+from symdecide.formula.intervals import precise
+from symdecide.formula.tidy import tidy
+from symdecide.formula.tree import ZERO, Formula, has_root, spelled_out
+from symdecide.notation import as_latex, as_plain
+from symdecide.reasoning.facts import Facts
+from symdecide.theory.outcome import Outcome
+from symdecide.theory.rules.sweeping import ROOT_DIGITS
+from symdecide.theory.solution import QUANTITIES, Solution
+from symdecide.theory.values import open_conditions
+
+
+def formula_record(formula: Formula, tail: str = "Q") -> dict[str, Any]:
+    """`text` reads back in as input. `value` is null while symbols remain, or beyond a float's range."""
+    written, value = tidy(spelled_out(formula)), None
+    if not formula.value.free_symbols and formula.value not in (sp.oo, -sp.oo):
+        if Facts().sign(formula.value) == 0:
+            written, value = ZERO, 0.0
+        else:
+            number = precise(formula.value)
+            value = float(number) if mpmath.mag(number) > -1100 else 0.0
+            value = value if math.isfinite(value) else None
+            written = rounded(formula, ROOT_DIGITS) if has_root(written) else written
+    return _written(in_tail(written, tail)) | {"value": value}
+
+
+def _written(formula: Formula) -> dict[str, Any]:
+    return {"text": as_plain(formula), "latex": as_latex(formula)}
+
+
+def _condition_record(conditions: Iterable[Formula]) -> dict[str, Any] | None:
+    if still_open := open_conditions(conditions):
+        return _written(tidy(spelled_out(AllOf(still_open)))) | {"value": None}
+    return None
+
+
+def _case_record(outcome: Outcome, tail: str) -> dict[str, Any]:
+    def records(formulas: Iterable[Formula]) -> list[dict[str, Any]]:
+        return [formula_record(formula, tail) for formula in formulas]
+
+    seen, results = outcome.observation, outcome.results
+    return {
+        "condition": _condition_record(outcome.conditions),
+        "statistic": formula_record(outcome.statistic.symbol),
+        "thresholds": records(outcome.regions.thresholds),
+        "decisions": list(outcome.regions.decisions),
+        **{
+            key: formula_record(results[key], tail) if key in results else None
+            for key in QUANTITIES
+        },
+        "confusion": [records(row) for row in outcome.confusion],
+        "observed": seen
+        and {
+            "likelihoods": records(seen.likelihoods),
+            "posteriors": records(seen.posteriors),
+            "losses": records(seen.losses),
+            "decision": seen.decision,
+        },
+    }
+
+
+def _step_record(step: Step) -> dict[str, Any]:
+    claim, sides = step.claim, None
+    if isinstance(claim, Holds):
+        sides = [claim.comparison]
+    elif not isinstance(claim, LeastLoss):
+        sides = [claim.before, claim.after]
+    shown = {
+        key: f" {printer.signs[step.relation]} ".join(map(printer, sides)) if sides else None
+        for key, printer in (("text", as_plain), ("latex", as_latex))
+    }
+    return {**shown, "reason": step.reason, "status": step.status}
+
+
+def solution_record(solution: Solution, tail: str = "Q") -> dict[str, Any]:
+    """At the top level, whatever differs between the cases is null."""
+    cases = [_case_record(outcome, tail) for outcome in solution._outcomes]
+    shared = {
+        key: entry if all(case[key] == entry for case in cases) else None
+        for key, entry in cases[0].items()
+        if key != "condition"
+    }
+    if shared["decisions"] is None:
+        shared["thresholds"] = None
+    record = {"title": solution._title, "problem": solution.problem.to_dict(), **shared}
+    if solution._model.roc:
+        record["roc"] = [
+            {"test": test, "condition": _condition_record(case.conditions)}
+            | {key: formula_record(formula, tail) for key, formula in case.results.items()}
+            for test, case in solution._characteristics
+        ]
+    return record | {
+        "accuracy": solution.accuracy,
+        "cases": cases,
+        "steps": [_step_record(step) for step in solution.steps],
+        "warnings": list(solution._model.warnings),
+    }

@@ -1,0 +1,56 @@
+"""The errors and the warning that symdecide raises."""
+
+from collections.abc import Iterable
+
+
+class SymdecideError(Exception):
+    """The base of every error for bad or unsupported input."""
+
+
+class InputError(SymdecideError, ValueError):
+    """The input is wrong. The message names the cause and the fix."""
+
+
+class UnsupportedError(SymdecideError):
+    """The input makes sense, but symdecide cannot solve it. The message says what would work."""
+
+
+class VerificationError(SymdecideError):
+    """A step of a derivation was refuted, so no result is given."""
+
+
+class SymdecideWarning(UserWarning):
+    """The input was accepted, but may not mean what its author intended."""
+
+
+class ReadError(InputError):
+    """A typed formula cannot be read. The message points at the place."""
+
+    def __init__(self, cause: str, text: str, position: int) -> None:
+        super().__init__(cause, text, position)
+        self.cause, self.text, self.position = cause, text, position
+
+    def __str__(self) -> str:
+        start = max(0, self.position - 40)
+        lead = "..." if start else ""
+        shown = "".join(c if c.isprintable() else " " for c in self.text[start : start + 70])
+        trail = "..." if len(self.text) > start + 70 else ""
+        caret = " " * (len(lead) + self.position - start) + "^"
+        return f"{self.cause}\n    {lead}{shown}{trail}\n    {caret}"
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """A sentence that offers the nearest of the known words, or lists them."""
+    from difflib import get_close_matches
+
+    by_lower_case = {name.lower(): name for name in known}
+    nearest = get_close_matches(word.lower()[:60], by_lower_case, n=1, cutoff=0.6)
+    if nearest:
+        return f"Did you mean '{by_lower_case[nearest[0]]}'?"
+    return f"Choose from: {', '.join(by_lower_case.values())}." if by_lower_case else ""
+
+
+def quoted(item: object) -> str:
+    """A user's input, short enough for a message."""
+    text = repr(item)
+    return text if len(text) <= 60 else text[:57] + "..."

@@ -1,0 +1,75 @@
+"""What the theory needs of a distribution."""
+
+from abc import ABC, abstractmethod
+from typing import ClassVar, NamedTuple
+
+from symdecide.formula.conditions import Comparison
+from symdecide.formula.tree import Formula
+from symdecide.notation import as_plain
+
+
+class Requirement(NamedTuple):
+    """Something that a parameter's place demands of it."""
+
+    comparison: Comparison
+    reason: str
+
+
+class Law(ABC):
+    """The distribution of an observation or a statistic. Subclasses are frozen dataclasses."""
+
+    @property
+    @abstractmethod
+    def location(self) -> Formula:
+        """With `scale`: the units in which the law has no parameters but those of its shape."""
+
+    @property
+    @abstractmethod
+    def scale(self) -> Formula: ...
+
+    @abstractmethod
+    def written(self) -> Formula:
+        """The law's name with its parameters."""
+
+    @abstractmethod
+    def density(self, x: Formula) -> Formula: ...
+
+    @abstractmethod
+    def above(self, t: Formula) -> Formula:
+        """The probability of a value above t."""
+
+    @abstractmethod
+    def below(self, t: Formula) -> Formula:
+        """The probability of a value below t, in a form that stays right where it is small."""
+
+    @abstractmethod
+    def exceeded_with(self, probability: Formula) -> Formula:
+        """The inverse of `above`."""
+
+    @abstractmethod
+    def undercut_with(self, probability: Formula) -> Formula:
+        """The inverse of `below`."""
+
+
+class Family(ABC):
+    """A distribution as a user states it."""
+
+    spellings: ClassVar[tuple[str, ...]]  # the first is the one that is written out
+    _positional: tuple[Formula, ...]
+    _keywords: dict[str, Formula]
+    _law: Law
+    _requirements: tuple[Requirement, ...]
+    _warnings: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        arguments = [as_plain(argument) for argument in self._positional]
+        arguments += [f"{key}={as_plain(argument)}" for key, argument in self._keywords.items()]
+        return f"{self.spellings[0]}({', '.join(arguments)})"
+
+    __repr__ = __str__
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Family) and self._law == other._law
+
+    def __hash__(self) -> int:
+        return hash(self._law)

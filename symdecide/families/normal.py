@@ -1,0 +1,151 @@
+"""The normal distribution: p(x) = exp(-(x - mean)² / (2 variance)) / sqrt(2 pi variance)."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from symdecide.errors import InputError, UnsupportedError
+from symdecide.families.base import Family, Law, Requirement
+from symdecide.formula.conditions import compare
+from symdecide.formula.displays import Applied
+from symdecide.formula.names import split_name
+from symdecide.formula.tidy import tidy
+from symdecide.formula.tree import (
+    HALF,
+    ONE,
+    PI,
+    TWO,
+    ZERO,
+    Formula,
+    Power,
+    Product,
+    Quotient,
+    Symbol,
+    call,
+    ln,
+    sqrt,
+)
+from symdecide.notation import as_plain
+from symdecide.reading import read_expression
+
+
+@dataclass(frozen=True)
+class Gaussian(Law):
+    mean: Formula
+    variance: Formula
+    sd: Formula
+
+    @property
+    def location(self) -> Formula:
+        return self.mean
+
+    @property
+    def scale(self) -> Formula:
+        return self.sd
+
+    def written(self) -> Formula:
+        return Applied(Symbol("N"), (self.mean, self.variance))
+
+    def exponent(self, x: Formula) -> Formula:
+        """The part of -ln p(x) that depends on x."""
+        return tidy((x - self.mean) ** 2 / (2 * self.variance))
+
+    def log_normaliser(self) -> Formula:
+        """The rest of -ln p(x)."""
+        return HALF * ln(tidy(2 * (PI * self.variance)))
+
+    def density(self, x: Formula) -> Formula:
+        return 1 / sqrt(tidy(2 * (PI * self.variance))) * call("exp", tidy(-self.exponent(x)))
+
+    def above(self, t: Formula) -> Formula:
+        return tidy(call("Q", (t - self.mean) / self.sd))
+
+    def below(self, t: Formula) -> Formula:
+        return tidy(call("Q", (self.mean - t) / self.sd))
+
+    def exceeded_with(self, probability: Formula) -> Formula:
+        return tidy(self.mean + self.sd * call("Qinv", probability))
+
+    def undercut_with(self, probability: Formula) -> Formula:
+        return tidy(self.mean - self.sd * call("Qinv", probability))
+
+    def averaged(self, count: Formula) -> "Gaussian":
+        """The law of the mean of `count` independent draws."""
+        return Gaussian(self.mean, tidy(self.variance / count), tidy(self.sd / sqrt(count)))
+
+    def summed(self, count: Formula) -> "Gaussian":
+        scaled = (count * self.mean, count * self.variance, self.sd * sqrt(count))
+        return Gaussian(*map(tidy, scaled))
+
+
+STANDARD = Gaussian(ZERO, ONE, ONE)
+
+
+class Normal(Family):
+    """Normal(mean, variance), or Normal(mean, var=...), or Normal(mean, sd=...).
+
+    Each parameter is a number, a typed formula or a SymPy expression.
+    """
+
+    spellings = ("N", "Normal", "Gaussian")
+
+    def __init__(
+        self, mean: Any = None, variance: Any = None, *, var: Any = None, sd: Any = None
+    ) -> None:
+        spreads = [spread for spread in (variance, var, sd) if spread is not None]
+        if mean is None or len(spreads) != 1:
+            raise InputError(
+                "a normal distribution takes a mean and one spread: N(mean, variance), "
+                "N(mean, var=...) or N(mean, sd=...)"
+            )
+        if isinstance(mean, list | tuple) or getattr(mean, "shape", ()):
+            raise UnsupportedError("only scalar observations are supported: give one mean")
+        centre, spread = tidy(read_expression(mean)), tidy(read_expression(spreads[0]))
+        self._positional = (centre,) if variance is None else (centre, spread)
+        self._keywords = {} if variance is not None else {"var" if sd is None else "sd": spread}
+        if sd is not None:
+            deviations, root, spread = [spread], spread, tidy(spread**2)
+        else:
+            deviations, outside, inside = _square_factors(spread)
+            root = tidy(outside * _square_root(tidy(inside)))
+        self._law = Gaussian(centre, spread, root)
+        self._requirements = (
+            *(
+                Requirement(compare(s, ">", ZERO), "a standard deviation is positive")
+                for s in deviations
+            ),
+            Requirement(compare(spread, ">", ZERO), "a variance is positive"),
+        )
+        if variance is not None and _looks_like_deviation(spread):
+            m, s = as_plain(centre), as_plain(spread)
+            self._warnings = (
+                f"{self} has a variance of {s}. If {s} is the standard deviation, "
+                f"write N({m}, {s}^2) or N({m}, sd={s}).",
+            )
+
+
+def _looks_like_deviation(variance: Formula) -> bool:
+    if not isinstance(variance, Symbol):
+        return False
+    base, _, subscript = split_name(variance.name)
+    return base in ("sigma", "s", "sd", "std") and subscript != "sq"
+
+
+def _square_root(formula: Formula) -> Formula:
+    """The root of 1/2 as 1/sqrt(2), which tidies better as a divisor."""
+    if isinstance(formula, Quotient) and formula.top == ONE:
+        return ONE / sqrt(formula.bottom)
+    return sqrt(formula)
+
+
+def _square_factors(variance: Formula) -> tuple[list[Formula], Formula, Formula]:
+    """The symbolic bases that are squared, their product, and the other factors' product."""
+    match variance:
+        case Power(base, exponent) if exponent == TWO and base.value.free_symbols:
+            return [base], base, ONE
+        case Product(factors):
+            bases, outside, inside = zip(*map(_square_factors, factors), strict=True)
+            return [base for some in bases for base in some], Product(outside), Product(inside)
+        case Quotient(top, bottom):
+            above, below = _square_factors(top), _square_factors(bottom)
+            return above[0] + below[0], above[1] / below[1], above[2] / below[2]
+    return [], ONE, variance

@@ -1,0 +1,159 @@
+"""The tails of the chi-square distribution with n degrees of freedom and non-centrality lam."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any
+
+import mpmath
+import sympy as sp
+from mpmath import libmp
+
+from symdecide.formula.intervals import (
+    Enclosure,
+    ImpreciseError,
+    Interval,
+    ends,
+    refuse_huge,
+    require_positive,
+    widened,
+)
+from symdecide.formula.roots import enclose_root
+from symdecide.formula.special import EnclosedFunction
+
+
+class Chi2Density(sp.Function):
+    """Chi2Density(t, n, lam): the derivative of the lower tail."""
+
+    nargs = 3
+
+
+class _Tail(EnclosedFunction):
+    nargs = 3
+    most_bits = 1 << 10
+    upper: bool
+
+    @classmethod
+    def eval(cls, t: sp.Expr, n: sp.Expr, lam: sp.Expr) -> sp.Expr | None:
+        if t == sp.oo or (t.is_Number and t <= 0):
+            return sp.Integer(int((t == sp.oo) != cls.upper))
+        if isinstance(t, _Quantile) and t.args[1:] == (n, lam):
+            return t.args[0] if t.tail is cls else 1 - t.args[0]
+        return None
+
+    def enclosure(self, around: Enclosure) -> Interval:
+        intervals = [around(argument) for argument in self.args]
+        for interval in intervals:
+            refuse_huge(interval)
+        require_positive(intervals[1], "a chi-square law with degrees of freedom")
+        t, n, lam = map(ends, intervals)
+        # The upper tail falls with t, and rises with n and lam.
+        corners = [
+            _tail(t[1 - end], n[end], max(lam[end], 0), self.upper, around.bits) for end in (0, 1)
+        ]
+        return widened(min(corners), max(corners), around.bits)
+
+    def fdiff(self, argindex: int = 1) -> sp.Expr:
+        if argindex != 1:
+            raise sp.core.function.ArgumentIndexError(self, argindex)
+        return Chi2Density(*self.args) * (-1 if self.upper else 1)
+
+    def _eval_is_real(self) -> bool | None:
+        return all(argument.is_real for argument in self.args) or None
+
+
+class Qchi2(_Tail):
+    """Qchi2(t, n, lam): the probability of a value above t."""
+
+    upper = True
+
+
+class Fchi2(_Tail):
+    """Fchi2(t, n, lam): the probability of a value below t."""
+
+    upper = False
+
+
+class _Quantile(EnclosedFunction):
+    nargs = 3
+    most_bits = 1 << 9
+    tail: Any
+
+    def enclosure(self, around: Enclosure) -> Interval:
+        p, n, lam = self.args
+        require_positive(around(p), "a chi-square quantile")
+        complement = libmp.mpi_sub((libmp.fone,) * 2, around(p), around.bits)
+        require_positive(complement, "a chi-square quantile at 1 - p")
+        t = sp.Symbol("_quantile")
+        equation = sp.log(self.tail(t, n, lam)) - sp.log(p)
+        return enclose_root(equation, t, sp.S.Zero, sp.oo, around)
+
+    def _eval_is_positive(self) -> bool:
+        return True
+
+
+class Qchi2inv(_Quantile):
+    """Qchi2inv(p, n, lam): the t whose upper tail is p."""
+
+    tail = Qchi2
+
+
+class Fchi2inv(_Quantile):
+    """Fchi2inv(p, n, lam): the t whose lower tail is p."""
+
+    tail = Fchi2
+
+
+@lru_cache(maxsize=512)
+def _tail(t: mpmath.mpf, n: mpmath.mpf, lam: mpmath.mpf, upper: bool, bits: int) -> mpmath.mpf:
+    if t <= 0 or mpmath.isinf(t):
+        return mpmath.mpf((t <= 0) == upper)
+    with mpmath.workprec(bits + 24 + max(0, mpmath.mag(t + n + lam))):
+        above_mean = t > n + lam
+        if lam == 0 and n <= 1000:
+            limits = (t / 2, mpmath.inf) if above_mean else (0, t / 2)
+            smaller = mpmath.gammainc(n / 2, *limits, regularized=True)
+        else:
+            smaller = _inverted(t, n, lam, above_mean, bits)
+        return smaller if above_mean == upper else 1 - smaller
+
+
+def _inverted(t: mpmath.mpf, n: mpmath.mpf, lam: mpmath.mpf, upper: bool, bits: int) -> mpmath.mpf:
+    """Invert the moment generating function along a hyperbola through its saddle point.
+
+    The work does not grow with n or lam, as that of the Poisson series does. The variable is
+    w = 1 - 2s: the upper tail's contour passes left of the pole at w = 1, the lower tail's right.
+    """
+    saddle = (n + mpmath.sqrt(n * n + 4 * lam * t)) / (2 * t)
+    width = 1 / mpmath.sqrt(n / (2 * saddle**2) + lam / saddle**3)
+    if abs(saddle - 1) < width:  # keep clear of the pole
+        saddle = max(1 - width, saddle / 2) if upper else 1 + width
+    width = min(width, abs(saddle - 1), saddle)
+
+    def integrand(u: mpmath.mpf) -> mpmath.mpc:
+        grown = mpmath.exp(u)
+        cosh, sinh = (grown + 1 / grown) / 2, (grown - 1 / grown) / 2
+        w = mpmath.mpc(saddle - width * (cosh - 1) / 2, width * sinh)
+        exponent = ((1 - w) * (lam / w - t) - n * mpmath.log(w)) / 2
+        return mpmath.exp(exponent) / (1 - w) * mpmath.mpc(cosh, sinh / 2)
+
+    return abs(trapezoid_sum(integrand, bits)) * width / mpmath.pi
+
+
+def trapezoid_sum(integrand: Callable[[mpmath.mpf], mpmath.mpc], bits: int) -> mpmath.mpf:
+    """The real part of the integral from 0 to infinity of a smooth, even, decaying function."""
+
+    def summed(start: mpmath.mpf, spacing: mpmath.mpf) -> mpmath.mpf:
+        total = mpmath.mpf(0)
+        while abs(term := integrand(start)) > negligible:
+            total, start = total + term.real, start + spacing
+        return total
+
+    centre = integrand(mpmath.mpf(0)).real
+    negligible, step = mpmath.ldexp(abs(centre), -bits - 16), mpmath.mpf(1) / 8
+    total = centre / 2 + summed(step, step)
+    for _ in range(8):
+        coarse, total, step = 2 * total, total + summed(step / 2, step), step / 2
+        # Halving the step about doubles the number of right digits.
+        if abs(total - coarse) < mpmath.ldexp(abs(total), -(2 * bits) // 3 - 8):
+            return total * step
+    raise ImpreciseError("the integral for a tail probability did not converge")

@@ -1,0 +1,91 @@
+"""The nodes that only derivations use: labels, integrals, sums over samples and decimals."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import mpmath
+import sympy as sp
+
+from symdecide.formula.intervals import precise
+from symdecide.formula.tree import Formula, Symbol
+
+SAMPLE = Symbol("x_i")
+MEAN = Symbol("xbar")
+SUM_OF_SQUARES = sp.Symbol("_sum_of_squares", positive=True)
+
+
+@dataclass(frozen=True)
+class Hypothesis(Formula):
+    """The label of a class: H0, H1, ..."""
+
+    index: int
+
+
+@dataclass(frozen=True)
+class Applied(Formula):
+    """A label such as L(x), p(x | H0) or N(0, 1)."""
+
+    head: Formula
+    arguments: tuple[Formula, ...]
+    given: tuple[Formula, ...] = ()
+    parts = ("arguments", "given")
+
+
+@dataclass(frozen=True)
+class Integral(Formula):
+    """An integral of a density. The verifier checks that `tail` is its integral up to infinity."""
+
+    density: Formula
+    variable: Symbol
+    low: Formula
+    high: Formula
+    tail: Formula
+    parts = ("density", "low", "high")
+
+    def _evaluate(self) -> sp.Expr:
+        return self._tail_at(self.low.value) - self._tail_at(self.high.value)
+
+    def _tail_at(self, limit: sp.Expr) -> sp.Expr:
+        if limit in (sp.oo, -sp.oo):
+            return sp.S.Zero if limit == sp.oo else sp.S.One
+        return self.tail.value.xreplace({self.variable.value: limit})
+
+
+@dataclass(frozen=True)
+class SampleSum(Formula):
+    """The sum over `count` samples of a quadratic in SAMPLE. Its value is in their moments."""
+
+    body: Formula
+    count: Formula
+    parts = ("body", "count")
+
+    def _evaluate(self) -> sp.Expr:
+        x, n, body = SAMPLE.value, self.count.value, self.body.value
+        low, middle, high = (body.xreplace({x: sp.Integer(at)}) for at in (-1, 0, 1))
+        linear, square = (high - low) / 2, (high + low) / 2 - middle
+        return n * middle + linear * n * MEAN.value + square * SUM_OF_SQUARES
+
+
+@dataclass(frozen=True)
+class Rounded(Formula):
+    """A number that is shown as `figures` times ten to the `exponent`, and means `exact`."""
+
+    exact: Formula
+    figures: int
+    exponent: int
+
+    def _evaluate(self) -> Any:
+        return self.exact.value
+
+
+def rounded(formula: Formula, digits: int) -> Rounded:
+    """A finite number that is not zero, to `digits` significant digits."""
+    bits = 4 * digits + 40
+    number = precise(formula.value, bits)
+    with mpmath.workprec(bits + abs(mpmath.mag(number)).bit_length()):
+        logarithm = mpmath.log10(abs(number))
+        exponent = int(mpmath.floor(logarithm)) - digits + 1
+        figures = int(mpmath.nint(mpmath.power(10, logarithm - exponent)))
+    if figures == 10**digits:
+        figures, exponent = figures // 10, exponent + 1
+    return Rounded(formula, figures if number > 0 else -figures, exponent)

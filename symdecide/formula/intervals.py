@@ -1,0 +1,190 @@
+"""Precise values of SymPy expressions, by interval arithmetic at rising precision.
+
+SymPy's own `evalf` gives up in silence when many digits cancel. An interval shows when that has
+happened, and the precision is then doubled until the interval is narrow enough.
+"""
+
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+from functools import reduce
+from typing import Any
+
+import mpmath
+import sympy as sp
+from mpmath import libmp
+
+from symdecide.errors import InputError, UnsupportedError
+
+Interval = tuple[Any, Any]  # two of mpmath's raw floats
+Point = Mapping[sp.Symbol, Any]  # to Fraction or mpmath.mpf
+
+MOST_BITS = 1 << 15
+LARGEST_MAGNITUDE = 1 << 14  # binary digits before the point, in an argument of exp or Q
+
+_UNARY = {sp.Abs: libmp.mpi_abs, sp.atan: libmp.mpi_atan}
+
+
+class UndefinedError(InputError):
+    """The expression has no real value."""
+
+
+class ImpreciseError(UnsupportedError):
+    """The precision does not tell whether the expression is defined, or what its sign is."""
+
+
+def exactly(number: Fraction | mpmath.mpf, bits: int) -> Interval:
+    """The narrowest interval around a number."""
+    if isinstance(number, mpmath.mpf):
+        return number._mpf_, number._mpf_
+    top, bottom = number.numerator, number.denominator
+    return libmp.from_rational(top, bottom, bits, "f"), libmp.from_rational(top, bottom, bits, "c")
+
+
+def ends(interval: Interval) -> tuple[mpmath.mpf, mpmath.mpf]:
+    """An interval's ends as mpmath numbers, without rounding."""
+    return mpmath.mp.make_mpf(interval[0]), mpmath.mp.make_mpf(interval[1])
+
+
+def widened(low: mpmath.mpf, high: mpmath.mpf, bits: int) -> Interval:
+    """An interval that holds two numbers, each of which is right to more than `bits` bits."""
+    slack = libmp.from_man_exp(1, -bits)
+    scale = libmp.mpf_sub(libmp.fone, slack), libmp.mpf_add(libmp.fone, slack)
+    return tuple(libmp.mpi_mul((low._mpf_, high._mpf_), scale, bits))
+
+
+def interval_sign(interval: Interval) -> int | None:
+    """The sign that all of the interval has, if it has one."""
+    low, high = libmp.mpf_sign(interval[0]), libmp.mpf_sign(interval[1])
+    return int(low) if low == high else None
+
+
+def refuse_huge(interval: Interval) -> None:
+    """Stop before an exponential of a number that is itself astronomically large."""
+    if any(end[1] and end[2] + end[3] > LARGEST_MAGNITUDE for end in interval):
+        raise UndefinedError("a number in it is too large to work with")
+
+
+def require_positive(interval: Interval, what: str) -> None:
+    """Raise unless all of the interval is above zero."""
+    if libmp.mpf_sign(interval[1]) <= 0:
+        raise UndefinedError(f"it takes {what} of a number that is not positive")
+    if libmp.mpf_sign(interval[0]) <= 0:
+        raise ImpreciseError(f"cannot tell whether it takes {what} of a positive number")
+
+
+class Enclosure:
+    """Encloses expressions at one point and one precision, each shared part once."""
+
+    def __init__(self, point: Point, bits: int) -> None:
+        self.point, self.bits = point, bits
+        self._known: dict[sp.Expr, Interval] = {}
+
+    def __call__(self, expression: sp.Expr) -> Interval:
+        interval = self._known.get(expression)
+        if interval is None:
+            interval = self._known[expression] = self._compute(expression)
+            if libmp.fnan in interval:
+                raise UndefinedError("it combines infinities that have no value")
+        return interval
+
+    def _compute(self, expression: sp.Expr) -> Any:
+        bits = self.bits
+        if expression.is_Rational:
+            return exactly(Fraction(expression.p, expression.q), bits)
+        if expression.is_Symbol:
+            return exactly(self.point[expression], bits)
+        if expression.is_Add or expression.is_Mul:
+            combine = libmp.mpi_add if expression.is_Add else libmp.mpi_mul
+            return reduce(lambda a, b: combine(a, b, bits), map(self, expression.args))
+        if expression.is_Pow:
+            return self._power(*expression.args)
+        if hasattr(expression, "enclosure"):
+            if bits > expression.most_bits:
+                raise ImpreciseError(f"{expression.func} is too slow at this precision")
+            return expression.enclosure(self)
+        if expression.func is sp.log:
+            return self._logarithm(expression.args[0])
+        if expression.func is sp.exp:
+            return self._exponential(self(expression.args[0]))
+        if expression.func in _UNARY:
+            return _UNARY[expression.func](self(expression.args[0]), bits)
+        if expression.is_Float or expression in (sp.oo, -sp.oo):
+            return (expression._as_mpf_val(max(bits, getattr(expression, "_prec", 0))),) * 2
+        if expression.is_NumberSymbol:
+            near = mpmath.mp.make_mpf(expression._as_mpf_val(bits + 10))
+            return widened(near, near, bits)
+        raise UndefinedError("it is not a real number")
+
+    def _logarithm(self, argument: sp.Expr) -> Any:
+        interval = self(argument)
+        require_positive(interval, "the logarithm")
+        return libmp.mpi_log(interval, self.bits)
+
+    def _exponential(self, interval: Interval) -> Any:
+        refuse_huge(interval)
+        return libmp.mpi_exp(interval, self.bits)
+
+    def _power(self, base: sp.Expr, exponent: sp.Expr) -> Any:
+        interval = self(base)
+        if interval_sign(interval) == 0:
+            if interval_sign(self(exponent)) != 1:
+                raise UndefinedError("it divides by zero")
+            return interval
+        if exponent.is_Integer:
+            if exponent.p < 0 and interval_sign(interval) is None:
+                raise ImpreciseError("cannot tell whether it divides by zero")
+            return libmp.mpi_pow_int(interval, exponent.p, self.bits)
+        require_positive(interval, "a root")
+        if exponent.is_Rational and exponent.q == 2:
+            return libmp.mpi_pow_int(libmp.mpi_sqrt(interval, self.bits), exponent.p, self.bits)
+        return self._exponential(libmp.mpi_mul(self._logarithm(base), self(exponent), self.bits))
+
+
+def narrowing(
+    expression: sp.Expr, point: Point, bits: int, most_bits: int = MOST_BITS
+) -> Iterator[Interval]:
+    """Ever narrower intervals around the value, from `bits` up to `most_bits` of precision."""
+    while bits <= most_bits:
+        try:
+            yield Enclosure(point, bits)(expression)
+        except ImpreciseError:
+            pass
+        bits *= 2
+
+
+def is_narrow(interval: Interval, bits: int) -> bool:
+    """Whether the interval fixes the first `bits` bits of its number."""
+    low, high = interval
+    if low == high:
+        return True
+    if interval_sign(interval) is None or not (low[1] and high[1]):
+        return False
+    width = libmp.mpf_sub(high, low, 20)
+    return bool(width[2] + width[3] <= low[2] + low[3] - bits - 1)
+
+
+def precise(
+    expression: sp.Expr, bits: int = 64, point: Point | None = None, most_bits: int = MOST_BITS
+) -> mpmath.mpf:
+    """The value with `bits` correct bits, however many cancel on the way."""
+    start = 1 << (bits + 16).bit_length()
+    for interval in narrowing(expression, point or {}, start, max(most_bits, 4 * start)):
+        if is_narrow(interval, bits):
+            return mpmath.mp.make_mpf(libmp.mpi_mid(interval, bits + 8))
+    raise ImpreciseError("a value is too near to zero to tell whether it is exactly zero")
+
+
+def numeric_sign(
+    expression: sp.Expr, point: Point | None = None, most_bits: int = MOST_BITS
+) -> int | None:
+    """The sign of the value, or None where `most_bits` do not tell it from zero."""
+    for interval in narrowing(expression, point or {}, 64, most_bits):
+        if (sign := interval_sign(interval)) is not None:
+            return sign
+    return None
+
+
+def as_fraction(number: mpmath.mpf) -> Fraction:
+    """A finite mpmath number, exactly."""
+    top, bottom = libmp.to_rational(number._mpf_)
+    return Fraction(int(top), int(bottom))

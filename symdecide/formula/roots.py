@@ -1,0 +1,123 @@
+"""The one zero of a monotone expression, enclosed to any precision."""
+
+from functools import lru_cache
+from typing import Any
+
+import mpmath
+import sympy as sp
+
+from symdecide.formula.intervals import (
+    Enclosure,
+    ImpreciseError,
+    Interval,
+    UndefinedError,
+    ends,
+    interval_sign,
+    narrowing,
+    precise,
+)
+
+MOST_WIDENINGS = 13  # the search for a bracket reaches 2 ** (2 ** 13)
+
+
+def enclose_root(
+    equation: sp.Expr, unknown: sp.Symbol, low: sp.Expr, high: sp.Expr, around: Enclosure
+) -> Interval:
+    """An interval over which `equation` changes sign, between `low` and `high`."""
+    symbols = sorted(equation.free_symbols - {unknown}, key=str)
+    point = tuple((symbol, around.point[symbol]) for symbol in symbols)
+    return _search(equation, unknown, low, high, point).narrowed(around.bits)
+
+
+@lru_cache(maxsize=256)
+def _search(*arguments: Any) -> "_Search":
+    return _Search(*arguments)
+
+
+class _Search:
+    """A bracket around a root, which keeps what it has gained between calls."""
+
+    def __init__(
+        self,
+        equation: sp.Expr,
+        unknown: sp.Symbol,
+        low: sp.Expr,
+        high: sp.Expr,
+        point: tuple[tuple[sp.Symbol, Any], ...],
+    ) -> None:
+        self.equation, self.unknown, self.point = equation, unknown, dict(point)
+        self.floor = mpmath.mpf(0 if low == 0 and high == sp.oo else 1)
+        if high == sp.oo:
+            self.bracket = self._widen(positive=low == 0)
+        else:
+            self.bracket = precise(low, 4096), precise(high, 4096)
+            self.floor = min(self.floor, self.bracket[1] - self.bracket[0])
+
+    def _value(self, at: mpmath.mpf, bits: int) -> mpmath.mpf:
+        """The equation's value with a certain sign, or 0 where that is out of reach."""
+        point = {**self.point, self.unknown: at}
+        for interval in narrowing(self.equation, point, bits, max(4 * bits, 4096)):
+            if interval_sign(interval) is not None:
+                return sum(ends(interval)) / 2
+            if at and self._is_tiny(interval, bits):
+                break
+        return mpmath.mpf(0)
+
+    @staticmethod
+    def _is_tiny(interval: Interval, bits: int) -> bool:
+        return bool(max(map(abs, ends(interval))) < mpmath.ldexp(1, -3 * bits))
+
+    def _widen(self, positive: bool) -> tuple[mpmath.mpf, mpmath.mpf]:
+        for step in range(1, MOST_WIDENINGS + 1):
+            high = mpmath.ldexp(1, 1 << step)
+            low = 1 / high if positive else -high
+            if self._value(low, 64) * self._value(high, 64) < 0:
+                return low, high
+        raise UndefinedError("an equation in it has no root")
+
+    def narrowed(self, bits: int) -> Interval:
+        """The Illinois form of regula falsi, with a bisection whenever it stalls."""
+        with mpmath.workprec(bits + 32):
+            low, high = self.bracket
+            if high - low > 4 * self._tolerance(low, high, bits):
+                self.bracket = self._narrow(low, high, bits)
+        return self.bracket[0]._mpf_, self.bracket[1]._mpf_
+
+    def _tolerance(self, low: mpmath.mpf, high: mpmath.mpf, bits: int) -> mpmath.mpf:
+        return mpmath.ldexp(max(min(abs(low), abs(high)), self.floor), -bits)
+
+    def _narrow(
+        self, low: mpmath.mpf, high: mpmath.mpf, bits: int
+    ) -> tuple[mpmath.mpf, mpmath.mpf]:
+        working = bits + 32
+        at_low, at_high = self._value(low, working), self._value(high, working)
+        if at_low * at_high >= 0:
+            raise ImpreciseError("cannot bracket the root of an equation")
+        side, widths = 0, [mpmath.inf] * 3
+        while high - low > 4 * (tolerance := self._tolerance(low, high, bits)):
+            if low > 0 and high > 2 * low:
+                trial = mpmath.sqrt(low * high)
+            elif high - low > widths[-3] / 2:
+                trial = (low + high) / 2
+            else:
+                trial = low + (high - low) * at_low / (at_low - at_high)
+            trial = min(max(trial, low + tolerance), high - tolerance)
+            widths.append(high - low)
+            value = self._value(trial, working)
+            if not value:
+                return self._around(trial, tolerance, working)
+            if (value > 0) == (at_low > 0):
+                low, at_low, at_high = trial, value, at_high / (2 if side < 0 else 1)
+                side = -1
+            else:
+                high, at_high, at_low = trial, value, at_low / (2 if side > 0 else 1)
+                side = 1
+        return low, high
+
+    def _around(
+        self, root: mpmath.mpf, tolerance: mpmath.mpf, bits: int
+    ) -> tuple[mpmath.mpf, mpmath.mpf]:
+        low, high = root - tolerance, root + tolerance
+        if self._value(low, 8 * bits) * self._value(high, 8 * bits) >= 0:
+            raise ImpreciseError("an equation is too flat to locate its root")
+        return low, high

@@ -1,0 +1,222 @@
+"""SymPy functions that stay right in the far tails: Q, its inverse, and implicit roots.
+
+SymPy turns erfc(-z) into 2 - erfc(z), which loses a small probability, and cannot evaluate erfcinv.
+"""
+
+from functools import lru_cache
+from typing import Any
+
+import mpmath
+import sympy as sp
+from mpmath import libmp
+
+from symdecide.errors import SymdecideError
+from symdecide.formula.intervals import (
+    MOST_BITS,
+    Enclosure,
+    Interval,
+    ends,
+    numeric_sign,
+    precise,
+    refuse_huge,
+    require_positive,
+    widened,
+)
+from symdecide.formula.roots import enclose_root
+
+
+class EnclosedFunction(sp.Function):
+    """A real function that SymPy evaluates through its interval `enclosure`."""
+
+    most_bits = 1 << 13  # beyond this, an enclosure takes too long
+
+    def enclosure(self, around: Enclosure) -> Interval:
+        raise NotImplementedError
+
+    @property
+    def is_number(self) -> bool:
+        return not self.free_symbols
+
+    def _eval_evalf(self, prec: int) -> sp.Expr | None:
+        if self.free_symbols:
+            return None
+        try:
+            return sp.Float._new(precise(self, prec + 4)._mpf_, prec, zero=False)
+        except SymdecideError:
+            return None
+
+
+class Q(EnclosedFunction):
+    """The upper tail of the standard normal distribution: Q(z) = erfc(z / sqrt(2)) / 2."""
+
+    nargs = 1
+
+    @classmethod
+    def eval(cls, z: sp.Expr) -> sp.Expr | None:
+        if z is sp.nan:
+            return z
+        known = {sp.S.Zero: sp.S.Half, sp.oo: sp.S.Zero, -sp.oo: sp.S.One}.get(z)
+        if known is not None:
+            return known
+        if isinstance(z, Qinv):
+            return z.args[0]
+        # Reflecting lets 1 - Q(-40) cancel to Q(40) before any digit is lost.
+        if not z.free_symbols and _quick_sign(z) == -1:
+            return 1 - cls(-z)
+        return None
+
+    def enclosure(self, around: Enclosure) -> Interval:
+        z = around(self.args[0])
+        refuse_huge(z)
+        low, high = ends(z)
+        return widened(_tail(high, around.bits), _tail(low, around.bits), around.bits)
+
+    def fdiff(self, argindex: int = 1) -> sp.Expr:
+        return -sp.exp(-(self.args[0] ** 2) / 2) / sp.sqrt(2 * sp.pi)
+
+    def _eval_rewrite_as_erfc(self, z: sp.Expr, **hints: Any) -> sp.Expr:
+        return sp.erfc(z / sp.sqrt(2)) / 2
+
+    def _eval_rewrite_as_erf(self, z: sp.Expr, **hints: Any) -> sp.Expr:
+        return (1 - sp.erf(z / sp.sqrt(2))) / 2
+
+    _eval_rewrite_as_tractable = _eval_rewrite_as_erfc
+
+    def _eval_is_extended_real(self) -> bool | None:
+        return self.args[0].is_extended_real or None
+
+    def _eval_is_positive(self) -> bool | None:
+        return self.args[0].is_real or None
+
+    @staticmethod
+    def _imp_(z: Any) -> Any:
+        """What `sympy.lambdify` calls."""
+        from scipy.special import ndtr
+
+        return ndtr(-z)
+
+
+class Qinv(EnclosedFunction):
+    """The inverse of Q: the z that a standard normal variable exceeds with probability p."""
+
+    nargs = 1
+
+    @classmethod
+    def eval(cls, p: sp.Expr) -> sp.Expr | None:
+        if isinstance(p, Q):
+            return p.args[0]
+        if p.is_Rational and sp.S.Half < p <= 1:
+            return -cls(1 - p)
+        return {sp.S.Half: sp.S.Zero, sp.S.Zero: sp.oo, sp.nan: sp.nan}.get(p)
+
+    def enclosure(self, around: Enclosure) -> Interval:
+        p, bits = around(self.args[0]), around.bits
+        require_positive(p, "the inverse of Q")
+        require_positive(libmp.mpi_sub((libmp.fone,) * 2, p, bits), "the inverse of 1 - Q")
+        low, high = ends(p)
+        slack = libmp.from_man_exp(-1, -bits - 8), libmp.from_man_exp(1, -bits - 8)
+        inner = widened(_inverse_tail(high, bits), _inverse_tail(low, bits), bits)
+        return tuple(libmp.mpi_add(inner, slack, bits))
+
+    def fdiff(self, argindex: int = 1) -> sp.Expr:
+        return -sp.sqrt(2 * sp.pi) * sp.exp(self**2 / 2)
+
+    def _eval_rewrite_as_erfcinv(self, p: sp.Expr, **hints: Any) -> sp.Expr:
+        return sp.sqrt(2) * sp.erfcinv(2 * p)
+
+    _eval_rewrite_as_erfc = _eval_rewrite_as_erfcinv
+
+    def _eval_is_real(self) -> bool | None:
+        p = self.args[0]
+        return (p.is_positive and (1 - p).is_positive) or None
+
+    def _latex(self, printer: Any, exp: str | None = None) -> str:
+        text = rf"Q^{{-1}}\left({printer._print(self.args[0])}\right)"
+        return text if exp is None else rf"\left({text}\right)^{{{exp}}}"
+
+    @staticmethod
+    def _imp_(p: Any) -> Any:
+        """What `sympy.lambdify` calls."""
+        from scipy.special import ndtri
+
+        return -ndtri(p)
+
+
+class Root(EnclosedFunction):
+    """Root(Lambda(u, f), low, high): the one u between the bounds at which f changes sign.
+
+    The bounds are two binary fractions, or (0, oo), or (-oo, oo).
+    """
+
+    nargs = 3
+    most_bits = 1 << 12
+
+    def enclosure(self, around: Enclosure) -> Interval:
+        function, low, high = self.args
+        return enclose_root(function.expr, function.variables[0], low, high, around)
+
+    def _eval_is_commutative(self) -> bool:
+        return True
+
+    def _eval_is_real(self) -> bool:
+        return True
+
+
+class Precise(EnclosedFunction):
+    """Its argument, which loses too many digits for SymPy's `evalf`. `.doit()` unwraps it."""
+
+    nargs = 1
+    most_bits = MOST_BITS
+
+    def enclosure(self, around: Enclosure) -> Interval:
+        return around(self.args[0])
+
+    def doit(self, **hints: Any) -> sp.Expr:
+        return self.args[0]
+
+    def _eval_is_real(self) -> bool:
+        return True
+
+    def _sympystr(self, printer: Any) -> str:
+        return f"({printer._print(self.args[0])})"
+
+    def _latex(self, printer: Any, exp: str | None = None) -> str:
+        text = rf"\left({printer._print(self.args[0])}\right)"
+        return text if exp is None else f"{text}^{{{exp}}}"
+
+
+def _quick_sign(number: sp.Expr) -> int | None:
+    try:
+        return numeric_sign(number, most_bits=512)
+    except SymdecideError:
+        return None
+
+
+@lru_cache(maxsize=1024)
+def _tail(z: mpmath.mpf, bits: int) -> mpmath.mpf:
+    if mpmath.isinf(z):
+        return mpmath.mpf(z < 0)
+    with mpmath.workprec(bits + 20 + 2 * max(0, mpmath.mag(z))):
+        # mpmath.erfc passes through a float, and overflows for a huge argument.
+        scaled = abs(z) / mpmath.sqrt(2)
+        if scaled > 1e100:
+            upper = mpmath.gammainc(0.5, scaled**2) / (2 * mpmath.sqrt(mpmath.pi))
+        else:
+            upper = mpmath.erfc(scaled) / 2
+        return upper if z >= 0 else 1 - upper
+
+
+@lru_cache(maxsize=256)
+def _inverse_tail(p: mpmath.mpf, bits: int) -> mpmath.mpf:
+    """Newton's method on ln Q, which is concave, so that it converges from the right."""
+    if p > 0.5:
+        return mpmath.fneg(_inverse_tail(mpmath.fsub(1, p, exact=True), bits), exact=True)
+    working = bits + 30 + 2 * abs(mpmath.mag(p)).bit_length()
+    with mpmath.workprec(working):
+        z = mpmath.sqrt(-2 * mpmath.log(2 * p))
+        while True:
+            tail = _tail(z, working)
+            step = mpmath.log(tail / p) * tail / mpmath.npdf(z)
+            z += step
+            if abs(step) <= mpmath.ldexp(1, -bits - 16):
+                return z

@@ -1,0 +1,284 @@
+"""A formula as it is written. SymPy reorders what it holds; this tree does not.
+
+Each node's `value` is the SymPy expression that it means. The operators build nodes and simplify
+nothing: `tidy` does that.
+"""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field, fields, is_dataclass, replace
+from fractions import Fraction
+from functools import cached_property
+from typing import Any, ClassVar, TypeVar
+
+import sympy as sp
+
+from symdecide.errors import InputError
+from symdecide.formula.functions import FUNCTIONS
+
+Held = TypeVar("Held")
+
+LARGEST_EXPONENT = 1000
+MOST_POWER_BITS = 7000  # about 2,100 digits
+
+
+class Formula:
+    """A node. Subclasses are frozen dataclasses; `parts` names the fields that hold formulas."""
+
+    parts: ClassVar[tuple[str, ...]] = ()
+
+    @cached_property
+    def value(self) -> Any:
+        """The SymPy expression or Boolean."""
+        return self._evaluate()
+
+    def _evaluate(self) -> Any:
+        raise TypeError(f"{type(self).__name__} is only for display")
+
+    def children(self) -> Iterator["Formula"]:
+        for name in self.parts:
+            part = getattr(self, name)
+            yield from part if isinstance(part, tuple) else (part,)
+
+    def map(self, change: Callable[["Formula"], "Formula"]) -> "Formula":
+        """This node with each child changed."""
+        changed = {}
+        for name in self.parts:
+            part = getattr(self, name)
+            changed[name] = tuple(map(change, part)) if isinstance(part, tuple) else change(part)
+        return replace(self, **changed) if changed else self  # type: ignore[type-var]
+
+    def walk(self, into_names: bool = True) -> Iterator["Formula"]:
+        """This node and all below it, parents first."""
+        yield self
+        if into_names or not isinstance(self, Named):
+            for child in self.children():
+                yield from child.walk(into_names)
+
+    def substitute(self, changes: Mapping[Any, "Formula"]) -> "Formula":
+        """This formula with whole nodes exchanged, and nothing simplified."""
+        if self in changes:
+            return changes[self]
+        return self.map(lambda child: child.substitute(changes))
+
+    def __neg__(self) -> "Formula":
+        return Negative(self)
+
+    def __add__(self, other: "Formula | int") -> "Formula":
+        return Sum((*(self.terms if isinstance(self, Sum) else (self,)), _node(other)))
+
+    def __sub__(self, other: "Formula | int") -> "Formula":
+        return self + Negative(_node(other))
+
+    def __mul__(self, other: "Formula | int") -> "Formula":
+        return Product((*(self.factors if isinstance(self, Product) else (self,)), _node(other)))
+
+    def __truediv__(self, other: "Formula | int") -> "Formula":
+        return Quotient(self, _node(other))
+
+    def __pow__(self, other: "Formula | int") -> "Formula":
+        return Power(self, _node(other))
+
+    def __radd__(self, other: int) -> "Formula":
+        return _node(other) + self
+
+    def __rsub__(self, other: int) -> "Formula":
+        return _node(other) - self
+
+    def __rmul__(self, other: int) -> "Formula":
+        return Product((_node(other), *(self.factors if isinstance(self, Product) else (self,))))
+
+    def __rtruediv__(self, other: int) -> "Formula":
+        return _node(other) / self
+
+
+@dataclass(frozen=True)
+class Number(Formula):
+    """A whole number or a terminating decimal, never negative."""
+
+    amount: Fraction
+    typed: str = field(default="", compare=False)  # keeps the zero of 0.50
+
+    def _evaluate(self) -> sp.Expr:
+        return sp.Rational(self.amount.numerator, self.amount.denominator)
+
+
+@dataclass(frozen=True)
+class Symbol(Formula):
+    name: str
+    origin: sp.Symbol | None = field(default=None, compare=False)  # a caller's own SymPy symbol
+
+    def _evaluate(self) -> sp.Expr:
+        return sp.Symbol(self.name)
+
+
+@dataclass(frozen=True)
+class Positive(Formula):
+    """A quantity of which nothing is known but that it is positive, such as a density."""
+
+    name: str
+
+    def _evaluate(self) -> sp.Expr:
+        return sp.Symbol("_" + self.name, positive=True)
+
+
+@dataclass(frozen=True)
+class Constant(Formula):
+    name: str
+
+    def _evaluate(self) -> sp.Expr:
+        return {"pi": sp.pi, "e": sp.E, "inf": sp.oo}[self.name]
+
+
+@dataclass(frozen=True)
+class Named(Formula):
+    """A quantity that is shown as its label and means its definition."""
+
+    label: Formula
+    definition: Formula
+    parts = ("definition",)
+
+    def _evaluate(self) -> Any:
+        return self.definition.value
+
+
+@dataclass(frozen=True)
+class Negative(Formula):
+    operand: Formula
+    parts = ("operand",)
+
+    def _evaluate(self) -> sp.Expr:
+        return -self.operand.value
+
+
+@dataclass(frozen=True)
+class Sum(Formula):
+    terms: tuple[Formula, ...]
+    parts = ("terms",)
+
+    def _evaluate(self) -> sp.Expr:
+        return sp.Add(*(term.value for term in self.terms))
+
+
+@dataclass(frozen=True)
+class Product(Formula):
+    factors: tuple[Formula, ...]
+    parts = ("factors",)
+
+    def _evaluate(self) -> sp.Expr:
+        return sp.Mul(*(factor.value for factor in self.factors))
+
+
+@dataclass(frozen=True)
+class Quotient(Formula):
+    top: Formula
+    bottom: Formula
+    parts = ("top", "bottom")
+
+    def _evaluate(self) -> sp.Expr:
+        return self.top.value / self.bottom.value
+
+
+@dataclass(frozen=True)
+class Power(Formula):
+    base: Formula
+    exponent: Formula
+    parts = ("base", "exponent")
+
+    def _evaluate(self) -> sp.Expr:
+        refuse_huge_power(self.base.value, self.exponent.value)
+        return self.base.value**self.exponent.value
+
+
+@dataclass(frozen=True)
+class Call(Formula):
+    name: str
+    arguments: tuple[Formula, ...]
+    parts = ("arguments",)
+
+    def _evaluate(self) -> sp.Expr:
+        values = [argument.value for argument in self.arguments]
+        if self.name == "exp":  # SymPy turns exp(k ln b) into the power b^k at once
+            for term in sp.Add.make_args(values[0]):
+                for logarithm in term.atoms(sp.log):
+                    refuse_huge_power(logarithm.args[0], term.as_coeff_Mul()[0])
+        return FUNCTIONS[self.name].value(*values)
+
+
+def refuse_huge_power(base: sp.Expr, exponent: sp.Expr) -> None:
+    """Raise before SymPy sets out to compute a power of millions of digits."""
+    whole = exponent.as_coeff_Add()[0]
+    if base is sp.E or not whole.is_Rational:
+        return
+    size = max((max(abs(n.p), n.q).bit_length() for n in base.atoms(sp.Rational)), default=0)
+    inner = max((abs(p.exp) for p in base.atoms(sp.Pow) if p.exp.is_Rational), default=1)
+    too_long = abs(whole) > 2 and size * abs(whole) > MOST_POWER_BITS
+    if too_long or size > 4 * MOST_POWER_BITS or abs(whole) * inner > LARGEST_EXPONENT:
+        raise InputError(
+            f"this power is too large: an exponent may be up to {LARGEST_EXPONENT}, "
+            "and the result up to about 2,000 digits long"
+        )
+
+
+def whole(number: int) -> Formula:
+    return Number(Fraction(number)) if number >= 0 else Negative(Number(Fraction(-number)))
+
+
+def _node(item: Formula | int) -> Formula:
+    return item if isinstance(item, Formula) else whole(item)
+
+
+def call(name: str, *arguments: Formula) -> Formula:
+    return Call(name, arguments)
+
+
+def ln(argument: Formula) -> Formula:
+    return Call("ln", (argument,))
+
+
+def sqrt(argument: Formula) -> Formula:
+    return Call("sqrt", (argument,))
+
+
+def total(terms: "Iterator[Formula] | list[Formula] | tuple[Formula, ...]") -> Formula:
+    """The sum of any number of terms."""
+    listed = tuple(terms)
+    return Sum(listed) if len(listed) > 1 else listed[0] if listed else ZERO
+
+
+def spelled_out(formula: Formula) -> Formula:
+    """The formula with each named quantity replaced by its definition."""
+    if isinstance(formula, Named):
+        return spelled_out(formula.definition)
+    return formula.map(spelled_out)
+
+
+def symbols_in(*formulas: Formula) -> list[Symbol]:
+    """The symbols, in order of first appearance."""
+    nodes = (node for formula in formulas for node in formula.walk())
+    return list(dict.fromkeys(node for node in nodes if isinstance(node, Symbol)))
+
+
+ZERO, ONE, TWO = whole(0), whole(1), whole(2)
+HALF = ONE / TWO
+PI, INFINITY = Constant("pi"), Constant("inf")
+X = Symbol("x")
+
+
+def mapped(holder: Held, change: Callable[[Formula], Formula]) -> Held:
+    """A copy of nested tuples, dictionaries and dataclasses, with each formula in them changed."""
+    copy: Any = holder
+    if isinstance(holder, Formula):
+        copy = change(holder)
+    elif type(holder) is tuple:
+        copy = tuple(mapped(item, change) for item in holder)
+    elif isinstance(holder, dict):
+        copy = {key: mapped(item, change) for key, item in holder.items()}
+    elif is_dataclass(holder) and not isinstance(holder, type):
+        changed = {f.name: mapped(getattr(holder, f.name), change) for f in fields(holder)}
+        copy = replace(holder, **changed)
+    return copy
+
+
+def has_root(formula: Formula, into_names: bool = True) -> bool:
+    """Whether the formula holds the root of an equation that has no closed form."""
+    return any(isinstance(n, Call) and n.name == "root" for n in formula.walk(into_names))

@@ -1,0 +1,51 @@
+"""Plain ASCII text, which the reader reads back as the same formula."""
+
+from typing import ClassVar
+
+from symdecide.formula.displays import Applied, Integral, SampleSum
+from symdecide.formula.names import Name
+from symdecide.formula.tree import Call, Formula
+from symdecide.notation.printer import Binding, Printer
+
+
+class Plain(Printer):
+    signs: ClassVar[dict[str, str]] = {
+        **{sign: sign for sign in ("+", "-", "<", ">", "<=", ">=", "=", "!=", "~")},
+        **{name: name for name in ("pi", "e", "inf")},
+        "~=": "~",
+        "<=>": "<=>",
+        "and": " and ",
+        "or": " or ",
+    }
+
+    def bracketed(self, node: Formula) -> str:
+        return f"({self(node)})"
+
+    def symbol(self, name: Name) -> str:
+        return str(name)
+
+    def scientific(self, digits: str, exponent: str) -> str:
+        return f"{digits}e{exponent}"
+
+    def times(self, left: Formula, right: Formula) -> str:
+        return "*"
+
+    def quotient(self, top: Formula, bottom: Formula) -> str:
+        return f"{self.operand(top, Binding.PRODUCT)}/{self.operand(bottom, Binding.POWER)}"
+
+    def power(self, base: Formula, exponent: Formula) -> str:
+        return f"{self.operand(base, Binding.ATOM)}^{self.operand(exponent, Binding.ATOM)}"
+
+    def call(self, node: Call) -> str:
+        return f"{node.name}({', '.join(map(self, node.arguments))})"
+
+    def applied(self, node: Applied) -> str:
+        lists = [", ".join(map(self, part)) for part in (node.arguments, node.given) if part]
+        return f"{self(node.head)}({' | '.join(lists)})"
+
+    def integral(self, node: Integral) -> str:
+        parts = (node.density, node.variable, node.low, node.high)
+        return f"integral({', '.join(map(self, parts))})"
+
+    def sample_sum(self, node: SampleSum) -> str:
+        return f"sum({self(node.body)})"

@@ -1,0 +1,208 @@
+"""The one walk over a formula that decides where brackets go. A notation fills in the marks."""
+
+from abc import ABC, abstractmethod
+from decimal import Decimal
+from enum import IntEnum
+from fractions import Fraction
+from typing import ClassVar
+
+from symdecide.formula.conditions import AllOf, AnyOf, Comparison
+from symdecide.formula.displays import Applied, Hypothesis, Integral, Rounded, SampleSum
+from symdecide.formula.names import GREEK, Name, split_name
+from symdecide.formula.tidy import terminating
+from symdecide.formula.tree import (
+    Call,
+    Constant,
+    Formula,
+    Named,
+    Negative,
+    Number,
+    Positive,
+    Power,
+    Product,
+    Quotient,
+    Sum,
+    Symbol,
+)
+
+PLAIN_EXPONENTS = range(-4, 9)  # beyond these, a number is shown with a power of ten
+
+
+class Binding(IntEnum):
+    """How tightly a formula holds together."""
+
+    OR = 1
+    AND = 2
+    COMPARISON = 3
+    SUM = 4
+    NEGATIVE = 5
+    OPERATOR = 6  # an integral or a sum sign, which reaches to the right
+    PRODUCT = 7
+    POWER = 8
+    ATOM = 9
+
+
+def decimal_parts(node: Number | Rounded) -> tuple[str, str]:
+    """A number's digits without their sign, and its power of ten if it needs one."""
+    if isinstance(node, Rounded):
+        figures, exponent = str(abs(node.figures)), node.exponent
+    else:
+        amount = node.amount
+        size = amount.numerator.bit_length() + amount.denominator.bit_length() + 1
+        _, digits, exponent = (terminating(amount, size) or Decimal(0)).as_tuple()  # type: ignore[assignment]
+        figures = "".join(map(str, digits))
+    leading = exponent + len(figures) - 1
+    is_padded = isinstance(node, Rounded) and exponent > 0
+    if (leading in PLAIN_EXPONENTS and not is_padded) or leading >= 0 >= exponent:
+        return f"{Decimal(f'{figures}e{exponent}'):f}", ""
+    return (f"{figures[0]}.{figures[1:]}" if figures[1:] else figures), str(leading)
+
+
+class Printer(ABC):
+    """Call an instance with a formula to get its text."""
+
+    signs: ClassVar[dict[str, str]]  # operators, relations, constants and words
+    stacks_fractions: ClassVar[bool] = False
+
+    def __call__(self, node: Formula) -> str:
+        match node:
+            case Number() | Rounded():
+                return self.decimal(node)
+            case Symbol(name) | Positive(name):
+                return self.symbol(split_name(name))
+            case Constant(name):
+                return self.signs[name]
+            case Hypothesis(index):
+                return self.hypothesis(index)
+            case Named(label):
+                return self(label)
+            case Negative(operand):
+                return self.signs["-"] + self.operand(operand, Binding.OPERATOR)
+            case Sum():
+                return " ".join(self.terms(node))
+            case Product(factors):
+                return self.product(factors)
+            case Quotient(top, bottom):
+                return self.quotient(top, bottom)
+            case Power(base, exponent):
+                return self.power(base, exponent)
+            case Call():
+                return self.call(node)
+            case Applied():
+                return self.applied(node)
+            case Integral():
+                return self.integral(node)
+            case SampleSum():
+                return self.sample_sum(node)
+            case Comparison(operands):
+                rest = (f" {self.signs[r]} {self(right)}" for _, r, right in node.links())
+                return self(operands[0]) + "".join(rest)
+            case AllOf(conditions) | AnyOf(conditions):
+                word = self.signs["and" if isinstance(node, AllOf) else "or"]
+                return word.join(self.operand(c, Binding.COMPARISON) for c in conditions)
+        raise TypeError(f"cannot print {type(node).__name__}")
+
+    def binding(self, node: Formula) -> Binding:
+        match node:
+            case Named(label):
+                return self.binding(label)
+            case Rounded(figures=figures) if figures < 0:
+                return Binding.NEGATIVE
+            case Number() | Rounded():
+                return Binding.PRODUCT if decimal_parts(node)[1] else Binding.ATOM
+            case Quotient():
+                return Binding.POWER if self.stacks_fractions else Binding.PRODUCT
+            case Call(name) if name in ("ln", "sqrt", "exp"):
+                return Binding.POWER
+        return _BINDINGS.get(type(node), Binding.ATOM)
+
+    def operand(self, node: Formula, least: Binding) -> str:
+        """The node, in brackets if it binds less tightly than `least`."""
+        return self(node) if self.binding(node) >= least else self.bracketed(node)
+
+    def terms(self, node: Sum) -> list[str]:
+        """A sum's terms, each but the first with its sign in front."""
+        pieces = [self.operand(node.terms[0], Binding.NEGATIVE)]
+        for term in node.terms[1:]:
+            sign, rest = ("-", term.operand) if isinstance(term, Negative) else ("+", term)
+            pieces.append(f"{self.signs[sign]} {self.operand(rest, Binding.OPERATOR)}")
+        return pieces
+
+    def product(self, factors: tuple[Formula, ...]) -> str:
+        pieces = []
+        for place, factor in enumerate(factors):
+            least = Binding.OPERATOR if place == len(factors) - 1 else Binding.PRODUCT
+            if place:
+                pieces.append(self.times(factors[place - 1], factor))
+            pieces.append(self.factor(factor, least))
+        return "".join(pieces)
+
+    def factor(self, node: Formula, least: Binding) -> str:
+        return self.operand(node, least)
+
+    def decimal(self, node: Number | Rounded) -> str:
+        digits, exponent = decimal_parts(node)
+        sign = self.signs["-"] if isinstance(node, Rounded) and node.figures < 0 else ""
+        if len(exponent) > 13:  # the exponent itself needs a power of ten
+            return sign + self.power(Number(Fraction(10)), _rounded_exponent(exponent))
+        return sign + (self.scientific(digits, exponent) if exponent else digits)
+
+    def hypothesis(self, index: int) -> str:
+        return self.symbol(Name("H", "", str(index)))
+
+    def starts_with_digit(self, node: Formula) -> bool:
+        if self.binding(node) < Binding.PRODUCT:
+            return False
+        if isinstance(node, Product | Power | Quotient):
+            return self.starts_with_digit(next(node.children()))
+        return isinstance(node, Number | Rounded)
+
+    @abstractmethod
+    def bracketed(self, node: Formula) -> str: ...
+    @abstractmethod
+    def symbol(self, name: Name) -> str: ...
+    @abstractmethod
+    def scientific(self, digits: str, exponent: str) -> str: ...
+    @abstractmethod
+    def times(self, left: Formula, right: Formula) -> str: ...
+    @abstractmethod
+    def quotient(self, top: Formula, bottom: Formula) -> str: ...
+    @abstractmethod
+    def power(self, base: Formula, exponent: Formula) -> str: ...
+    @abstractmethod
+    def call(self, node: Call) -> str: ...
+    @abstractmethod
+    def applied(self, node: Applied) -> str: ...
+    @abstractmethod
+    def integral(self, node: Integral) -> str: ...
+    @abstractmethod
+    def sample_sum(self, node: SampleSum) -> str: ...
+
+
+def _rounded_exponent(exponent: str) -> Rounded:
+    digits = len(exponent.lstrip("-"))
+    figures = round(Fraction(int(exponent), 10 ** (digits - 4)))
+    return Rounded(Constant("inf"), figures, digits - 4)
+
+
+def is_word(node: Formula) -> bool:
+    """Whether a factor is a name of several letters, which must be kept apart from the next."""
+    if isinstance(node, Power | Named):
+        return is_word(node.base if isinstance(node, Power) else node.label)
+    if not isinstance(node, Symbol):
+        return False
+    base = split_name(node.name).base
+    return len(base) > 1 and base not in GREEK
+
+
+_BINDINGS: dict[type, Binding] = {
+    AnyOf: Binding.OR,
+    AllOf: Binding.AND,
+    Comparison: Binding.COMPARISON,
+    Sum: Binding.SUM,
+    Negative: Binding.NEGATIVE,
+    Integral: Binding.OPERATOR,
+    SampleSum: Binding.OPERATOR,
+    Product: Binding.PRODUCT,
+    Power: Binding.POWER,
+}

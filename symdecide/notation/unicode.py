@@ -1,0 +1,129 @@
+"""Unicode text for the terminal."""
+
+from typing import ClassVar
+
+from symdecide.formula.displays import Integral, SampleSum
+from symdecide.formula.names import GREEK, Name
+from symdecide.formula.tree import (
+    HALF,
+    ZERO,
+    Call,
+    Formula,
+    Named,
+    Negative,
+    Number,
+    Power,
+    Product,
+    Quotient,
+    Symbol,
+)
+from symdecide.notation.plain import Plain
+from symdecide.notation.printer import Binding, is_word
+
+_RAISED = str.maketrans("0123456789-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻")
+_LOWERED = str.maketrans("0123456789ij", "₀₁₂₃₄₅₆₇₈₉ᵢⱼ")
+_ACCENTS = {"": "", "bar": "\u0304", "hat": "\u0302", "tilde": "\u0303", "prime": "′", "star": "*"}
+_FUNCTIONS = {
+    "Qinv": "Q⁻¹",
+    "atan": "arctan",
+    "QF": "Q_F",
+    "Phi": "Φ",
+    "Phiinv": "Φ⁻¹",
+    "erfcinv": "erfc⁻¹",
+    "erfinv": "erf⁻¹",
+    "Qchi2": "Qχ²",
+    "Fchi2": "Fχ²",
+    "Qchi2inv": "Qχ²⁻¹",
+    "Fchi2inv": "Fχ²⁻¹",
+    "chi2pdf": "fχ²",
+}
+
+
+class Unicode(Plain):
+    signs: ClassVar[dict[str, str]] = {
+        **Plain.signs,
+        "-": "−",
+        "<=": "≤",
+        ">=": "≥",
+        "!=": "≠",
+        "~=": "≈",
+        "<=>": "⇔",
+        "pi": "π",
+        "inf": "∞",
+        "and": "  and  ",
+        "or": "  or  ",
+    }
+
+    def symbol(self, name: Name) -> str:
+        subscript = GREEK.get(name.subscript, name.subscript)
+        if subscript.isdigit() or subscript in ("", "i", "j"):
+            subscript = subscript.translate(_LOWERED)
+        else:
+            subscript = "_" + subscript
+        return GREEK.get(name.base, name.base) + _ACCENTS[name.accent] + subscript
+
+    def scientific(self, digits: str, exponent: str) -> str:
+        return ("" if digits == "1" else f"{digits}×") + "10" + exponent.translate(_RAISED)
+
+    def factor(self, node: Formula, least: Binding) -> str:
+        return "½" if node == HALF else super().factor(node, least)
+
+    def times(self, left: Formula, right: Formula) -> str:
+        if left == HALF and not self.starts_with_digit(right):
+            return " " if isinstance(right, Call) else ""
+        if isinstance(left, Quotient) or isinstance(right, Quotient):
+            return " · "
+        if self.starts_with_digit(right) or is_word(left) or is_word(right):
+            return "·"
+        before, after = self(left), self(right)
+        if self.binding(left) == Binding.PRODUCT or before[0] == "√" or "^" in before:
+            return "·"
+        is_spaced = isinstance(left, Call) or "_" in before or self._is_applied(left)
+        is_function = isinstance(right, Call) and after[0] not in "√|"
+        needs_room = is_function or self._is_applied(right) or "_" in after
+        is_latin = before[-1].isascii() and before[-1].isalpha() and after[0].isascii()
+        if isinstance(left, Number):
+            return " " if needs_room and not after.startswith("Q(") else ""
+        return " " if is_spaced or needs_room or (is_latin and after[0].isalpha()) else ""
+
+    @staticmethod
+    def _is_applied(node: Formula) -> bool:
+        return isinstance(node, SampleSum | Integral) or (
+            isinstance(node, Named) and not isinstance(node.label, Symbol)
+        )
+
+    def quotient(self, top: Formula, bottom: Formula) -> str:
+        is_open = isinstance(top, Quotient) or self._ends_in_bare_call(top)
+        above = self.bracketed(top) if is_open else self.operand(top, Binding.PRODUCT)
+        return f"{above}/{self.operand(bottom, Binding.POWER)}"
+
+    def _ends_in_bare_call(self, node: Formula) -> bool:
+        last = node.factors[-1] if isinstance(node, Product) else node
+        return isinstance(last, Call) and last.name == "ln" and not self(last).endswith(")")
+
+    def power(self, base: Formula, exponent: Formula) -> str:
+        size = exponent.operand if isinstance(exponent, Negative) else exponent
+        if isinstance(size, Number) and self(size).isdecimal():
+            return self.operand(base, Binding.ATOM) + self(exponent).translate(_RAISED)
+        return super().power(base, exponent)
+
+    def call(self, node: Call) -> str:
+        first, *rest = node.arguments
+        is_simple = self.binding(first) == Binding.ATOM and not isinstance(first, Call | Power)
+        if node.name == "abs":
+            return f"|{self(first)}|"
+        if node.name == "sqrt":
+            return "√" + (self(first) if is_simple else self.bracketed(first))
+        if node.name == "ln" and is_simple:
+            return f"ln {self(first)}"
+        if "chi2" in node.name:
+            parameters = ", ".join(map(self, rest[:1] if rest[1] == ZERO else rest))
+            return f"{_FUNCTIONS[node.name]}({self(first)}; {parameters})"
+        return f"{_FUNCTIONS.get(node.name, node.name)}({', '.join(map(self, node.arguments))})"
+
+    def integral(self, node: Integral) -> str:
+        limits = f"{self(node.low)}, {self(node.high)}"
+        return f"∫[{limits}] {self.operand(node.density, Binding.PRODUCT)} d{self(node.variable)}"
+
+    def sample_sum(self, node: SampleSum) -> str:
+        return f"Σᵢ {self.operand(node.body, Binding.PRODUCT)}"

@@ -1,0 +1,1 @@
+"""NumPy consumers of a solution: functions, classifiers and simulation."""

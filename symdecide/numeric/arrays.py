@@ -1,0 +1,104 @@
+"""Numbers of any type as float arrays that remember what was rounded."""
+
+import numbers
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from symdecide.errors import InputError, quoted
+
+Floats = NDArray[np.float64]
+EPSILON = float(np.finfo(float).eps) / 2
+TINY = 5e-324
+_FOR_INFINITY = Fraction(2) ** 8000  # far enough out to give any limit
+
+
+def as_array(data: Any, name: str) -> NDArray[Any]:
+    """An array of real numbers, in whatever type holds them without rounding."""
+    if np.ma.is_masked(data):
+        raise InputError(f"{name} has masked entries, which get no result. Remove or fill them.")
+    try:
+        array = np.asarray(data)
+    except ValueError:
+        raise InputError(
+            f"{name} must be a number or an array; its rows differ in length"
+        ) from None
+    if isinstance(data, list | tuple) and array.dtype.kind == "f" and (abs(array) >= 2.0**53).any():
+        array = np.asarray(data, dtype=object)  # NumPy rounds a long integer that is beside a float
+    if array.dtype.kind not in "biufO":
+        raise InputError(f"{name} must hold real numbers, not {quoted(data)}")
+    return array
+
+
+def exact_number(item: Any, name: str = "x") -> Fraction:
+    """The number itself; an infinity becomes a number beyond all thresholds."""
+    if isinstance(item, numbers.Rational | np.bool_):
+        return Fraction(int(getattr(item, "numerator", item)), int(getattr(item, "denominator", 1)))
+    if not isinstance(item, numbers.Real | Decimal) and not getattr(
+        item, "is_extended_real", False
+    ):
+        raise InputError(f"{name} must hold real numbers, not {quoted(item)}")
+    if item != item:
+        raise nan_error(name)
+    if abs(item) == float("inf"):
+        return _FOR_INFINITY if item > 0 else -_FOR_INFINITY
+    return (
+        Fraction(*item.as_integer_ratio())
+        if hasattr(item, "as_integer_ratio")
+        else Fraction(float(item))
+    )
+
+
+def nan_error(name: str) -> InputError:
+    return InputError(f"{name} holds NaN, which gets no result. Remove or fill the missing values.")
+
+
+def nearest_float(number: Fraction) -> float:
+    try:
+        return float(number)
+    except OverflowError:
+        return float("inf") if number > 0 else float("-inf")
+
+
+class Numbers(NamedTuple):
+    """`floats` lie within `errors` of `originals`."""
+
+    floats: Floats
+    errors: Any
+    originals: NDArray[Any]
+
+    @staticmethod
+    def of(data: Any, name: str) -> "Numbers":
+        array = as_array(data, name)
+        if array.dtype.kind == "O":
+            exact = [nearest_float(exact_number(item, name)) for item in array.flat]
+            floats = np.array(exact, dtype=float).reshape(array.shape)
+        else:
+            with np.errstate(over="ignore"):
+                floats = array.astype(float, copy=False)
+        if np.isnan(floats).any():
+            raise nan_error(name)
+        if holds_floats_exactly(array):
+            return Numbers(floats, 0.0, array)
+        is_exact = abs(floats) < 2.0**53 if array.dtype.kind in "iu" else False
+        return Numbers(floats, np.where(is_exact, 0.0, EPSILON * abs(floats) + TINY), array)
+
+    def broadcast(self, shape: tuple[int, ...]) -> "Numbers":
+        """Flat, after broadcasting to a shape."""
+        return Numbers(*(np.broadcast_to(part, shape).reshape(-1) for part in self))
+
+    def chosen(self, where: Any) -> "Numbers":
+        return Numbers(*(part[where] for part in self))
+
+
+def holds_floats_exactly(array: NDArray[Any]) -> bool:
+    """Whether float64 holds every value of the array's type."""
+    return array.dtype.kind != "O" and array.dtype.itemsize <= (8 if array.dtype.kind == "f" else 4)
+
+
+def unwrapped(array: NDArray[Any]) -> Any:
+    """A plain Python number for a scalar, and otherwise the array."""
+    return array.item() if array.ndim == 0 else array

@@ -1,0 +1,215 @@
+"""Evaluating a formula on arrays, as it is written, with a running bound on the rounding error.
+
+Wherever the bound is too large (after cancellation, overflow or underflow), that entry is worked
+out again by interval arithmetic. So every entry is right, and ordinary ones are fast.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import reduce
+from typing import Any
+
+import mpmath
+import numpy as np
+import sympy as sp
+from scipy import special
+
+from symdecide.formula.intervals import ImpreciseError, ends, is_narrow, narrowing, precise
+from symdecide.formula.tree import (
+    Call,
+    Formula,
+    Named,
+    Negative,
+    Power,
+    Product,
+    Quotient,
+    Sum,
+    Symbol,
+    total,
+)
+from symdecide.numeric.arrays import EPSILON, TINY, Floats, Numbers, exact_number
+from symdecide.reasoning.facts import Facts
+
+TOLERANCE = 1e-12
+BLOCK = 1 << 15
+Estimate = tuple[Any, Any]  # values, and bounds on their errors
+
+
+def _chi_square(method: str) -> Callable[..., Any]:
+    def function(t: Any, n: Any, shift: Any) -> Any:
+        from scipy.stats import ncx2
+
+        values = getattr(ncx2, method)(t, n, shift)
+        # SciPy loses accuracy in the far tails, and for huge parameters.
+        is_doubtful = ((values < 1e-100) & (t > 0)) | (n + shift > 1e6)
+        return np.where(is_doubtful, np.nan, values)
+
+    return function
+
+
+# Each function with its own error, in units of the last place. Others go to interval arithmetic.
+_FUNCTIONS: dict[str, tuple[Callable[..., Any], float]] = {
+    "ln": (np.log, 4),
+    "exp": (np.exp, 4),
+    "sqrt": (np.sqrt, 1),
+    "abs": (np.abs, 0),
+    "atan": (np.arctan, 4),
+    "Q": (lambda z: special.ndtr(-z), 16),
+    "Qinv": (lambda p: -special.ndtri(p), 16),
+    "Qchi2": (_chi_square("sf"), 500),
+    "Fchi2": (_chi_square("cdf"), 500),
+    "Qchi2inv": (_chi_square("isf"), 50),
+    "Fchi2inv": (_chi_square("ppf"), 50),
+}
+
+
+@dataclass(frozen=True)
+class _Constant(Formula):
+    """A number as the sum of two floats, so that x - 1e9 - 0.1 keeps its digits."""
+
+    head: float
+    tail: float
+
+
+def to_float(number: mpmath.mpf) -> float:
+    """The nearest float, also for an exponent that is too large to shift by."""
+    if number and mpmath.isfinite(number) and abs(mpmath.mag(number)) > 1100:
+        return float(mpmath.sign(number)) * (float("inf") if abs(number) > 1 else 0.0)
+    return float(number)
+
+
+def exact_value(number: sp.Expr, bits: int = 64) -> mpmath.mpf:
+    """The precise value of an expression without symbols, which may be exactly 0."""
+    try:
+        return precise(number, bits, most_bits=256)
+    except ImpreciseError:
+        return precise(number, bits) if Facts().sign(number) else mpmath.mpf(0)
+
+
+def _folded(formula: Formula) -> Formula:
+    if not formula.value.free_symbols:
+        number = exact_value(formula.value, 110)
+        head = to_float(number)
+        return _Constant(
+            head, to_float(mpmath.fsub(number, head, prec=64)) if np.isfinite(head) else 0.0
+        )
+    if isinstance(formula, Sum):
+        fixed = [term for term in formula.terms if not term.value.free_symbols]
+        varying = [_folded(term) for term in formula.terms if term.value.free_symbols]
+        return Sum((*varying, *([_folded(total(fixed))] if fixed else [])))
+    if isinstance(formula, Call) and formula.name not in _FUNCTIONS:
+        return _Constant(float("nan"), 0.0)
+    return formula.map(_folded)
+
+
+def _plus(a: Estimate, b: Estimate) -> Estimate:
+    value = a[0] + b[0]
+    return value, a[1] + b[1] + EPSILON * abs(value)
+
+
+def _times(a: Estimate, b: Estimate) -> Estimate:
+    value = a[0] * b[0]
+    return value, a[1] * (abs(b[0]) + b[1]) + b[1] * abs(a[0]) + EPSILON * abs(value) + TINY
+
+
+def _applied(function: Callable[..., Any], ulps: float, arguments: list[Estimate]) -> Estimate:
+    """The error that each argument passes on is found by moving it a thousand times as far."""
+    values = [value for value, _ in arguments]
+    result = function(*values)
+    error = ulps * EPSILON * abs(result) + TINY
+    for place, (value, doubt) in enumerate(arguments):
+        step = 1024 * (doubt + EPSILON * abs(value))
+        moved = function(*values[:place], value + step, *values[place + 1 :])
+        error = error + np.where(
+            doubt > 1e-6 * np.maximum(abs(value), 1), np.inf, abs(moved - result) / 512
+        )
+    return result, error
+
+
+def _estimate(node: Formula, known: dict[Any, Estimate]) -> Estimate:
+    match node:
+        case _Constant(head, tail):
+            return np.float64(head), abs(tail) + TINY
+        case Symbol(name):
+            return known[name]
+        case Named(_, definition):
+            if node not in known:
+                known[node] = _estimate(definition, known)
+            return known[node]
+        case Sum((*terms, _Constant(head, tail))):
+            varying = reduce(_plus, (_estimate(term, known) for term in terms))
+            return _plus(_plus(varying, (head, 0.0)), (tail, EPSILON * abs(tail) + TINY))
+    parts = [_estimate(child, known) for child in node.children()]
+    match node:
+        case Negative():
+            return -parts[0][0], parts[0][1]
+        case Sum() | Product():
+            return reduce(_plus if isinstance(node, Sum) else _times, parts)
+        case Quotient():
+            (top, top_error), (bottom, bottom_error) = parts
+            value, room = top / bottom, np.maximum(abs(bottom) - bottom_error, 0.0)
+            return value, (top_error + bottom_error * abs(value)) / room + EPSILON * abs(
+                value
+            ) + TINY
+        case Power(_, _Constant(2.0, 0.0)):
+            return _times(parts[0], parts[0])
+        case Power():
+            return _applied(np.power, 4, parts)
+    assert isinstance(node, Call)
+    return _applied(*_FUNCTIONS[node.name], parts)
+
+
+class Evaluator:
+    """One formula, for flat arrays of equal length that are keyed by its symbols' names."""
+
+    def __init__(self, formula: Formula, tolerance: float = TOLERANCE) -> None:
+        self.expression, self.tolerance = formula.value, tolerance
+        self.names = sorted(symbol.name for symbol in self.expression.free_symbols)
+        self._plan = _folded(formula)
+
+    def estimates(self, arguments: Mapping[str, Numbers], size: int) -> tuple[Floats, Floats]:
+        values, errors = np.empty(size), np.empty(size)
+        with np.errstate(all="ignore"):
+            for start in range(0, size, BLOCK):
+                block = slice(start, start + BLOCK)
+                known = {
+                    n: (arguments[n].floats[block], arguments[n].errors[block]) for n in self.names
+                }
+                values[block], errors[block] = _estimate(self._plan, known)
+        return values, errors
+
+    def __call__(
+        self, arguments: Mapping[str, Numbers], size: int, floor: float = 1e-320
+    ) -> Floats:
+        """Values that are right to the tolerance, or to within `floor`."""
+        values, errors = self.estimates(arguments, size)
+        if self.names:
+            is_sure = np.isfinite(values) & (errors <= self.tolerance * abs(values) + floor)
+            for index in np.flatnonzero(~is_sure):
+                values[index] = self._precisely(self._point(arguments, index))
+        return values
+
+    def signs(self, arguments: Mapping[str, Numbers], size: int) -> Floats:
+        values, errors = self.estimates(arguments, size)
+        signs = np.sign(values)
+        for index in np.flatnonzero(~(errors < abs(values))):
+            point = self._point(arguments, index)
+            signs[index] = Facts().sign(
+                self.expression.xreplace({s: sp.Rational(v) for s, v in point.items()})
+            )
+        return signs
+
+    def _point(self, arguments: Mapping[str, Numbers], index: Any) -> dict[sp.Symbol, Fraction]:
+        return {
+            sp.Symbol(name): exact_number(arguments[name].originals[index]) for name in self.names
+        }
+
+    def _precisely(self, point: dict[sp.Symbol, Fraction]) -> float:
+        for interval in narrowing(self.expression, point, 128):
+            low, high = map(to_float, ends(interval))
+            if low == high or is_narrow(interval, 50):
+                return low + 0.0
+        return to_float(
+            exact_value(self.expression.xreplace({s: sp.Rational(v) for s, v in point.items()}))
+        )

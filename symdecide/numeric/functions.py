@@ -1,0 +1,185 @@
+"""A solution's results as NumPy functions of its symbols."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from symdecide.errors import InputError, quoted, suggestion
+from symdecide.formula.conditions import SIGNS, Comparison
+from symdecide.formula.tidy import tidy
+from symdecide.formula.tree import Formula, Symbol, symbols_in, total
+from symdecide.notation import as_plain
+from symdecide.numeric.arrays import Numbers, exact_number, unwrapped
+from symdecide.numeric.evaluation import Evaluator
+from symdecide.reading import read_expression
+from symdecide.theory.solution import QUANTITIES, Solution, open_cases_error, require_solution
+from symdecide.theory.solver import solved_at
+
+Arguments = Mapping[str, Numbers]
+
+
+def lambdify(solution: Solution, quantity: str) -> "NumericFunction":
+    """A function that takes the free symbols by keyword, as numbers or arrays, and broadcasts.
+
+    `quantity` is an attribute such as "p_error" or "llr", or "thresholds", which gives a tuple.
+    """
+    require_solution(solution)
+    return NumericFunction(solution, quantity)
+
+
+class NumericFunction:
+    def __init__(self, solution: Solution, quantity: str) -> None:
+        outcomes, names = solution._outcomes, (*QUANTITIES, "thresholds")
+        if quantity not in names:
+            raise InputError(
+                f"unknown quantity {quoted(quantity)}. {suggestion(str(quantity), names)}"
+            )
+        if quantity == "thresholds":
+            self._formulas = [outcome.regions.thresholds for outcome in outcomes]
+            if len(set(map(len, self._formulas))) > 1:
+                raise open_cases_error("number of thresholds", [o.conditions for o in outcomes])
+        elif all(quantity in outcome.results for outcome in outcomes):
+            self._formulas = [(outcome.results[quantity],) for outcome in outcomes]
+        else:
+            present = [name for name in QUANTITIES if all(name in o.results for o in outcomes)]
+            raise InputError(f"this problem has no {quantity}. It has: {', '.join(present)}.")
+        self._solution, self._quantity = solution, quantity
+        self._conditions = [outcome.conditions for outcome in outcomes]
+        if quantity in ("llr", "posterior"):  # these hold in every case
+            self._formulas, self._conditions = self._formulas[:1], [()]
+        self._evaluators: dict[Formula, Evaluator] = {}
+
+    @property
+    def symbols(self) -> tuple[str, ...]:
+        """The keywords. Of priors that sum to 1, one may be left out."""
+        formulas = [f for some in self._formulas for f in some]
+        formulas += [part for some in self._conditions for c in some for part in c.children()]
+        return tuple(sorted({s.name for formula in formulas for s in formula.value.free_symbols}))
+
+    def __repr__(self) -> str:
+        return f"<function {self._quantity}(*, {', '.join(self.symbols)})>"
+
+    def __call__(self, *positional: Any, **given: Any) -> Any:
+        if positional and (given or len(positional) > 1 or len(self.symbols) != 1):
+            raise InputError(
+                f"give the symbols by keyword: {', '.join(f'{s}=...' for s in self.symbols)}"
+            )
+        arguments = self._read({self.symbols[0]: positional[0]} if positional else given)
+        try:
+            shape = np.broadcast_shapes(*(a.floats.shape for a in arguments.values()))
+        except ValueError:
+            shapes = ", ".join(f"{name} {a.floats.shape}" for name, a in arguments.items())
+            raise InputError(f"the arguments' shapes do not broadcast: {shapes}") from None
+        flat = {name: argument.broadcast(shape) for name, argument in arguments.items()}
+        results = self._evaluate(flat, int(np.prod(shape)))
+        shaped = tuple(unwrapped(result.reshape(shape)) for result in results)
+        return shaped if self._quantity == "thresholds" else shaped[0]
+
+    def _read(self, given: Mapping[str, Any]) -> dict[str, Numbers]:
+        model = self._solution.problem._model
+        known = dict.fromkeys((*self.symbols, *model.symbol_names))
+        arguments = {}
+        for key, data in given.items():
+            name = key if key in known else as_plain(read_expression(key))
+            if Symbol(name) in model.values:
+                raise InputError(
+                    f"{name} is fixed by the problem's `values`; remove it there to vary it"
+                )
+            if name not in known:
+                raise InputError(
+                    f"unknown symbol {quoted(key)}. {suggestion(key, known) or 'There are none.'}"
+                )
+            arguments[name] = Numbers.of(data, name)
+            if name in model.symbol_names and np.isinf(arguments[name].floats).any():
+                raise InputError(f"{name} must be finite")
+        return arguments
+
+    def _left_out(self, arguments: Arguments) -> dict[Formula, Formula]:
+        """A prior that is not given, as 1 minus the others."""
+        priors = self._solution._model.priors
+        for prior in priors:
+            rest = tidy(1 - total([other for other in priors if other is not prior]))
+            if isinstance(prior, Symbol) and prior.name not in arguments:
+                if all(symbol.name in arguments for symbol in symbols_in(rest)):
+                    return {prior: rest}
+        return {}
+
+    def _evaluator(self, formula: Formula) -> Evaluator:
+        if formula not in self._evaluators:
+            self._evaluators[formula] = Evaluator(formula)
+        return self._evaluators[formula]
+
+    def _holds(self, condition: Formula, arguments: Arguments, size: int) -> NDArray[np.bool_]:
+        assert isinstance(condition, Comparison)
+        holds = np.ones(size, bool)
+        for left, relation, right in condition.links():
+            evaluator = self._evaluator(left - right)
+            if set(evaluator.names) <= set(arguments):
+                holds &= np.isin(evaluator.signs(arguments, size), list(SIGNS[relation]))
+        return holds
+
+    def _requirements(self) -> Iterator[Formula]:
+        model, stated = self._solution._model, self._solution.problem._model
+        yield from model.assumed
+        yield from (
+            requirement.comparison.substitute(stated.values) for requirement in stated.implied
+        )
+
+    def _check(self, arguments: Arguments, size: int, left_out: dict[Formula, Formula]) -> None:
+        if missing := [s for s in self.symbols if s not in arguments and Symbol(s) not in left_out]:
+            raise InputError(f"{self._quantity} needs a value for {', '.join(missing)}")
+        priors = self._evaluator(total(self._solution._model.priors))
+        if set(priors.names) <= set(arguments) and (abs(priors(arguments, size) - 1) > 1e-9).any():
+            raise InputError("the priors do not sum to 1. Leave one out to have it filled in.")
+        for requirement in self._requirements():
+            if not (holds := self._holds(requirement.substitute(left_out), arguments, size)).all():
+                names = [s.name for s in symbols_in(requirement) if s.name in arguments]
+                where = ", ".join(f"{n} = {arguments[n].floats[np.argmin(holds)]:g}" for n in names)
+                raise InputError(
+                    f"the derivation assumes {as_plain(requirement)}, which fails at {where}"
+                )
+
+    def _evaluate(self, arguments: Arguments, size: int) -> NDArray[np.float64]:
+        left_out = self._left_out(arguments)
+        self._check(arguments, size, left_out)
+        results, waiting = np.empty((len(self._formulas[0]), size)), np.arange(size)
+        for formulas, conditions in zip(self._formulas, self._conditions, strict=True):
+            chosen = waiting
+            for condition in conditions:
+                some = {name: argument.chosen(chosen) for name, argument in arguments.items()}
+                chosen = chosen[self._holds(condition.substitute(left_out), some, len(chosen))]
+            some = {name: argument.chosen(chosen) for name, argument in arguments.items()}
+            for row, formula in zip(results, formulas, strict=True):
+                row[chosen] = self._evaluator(formula.substitute(left_out))(some, len(chosen))
+            waiting = np.setdiff1d(waiting, chosen, assume_unique=True)
+        self._solve_again(arguments, waiting, results)
+        return results
+
+    def _solve_again(
+        self, arguments: Arguments, places: NDArray[Any], results: NDArray[Any]
+    ) -> None:
+        """Entries that fall on an equality which the derivation set aside."""
+        model = self._solution._model
+        names = [name for name in arguments if name in model.symbol_names]
+        if {s.name for s in symbols_in(*model.priors)} <= set(
+            names
+        ):  # their sum may be off by an ulp
+            names = [name for name in names if Symbol(name).value not in model.facts.definitions]
+        functions: dict[tuple[Any, ...], NumericFunction] = {}
+        for place in places:
+            values = tuple(exact_number(arguments[name].originals[place]) for name in names)
+            if values not in functions:
+                solution = solved_at(self._solution, dict(zip(names, values, strict=True)))
+                functions[values] = NumericFunction(solution, self._quantity)
+            function = functions[values]
+            found = function(
+                **{name: arguments[name].originals[place] for name in function.symbols}
+            )
+            if np.size(found) != len(results):
+                where = ", ".join(f"{n} = {float(v):g}" for n, v in zip(names, values, strict=True))
+                raise InputError(
+                    f"at {where} there are {np.size(found)} thresholds, not {len(results)}"
+                )
+            results[:, place] = found

@@ -1,0 +1,174 @@
+"""From a problem's keys to its model, refusing keys that do not go together."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from symdecide.errors import InputError, UnsupportedError, quoted, suggestion
+from symdecide.families import read_family
+from symdecide.families.base import Family
+from symdecide.families.normal import Normal
+from symdecide.formula.tree import ONE, Formula, Symbol, whole
+from symdecide.problems import entries
+from symdecide.problems.assumptions import with_facts
+from symdecide.problems.model import Model
+from symdecide.reading import read_condition, reading
+
+KEYS = (
+    *("title", "hypotheses", "names", "priors", "costs", "utilities", "states", "rule", "alpha"),
+    *("region", "samples", "assume", "values", "ties", "observed", "roc", "find", "power"),
+)
+RULES = ("ml", "map", "bayes", "np", "minimax")
+MOST_ACTIONS = 16
+MOST_SAMPLES = 10**9
+_UNKNOWNS = {"samples": ("alpha", "power"), "dprime": ("alpha", "power"), "prior": ("region",)}
+_SYNONYMS = {
+    "neyman_pearson": "np",
+    "n": "samples",
+    "d'": "dprime",
+    "d": "dprime",
+    "priors": "prior",
+}
+
+Entry = TypeVar("Entry")
+
+
+def build_model(table: Mapping[str, Any]) -> tuple[tuple[Family, ...], Model]:
+    def read(key: str, reader: Callable[[Any], Entry], default: Entry) -> Entry:
+        with reading(key):
+            return reader(table[key]) if key in table else default
+
+    find = read("find", lambda word: _choice(word, tuple(_UNKNOWNS)), None)
+    families = _families(table, find)
+    count = len(families) or None
+    warnings = [warning for family in families for warning in family._warnings]
+    costs = read(
+        "costs", lambda item: entries.read_costs(item, count), entries.zero_one(count or 2)
+    )
+    costs = read("utilities", lambda item: entries.negated(entries.read_costs(item, count)), costs)
+    count = len(costs[0])
+    if max(len(costs), count) > MOST_ACTIONS:
+        raise InputError(f"a problem may have up to {MOST_ACTIONS} hypotheses and actions")
+    equal: tuple[Formula, ...] = (ONE / whole(count),) * count
+    samples = read("samples", entries.read_tidy, ONE)
+    model = Model(
+        laws=tuple(family._law for family in families),
+        priors=read("priors", lambda item: entries.read_priors(item, count, warnings), equal),
+        costs=costs,
+        rule=read("rule", lambda word: _choice(word, RULES), _default_rule(table, families)),
+        stated=frozenset(table),
+        samples=samples,
+        ties=read("ties", lambda item: int(_choice(item, ("0", "1"))), 0),
+        alpha=read("alpha", entries.read_tidy, None),
+        region=read("region", lambda item: read_condition(item, samples), None),
+        observed=read(
+            "observed", lambda item: tuple(map(entries.read_tidy, entries.as_list(item))), ()
+        ),
+        find=find,
+        power=read("power", entries.read_tidy, None),
+        roc=read("roc", lambda item: _choice(item, ("true", "false")) == "true", False),
+        title=read("title", entries.read_line, ""),
+        names=read("names", entries.read_words, ()),
+        states=read("states", entries.read_words, ()),
+        assumed=read("assume", entries.read_assumptions, ()),
+        values=read("values", entries.read_values, {}),
+    )
+    _check_keys(model)
+    _check_rule(model)
+    parameters = [p for f in families for p in (*f._positional, *f._keywords.values())]
+    requirements = [requirement for family in families for requirement in family._requirements]
+    model = with_facts(replace(model, warnings=tuple(warnings)), parameters, requirements)
+    _check_samples(model.with_values())
+    return families, model
+
+
+def _choice(item: Any, choices: tuple[str, ...]) -> str:
+    word = entries.key_name(item)
+    if (word := _SYNONYMS.get(word, word)) not in choices:
+        raise InputError(f"{quoted(item)} is not one of the choices. {suggestion(word, choices)}")
+    return word
+
+
+def _families(table: Mapping[str, Any], find: str | None) -> tuple[Family, ...]:
+    if "hypotheses" not in table:
+        if find == "dprime":
+            return Normal(0, 1), Normal(Symbol("dprime"), 1)
+        if "costs" in table or "utilities" in table:
+            return ()
+        raise InputError(
+            "the problem has no hypotheses. Give the distribution of x under each, as in "
+            'hypotheses = ["N(0, 1)", "N(2, 1)"].'
+        )
+    with reading("hypotheses"):
+        items = entries.as_list(table["hypotheses"])
+        if not 2 <= len(items) <= MOST_ACTIONS:
+            raise InputError(f"give from 2 to {MOST_ACTIONS} of them, not {len(items)}")
+    families = []
+    for index, item in enumerate(items):
+        with reading(f"hypothesis H{index}"):
+            families.append(read_family(item))
+    return tuple(families)
+
+
+def _default_rule(table: Mapping[str, Any], families: tuple[Family, ...]) -> str:
+    if not families:
+        return "table"
+    by_key = {"region": "region", "alpha": "np", "costs": "bayes", "utilities": "bayes"}
+    rule = next((rule for key, rule in by_key.items() if key in table), None)
+    return rule or ("map" if "priors" in table else "ml")
+
+
+def _check_keys(model: Model) -> None:
+    stated = model.stated
+    for first, second in (("rule", "region"), ("costs", "utilities"), ("alpha", "region")):
+        if {first, second} <= stated:
+            raise InputError(f"`{first}` and `{second}` cannot both be given; keep one")
+    if not model.laws:
+        allowed = {"title", "names", "states", "priors", "costs", "utilities", "assume", "values"}
+        if extra := sorted(stated - allowed):
+            raise InputError(f"`{extra[0]}` needs `hypotheses`; add them, or remove it")
+    elif "states" in stated:
+        raise InputError("`states` is for a table with no hypotheses; name these under `names`")
+    counts = {len(model.costs), len(model.laws) or len(model.costs)}
+    if model.names and len(model.names) not in counts:
+        raise InputError(f"names: give {len(model.costs)}, one for each hypothesis or action")
+    if model.states and len(model.states) != len(model.priors):
+        raise InputError(f"states: give {len(model.priors)}, one for each column of the table")
+    for key in _UNKNOWNS[model.find] if model.find else ():
+        if key not in stated:
+            raise InputError(f"find = '{model.find}' needs `{key}` as well")
+    for unknown, key in (("samples", "samples"), ("prior", "priors")):
+        if model.find == unknown and key in stated:
+            raise InputError(f"find = '{unknown}' works out `{key}`; remove one of the two")
+    if "power" in stated and model.find not in ("samples", "dprime"):
+        raise InputError(
+            "`power` is the P_D to be reached: add find = 'samples' or find = 'dprime'"
+        )
+
+
+def _check_rule(model: Model) -> None:
+    if (model.rule == "np") != (model.alpha is not None):
+        raise InputError(
+            "rule 'np' needs `alpha`, the false-alarm level"
+            if model.alpha is None
+            else f"`alpha` belongs to rule 'np', not '{model.rule}'; remove one of the two"
+        )
+    needs_two = {f"rule '{model.rule}'": model.rule in ("np", "minimax")}
+    needs_two |= {"`region`": model.rule == "region", "`roc`": model.roc, "`ties`": model.ties == 1}
+    for what, applies in needs_two.items():
+        if applies and not model.is_binary:
+            raise UnsupportedError(
+                f"{what} needs exactly two hypotheses and two actions, but there are "
+                f"{len(model.laws)} and {len(model.costs)}. For more, use ml, map or bayes."
+            )
+
+
+def _check_samples(model: Model) -> None:
+    count = model.samples.value
+    if not count.free_symbols and not (count.is_Integer and count <= MOST_SAMPLES):
+        raise InputError(f"samples: give a whole number from 1 to {MOST_SAMPLES:,}, or a symbol")
+    if model.observed and len(model.observed) != count:
+        raise InputError(
+            f"observed: give one value for each sample. There are {len(model.observed)} values, "
+            f"and samples = {count}."
+        )

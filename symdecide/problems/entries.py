@@ -1,0 +1,177 @@
+"""Reading the entries of a problem that are lists or tables: priors, costs, values and the like."""
+
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from typing import Any
+
+from symdecide.errors import InputError, quoted, suggestion
+from symdecide.formula.conditions import AnyOf, Comparison
+from symdecide.formula.tidy import amount_of, number, terminating, tidy
+from symdecide.formula.tree import ONE, ZERO, Formula, Negative, Number, Symbol, total
+from symdecide.notation import as_plain
+from symdecide.problems.model import Matrix
+from symdecide.reading import read_condition, read_expression, split_list
+
+LONGEST_LIST = 1000
+_COST_NAMES = {"false_alarm": (1, 0), "miss": (0, 1), "correct_rejection": (0, 0), "hit": (1, 1)}
+
+
+def key_name(key: Any) -> str:
+    return str(key).strip().lower().replace("-", "_").replace(" ", "_")
+
+
+def by_known_keys(table: Mapping[Any, Any], known: Iterable[str]) -> dict[str, Any]:
+    """The table with its keys in lower case. An unknown or repeated key is refused."""
+    names, result = list(known), {}
+    for key, entry in table.items():
+        if key_name(key) not in names:
+            raise InputError(f"unknown key {quoted(key)}. {suggestion(str(key), names)}")
+        if key_name(key) in result:
+            raise InputError(f"the key '{key_name(key)}' is given twice; keep one")
+        result[key_name(key)] = entry
+    return result
+
+
+def as_list(item: Any, separator: str = ",") -> list[Any]:
+    """A sequence, a single item, or text whose items a separator divides."""
+    if isinstance(item, str):
+        inner = item.strip()
+        if inner[:1] + inner[-1:] == "[]" and len(split_list(inner)) == 1:
+            inner = inner[1:-1]
+        items = split_list(inner, separator)
+    elif isinstance(item, Mapping | set | frozenset):
+        raise InputError(f"{quoted(item)} has no order: give a list, such as [a, b]")
+    elif hasattr(item, "tolist"):
+        return as_list(item.tolist(), separator)
+    else:
+        items = list(item) if isinstance(item, Iterable) else [item]
+    if len(items) > LONGEST_LIST:
+        raise InputError(f"this list is too long: the limit is {LONGEST_LIST:,} entries")
+    return items
+
+
+def read_tidy(item: Any) -> Formula:
+    return tidy(read_expression(item))
+
+
+def read_priors(item: Any, count: int, warnings: list[str]) -> tuple[Formula, ...]:
+    entries = as_list(item)
+    is_ratio = len(entries) == 1 and isinstance(entries[0], str) and ":" in entries[0]
+    priors = [read_tidy(entry) for entry in (as_list(entries[0], ":") if is_ratio else entries)]
+    if len(priors) != count:
+        raise InputError(f"{len(priors)} given for {count} hypotheses: give one for each")
+    amounts = [amount for prior in priors if (amount := amount_of(prior)) is not None]
+    if any(amount < 0 for amount in amounts):
+        raise InputError(
+            f"a prior cannot be negative, but one is {as_plain(number(min(amounts), True))}"
+        )
+    if is_ratio and amounts == [0] * count:
+        raise InputError("a ratio needs a part that is not 0")
+    if is_ratio:
+        return tuple(tidy(prior / total(priors)) for prior in priors)
+    if len(amounts) < count or sum(amounts) == 1:
+        return tuple(priors)
+    shown = as_plain(number(sum(amounts, Fraction(0)), decimal=True))
+    if not _is_rounding(priors, amounts):
+        raise InputError(
+            f"they sum to {shown}, not 1. To give weights, write a ratio such as "
+            f"'{':'.join(map(as_plain, priors))}'."
+        )
+    warnings.append(f"The priors sum to {shown}; they were scaled to sum to 1.")
+    return tuple(number(amount / sum(amounts)) for amount in amounts)
+
+
+def _is_rounding(priors: list[Formula], amounts: list[Fraction]) -> bool:
+    """Whether the priors could be decimals of two places or more, rounded from ones that sum to 1."""
+    decimals = [terminating(p.amount, 400) if isinstance(p, Number) else None for p in priors]
+    if None in decimals:
+        return False
+    places = max(-int(d.as_tuple().exponent) for d in decimals if d is not None)
+    slack = Fraction(len(priors), 2 * 10 ** min(places, 12))
+    return places >= 2 and abs(sum(amounts) - 1) <= slack
+
+
+def zero_one(count: int) -> Matrix:
+    return tuple(tuple(ZERO if d == j else ONE for j in range(count)) for d in range(count))
+
+
+def read_costs(item: Any, count: int | None) -> Matrix:
+    """A table with a row for each decision. `count` is None where there are no hypotheses."""
+    if isinstance(item, str) and "=" in item:
+        item = read_pairs(item)
+    if isinstance(item, Mapping):
+        if count not in (2, None):
+            raise InputError("false_alarm and miss need two hypotheses; give a full table instead")
+        table = [list(row) for row in zero_one(2)]
+        for key, entry in by_known_keys(item, _COST_NAMES).items():
+            table[_COST_NAMES[key][0]][_COST_NAMES[key][1]] = read_tidy(entry)
+        return tuple(map(tuple, table))
+    rows = as_list(item, ";" if isinstance(item, str) and "[" not in item[:2] else ",")
+    if isinstance(item, str) and len(rows) == 1:
+        rows = as_list(item, ";")
+    costs = tuple(tuple(map(read_tidy, as_list(row))) for row in rows)
+    columns = count or max(2, len(costs[0]) if costs else 2)
+    if len(costs) < (count or 2) or any(len(row) != columns for row in costs):
+        shape = ", ".join(str(len(row)) for row in costs[:8]) or "no"
+        raise InputError(
+            f"the table needs {count or 2} or more rows (one for each decision) of {columns} entries "
+            f"(one for each truth), but its rows have {shape} entries. "
+            "For two hypotheses: [[0, miss], [false_alarm, 0]]."
+        )
+    return costs
+
+
+def negated(table: Matrix) -> Matrix:
+    return tuple(tuple(tidy(Negative(entry)) for entry in row) for row in table)
+
+
+def read_pairs(item: Any) -> dict[str, str]:
+    """Text such as 'a=1, b=2', or a list of such texts."""
+    pairs: dict[str, str] = {}
+    for part in (part for entry in as_list(item) for part in as_list(str(entry).strip("{} "))):
+        name, sign, entry = part.partition("=")
+        if not sign:
+            raise InputError(f"{quoted(part)} is not of the form name=number")
+        if pairs.setdefault(name.strip(), entry) != entry:
+            raise InputError(f"{quoted(name.strip())} is given twice; keep one")
+    return pairs
+
+
+def read_values(item: Any) -> dict[Symbol, Formula]:
+    values: dict[Symbol, Formula] = {}
+    for key, entry in (item if isinstance(item, Mapping) else read_pairs(item)).items():
+        symbol, value = read_expression(key), read_tidy(entry)
+        if not isinstance(symbol, Symbol):
+            raise InputError(f"{quoted(key)} is not the name of a symbol")
+        if value.value.free_symbols:
+            raise InputError(f"{symbol.name} must be given a number, not {quoted(entry)}")
+        if symbol in values:
+            raise InputError(f"{symbol.name} is given twice; keep one")
+        values[symbol] = value
+    return values
+
+
+def read_assumptions(item: Any) -> tuple[Comparison, ...]:
+    entries = [p for e in as_list(item) for p in (as_list(e) if isinstance(e, str) else [e])]
+    comparisons = []
+    for entry in entries:
+        if str(entry) == "True":  # SymPy has already settled it
+            continue
+        for node in read_condition(entry).walk():
+            if isinstance(node, AnyOf):
+                raise InputError("'or' cannot be assumed: solve each alternative, or use != or abs")
+            if isinstance(node, Comparison):
+                comparisons.append(node)
+    return tuple(comparisons)
+
+
+def read_words(item: Any) -> tuple[str, ...]:
+    entries = item.split(",") if isinstance(item, str) else as_list(item)
+    return tuple(map(read_line, entries))
+
+
+def read_line(item: Any) -> str:
+    """Users' words, on one line and without control characters."""
+    if isinstance(item, Mapping | list | tuple) or len(str(item)) > 300:
+        raise InputError(f"{quoted(item)} must be text of up to 300 characters")
+    return " ".join("".join(c if c.isprintable() else " " for c in str(item)).split())

@@ -1,0 +1,97 @@
+"""Problem files: TOML, as editors really save it."""
+
+import codecs
+import os
+import re
+import tomllib
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+from symdecide.errors import InputError
+from symdecide.problems.building import KEYS
+from symdecide.problems.entries import by_known_keys
+from symdecide.problems.problem import Problem
+from symdecide.reading import reading
+
+LARGEST_FILE = 1 << 20
+
+_COMMENT_OR_STRING = re.compile(
+    r"#.*|'''[\s\S]*?'''|'[^'\n]*'|(\"\"\"[\s\S]*?\"\"\"|\"(?:[^\"\\\n]|\\.)*\")"
+)
+# TOML would read the \f of \frac as a form feed, and the \t of \theta as a tab.
+_LATEX_COMMAND = re.compile(
+    r"\\\\|\\[uU][0-9A-Fa-f]{4}|\\[nt](?![a-z])|\\\"|\\\s*\n|(\\(?:[A-Za-z]+|.))"
+)
+
+
+def load(path: str | os.PathLike[str]) -> Problem:
+    """The problem in a TOML file."""
+    table = problem_table(path)
+    with reading(os.fspath(path)):
+        return Problem.from_dict(table)
+
+
+def problem_table(path: str | os.PathLike[str]) -> dict[str, Any]:
+    """A problem file's keys, in lower case."""
+    table = read_toml(path)
+    with reading(os.fspath(path)):
+        return by_known_keys(table, KEYS)
+
+
+def read_text(path: str | os.PathLike[str], largest: int = LARGEST_FILE) -> str:
+    """A text file in UTF-8, UTF-16 or Windows-1252, with any line ends."""
+    try:
+        with Path(path).open("rb") as file:
+            data = file.read(largest + 1)
+    except FileNotFoundError:
+        raise InputError(f"{os.fspath(path)}: there is no such file. Check its name.") from None
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise InputError(f"{os.fspath(path)}: cannot read this file: {cause}") from None
+    if len(data) > largest:
+        raise InputError(f"{os.fspath(path)}: the limit for this file is {largest >> 20} MiB")
+    is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    for encoding in ("utf-16",) if is_wide else ("utf-8-sig", "cp1252"):
+        try:
+            text = data.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+        if "\0" not in text:
+            return text.replace("\r\n", "\n").replace("\r", "\n")
+    raise InputError(f"{os.fspath(path)}: this is not a text file. Save it as UTF-8.")
+
+
+def read_toml(path: str | os.PathLike[str]) -> dict[str, Any]:
+    """A TOML file's table, with its decimals exact."""
+    text = read_text(path)
+    with reading(os.fspath(path)):
+        _refuse_latex_escapes(text)
+        try:
+            return tomllib.loads(text, parse_float=Decimal)
+        except tomllib.TOMLDecodeError as error:
+            raise InputError(f"this is not valid TOML: {error}.{_hint(text, str(error))}") from None
+        except (RecursionError, ValueError, ArithmeticError):
+            raise InputError("a list in it is nested too deeply, or a number is too long") from None
+
+
+def _refuse_latex_escapes(text: str) -> None:
+    for string in _COMMENT_OR_STRING.finditer(text):
+        for escape in _LATEX_COMMAND.finditer(string[1] or ""):
+            if escape[1]:
+                line = text.count("\n", 0, string.start()) + 1
+                raise InputError(
+                    f"line {line}: in double quotes, TOML takes the backslash of {escape[1][:20]} as "
+                    f"an escape. Put the text in single quotes: '{escape[1][:20]}...'."
+                )
+
+
+def _hint(text: str, message: str) -> str:
+    place = re.search(r"line (\d+)", message)
+    lines = text.split("\n")
+    line = lines[int(place[1]) - 1] if place else lines[-1]
+    if re.search("[“”‘’]", line):
+        return " Replace its curly quotes with straight ones."
+    if re.search(r"\d/\d|\d%|\d:\d|[=,\[]\s*[A-Za-z.]", line):
+        return ' Formulas, fractions and words go in quotes, as in "1/3".'
+    return ""

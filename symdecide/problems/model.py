@@ -1,0 +1,59 @@
+"""A problem once it is read and checked: what the theory works from."""
+
+from dataclasses import dataclass, field, replace
+
+import sympy as sp
+
+from symdecide.families.base import Law, Requirement
+from symdecide.formula.tidy import tidy
+from symdecide.formula.tree import Formula, Symbol, mapped
+from symdecide.reasoning.facts import Facts
+
+Matrix = tuple[tuple[Formula, ...], ...]
+
+
+@dataclass(frozen=True)
+class Model:
+    laws: tuple[Law, ...]  # none for a table of losses
+    priors: tuple[Formula, ...]
+    costs: Matrix  # costs[decision][truth]
+    rule: str  # also "region" and "table"
+    stated: frozenset[str]  # the keys that the user gave
+    samples: Formula
+    ties: int = 0
+    alpha: Formula | None = None
+    region: Formula | None = None
+    observed: tuple[Formula, ...] = ()
+    find: str | None = None
+    power: Formula | None = None
+    roc: bool = False
+    title: str = ""
+    names: tuple[str, ...] = ()
+    states: tuple[str, ...] = ()
+    assumed: tuple[Formula, ...] = ()
+    implied: tuple[Requirement, ...] = ()
+    values: dict[Symbol, Formula] = field(default_factory=dict)
+    facts: Facts = field(default_factory=Facts)
+    symbol_names: tuple[str, ...] = ()
+    origins: dict[sp.Symbol, sp.Symbol] = field(default_factory=dict)  # to a caller's own symbols
+    warnings: tuple[str, ...] = ()
+
+    @property
+    def is_binary(self) -> bool:
+        """Whether there are two hypotheses, and no action but to choose one."""
+        return len(self.laws) == len(self.costs) == 2
+
+    def with_values(self) -> "Model":
+        """The same problem with its `values` written in."""
+        if not self.values:
+            return self
+        model = mapped(self, lambda formula: tidy(formula.substitute(self.values)))
+        return replace(
+            model,
+            values={},
+            facts=self.facts.defining({s.value: v.value for s, v in self.values.items()}),
+            assumed=tuple(a for a in model.assumed if a.value.free_symbols),
+            implied=tuple(
+                r for r in self.implied if set(r.comparison.walk()).isdisjoint(self.values)
+            ),
+        )

@@ -1,0 +1,1 @@
+"""What follows from the assumptions: identities, signs and sample points."""

@@ -1,0 +1,128 @@
+"""What is assumed at one place in a derivation, and the questions that can be put to it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from random import Random
+
+import sympy as sp
+
+from symdecide.formula.conditions import SIGNS, AllOf, Comparison
+from symdecide.formula.tree import Call, Formula
+from symdecide.reasoning.sampling import Sample, completed, search, sign_at
+from symdecide.reasoning.signs import SignProver, Signs
+
+Margin = tuple[sp.Expr, Signs]  # an expression, and the signs that it may have
+
+SAMPLE_COUNT = 6
+SEARCHES = 4
+
+
+def margins_of(condition: Formula) -> Iterator[Margin]:
+    """A chain of comparisons, or several joined by `and`, as differences with their signs."""
+    if isinstance(condition, AllOf):
+        for part in condition.conditions:
+            yield from margins_of(part)
+        return
+    assert isinstance(condition, Comparison)
+    for left, relation, right in condition.links():
+        signs = frozenset(SIGNS[relation])
+        yield left.value - right.value, signs
+        for side, other, barred in ((left, right, 1), (right, left, -1)):
+            if isinstance(side, Call) and side.name == "abs" and barred not in signs:
+                inner = side.arguments[0].value
+                yield from ((barred * (u - other.value), signs) for u in (inner, -inner))
+
+
+class Facts:
+    """Inequalities, and definitions such as p1 = 1 - p0. Adding to them gives new Facts."""
+
+    def __init__(
+        self,
+        margins: Sequence[Margin] = (),
+        definitions: Mapping[sp.Symbol, sp.Expr] | None = None,
+        parent: "Facts | None" = None,
+    ) -> None:
+        self.definitions = dict(definitions or {})
+        self.margins = [(self.resolved(margin), signs) for margin, signs in margins]
+        self._parent = parent
+
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        return Facts, (self.margins, self.definitions)
+
+    def given(self, condition: Formula) -> "Facts":
+        return Facts([*self.margins, *margins_of(condition)], self.definitions, self)
+
+    def defining(self, values: Mapping[sp.Symbol, sp.Expr]) -> "Facts":
+        """These facts with some symbols replaced."""
+        definitions = {symbol: e.xreplace(values) for symbol, e in self.definitions.items()}
+        return Facts(self.margins, {**definitions, **values})
+
+    def resolved(self, expression: sp.Expr) -> sp.Expr:
+        """The expression with the definitions put in."""
+        return expression.xreplace(self.definitions) if self.definitions else expression
+
+    @cached_property
+    def _prover(self) -> SignProver:
+        return SignProver([margin for margin in self.margins if margin[0].free_symbols])
+
+    def is_zero(self, expression: sp.Expr) -> bool:
+        """Whether the expression is proved to be zero."""
+        return self._prover.algebra.is_zero(self.resolved(expression))
+
+    def signs(self, expression: sp.Expr) -> Signs:
+        """The signs that are not proved impossible."""
+        expression = self.resolved(expression)
+        if expression.free_symbols:
+            seen = {sign_at(expression, point) for point in self.points(expression)}
+            if seen >= {-1, 1}:
+                return self._prover.stated(expression)
+        return self._prover.signs(expression)
+
+    def sign(self, expression: sp.Expr) -> int | None:
+        """The sign, if it is proved."""
+        signs = self.signs(expression)
+        return min(signs) if len(signs) == 1 else None
+
+    def usual_sign(self, expression: sp.Expr) -> int | None:
+        """The sign at all the sample points: enough to choose between two equal forms."""
+        expression = self.resolved(expression)
+        points = self.points(expression) if expression.free_symbols else [{}]
+        seen = {sign_at(expression, point) for point in points[:3]}
+        return seen.pop() if len(seen) == 1 else None
+
+    def proves(self, condition: Formula) -> bool:
+        return all(self.signs(margin) <= signs for margin, signs in margins_of(condition))
+
+    def refutes(self, condition: Formula) -> bool:
+        return any(not self.signs(margin) & signs for margin, signs in margins_of(condition))
+
+    def points(self, *expressions: sp.Expr) -> list[Sample]:
+        """Points within the facts, with values for the symbols of these expressions too."""
+        random = Random(1)
+        return [completed(point, expressions, random) for point in self._samples]
+
+    @cached_property
+    def _samples(self) -> list[Sample]:
+        random = Random(len(self.margins))
+        starts = self._parent._samples if self._parent else []
+        found: list[Sample] = []
+        failures = 0
+        while len(found) < SAMPLE_COUNT and failures < SEARCHES:
+            tried = len(found) + failures
+            start = starts[tried] if tried < len(starts) and failures < 2 else {}
+            point = search(self.margins, start, random)
+            if point is None:
+                failures += 1
+            else:
+                found.append(point)
+        return found
+
+    def is_contradictory(self) -> bool:
+        """Whether the other margins are proved to rule one of them out."""
+        for place, (margin, signs) in enumerate(self.margins):
+            others = [
+                m for m in self.margins[:place] + self.margins[place + 1 :] if m[0].free_symbols
+            ]
+            if not SignProver(others).signs(margin) & signs:
+                return True
+        return False

@@ -1,0 +1,185 @@
+"""The operating characteristic of a family of tests: its rates, its area and its equal error rate."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from symdecide.derivation.notes import Notes, inline
+from symdecide.families.energy import Energy
+from symdecide.families.normal import Gaussian
+from symdecide.formula.conditions import compare
+from symdecide.formula.displays import Applied, Hypothesis
+from symdecide.formula.tidy import tidy
+from symdecide.formula.tree import (
+    ONE,
+    PI,
+    TWO,
+    ZERO,
+    Formula,
+    Named,
+    Symbol,
+    X,
+    call,
+    ln,
+    mapped,
+    spelled_out,
+    sqrt,
+)
+from symdecide.problems.model import Model
+from symdecide.reasoning.facts import Facts
+from symdecide.theory.outcome import Outcome, Statistic
+from symdecide.theory.rates import mass, probability
+from symdecide.theory.ratio import derive_ratio, gaussians, mean_statistic
+from symdecide.theory.rules.minimax import equal_error_point
+from symdecide.theory.rules.neyman_pearson import for_false_alarm
+from symdecide.theory.rules.sweeping import error_rates, solve_numerically
+from symdecide.theory.shapes import Flat, Sweep, resolution
+
+TESTS = {"lrt": "the likelihood ratio test", "threshold": "a plain threshold"}
+FALSE_ALARM = Symbol("P_FA")
+
+
+@dataclass(frozen=True)
+class Characteristic:
+    sweep: Sweep
+    parameter: Symbol
+    results: dict[str, Named]  # p_fa, p_md, p_d in the parameter; auc; eer; closed_form
+    conditions: tuple[Formula, ...]
+    facts: Facts
+
+
+def characteristics(notes: Notes, model: Model, test: str) -> Iterator[Characteristic]:
+    """Derive the characteristic of one kind of test, once for each case."""
+    with notes.unwritten():
+        shape = derive_ratio(notes, model) if test == "lrt" else None
+        statistic = (
+            Statistic(X, model.laws) if model.samples == ONE else mean_statistic(notes, model)
+        )
+    notes.section(f"The operating characteristic of {TESTS[test]}")
+    if shape is not None and not isinstance(shape, Flat):
+        sweeps = (mapped(sweep, _opened) for sweep in shape.sweeps(notes))
+    else:
+        low, high = (law.location for law in statistic.laws)
+        sweeps = (Sweep(statistic, sign) for sign in notes.cases(high, low, equal=1))
+    for sweep in sweeps:
+        yield derive_characteristic(notes, sweep)
+
+
+def _opened(formula: Formula) -> Formula:
+    return tidy(spelled_out(formula))
+
+
+def derive_characteristic(notes: Notes, sweep: Sweep) -> Characteristic:
+    u = notes.symbol("tau", "u")
+    notes.say(
+        "As {} varies, the test that decides {} when {} has the rates",
+        u,
+        Hypothesis(1),
+        sweep.condition(u),
+    )
+    regions, results = sweep.regions(u), {}
+    within = notes.facts if sweep.low != ZERO else notes.facts.given(compare(u, ">", ZERO))
+    with notes.assuming(within):
+        for key, truth in (("p_fa", 0), ("p_d", 1)):
+            label = Applied(Symbol(f"P_{key[2:].upper()}"), (u,))
+            results[key] = notes.name(
+                probability(notes, label, sweep.statistic, truth, regions.spans(1))
+            )
+        p_fa, p_md = error_rates(notes, sweep, u)
+    results["p_md"] = Named(Applied(Symbol("P_MD"), (u,)), p_md)
+    results |= _closed_curve(notes, sweep)
+    results["auc"] = _area(notes, sweep)
+    notes.say("The equal error rate is where false alarms and misses are as likely:")
+    notes.show(compare(p_fa, "=", p_md))
+    unknown, point = notes.symbol(f"{u.name}_e"), equal_error_point(sweep)
+    if point is None:
+        cut: Formula = solve_numerically(
+            notes, sweep, unknown, (ln(p_fa) - ln(p_md)).substitute({u: unknown})
+        )
+    else:
+        notes.say("That holds at")
+        cut = inline(notes.define(unknown, point, resolution(sweep.statistic)))
+    notes.established(p_fa.substitute({u: cut}), "=", p_md.substitute({u: cut}))
+    notes.say("There,")
+    working = notes.chain(tidy(p_fa.substitute({u: cut})), notes.symbol("EER"))
+    if point is not None:
+        a, b = sweep.statistic.laws
+        working.equals(
+            tidy(call("Q", sweep.direction * (b.location - a.location) / (a.scale + b.scale)))
+        )
+    results["eer"] = notes.name(working)
+    return Characteristic(sweep, u, results, notes.conditions, notes.facts)
+
+
+def _closed_curve(notes: Notes, sweep: Sweep) -> dict[str, Named]:
+    cut = for_false_alarm(sweep, FALSE_ALARM)
+    if cut is None:
+        notes.say("The ROC is the curve that these two trace; it has no closed form.")
+        return {}
+    notes.say("Eliminating the threshold gives the ROC in closed form:")
+    a, b = sweep.statistic.laws
+    with notes.assuming(notes.facts.given(compare(ZERO, "<", FALSE_ALARM, "<", ONE))):
+        spans = sweep.regions(cut).spans(1)
+        notes.established(mass(notes, a, spans), "=", FALSE_ALARM)
+        working = notes.chain(mass(notes, b, spans), Symbol("P_D"))
+        if sweep.centre is None and isinstance(a, Gaussian):
+            gap = sweep.direction * (b.location - a.location) / b.scale
+            working.equals(
+                tidy(call("Q", tidy(a.scale / b.scale) * call("Qinv", FALSE_ALARM) - gap))
+            )
+    return {"closed_form": notes.name(working)}
+
+
+def _area(notes: Notes, sweep: Sweep) -> Named:
+    notes.quote(
+        "the area under the ROC is the probability that a draw under H1 outscores one under H0"
+    )
+    notes.say(
+        "The area under the ROC is the probability that the test ranks a draw under {} above an "
+        "independent draw under {}.",
+        *(Hypothesis(1), Hypothesis(0)),
+    )
+    label, laws = notes.symbol("AUC"), sweep.statistic.laws
+    if sweep.centre is None and isinstance(laws[0], Gaussian):
+        a, b = gaussians(laws)
+        variance = tidy(a.variance + b.variance)
+        spread = tidy(a.sd * sqrt(TWO)) if a.variance == b.variance else tidy(sqrt(variance))
+        lead = Gaussian(tidy(sweep.direction * (b.mean - a.mean)), variance, spread)
+        notes.quote("a sum of independent Gaussians is Gaussian")
+        notes.say("Its lead is distributed as {}, so", lead.written())
+        return notes.name(notes.chain(lead.above(ZERO), label).equals(tidy(1 - lead.below(ZERO))))
+    if sweep.centre is not None:
+        shifts = [(law.mean - sweep.centre) ** 2 / law.variance for law in gaussians(laws)]
+        laws = tuple(
+            Energy(g.variance, ONE, tidy(s)) for g, s in zip(gaussians(laws), shifts, strict=True)
+        )
+    narrow, wide = laws[:: sweep.direction]
+    assert isinstance(narrow, Energy) and isinstance(wide, Energy)
+    ratio = tidy(wide.variance / narrow.variance)
+    c, n, a0, a1 = (Symbol(name) for name in ("c", "n", "a", "b"))
+    notes.say(
+        "The test compares two scaled chi-square variables, whose ratio has an F distribution. Let "
+        "{} be the probability that {} exceeds {}. Then",
+        *(call("QF", c, n, a0, a1), Energy(ONE, n, a0).written(), Energy(c, n, a1).written()),
+    )
+    shape = narrow.count, narrow.noncentrality, wide.noncentrality
+    working = notes.chain(1 - call("QF", ratio, *shape), label)
+    if shape == (ONE, ZERO, ZERO):
+        deviations = [law.sd for law in gaussians(sweep.statistic.laws)][:: sweep.direction]
+        working.equals(2 / PI * call("atan", tidy(deviations[1] / deviations[0])), "a Cauchy tail")
+    return notes.name(working)
+
+
+def operating_point(notes: Notes, model: Model, outcome: Outcome) -> Outcome:
+    """Precision and specificity of the rule itself. Its recall is P_D."""
+    (p0, p1), results = model.priors, dict(outcome.results)
+    notes.say("The recall is {}, and the specificity is", results["p_d"])
+    results["specificity"] = notes.define(notes.symbol("TNR"), 1 - results["p_fa"])
+    if 1 in outcome.regions.decisions:
+        notes.say(
+            "The precision, the share of the decisions for {} that are right, is", Hypothesis(1)
+        )
+        hits = p1 * results["p_d"]
+        results["precision"] = notes.define(
+            notes.symbol("PPV"), hits / (hits + p0 * results["p_fa"])
+        )
+    return replace(outcome, results=results)

@@ -1,0 +1,54 @@
+"""How a derivation refers to hypotheses, actions and probabilities."""
+
+from symdecide.derivation.blocks import Text, text
+from symdecide.derivation.notes import Notes
+from symdecide.formula.displays import Applied, Hypothesis
+from symdecide.formula.names import Name
+from symdecide.formula.tree import ONE, Formula, Named, Positive, Symbol, X
+from symdecide.problems.model import Model
+
+P, DENSITY = Symbol("P"), Symbol("p")
+
+
+def start_notes(model: Model) -> Notes:
+    return Notes(model.facts, (*model.symbol_names, "x", "xbar"), model.values)
+
+
+def data(model: Model) -> Formula:
+    """All that is observed: x, or x with a range of indices."""
+    return X if model.samples == ONE else Symbol(str(Name("x", "", "1:n")))
+
+
+def action_symbol(model: Model, action: int) -> Formula:
+    return Hypothesis(action) if action < len(model.laws) else Symbol(f"a{action}")
+
+
+def action_label(model: Model, action: int) -> Text:
+    """H1, or H1 (sea bass)."""
+    return _with_name(action_symbol(model, action), model.names[action : action + 1])
+
+
+def truth_label(model: Model, truth: int) -> Text:
+    names = model.names if model.laws else model.states
+    return _with_name(Hypothesis(truth), names[truth : truth + 1])
+
+
+def _with_name(symbol: Formula, names: tuple[str, ...]) -> Text:
+    return text("{} ({})", symbol, names[0]) if names and names[0] else (symbol,)
+
+
+def likelihood_label(at: Formula, truth: int) -> Formula:
+    return Applied(DENSITY, (at,), (Hypothesis(truth),))
+
+
+def likelihood(model: Model, truth: int) -> Named:
+    """p(x | H), as some positive number: what is shown with it holds for any densities."""
+    return Named(likelihood_label(data(model), truth), Positive(f"likelihood{truth}"))
+
+
+def posterior_label(at: Formula, truth: int) -> Formula:
+    return Applied(P, (Hypothesis(truth),), (at,))
+
+
+def prior_label(truth: int) -> Formula:
+    return Applied(P, (Hypothesis(truth),))

@@ -1,0 +1,82 @@
+"""Two hypotheses and further actions, such as reject: cut the posterior, and then the ratio."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from symdecide.derivation.claims import LeastLoss
+from symdecide.derivation.notes import Notes, inline
+from symdecide.formula.conditions import compare
+from symdecide.formula.tidy import tidy
+from symdecide.formula.tree import INFINITY, Formula, ln, total
+from symdecide.problems.model import Model
+from symdecide.theory.beliefs import belief_regions
+from symdecide.theory.labels import data, posterior_label
+from symdecide.theory.outcome import Design, Regions
+from symdecide.theory.rules.classes import many_classes
+from symdecide.theory.rules.ratio_test import ratio_and_posterior
+from symdecide.theory.shapes import Shape
+
+
+def two_classes_many_actions(notes: Notes, model: Model) -> Iterator[Design]:
+    p0, p1 = model.priors
+    if notes.facts.is_zero(p0.value * p1.value):
+        yield from many_classes(notes, model)
+        return
+    shape, results = ratio_and_posterior(notes, model)
+    notes.section("The best action for each posterior")
+    q = notes.symbol("q")
+    notes.say("Let {}.", compare(q, "=", posterior_label(data(model), 1)))
+    for beliefs in belief_regions(notes, model, q, range(len(model.costs))):
+        notes.section("The decision regions")
+        if beliefs.thresholds:
+            notes.say(
+                "The posterior rises with the ratio, and passes those crossings at the levels"
+            )
+        levels = [
+            inline(
+                notes.define(notes.symbol(f"gamma{place}"), ln(tidy(p0 * cut / (p1 * (1 - cut)))))
+            )
+            for place, cut in enumerate(beliefs.thresholds, start=1)
+        ]
+        for cuts in _cut_each(notes, shape, levels):
+            regions = _nested(cuts, beliefs.decisions)
+            _check(notes, model, shape, regions, results["posterior"])
+            yield Design(shape.statistic, regions, results)
+
+
+def _cut_each(notes: Notes, shape: Shape, levels: list[Formula]) -> Iterator[list[Regions]]:
+    if not levels:
+        yield []
+        return
+    for earlier in _cut_each(notes, shape, levels[:-1]):
+        for regions in shape.cut(notes, levels[-1], 0, str(len(levels))):
+            yield [*earlier, regions]
+
+
+def _nested(cuts: list[Regions], actions: tuple[int, ...]) -> Regions:
+    """Join the regions of rising levels, each of which lies within the one before.
+
+    The number of levels that the ratio exceeds picks the action.
+    """
+    passed = sum(cut.decisions[0] for cut in cuts)
+    edges = [
+        (place, level if cut.decisions[place + 1] else -level, threshold)
+        for level, cut in enumerate(cuts, start=1)
+        for place, threshold in enumerate(cut.thresholds)
+    ]
+    thresholds, decisions = [], [actions[passed]]
+    for _, step, threshold in sorted(edges, key=lambda edge: edge[:2]):
+        passed += 1 if step > 0 else -1
+        thresholds.append(threshold)
+        decisions.append(actions[passed])
+    return Regions(tuple(thresholds), tuple(decisions), tuple(map(min, pairwise(decisions))))
+
+
+def _check(notes: Notes, model: Model, shape: Shape, regions: Regions, q: Formula) -> None:
+    losses = tuple(total([under_h0 * (1 - q), under_h1 * q]) for under_h0, under_h1 in model.costs)
+    statistic = shape.statistic
+    notes.check(
+        LeastLoss(
+            losses, statistic.symbol, regions.thresholds, regions.decisions, statistic.low, INFINITY
+        )
+    )

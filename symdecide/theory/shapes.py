@@ -1,0 +1,195 @@
+"""The shapes that a log-likelihood ratio can have, and where each exceeds a level."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from symdecide.derivation.notes import Notes, inline
+from symdecide.errors import UnsupportedError
+from symdecide.formula.conditions import MIRRORED, compare
+from symdecide.formula.displays import Hypothesis
+from symdecide.formula.tidy import tidy
+from symdecide.formula.tree import INFINITY, ONE, TWO, ZERO, Formula, Named, Quotient, call, sqrt
+from symdecide.theory.outcome import Regions, Statistic, alternating, always
+
+Order = tuple[Formula, Formula]  # two quantities whose difference has the sign that matters
+
+
+def _turned(relation: str, direction: int) -> str:
+    return relation if direction > 0 else MIRRORED[relation]
+
+
+def _sign_word(direction: int) -> str:
+    return "positive" if direction > 0 else "negative, so the inequality turns"
+
+
+def resolution(statistic: Statistic) -> Formula:
+    """The length that the decimal of a threshold must resolve."""
+    return statistic.laws[0].scale
+
+
+@dataclass(frozen=True)
+class Sweep:
+    """A family of regions with one parameter: a threshold, or the distance from a `centre`.
+
+    With direction 1, H1 is decided above the threshold or beyond the distance.
+    """
+
+    statistic: Statistic
+    direction: int
+    centre: Formula | None = None
+
+    @property
+    def low(self) -> Formula:
+        return self.statistic.low if self.centre is None else ZERO
+
+    def place(self, parameter: Formula) -> Formula:
+        """A value of the statistic on the edge of the region."""
+        return parameter if self.centre is None else tidy(self.centre + parameter)
+
+    def regions(self, parameter: Formula, ties: int = 0) -> Regions:
+        if self.centre is None:
+            return alternating((parameter,), int(self.direction < 0), ties)
+        ends = tidy(self.centre - parameter), self.place(parameter)
+        return alternating(ends, int(self.direction > 0), ties)
+
+    def condition(self, parameter: Formula, ties: int = 0) -> Formula:
+        symbol = self.statistic.symbol
+        measure = symbol if self.centre is None else call("abs", tidy(symbol - self.centre))
+        return compare(measure, _turned(">=" if ties else ">", self.direction), parameter)
+
+    def parameter_name(self) -> tuple[str, ...]:
+        is_off_centre = self.centre not in (None, self.statistic.laws[0].location)
+        return ("r", "rho") if is_off_centre else ("t",)
+
+    def named_regions(self, notes: Notes, parameter: Formula, ties: int, tag: str = "") -> Regions:
+        """The regions, with a name for each end that is not simply the parameter."""
+        regions = self.regions(parameter, ties)
+        if self.centre is None or self.parameter_name() == ("t",):
+            return regions
+        notes.say("The two thresholds are")
+        ends = tuple(
+            inline(notes.define(notes.symbol(f"t{tag}{place}"), end, resolution(self.statistic)))
+            for place, end in enumerate(regions.thresholds, start=1)
+        )
+        return alternating(ends, regions.decisions[0], ties)
+
+
+@dataclass(frozen=True)
+class Shape(ABC):
+    llr: Named
+    statistic: Statistic
+
+    @abstractmethod
+    def sweeps(self, notes: Notes) -> Iterator[Sweep]:
+        """The regions of all likelihood ratio tests, once for each case."""
+
+    @abstractmethod
+    def cut(self, notes: Notes, level: Formula, ties: int, tag: str = "") -> Iterator[Regions]:
+        """The regions of the test llr > level, once for each case. `tag` marks the names."""
+
+    def _test(self, level: Formula, ties: int) -> Formula:
+        return compare(self.llr, ">=" if ties else ">", level)
+
+
+@dataclass(frozen=True)
+class Flat(Shape):
+    """L = 0"""
+
+    def sweeps(self, notes: Notes) -> Iterator[Sweep]:
+        raise UnsupportedError(
+            "the two hypotheses are the same distribution, so only a rule that tosses a coin has "
+            "error rates between 0 and 1 (and P_D = P_FA). Make them differ, or use ml, map or bayes."
+        )
+
+    def cut(self, notes: Notes, level: Formula, ties: int, tag: str = "") -> Iterator[Regions]:
+        for sign in notes.cases(level, ZERO, equal=-1 if ties else 1):
+            winner = int(sign < 0)
+            notes.say(
+                "The ratio is 0 everywhere, so {} holds for {} observation: {} is always decided.",
+                *(self._test(level, ties), "every" if winner else "no", Hypothesis(winner)),
+            )
+            yield always(winner)
+
+
+@dataclass(frozen=True)
+class Line(Shape):
+    """L = slope (statistic - zero)"""
+
+    slope: Formula
+    zero: Formula
+    order: Order
+
+    def sweeps(self, notes: Notes) -> Iterator[Sweep]:
+        for direction in notes.cases(*self.order):
+            yield Sweep(self.statistic, direction)
+
+    def cut(self, notes: Notes, level: Formula, ties: int, tag: str = "") -> Iterator[Regions]:
+        for sweep in self.sweeps(notes):
+            threshold = tidy(self.zero + Quotient(tidy(1 / self.slope) * level, ONE))
+            notes.say("We solve the test for {}:", self.statistic.symbol)
+            working = notes.chain(self._test(level, ties))
+            working.rearranges(compare(self.llr.definition, ">=" if ties else ">", level))
+            why = f"the slope is {_sign_word(sweep.direction)}"
+            working.rearranges(sweep.condition(threshold, ties), sweep.direction / self.slope, why)
+            notes.say("The threshold is")
+            named = notes.define(notes.symbol(f"t{tag}"), threshold, resolution(self.statistic))
+            if sweep.low == -INFINITY:
+                yield sweep.regions(inline(named), ties)
+                continue
+            for side in notes.cases(named, sweep.low, equal=-1):
+                if side > 0:
+                    yield sweep.regions(inline(named), ties)
+                else:
+                    yield _one_sided(notes, notes.established(named, "<=", sweep.low), sweep)
+
+
+@dataclass(frozen=True)
+class Parabola(Shape):
+    """L = (curvature (x - centre)² - offset) / 2"""
+
+    curvature: Formula
+    centre: Formula
+    offset: Formula
+    order: Order
+
+    def sweeps(self, notes: Notes) -> Iterator[Sweep]:
+        for direction in notes.cases(*self.order):
+            yield Sweep(self.statistic, direction, self.centre)
+
+    def cut(self, notes: Notes, level: Formula, ties: int, tag: str = "") -> Iterator[Regions]:
+        height = tidy(2 * level + self.offset)
+        bound = tidy(height / self.curvature)
+        square = tidy((self.statistic.symbol - self.centre) ** 2)
+        relation = ">=" if ties else ">"
+        for sweep in self.sweeps(notes):
+            notes.say("We solve the test for {}:", self.statistic.symbol)
+            working = notes.chain(self._test(level, ties))
+            working.rearranges(compare(tidy(self.curvature * square), relation, height), TWO)
+            squared = compare(square, _turned(relation, sweep.direction), bound)
+            why = f"the factor is {_sign_word(sweep.direction)}"
+            working.rearranges(squared, sweep.direction / self.curvature, why)
+            for side in notes.cases(height, ZERO, equal=-sweep.direction):
+                if side != sweep.direction:
+                    yield _one_sided(notes, notes.established(bound, "<=", ZERO), sweep)
+                    continue
+                notes.say("Here {}, so it has a square root,", notes.established(bound, ">", ZERO))
+                names = (name + tag for name in sweep.parameter_name())
+                radius = inline(
+                    notes.define(notes.symbol(*names), sqrt(bound), resolution(self.statistic))
+                )
+                regions = sweep.named_regions(notes, radius, ties, tag)
+                notes.say("The test becomes")
+                working = notes.chain(squared).rearranges(sweep.condition(radius, ties))
+                working.rearranges(regions.condition(1, self.statistic.symbol))
+                yield regions
+
+
+def _one_sided(notes: Notes, fact: Formula, sweep: Sweep) -> Regions:
+    """The bound on a square, or a sum of squares, is not positive."""
+    winner = int(sweep.direction > 0)
+    notes.say(
+        "Here {}, and a square is never negative. There is no threshold: {} is always decided.",
+        *(fact, Hypothesis(winner)),
+    )
+    return always(winner)

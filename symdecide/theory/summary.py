@@ -1,0 +1,161 @@
+"""The fixed parts of each case: the boxed rule, the numbers put in, and the table of results."""
+
+from dataclasses import replace
+
+from symdecide.derivation.blocks import Box, Table, Text, listed, text
+from symdecide.derivation.notes import Notes, inline
+from symdecide.derivation.working import is_decimal
+from symdecide.formula.conditions import compare
+from symdecide.formula.displays import Hypothesis
+from symdecide.formula.tidy import tidy
+from symdecide.formula.tree import Formula, Named, Symbol, has_root, mapped
+from symdecide.problems.entries import zero_one
+from symdecide.problems.model import Model
+from symdecide.theory.labels import action_label, action_symbol
+from symdecide.theory.outcome import Outcome, Regions
+
+ROW_NAMES = {
+    "found": "Answer",
+    "gamma": "Level on the ratio",
+    "d_prime": "Separation",
+    "p_fa": "False alarm",
+    "p_md": "Miss",
+    "p_d": "Detection",
+    "p_error": "Error",
+    "risk": "Risk",
+    "least_favourable_prior": "Least favourable prior",
+    "excess_risk": "Excess over the best rule",
+    "precision": "Precision",
+    "specificity": "Specificity",
+    "auc": "Area under the ROC",
+    "eer": "Equal error rate",
+}
+
+
+def box_rule(notes: Notes, model: Model, regions: Regions, variable: Symbol) -> None:
+    chosen = list(dict.fromkeys(regions.decisions))
+    lines: list[Text] = []
+    if len(chosen) == 1:
+        lines.append(text("Always decide {}.", action_label(model, chosen[0])))
+    elif model.is_binary:
+        lines.append(
+            text("Decide {} if {},", action_label(model, 1), regions.condition(1, variable))
+        )
+        lines.append(text("and {} otherwise.", action_label(model, 0)))
+    else:
+        for action in chosen:
+            lines.append(
+                text(
+                    "Decide {} if {}.",
+                    action_label(model, action),
+                    regions.condition(action, variable),
+                )
+            )
+    notes.add(Box(tuple(lines)))
+    unused = [action_label(model, a) for a in range(len(model.costs)) if a not in chosen]
+    if unused and len(chosen) > 1:
+        notes.say("{} {} never chosen.", listed(unused), "are" if unused[1:] else "is")
+
+
+def put_in_numbers(notes: Notes, model: Model, outcome: Outcome) -> Outcome:
+    """Go through the named quantities again with the problem's values. `notes` must assume them."""
+    notes.section("With the numbers")
+    notes.say("We put in {}:", listed([compare(s, "=", v) for s, v in model.values.items()]))
+    changes: dict[Formula, Formula] = {**model.values}
+    renamed: dict[Formula, Named] = {}
+    definitions, notes.definitions = notes.definitions, ()
+    for quantity, unit in definitions:
+        written = quantity.definition.substitute(changes)
+        length = unit and unit.substitute(changes)
+        if written == quantity.definition:
+            renamed[quantity] = notes.keep(quantity, unit)
+        elif has_root(written, into_names=False):
+            renamed[quantity] = notes.found(Named(quantity.label, written), length)
+        else:
+            working = notes.chain(quantity).equals(written).simplifies()
+            renamed[quantity] = notes.name(working, length)
+        changes[quantity] = inline(renamed[quantity])
+
+    def numeric(formula: Formula) -> Formula:
+        if isinstance(formula, Named):
+            return renamed.get(formula) or Named(formula.label, numeric(formula.definition))
+        return tidy(formula.substitute(changes))
+
+    outcome = mapped(outcome, numeric)
+    cuts = tuple(inline(t) if isinstance(t, Named) else t for t in outcome.regions.thresholds)
+    shown = tuple(t if is_decimal(t) else notes.decimal(t, _unit(outcome)) or t for t in cuts)
+    if cuts and len(set(shown)) == len(shown):
+        box_rule(notes, model, replace(outcome.regions, thresholds=shown), outcome.statistic.symbol)
+    return replace(outcome, regions=replace(outcome.regions, thresholds=cuts))
+
+
+def _unit(outcome: Outcome) -> Formula | None:
+    return outcome.statistic.laws[0].scale if outcome.statistic.laws else None
+
+
+def result_row(
+    notes: Notes, words: str, quantity: Formula, unit: Formula | None = None
+) -> tuple[Text, ...]:
+    decimal = notes.decimal(quantity, unit)
+    formula = quantity
+    if isinstance(quantity, Named):
+        is_hidden = has_root(quantity.definition, into_names=False) or is_decimal(
+            quantity.definition
+        )
+        formula = quantity if is_hidden else compare(quantity, "=", quantity.definition)
+    return text(words), (formula,), (decimal,) if decimal else ()
+
+
+def add_table(notes: Notes, rows: list[tuple[Text, ...]]) -> None:
+    width = 3 if any(row[2] for row in rows) else 2
+    header = text("Quantity"), text("Exact"), text("Value")
+    notes.add(Table(header[:width], tuple(row[:width] for row in rows)))
+
+
+def tabulate(notes: Notes, model: Model, outcome: Outcome) -> None:
+    notes.section("Results")
+    rows = [result_row(notes, "Threshold", t, _unit(outcome)) for t in outcome.regions.thresholds]
+    hidden = {"risk"} if model.costs == zero_one(len(model.laws)) else set()
+    for key, words in ROW_NAMES.items():
+        if key in outcome.results and key not in hidden:
+            rows.append(result_row(notes, words, outcome.results[key]))
+    add_table(notes, rows)
+    if model.roc or not model.is_binary:
+        _confusion_table(notes, model, outcome)
+
+
+def _confusion_table(notes: Notes, model: Model, outcome: Outcome) -> None:
+    notes.say("The confusion table gives the probability of each decision, given the truth:")
+    truths = [text("{} true", Hypothesis(j)) for j in range(len(model.laws))]
+    rows = [
+        (
+            (action_symbol(model, action),),
+            *((notes.decimal(cell) or _opened(cell),) for cell in row),
+        )
+        for action, row in enumerate(outcome.confusion)
+    ]
+    notes.add(Table((text("Decision"), *truths), tuple(rows)))
+
+
+def _opened(cell: Formula) -> Formula:
+    return cell.definition if isinstance(cell, Named) else cell
+
+
+def report_verification(notes: Notes) -> None:
+    """Say how the steps were checked, and what was taken on trust."""
+    decimals = sum(step.is_rounding for step in notes.steps)
+    proved = sum(step.status == "proved" for step in notes.steps)
+    sampled = len(notes.steps) - proved - decimals
+    counts = [
+        (proved, "proved by algebra"),
+        (sampled, "checked numerically (marked † where shown)"),
+        (decimals, "rounded, with interval arithmetic"),
+    ]
+    parts = [text("{} {}", str(count), how) for count, how in counts if count]
+    notes.section("Verification")
+    if parts:
+        notes.say("Each step was checked by machine: {}.", listed(parts))
+    else:
+        notes.say("There was no step to check.")
+    if notes.quoted:
+        notes.say("Quoted without proof: {}.", "; ".join(notes.quoted))

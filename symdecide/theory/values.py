@@ -1,0 +1,54 @@
+"""Formulas as the SymPy expressions that a caller gets."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import sympy as sp
+
+from symdecide.formula.intervals import Enclosure, ImpreciseError, is_narrow, precise
+from symdecide.formula.special import Precise, Root
+from symdecide.formula.tree import Formula
+from symdecide.reasoning.facts import Facts
+from symdecide.theory.rules.sweeping import ROOT_DIGITS
+
+Origins = Mapping[sp.Symbol, sp.Symbol]
+
+
+def public_value(formula: Formula, origins: Origins) -> sp.Expr:
+    """An expression that SymPy's own `evalf` gets right, in the caller's own symbols."""
+    return _guarded(formula.value).xreplace(origins)
+
+
+def _guarded(expression: sp.Expr) -> sp.Expr:
+    if expression.is_Atom or isinstance(expression, sp.Lambda):
+        return expression
+    if expression.free_symbols:
+        arguments = tuple(map(_guarded, expression.args))
+        return expression if arguments == expression.args else expression.func(*arguments)
+    try:
+        is_stable = is_narrow(Enclosure({}, 64)(expression), 40)
+    except ImpreciseError:
+        is_stable = False
+    if not is_stable and Facts().sign(expression) == 0:
+        return sp.S.Zero
+    if expression.has(Root):
+        return sp.Float(precise(expression, 4 * ROOT_DIGITS), ROOT_DIGITS)
+    return expression if is_stable else Precise(expression)
+
+
+def open_conditions(conditions: Iterable[Formula]) -> tuple[Formula, ...]:
+    """The conditions that still hold symbols; the others are true of the given values."""
+    return tuple(c for c in conditions if any(part.value.free_symbols for part in c.children()))
+
+
+def public_condition(conditions: Iterable[Formula], origins: Origins) -> Any:
+    return sp.And(*(c.value for c in open_conditions(conditions))).xreplace(origins)
+
+
+def by_cases(values: Sequence[sp.Expr | None], conditions: Sequence[Any]) -> sp.Expr | None:
+    """One expression for all the cases, or None if one of them has none."""
+    if any(value is None for value in values):
+        return None
+    if all(value == values[0] for value in values):
+        return values[0]
+    return sp.Piecewise(*zip(values, conditions, strict=True))
