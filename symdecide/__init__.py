@@ -7,10 +7,13 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from symdecide.codegen import export
     from symdecide.documents import latex, write
     from symdecide.errors import SymdecideError, SymdecideWarning
     from symdecide.families.normal import Normal
+    from symdecide.figures import plot
     from symdecide.formula.special import Q, Qinv
+    from symdecide.homework import check
     from symdecide.numeric.classifier import Classifier
     from symdecide.numeric.curves import roc
     from symdecide.numeric.functions import lambdify
@@ -31,9 +34,12 @@ __all__ = [
     "Solution",
     "SymdecideError",
     "SymdecideWarning",
+    "check",
+    "export",
     "lambdify",
     "latex",
     "load",
+    "plot",
     "roc",
     "simulate",
     "solve",
@@ -49,6 +55,9 @@ _HOMES = {
     "Solution": "theory.solution",
     "SymdecideError": "errors",
     "SymdecideWarning": "errors",
+    "check": "homework",
+    "export": "codegen",
+    "plot": "figures",
     "lambdify": "numeric.functions",
     "latex": "documents",
     "load": "problems.files",

@@ -12,7 +12,7 @@ import click
 from symdecide import __version__
 from symdecide.errors import SymdecideError, SymdecideWarning, suggestion
 
-COMMANDS = ("derive", "simulate")
+COMMANDS = ("derive", "simulate", "check", "grade", "export", "plot", "sheet")
 
 
 class _Commands(click.Group):

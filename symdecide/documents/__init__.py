@@ -6,11 +6,11 @@ from pathlib import Path
 
 from symdecide.documents.document import Document
 from symdecide.documents.markdown import to_markdown
-from symdecide.documents.saving import save
 from symdecide.documents.tails import with_tail
 from symdecide.documents.terminal import to_terminal
 from symdecide.documents.tex import to_tex
 from symdecide.errors import InputError
+from symdecide.saving import save
 from symdecide.theory.solution import Derivation, require_solution
 
 __all__ = ["Document", "format_of", "latex", "render", "to_terminal", "write"]

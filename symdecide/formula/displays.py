@@ -89,3 +89,36 @@ def rounded(formula: Formula, digits: int) -> Rounded:
     if figures == 10**digits:
         figures, exponent = figures // 10, exponent + 1
     return Rounded(formula, figures if number > 0 else -figures, exponent)
+
+
+@dataclass(frozen=True)
+class Bold(Formula):
+    """The label of a vector or a matrix."""
+
+    name: str
+
+
+@dataclass(frozen=True)
+class Array(Formula):
+    """A matrix, row by row. A vector has one column."""
+
+    entries: tuple[Formula, ...]
+    columns: int = 1
+    parts = ("entries",)
+
+    @property
+    def rows(self) -> list[tuple[Formula, ...]]:
+        starts = range(0, len(self.entries), self.columns)
+        return [self.entries[start : start + self.columns] for start in starts]
+
+    def _evaluate(self) -> Any:
+        return sp.ImmutableMatrix([[entry.value for entry in row] for row in self.rows])
+
+
+@dataclass(frozen=True)
+class Transposed(Formula):
+    operand: Formula
+    parts = ("operand",)
+
+    def _evaluate(self) -> Any:
+        return self.operand.value.T

@@ -2,7 +2,7 @@
 
 from typing import ClassVar
 
-from symdecide.formula.displays import Applied, Integral, SampleSum
+from symdecide.formula.displays import Applied, Array, Integral, SampleSum
 from symdecide.formula.names import GREEK, Name
 from symdecide.formula.tree import HALF, ZERO, Call, Formula, Named, Number, Quotient, Symbol
 from symdecide.notation.printer import Binding, Printer, is_word
@@ -13,6 +13,7 @@ _FUNCTIONS = {
     "log10": r"\log_{10}",
     "log2": r"\log_{2}",
     "atan": r"\arctan",
+    "det": r"\det",
     "QF": "Q_F",
     "Q": "Q",
     "Qinv": "Q^{-1}",
@@ -29,7 +30,7 @@ _FUNCTIONS = {
 
 
 def _is_tall(node: Formula) -> bool:
-    tall = Quotient | Integral | SampleSum
+    tall = Array | Quotient | Integral | SampleSum
     return any(isinstance(part, tall) for part in node.walk(into_names=False))
 
 
@@ -52,6 +53,7 @@ class Latex(Printer):
         "<=>": r"\iff",
         "pi": r"\pi",
         "inf": r"\infty",
+        "transposed": r"^{\top}",
         "and": r" \quad\text{and}\quad ",
         "or": r" \quad\text{or}\quad ",
     }
@@ -126,6 +128,15 @@ class Latex(Printer):
         head = r"\mathcal{N}" if node.head == Symbol("N") else self(node.head)
         lists = [", ".join(map(self, part)) for part in (node.arguments, node.given) if part]
         return head + self._fenced(r" \mid ".join(lists), _is_tall(node), tight=True)
+
+    def bold(self, name: Name) -> str:
+        letter = _letters(name.base)
+        command = r"\boldsymbol" if name.base in GREEK else r"\mathbf"
+        return self.symbol(name).replace(letter, f"{command}{{{letter}}}", 1)
+
+    def array(self, node: Array) -> str:
+        rows = r" \\ ".join(" & ".join(map(self._small, row)) for row in node.rows)
+        return rf"\begin{{pmatrix}} {rows} \end{{pmatrix}}"
 
     def integral(self, node: Integral) -> str:
         limits = f"_{{{self._small(node.low)}}}^{{{self._small(node.high)}}}"

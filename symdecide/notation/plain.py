@@ -2,7 +2,7 @@
 
 from typing import ClassVar
 
-from symdecide.formula.displays import Applied, Integral, SampleSum
+from symdecide.formula.displays import Applied, Array, Integral, SampleSum
 from symdecide.formula.names import Name
 from symdecide.formula.tree import Call, Formula
 from symdecide.notation.printer import Binding, Printer
@@ -12,6 +12,7 @@ class Plain(Printer):
     signs: ClassVar[dict[str, str]] = {
         **{sign: sign for sign in ("+", "-", "<", ">", "<=", ">=", "=", "!=", "~")},
         **{name: name for name in ("pi", "e", "inf")},
+        "transposed": "^T",
         "~=": "~",
         "<=>": "<=>",
         "and": " and ",
@@ -42,6 +43,10 @@ class Plain(Printer):
     def applied(self, node: Applied) -> str:
         lists = [", ".join(map(self, part)) for part in (node.arguments, node.given) if part]
         return f"{self(node.head)}({' | '.join(lists)})"
+
+    def array(self, node: Array) -> str:
+        rows = [", ".join(map(self, row)) for row in node.rows]
+        return f"[{', '.join(rows if node.columns == 1 else (f'[{row}]' for row in rows))}]"
 
     def integral(self, node: Integral) -> str:
         parts = (node.density, node.variable, node.low, node.high)

@@ -7,7 +7,16 @@ from fractions import Fraction
 from typing import ClassVar
 
 from symdecide.formula.conditions import AllOf, AnyOf, Comparison
-from symdecide.formula.displays import Applied, Hypothesis, Integral, Rounded, SampleSum
+from symdecide.formula.displays import (
+    Applied,
+    Array,
+    Bold,
+    Hypothesis,
+    Integral,
+    Rounded,
+    SampleSum,
+    Transposed,
+)
 from symdecide.formula.names import GREEK, Name, split_name
 from symdecide.formula.tidy import terminating
 from symdecide.formula.tree import (
@@ -90,6 +99,12 @@ class Printer(ABC):
                 return self.call(node)
             case Applied():
                 return self.applied(node)
+            case Bold(name):
+                return self.bold(split_name(name))
+            case Array():
+                return self.array(node)
+            case Transposed(operand):
+                return self.operand(operand, Binding.ATOM) + self.signs["transposed"]
             case Integral():
                 return self.integral(node)
             case SampleSum():
@@ -150,6 +165,9 @@ class Printer(ABC):
     def hypothesis(self, index: int) -> str:
         return self.symbol(Name("H", "", str(index)))
 
+    def bold(self, name: Name) -> str:
+        return self.symbol(name)
+
     def starts_with_digit(self, node: Formula) -> bool:
         if self.binding(node) < Binding.PRODUCT:
             return False
@@ -173,6 +191,8 @@ class Printer(ABC):
     def call(self, node: Call) -> str: ...
     @abstractmethod
     def applied(self, node: Applied) -> str: ...
+    @abstractmethod
+    def array(self, node: Array) -> str: ...
     @abstractmethod
     def integral(self, node: Integral) -> str: ...
     @abstractmethod
@@ -205,4 +225,5 @@ _BINDINGS: dict[type, Binding] = {
     SampleSum: Binding.OPERATOR,
     Product: Binding.PRODUCT,
     Power: Binding.POWER,
+    Transposed: Binding.POWER,
 }

@@ -15,10 +15,10 @@ from symdecide.formula.tree import ZERO, Formula
 from symdecide.numeric.classifier import numeric_outcome
 from symdecide.numeric.evaluation import exact_value, to_float
 from symdecide.numeric.optimality import wrong_decisions
-from symdecide.numeric.progress import progress_bar
 from symdecide.numeric.sampling import Weighted, count_decisions, weigh_interval
 from symdecide.problems.entries import zero_one
 from symdecide.problems.model import Model
+from symdecide.progress import progress_bar
 from symdecide.theory.outcome import Outcome
 from symdecide.theory.solution import Solution
 

@@ -72,8 +72,8 @@ def put_in_numbers(notes: Notes, model: Model, outcome: Outcome) -> Outcome:
         elif has_root(written, into_names=False):
             renamed[quantity] = notes.found(Named(quantity.label, written), length)
         else:
-            working = notes.chain(quantity).equals(written).simplifies()
-            renamed[quantity] = notes.name(working, length)
+            working = notes.chain(quantity).equals(written).simplifies().evaluates(length)
+            renamed[quantity] = notes.keep(Named(quantity.label, working.exact), length)
         changes[quantity] = inline(renamed[quantity])
 
     def numeric(formula: Formula) -> Formula:

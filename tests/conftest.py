@@ -1,0 +1,46 @@
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import HealthCheck, settings
+
+from symdecide.cli import program
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=40,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def root():
+    return Path(__file__).parent.parent
+
+
+@pytest.fixture(scope="session")
+def program_path():
+    """Finds an outside program. Without it a test skips, except in CI, where it fails."""
+
+    def find(name):
+        path = shutil.which(name)
+        if path is None and os.environ.get("SYMDECIDE_REQUIRE_PROGRAMS"):
+            pytest.fail(f"{name} is not installed")
+        return path or pytest.skip(f"{name} is not installed")
+
+    return find
+
+
+@pytest.fixture
+def cli(tmp_path, monkeypatch):
+    """Runs the command line in an empty folder. An uncaught error fails the test."""
+    monkeypatch.chdir(tmp_path)
+    return lambda *arguments: CliRunner().invoke(
+        program, [str(argument) for argument in arguments], catch_exceptions=False
+    )
