@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from symdecide.figures import plot
     from symdecide.formula.special import Q, Qinv
     from symdecide.homework import check
+    from symdecide.learning import erm, fit
     from symdecide.numeric.classifier import Classifier
     from symdecide.numeric.curves import roc
     from symdecide.numeric.functions import lambdify
@@ -35,7 +36,9 @@ __all__ = [
     "SymdecideError",
     "SymdecideWarning",
     "check",
+    "erm",
     "export",
+    "fit",
     "lambdify",
     "latex",
     "load",
@@ -56,7 +59,9 @@ _HOMES = {
     "SymdecideError": "errors",
     "SymdecideWarning": "errors",
     "check": "homework",
+    "erm": "learning",
     "export": "codegen",
+    "fit": "learning",
     "plot": "figures",
     "lambdify": "numeric.functions",
     "latex": "documents",

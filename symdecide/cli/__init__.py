@@ -12,7 +12,18 @@ import click
 from symdecide import __version__
 from symdecide.errors import SymdecideError, SymdecideWarning, suggestion
 
-COMMANDS = ("derive", "simulate", "check", "grade", "export", "plot", "sheet")
+COMMANDS = (
+    "derive",
+    "simulate",
+    "check",
+    "grade",
+    "export",
+    "plot",
+    "sheet",
+    "fit",
+    "classify",
+    "topic",
+)
 
 
 class _Commands(click.Group):

@@ -48,6 +48,7 @@ class Unicode(Plain):
         "!=": "≠",
         "~=": "≈",
         "<=>": "⇔",
+        "transposed": "ᵀ",
         "pi": "π",
         "inf": "∞",
         "and": "  and  ",
