@@ -1,5 +1,6 @@
 """A derivation as a sequence of blocks that belong to no format."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from symdecide.derivation.claims import Claim, Equality, Logarithm, SameDecision
@@ -22,7 +23,7 @@ def text(template: str, *items: str | Formula | Text) -> Text:
     return tuple(part for part in parts if part != "")
 
 
-def listed(items: "list[Text] | list[Formula]", word: str = "and") -> Text:
+def listed(items: Sequence[Text | Formula], word: str = "and") -> Text:
     """a, b and c"""
     template = ", ".join(["{}"] * (len(items) - 1))
     return text(f"{template} {word} {{}}" if template else "{}", *items)

@@ -8,7 +8,7 @@ from symdecide.formula.tree import Formula, Symbol
 
 @dataclass(frozen=True)
 class Equality:
-    """before = after. Each decimal in `after` is rightly rounded, and each integral's tail right."""
+    """before = after. Each decimal is rightly rounded, and each integral has the right tail."""
 
     before: Formula
     after: Formula
@@ -16,7 +16,7 @@ class Equality:
 
 @dataclass(frozen=True)
 class SameDecision:
-    """before ⇔ after, because the margin of `after` is a positive `factor` times that of `before`."""
+    """before ⇔ after: the margin of `after` is a positive `factor` times that of `before`."""
 
     before: Formula
     after: Formula

@@ -12,7 +12,7 @@ from symdecide.errors import UnsupportedError
 from symdecide.formula.conditions import Comparison, compare
 from symdecide.formula.names import Name, split_name
 from symdecide.formula.tidy import is_brief, tidy
-from symdecide.formula.tree import Formula, Named, Symbol
+from symdecide.formula.tree import Formula, Named, Negative, Number, Product, Quotient, Symbol
 from symdecide.reasoning.facts import Facts
 
 MOST_CASES = 48
@@ -39,7 +39,8 @@ class Notes:
         self.definitions: tuple[Definition, ...] = ()
         self.steps: list[Step] = []
         self.quoted: list[str] = []
-        self._taken = frozenset(taken)
+        self._taken = self._reserved = frozenset(taken)
+        self._introduced: set[str] = set()
         self._blocks: list[Block | Working] = []
         self._path: tuple[int, ...] = ()
         self._depth, self._case_count = 1, 0
@@ -69,6 +70,12 @@ class Notes:
         """Record a standard result that is used without being derived."""
         if result not in self.quoted:
             self.quoted.append(result)
+
+    def is_new(self, topic: str) -> bool:
+        """True the first time only, for what need not be explained again in each case."""
+        is_new = topic not in self._introduced
+        self._introduced.add(topic)
+        return is_new
 
     def check(self, claim: Claim, why: Text = (), facts: Facts | None = None) -> Step:
         facts = facts or self.facts
@@ -132,9 +139,13 @@ class Notes:
         self._depth -= 1
 
     @contextmanager
-    def unwritten(self) -> Iterator[None]:
-        """Verify the steps that are taken inside, but keep them out of the document."""
+    def unwritten(self, again: bool = False) -> Iterator[None]:
+        """Verify the steps that are taken inside, but keep them out of the document.
+
+        Steps that are taken `again` get the names that they had the first time.
+        """
         before = len(self._blocks), self.definitions, self._taken
+        self._taken = self._reserved if again else self._taken
         self.add(Display(()))  # so that no sentence joins the last paragraph
         yield
         del self._blocks[before[0] :]
@@ -163,11 +174,13 @@ class Notes:
             self.conditions += (compare(left, "!=", right),)
         return False
 
-    def cases(self, left: Formula, right: Formula, equal: int | None = None) -> Iterator[int]:
+    def cases(
+        self, left: Formula, right: Formula, equal: int | None = None, first: int = 1
+    ) -> Iterator[int]:
         """The sign of left - right, once for each case, with that case assumed meanwhile.
 
         Equality counts as the sign `equal`. With None it gives 0 if it is certain, and is otherwise
-        set aside.
+        set aside. The case with the sign `first` comes first.
         """
         if equal is None and self.are_equal(left, right):
             yield 0
@@ -195,7 +208,7 @@ class Notes:
                 "We assume {}. No values were found that break it, but it could not be proved.",
                 conditions[chosen[0]],
             )
-        for place, sign in enumerate(chosen, start=1):
+        for place, sign in enumerate(chosen[::first], start=1):
             with self.assuming(branches[sign], (conditions[sign],)):
                 if len(chosen) > 1:
                     self._open_case(place, conditions[sign])
@@ -228,5 +241,13 @@ def _merged(signs: frozenset[int], equal: int | None) -> list[int]:
 
 
 def inline(quantity: Named) -> Formula:
-    """The quantity's name, unless its definition is as short as that."""
-    return quantity.definition if is_brief(quantity.definition) else quantity
+    """The quantity's name, unless its definition is as short: a plain number, or 2d or A/2."""
+    nodes = list(quantity.definition.walk(into_names=False))
+    symbols = [node for node in nodes if isinstance(node, Symbol)]
+    others = [
+        node for node in nodes if not isinstance(node, Symbol | Negative | Product | Quotient)
+    ]
+    is_multiple = len(symbols) == 1 and len(others) == 1 and isinstance(others[0], Number)
+    if isinstance(quantity.definition, Named) or (is_multiple and not is_brief(others[0])):
+        return quantity
+    return quantity.definition if is_multiple or is_brief(quantity.definition) else quantity

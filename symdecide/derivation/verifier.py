@@ -214,7 +214,7 @@ def _margin(condition: Formula, facts: Facts) -> tuple[sp.Expr, bool]:
 
 
 def _side_conditions(condition: Formula, facts: Facts) -> Iterator[Status]:
-    """What must hold for `_margin` to be right: a bound on |u| is positive, and ends are in order."""
+    """What `_margin` relies on: a bound on |u| is not negative, and two ends are in order."""
     links = _links(condition)
     for a, _, b in links:
         if _is_absolute(a) or _is_absolute(b):

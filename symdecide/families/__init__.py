@@ -3,9 +3,10 @@
 import inspect
 from typing import Any
 
-from symdecide.errors import InputError, UnsupportedError, quoted, suggestion
+from symdecide.errors import InputError, quoted, suggestion
 from symdecide.families.base import Family
 from symdecide.families.normal import Normal
+from symdecide.families.vector import vector_parts
 from symdecide.formula.tree import Formula
 from symdecide.reading.parser import Parser
 
@@ -19,6 +20,8 @@ def read_family(item: Any) -> Family:
         return item
     if not isinstance(item, str):
         raise InputError(f"{quoted(item)} is not a distribution: {_EXAMPLE}")
+    if (parts := vector_parts(item)) is not None:
+        return Normal(*parts)
     parser = Parser(item.rpartition("~")[2] if item.partition("~")[0].strip() in "xX" else item)
     head = parser.accept("name", "function")
     opening = parser.accept("(", "[", "{")
@@ -53,8 +56,6 @@ def _arguments(parser: Parser, family: type[Family]) -> tuple[list[Formula], dic
                 parser.fail(f"'{key}' is given twice")
             parser.at += 2
             keywords[key] = parser.expression()
-        elif token.kind == "[" and "[[" in parser.text.replace(" ", ""):
-            raise UnsupportedError("only scalar observations are supported: give one mean")
         else:
             positional.append(parser.expression())
         if not parser.accept(","):

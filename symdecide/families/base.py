@@ -61,12 +61,17 @@ class Family(ABC):
     _requirements: tuple[Requirement, ...]
     _warnings: tuple[str, ...] = ()
 
+    def _parameters(self) -> list[Formula]:
+        """Every scalar formula in the distribution."""
+        return [*self._positional, *self._keywords.values()]
+
     def __str__(self) -> str:
         arguments = [as_plain(argument) for argument in self._positional]
         arguments += [f"{key}={as_plain(argument)}" for key, argument in self._keywords.items()]
         return f"{self.spellings[0]}({', '.join(arguments)})"
 
-    __repr__ = __str__
+    def __repr__(self) -> str:
+        return str(self)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Family) and self._law == other._law

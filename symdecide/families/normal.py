@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from typing import Any
 
-from symdecide.errors import InputError, UnsupportedError
+from symdecide.errors import InputError
 from symdecide.families.base import Family, Law, Requirement
+from symdecide.families.vector import ExactVector, VectorGaussian, is_vector, vector_law
 from symdecide.formula.conditions import compare
 from symdecide.formula.displays import Applied
 from symdecide.formula.names import split_name
@@ -97,8 +98,16 @@ class Normal(Family):
                 "a normal distribution takes a mean and one spread: N(mean, variance), "
                 "N(mean, var=...) or N(mean, sd=...)"
             )
-        if isinstance(mean, list | tuple) or getattr(mean, "shape", ()):
-            raise UnsupportedError("only scalar observations are supported: give one mean")
+        if is_vector(mean):
+            if sd is not None:
+                raise InputError("give a vector's spread as its covariance matrix, not as sd")
+            self._law = law = vector_law(mean, spreads[0])
+            self._positional = (
+                (*law.mean.entries, *law.covariance.entries) if isinstance(law, ExactVector) else ()
+            )
+            self._keywords = {}
+            self._requirements = tuple(law.requirements()) if isinstance(law, ExactVector) else ()
+            return
         centre, spread = tidy(read_expression(mean)), tidy(read_expression(spreads[0]))
         self._positional = (centre,) if variance is None else (centre, spread)
         self._keywords = {} if variance is not None else {"var" if sd is None else "sd": spread}
@@ -121,6 +130,9 @@ class Normal(Family):
                 f"{self} has a variance of {s}. If {s} is the standard deviation, "
                 f"write N({m}, {s}^2) or N({m}, sd={s}).",
             )
+
+    def __str__(self) -> str:
+        return str(self._law) if isinstance(self._law, VectorGaussian) else super().__str__()
 
 
 def _looks_like_deviation(variance: Formula) -> bool:

@@ -5,6 +5,7 @@ happened, and the precision is then doubled until the interval is narrow enough.
 """
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from fractions import Fraction
 from functools import reduce
 from typing import Any
@@ -145,10 +146,8 @@ def narrowing(
 ) -> Iterator[Interval]:
     """Ever narrower intervals around the value, from `bits` up to `most_bits` of precision."""
     while bits <= most_bits:
-        try:
+        with suppress(ImpreciseError):
             yield Enclosure(point, bits)(expression)
-        except ImpreciseError:
-            pass
         bits *= 2
 
 

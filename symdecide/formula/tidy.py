@@ -212,10 +212,9 @@ def _tidy_power(base: Formula, exponent: Formula) -> Formula:
 def _tidy_call(formula: Call) -> Formula:
     name, argument = formula.name, formula.arguments[0]
     amount = amount_of(argument)
-    if isinstance(argument, Call) and argument.name == FUNCTIONS[name].inverse:
-        if argument.arguments[1:] == formula.arguments[1:]:
-            return argument.arguments[0]
     match name, argument:
+        case _, Call(inverse, (undone, *rest)) if inverse == FUNCTIONS[name].inverse:
+            return undone if tuple(rest) == formula.arguments[1:] else formula
         case "ln", Constant("e"):
             return ONE
         case "ln", Call("exp", (inner,)) | Power(Constant("e"), inner):

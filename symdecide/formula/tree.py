@@ -270,7 +270,7 @@ def mapped(holder: Held, change: Callable[[Formula], Formula]) -> Held:
     if isinstance(holder, Formula):
         copy = change(holder)
     elif type(holder) is tuple:
-        copy = tuple(mapped(item, change) for item in holder)
+        copy = tuple(mapped(item, change) for item in copy)
     elif isinstance(holder, dict):
         copy = {key: mapped(item, change) for key, item in holder.items()}
     elif is_dataclass(holder) and not isinstance(holder, type):

@@ -35,8 +35,9 @@ def as_array(data: Any, name: str) -> NDArray[Any]:
 
 def exact_number(item: Any, name: str = "x") -> Fraction:
     """The number itself; an infinity becomes a number beyond all thresholds."""
-    if isinstance(item, numbers.Rational | np.bool_):
-        return Fraction(int(getattr(item, "numerator", item)), int(getattr(item, "denominator", 1)))
+    item = bool(item) if isinstance(item, np.bool_) else item
+    if isinstance(item, numbers.Rational):
+        return Fraction(int(item.numerator), int(item.denominator))
     if not isinstance(item, numbers.Real | Decimal) and not getattr(
         item, "is_extended_real", False
     ):

@@ -101,9 +101,9 @@ class NumericFunction:
         priors = self._solution._model.priors
         for prior in priors:
             rest = tidy(1 - total([other for other in priors if other is not prior]))
-            if isinstance(prior, Symbol) and prior.name not in arguments:
-                if all(symbol.name in arguments for symbol in symbols_in(rest)):
-                    return {prior: rest}
+            is_known = all(symbol.name in arguments for symbol in symbols_in(rest))
+            if isinstance(prior, Symbol) and prior.name not in arguments and is_known:
+                return {prior: rest}
         return {}
 
     def _evaluator(self, formula: Formula) -> Evaluator:

@@ -74,7 +74,9 @@ def _loss_weights(model: Model, outcome: Outcome) -> list[list[sp.Expr]]:
 def _decisions(outcome: Outcome) -> Iterator[tuple[sp.Expr, int]]:
     """The rule's decisions on both sides of each threshold, and around each class."""
     cuts, laws = [t.value for t in outcome.regions.thresholds], outcome.statistic.laws
-    frames = [(law.location.value, law.scale.value, AROUND_CENTRE) for law in laws]
+    frames: list[tuple[sp.Expr, sp.Expr, tuple[float, ...]]] = [
+        (law.location.value, law.scale.value, AROUND_CENTRE) for law in laws
+    ]
     for index, cut in enumerate(cuts):
         gaps = [
             other - cut for other in cuts[max(0, index - 1) : index] + cuts[index + 1 : index + 2]

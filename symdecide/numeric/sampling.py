@@ -11,6 +11,7 @@ from symdecide.families.base import Law
 from symdecide.families.energy import Energy
 from symdecide.formula.tree import X
 from symdecide.numeric.arrays import Floats
+from symdecide.numeric.confidence import Weighted
 from symdecide.numeric.cutting import FloatRule
 from symdecide.numeric.evaluation import exact_value, to_float
 from symdecide.problems.model import Model
@@ -35,7 +36,9 @@ def count_decisions(
     random: np.random.Generator,
     advance: Advance,
 ) -> list[int]:
-    """How often each action is taken. The draws use the hypothesis, not the statistic's derived law."""
+    """How often each action is taken. The draws use the hypothesis, not the statistic's derived
+    law.
+    """
     source, law, count = model.laws[truth], outcome.statistic.laws[truth], int(model.samples.value)
     summand = outcome.statistic.summand or X
     low, middle, high = (
@@ -97,12 +100,6 @@ def _near(law: Law, place: sp.Expr) -> _Local:
         1 / max(1, abs(at)),
         lambda u, unit: -to_float(at * unit) * u - (to_float(unit) * u) ** 2 / 2,
     )
-
-
-class Weighted(NamedTuple):
-    estimate: mpmath.mpf
-    variance: mpmath.mpf
-    hits: int
 
 
 def weigh_interval(

@@ -3,36 +3,24 @@
 import numbers
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
 
 import mpmath
 import numpy as np
-from scipy import special
 
 from symdecide.derivation.blocks import Block, Paragraph, Table, text
 from symdecide.errors import InputError, quoted
 from symdecide.formula.tree import ZERO, Formula
-from symdecide.numeric.classifier import numeric_outcome
+from symdecide.numeric.confidence import Cells, Interval
 from symdecide.numeric.evaluation import exact_value, to_float
 from symdecide.numeric.optimality import wrong_decisions
-from symdecide.numeric.sampling import Weighted, count_decisions, weigh_interval
+from symdecide.numeric.outcomes import numeric_outcome
+from symdecide.numeric.scalar_cells import estimate_cells
 from symdecide.problems.entries import zero_one
 from symdecide.problems.model import Model
-from symdecide.progress import progress_bar
-from symdecide.theory.outcome import Outcome
 from symdecide.theory.solution import Solution
 
-LEVEL = 1e-6  # the chance that a right solution is said to disagree
 MOST_TRIALS = 10**11
-RARE_COUNT = 1000  # with fewer errors expected, importance sampling takes over
-FEWEST_HITS = 200
-
-
-class _Interval(NamedTuple):
-    estimate: Any
-    low: Any
-    high: Any
-    method: str
 
 
 @dataclass(frozen=True)
@@ -66,15 +54,20 @@ class Simulation:
             map(text, ("Quantity", "Exact", "Estimate", "Interval", "Method", "Verdict"))
         )
         optimal = (
-            f" The rule's decision matches the densities at {self.points_tried - self.points_wrong} "
+            " The rule's decision matches the densities at "
+            ""
+            f"{self.points_tried - self.points_wrong} "
             f"of {self.points_tried} points tried, on both sides of each threshold too."
         )
         closing = {
             "agrees": "The simulation agrees with the derivation.",
             "disagrees": "The simulation DISAGREES with the derivation.",
-            "inconclusive": "The simulation is inconclusive: an interval is too wide. Try more trials.",
+            "inconclusive": "Inconclusive: an interval is too wide to tell. Try more trials.",
         }
-        opening = f"{self.trials:,} trials under each hypothesis. All the intervals hold together, but for one run in a million."
+        opening = (
+            f"{self.trials:,} trials under each hypothesis. All the intervals hold together, "
+            "but for one run in a million."
+        )
         return (
             Paragraph(text(opening)),
             Table(header, tuple(rate._row for rate in self.rates)),
@@ -102,7 +95,7 @@ def simulate(
         raise InputError(
             f"the seed must be a whole number that is not negative, not {quoted(seed)}"
         )
-    cells = _estimate_cells(model, outcome, int(trials), np.random.default_rng(seed), progress)
+    cells = estimate_cells(model, outcome, int(trials), np.random.default_rng(seed), progress)
     names = {(1, 0): "p_fa", (0, 1): "p_md"} if len(model.laws) == 2 else {}
     rates = [
         _rate(names.get((d, j), f"confusion[{d}][{j}]"), outcome.confusion[d][j], intervals)
@@ -121,50 +114,7 @@ def simulate(
     return Simulation(status, tuple(rates), int(trials), seed, tried, wrong)
 
 
-def _estimate_cells(
-    model: Model, outcome: Outcome, trials: int, random: np.random.Generator, progress: bool | None
-) -> dict[tuple[int, int], list[_Interval]]:
-    """For each cell off the diagonal: its interval by counting, and by weighing if it is rare."""
-    truths, decisions = range(len(model.laws)), outcome.regions.decisions
-    cells = [(d, j) for j in truths for d in range(len(model.costs)) if d != j]
-    level, share = LEVEL / (2 * len(cells)), max(1, trials // max(1, len(decisions) - 2))
-    rare = {
-        (d, j): [index for index, decision in enumerate(decisions) if decision == d]
-        for d, j in cells
-        if decisions[1:]
-        and exact_value(outcome.confusion[d][j].value) < min(0.02, RARE_COUNT / trials)
-    }
-    work = trials * len(truths) + share * sum(map(len, rare.values()))
-    with progress_bar("Simulating", work, progress) as advance:
-        counts = [count_decisions(model, outcome, j, trials, random, advance) for j in truths]
-        intervals = {(d, j): [_counted(counts[j][d], trials, level)] for d, j in cells}
-        for (d, j), indices in rare.items():
-            parts = [weigh_interval(outcome, j, index, share, random, advance) for index in indices]
-            if parts and min(part.hits for part in parts) >= FEWEST_HITS:
-                intervals[d, j].append(_weighed(parts, level))
-    for d, j in cells:
-        if set(decisions) == {d} or d not in decisions:  # nothing is left to chance
-            estimate = intervals[d, j][0].estimate
-            intervals[d, j] = [_Interval(estimate, estimate, estimate, "counted")]
-    return intervals
-
-
-def _counted(count: int, trials: int, level: float) -> _Interval:
-    """The exact binomial interval of Clopper and Pearson."""
-    low = special.betaincinv(count, trials - count + 1, level / 2) if count else 0.0
-    high = special.betainccinv(count + 1, trials - count, level / 2) if count < trials else 1.0
-    return _Interval(*map(mpmath.mpf, (count / trials, low, high)), "counted")
-
-
-def _weighed(parts: Sequence[Weighted], level: float) -> _Interval:
-    estimate = sum(part.estimate for part in parts)
-    reach = -special.ndtri(level / 2) * mpmath.sqrt(sum(part.variance for part in parts))
-    return _Interval(estimate, max(estimate - reach, 0), estimate + reach, "importance")
-
-
-def _combined(
-    model: Model, costs: Sequence[Sequence[Formula]], cells: dict[tuple[int, int], list[_Interval]]
-) -> _Interval:
+def _combined(model: Model, costs: Sequence[Sequence[Formula]], cells: Cells) -> Interval:
     """The expected cost, from the cost of being right and the extra cost of each other action."""
     base = sum(exact_value((prior * costs[j][j]).value) for j, prior in enumerate(model.priors))
     estimate = low = high = mpmath.mpf(base)
@@ -172,10 +122,10 @@ def _combined(
         weight = exact_value((model.priors[j] * (costs[d][j] - costs[j][j])).value)
         ends = sorted((weight * cell.low, weight * cell.high))
         estimate, low, high = estimate + weight * cell.estimate, low + ends[0], high + ends[1]
-    return _Interval(estimate, low, high, "combined")
+    return Interval(estimate, low, high, "combined")
 
 
-def _rate(name: str, quantity: Formula, intervals: list[_Interval]) -> Rate:
+def _rate(name: str, quantity: Formula, intervals: list[Interval]) -> Rate:
     exact, best = exact_value(quantity.value), intervals[-1]
     slack = abs(exact) * 1e-12
     if not all(interval.low - slack <= exact <= interval.high + slack for interval in intervals):

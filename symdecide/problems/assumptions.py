@@ -160,7 +160,10 @@ def _requirements(model: Model, parameters: list[Formula]) -> Iterator[Requireme
             yield Requirement(compare(prior, ">=", ZERO), "a prior is not negative")
     for key, rate in (("alpha", model.alpha), ("power", model.power)):
         if rate is not None:
-            yield Requirement(compare(ZERO, "<", rate, "<", ONE), f"{key} lies between 0 and 1")
+            yield Requirement(
+                compare(ZERO, "<", rate, "<", ONE),
+                f"the probability {key} lies strictly between 0 and 1",
+            )
     yield Requirement(compare(model.samples, ">=", ONE), "there is at least one sample")
     for truth in range(len(model.laws)):
         for decision in range(len(model.laws)):
@@ -207,7 +210,9 @@ def _require_consistent(
     if is_proved:
         raise InputError(f"the assumptions are contradictory: {shown}. Remove or correct one.")
     raise InputError(
-        f"the assumptions seem contradictory, for no values were found that meet them all: {shown}. "
+        "the assumptions seem contradictory, for no values were found that meet them all: "
+        ""
+        f"{shown}. "
         "Remove or correct one."
     )
 

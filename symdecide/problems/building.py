@@ -11,12 +11,14 @@ from symdecide.families.normal import Normal
 from symdecide.formula.tree import ONE, Formula, Symbol, whole
 from symdecide.problems import entries
 from symdecide.problems.assumptions import with_facts
+from symdecide.problems.dimensions import check_dimensions
 from symdecide.problems.model import Model
 from symdecide.reading import read_condition, reading
 
 KEYS = (
     *("title", "hypotheses", "names", "priors", "costs", "utilities", "states", "rule", "alpha"),
     *("region", "samples", "assume", "values", "ties", "observed", "roc", "find", "power"),
+    "features",
 )
 RULES = ("ml", "map", "bayes", "np", "minimax")
 MOST_ACTIONS = 16
@@ -70,12 +72,14 @@ def build_model(table: Mapping[str, Any]) -> tuple[tuple[Family, ...], Model]:
         title=read("title", entries.read_line, ""),
         names=read("names", entries.read_words, ()),
         states=read("states", entries.read_words, ()),
+        features=read("features", entries.read_words, ()),
         assumed=read("assume", entries.read_assumptions, ()),
         values=read("values", entries.read_values, {}),
     )
     _check_keys(model)
     _check_rule(model)
-    parameters = [p for f in families for p in (*f._positional, *f._keywords.values())]
+    check_dimensions(model)
+    parameters = [parameter for family in families for parameter in family._parameters()]
     requirements = [requirement for family in families for requirement in family._requirements]
     model = with_facts(replace(model, warnings=tuple(warnings)), parameters, requirements)
     _check_samples(model.with_values())

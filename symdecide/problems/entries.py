@@ -82,13 +82,13 @@ def read_priors(item: Any, count: int, warnings: list[str]) -> tuple[Formula, ..
 
 
 def _is_rounding(priors: list[Formula], amounts: list[Fraction]) -> bool:
-    """Whether the priors could be decimals of two places or more, rounded from ones that sum to 1."""
+    """Whether these are decimals of two places or more, rounded from ones that sum to 1."""
     decimals = [terminating(p.amount, 400) if isinstance(p, Number) else None for p in priors]
     if None in decimals:
         return False
     places = max(-int(d.as_tuple().exponent) for d in decimals if d is not None)
-    slack = Fraction(len(priors), 2 * 10 ** min(places, 12))
-    return places >= 2 and abs(sum(amounts) - 1) <= slack
+    slack = Fraction(len(priors), 2) / int(10 ** min(places, 12))
+    return places >= 2 and abs(sum(amounts, Fraction(-1))) <= slack
 
 
 def zero_one(count: int) -> Matrix:
@@ -114,7 +114,9 @@ def read_costs(item: Any, count: int | None) -> Matrix:
     if len(costs) < (count or 2) or any(len(row) != columns for row in costs):
         shape = ", ".join(str(len(row)) for row in costs[:8]) or "no"
         raise InputError(
-            f"the table needs {count or 2} or more rows (one for each decision) of {columns} entries "
+            f"the table needs {count or 2} or more rows (one for each decision) of {columns} "
+            ""
+            "entries "
             f"(one for each truth), but its rows have {shape} entries. "
             "For two hypotheses: [[0, miss], [false_alarm, 0]]."
         )

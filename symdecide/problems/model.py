@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 import sympy as sp
 
 from symdecide.families.base import Law, Requirement
+from symdecide.families.vector import VectorGaussian
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import Formula, Symbol, mapped
 from symdecide.reasoning.facts import Facts
@@ -30,6 +31,7 @@ class Model:
     title: str = ""
     names: tuple[str, ...] = ()
     states: tuple[str, ...] = ()
+    features: tuple[str, ...] = ()  # the columns of a data table that hold x
     assumed: tuple[Formula, ...] = ()
     implied: tuple[Requirement, ...] = ()
     values: dict[Symbol, Formula] = field(default_factory=dict)
@@ -42,6 +44,10 @@ class Model:
     def is_binary(self) -> bool:
         """Whether there are two hypotheses, and no action but to choose one."""
         return len(self.laws) == len(self.costs) == 2
+
+    @property
+    def is_vector(self) -> bool:
+        return any(isinstance(law, VectorGaussian) for law in self.laws)
 
     def with_values(self) -> "Model":
         """The same problem with its `values` written in."""

@@ -14,7 +14,7 @@ from typing import Any
 import sympy as sp
 
 from symdecide.formula.chi_square import Fchi2, Fchi2inv, Qchi2, Qchi2inv
-from symdecide.formula.special import Precise, Q, Qinv
+from symdecide.formula.special import Precise, Q, Qinv, Root
 from symdecide.reasoning.polynomials import Factor, Polynomial, Ratio, TooLargeError
 
 _SMALL_PRIMES = [n for n in range(2, 200) if all(n % d for d in range(2, isqrt(n) + 1))]
@@ -82,7 +82,7 @@ class Algebra:
             return self._root(self.ratio(expression.args[0]).power(2))
         if expression.func is Precise:
             return self.ratio(expression.args[0])
-        if expression.is_Function and not expression.has(sp.Lambda):
+        if expression.is_Function and expression.func is not Root:
             return self._call(expression)
         return self._new_atom(expression)
 

@@ -45,6 +45,7 @@ class Facts:
         self.definitions = dict(definitions or {})
         self.margins = [(self.resolved(margin), signs) for margin, signs in margins]
         self._parent = parent
+        self._sampled: dict[sp.Expr, Signs] = {}
 
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:
         return Facts, (self.margins, self.definitions)
@@ -63,7 +64,7 @@ class Facts:
 
     @cached_property
     def _prover(self) -> SignProver:
-        return SignProver([margin for margin in self.margins if margin[0].free_symbols])
+        return SignProver([margin for margin in self.margins if margin[0].free_symbols], self._seen)
 
     def is_zero(self, expression: sp.Expr) -> bool:
         """Whether the expression is proved to be zero."""
@@ -71,12 +72,15 @@ class Facts:
 
     def signs(self, expression: sp.Expr) -> Signs:
         """The signs that are not proved impossible."""
-        expression = self.resolved(expression)
-        if expression.free_symbols:
-            seen = {sign_at(expression, point) for point in self.points(expression)}
-            if seen >= {-1, 1}:
-                return self._prover.stated(expression)
-        return self._prover.signs(expression)
+        return self._prover.signs(self.resolved(expression))
+
+    def _seen(self, expression: sp.Expr) -> Signs:
+        """The signs at the sample points."""
+        if expression not in self._sampled:
+            points = self.points(expression) if expression.free_symbols else [{}]
+            signs = (sign_at(expression, point) for point in points)
+            self._sampled[expression] = frozenset(sign for sign in signs if sign is not None)
+        return self._sampled[expression]
 
     def sign(self, expression: sp.Expr) -> int | None:
         """The sign, if it is proved."""
@@ -85,10 +89,8 @@ class Facts:
 
     def usual_sign(self, expression: sp.Expr) -> int | None:
         """The sign at all the sample points: enough to choose between two equal forms."""
-        expression = self.resolved(expression)
-        points = self.points(expression) if expression.free_symbols else [{}]
-        seen = {sign_at(expression, point) for point in points[:3]}
-        return seen.pop() if len(seen) == 1 else None
+        seen = self._seen(self.resolved(expression))
+        return min(seen) if len(seen) == 1 else None
 
     def proves(self, condition: Formula) -> bool:
         return all(self.signs(margin) <= signs for margin, signs in margins_of(condition))

@@ -94,8 +94,9 @@ def _edge(margin: sp.Expr, point: Sample, symbol: sp.Symbol) -> Fraction | None:
 def _candidates(edges: list[Fraction], move: int, random: Random) -> list[Fraction]:
     spread = 0.6 + move / 8
     values = [a + (b - a) * Fraction(random.uniform(0.1, 0.9)) for a, b in pairwise(edges)]
-    for edge, side in zip((edges[:1] or [0]) + (edges[-1:] or [0]), (-1, 1), strict=True):
-        values.append(edge + side * random_size(random, spread) * max(1, abs(edge) / 4))
+    outer = edges or [Fraction(0)]
+    for edge, side in ((outer[0], -1), (outer[-1], 1)):
+        values.append(edge + side * random_size(random, spread) * max(Fraction(1), abs(edge) / 4))
     random.shuffle(values)
     values += [random_size(random, spread), random_size(random, spread) * random.choice((-1, 1))]
     return [_shortened(value) for value in values]

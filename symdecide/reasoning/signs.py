@@ -1,6 +1,6 @@
 """Proving which signs an expression can have, given the signs of some others."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import reduce
 from itertools import combinations_with_replacement
@@ -22,6 +22,7 @@ from symdecide.reasoning.polynomials import (
 )
 
 Signs = frozenset[int]
+Known = tuple[Polynomial, Signs]
 ANY, POSITIVE, NOT_NEGATIVE = frozenset((-1, 0, 1)), frozenset((1,)), frozenset((0, 1))
 NOT_ZERO = frozenset((-1, 1))
 MOST_PARTS = 150
@@ -47,7 +48,12 @@ def _is_settled(signs: Signs) -> bool:
 class SignProver:
     """`signs` never leaves out a sign that the expression has somewhere within the margins."""
 
-    def __init__(self, margins: Sequence[tuple[sp.Expr, Signs]]) -> None:
+    def __init__(
+        self,
+        margins: Sequence[tuple[sp.Expr, Signs]],
+        seen: Callable[[sp.Expr], Signs] = lambda _: frozenset(),
+    ) -> None:
+        self._seen = seen  # signs met at sample points: no proof that excludes one is tried
         self.algebra = Algebra(self.sign)
         # Plain polynomials come first: splitting a logarithm in a later one draws on them.
         self._waiting = sorted(margins, key=lambda m: m[0].has(sp.Function), reverse=True)
@@ -56,7 +62,7 @@ class SignProver:
             for side in (1, -1):
                 known = self._stated.get(side * margin, ANY)
                 self._stated[side * margin] = known & times(signs, frozenset((side,)))
-        self._polynomials: list[tuple[Polynomial, Signs]] = []
+        self._polynomials: list[Known] = []
         self._found: dict[sp.Expr, Signs] = {}
         self._depth = 0
         self._is_absorbing = False
@@ -73,7 +79,7 @@ class SignProver:
         if not expression.free_symbols:
             return frozenset((self._numeric(expression),))
         stated = self.stated(expression)
-        if _is_settled(stated):
+        if _is_settled(stated) or self._seen(expression) >= NOT_ZERO:
             return stated
         self._absorb()
         if expression not in self._found:
@@ -131,14 +137,19 @@ class SignProver:
 
     def _derived(self, expression: sp.Expr) -> Signs:
         signs = self._by_structure(expression)
-        if _is_settled(signs):
+        if _is_settled(signs) or not (
+            expression.is_Add or expression.is_Symbol or signs >= NOT_ZERO
+        ):
             return signs
         try:
             ratio = self.algebra.ratio(expression)
             if not ratio.top:
                 return frozenset((0,))
             cleared, multiplier = self._cleared(ratio)
-            signs &= times(self._by_combination(cleared), multiplier)
+            sides = times(self._seen(expression) & NOT_ZERO or NOT_ZERO, multiplier)
+            for reach in (self._known_within, self._known_about):
+                if not _is_settled(signs):
+                    signs &= times(self._by_combination(cleared, reach(cleared), sides), multiplier)
             for method in (self._by_logarithms, self._by_factors):
                 if not _is_settled(signs):
                     signs &= times(method(cleared), multiplier)
@@ -198,9 +209,8 @@ class SignProver:
             signs = times(signs, _power(self.signs(value), exponent))
         return signs
 
-    def _by_combination(self, target: Polynomial) -> Signs:
+    def _by_combination(self, target: Polynomial, known: list[Known], sides: Signs) -> Signs:
         """Write the target as a sum of known positive things and of their products in pairs."""
-        known = self._known_about(target)
         signs = ANY
         for polynomial, allowed in known:
             if polynomial.keys() == target.keys():
@@ -209,26 +219,34 @@ class SignProver:
                     signs &= times(allowed, frozenset((1 if min(quotients) > 0 else -1,)))
         if _is_settled(signs):
             return signs
-        parts = [({(): Fraction(1)}, True)]
+        parts: list[tuple[Polynomial, bool]] = [({(): Fraction(1)}, True)]
         for polynomial, allowed in known:
             for side in (1, -1):
                 if -side not in allowed:
                     parts.append(({m: side * c for m, c in polynomial.items()}, 0 not in allowed))
-        if any(sum(n for _, n in monomial) > 1 for p, _ in [(target, 0), *parts] for monomial in p):
+        if any(
+            sum(n for _, n in monomial) > 1 for p, _ in [(target, True), *parts] for monomial in p
+        ):
             pairs = list(combinations_with_replacement(parts[1:], 2))[:MOST_PARTS]
             parts += [(multiplied(a, b), s and t) for (a, s), (b, t) in pairs]
             squares = (m for m in target if m and all(n % 2 == 0 for _, n in m))
             parts += [({monomial: Fraction(1)}, False) for monomial in squares]
-        for side in (1, -1):
+        for side in sides:
             used = combination({m: side * c for m, c in target.items()}, [p for p, _ in parts])
             if used is not None:
                 return signs & frozenset((side,) if any(parts[i][1] for i in used) else (0, side))
         return signs
 
-    def _known_about(self, target: Polynomial) -> list[tuple[Polynomial, Signs]]:
+    def _known_within(self, target: Polynomial) -> list[Known]:
+        """The known polynomials in the target's own atoms. They are few, and usually enough."""
+        atoms = {atom for monomial in target for atom, _ in monomial}
+        own = [k for k in self._polynomials if all(a in atoms for m in k[0] for a, _ in m)]
+        return own + [bound for atom in sorted(atoms) for bound in self._bounds(atom)]
+
+    def _known_about(self, target: Polynomial) -> list[Known]:
         """The known polynomials that are linked to the target by shared atoms."""
         atoms = {atom for monomial in target for atom, _ in monomial}
-        linked: list[tuple[Polynomial, Signs]] = []
+        linked: list[Known] = []
         while fresh := [
             known
             for known in self._polynomials
@@ -238,9 +256,9 @@ class SignProver:
             atoms |= {a for polynomial, _ in fresh for m in polynomial for a, _ in m}
         return linked + [bound for atom in sorted(atoms) for bound in self._bounds(atom)]
 
-    def _bounds(self, atom: int) -> list[tuple[Polynomial, Signs]]:
+    def _bounds(self, atom: int) -> list[Known]:
         """What an atom's own form says: its sign or, for a number, its first digits."""
-        value, alone = self.algebra.atoms[atom], {((atom, 1),): Fraction(1)}
+        value, alone = self.algebra.atoms[atom], Ratio.atom(atom).top
         if value.free_symbols:
             signs = self._by_structure(value)
             return [] if signs == ANY else [(alone, signs)]

@@ -1,6 +1,7 @@
-"""The operating characteristic of a family of tests: its rates, its area and its equal error rate."""
+"""The operating characteristic of a family of tests: rates, area and equal error rate."""
 
 from collections.abc import Iterator
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 
 from symdecide.derivation.notes import Notes, inline
@@ -27,7 +28,7 @@ from symdecide.formula.tree import (
 from symdecide.problems.model import Model
 from symdecide.reasoning.facts import Facts
 from symdecide.theory.outcome import Outcome, Statistic
-from symdecide.theory.rates import mass, probability
+from symdecide.theory.rates import introduce_q, mass, probability
 from symdecide.theory.ratio import derive_ratio, gaussians, mean_statistic
 from symdecide.theory.rules.minimax import equal_error_point
 from symdecide.theory.rules.neyman_pearson import for_false_alarm
@@ -47,17 +48,24 @@ class Characteristic:
     facts: Facts
 
 
-def characteristics(notes: Notes, model: Model, test: str) -> Iterator[Characteristic]:
-    """Derive the characteristic of one kind of test, once for each case."""
-    with notes.unwritten():
-        shape = derive_ratio(notes, model) if test == "lrt" else None
-        statistic = (
-            Statistic(X, model.laws) if model.samples == ONE else mean_statistic(notes, model)
-        )
+def characteristics(
+    notes: Notes, model: Model, test: str, is_sequel: bool = False
+) -> Iterator[Characteristic]:
+    """The characteristic of one kind of test, once for each case.
+
+    In a sequel, the ratio has been derived above.
+    """
+    shape, statistic = None, Statistic(X, model.laws)
+    if test == "lrt":
+        with notes.unwritten(again=True) if is_sequel else nullcontext():
+            shape = derive_ratio(notes, model)
+        statistic = shape.statistic
     notes.section(f"The operating characteristic of {TESTS[test]}")
     if shape is not None and not isinstance(shape, Flat):
         sweeps = (mapped(sweep, _opened) for sweep in shape.sweeps(notes))
     else:
+        if test != "lrt" and model.samples != ONE:
+            statistic = mean_statistic(notes, model)
         low, high = (law.location for law in statistic.laws)
         sweeps = (Sweep(statistic, sign) for sign in notes.cases(high, low, equal=1))
     for sweep in sweeps:
@@ -70,6 +78,8 @@ def _opened(formula: Formula) -> Formula:
 
 def derive_characteristic(notes: Notes, sweep: Sweep) -> Characteristic:
     u = notes.symbol("tau", "u")
+    if isinstance(sweep.statistic.laws[0], Gaussian) and notes.is_new("Q"):
+        introduce_q(notes)
     notes.say(
         "As {} varies, the test that decides {} when {} has the rates",
         u,
@@ -130,9 +140,7 @@ def _closed_curve(notes: Notes, sweep: Sweep) -> dict[str, Named]:
 
 
 def _area(notes: Notes, sweep: Sweep) -> Named:
-    notes.quote(
-        "the area under the ROC is the probability that a draw under H1 outscores one under H0"
-    )
+    notes.quote("the area under the ROC as the probability of a right ranking")
     notes.say(
         "The area under the ROC is the probability that the test ranks a draw under {} above an "
         "independent draw under {}.",
@@ -174,12 +182,10 @@ def operating_point(notes: Notes, model: Model, outcome: Outcome) -> Outcome:
     (p0, p1), results = model.priors, dict(outcome.results)
     notes.say("The recall is {}, and the specificity is", results["p_d"])
     results["specificity"] = notes.define(notes.symbol("TNR"), 1 - results["p_fa"])
-    if 1 in outcome.regions.decisions:
+    if 1 in outcome.regions.decisions and not notes.facts.is_zero(p1.value):
         notes.say(
             "The precision, the share of the decisions for {} that are right, is", Hypothesis(1)
         )
-        hits = p1 * results["p_d"]
-        results["precision"] = notes.define(
-            notes.symbol("PPV"), hits / (hits + p0 * results["p_fa"])
-        )
+        p_d, alarms = results["p_d"], tidy(tidy(p0 / p1) * results["p_fa"])
+        results["precision"] = notes.define(notes.symbol("PPV"), p_d / (p_d + alarms))
     return replace(outcome, results=results)

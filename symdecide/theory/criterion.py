@@ -74,9 +74,9 @@ def _opening(notes: Notes, model: Model, rule: str, stakes: tuple[Formula, Formu
     aim = {
         "ml": "The maximum-likelihood (ML) rule picks the hypothesis under which the data are more "
         "likely.",
-        "map": "The maximum a posteriori (MAP) rule picks the hypothesis that is more probable given "
-        "the data, which makes an error least likely.",
-        "bayes": "The Bayes rule takes the decision whose expected cost, given the data, is smaller.",
+        "map": "The maximum a posteriori (MAP) rule picks the hypothesis that is more probable "
+        "given the data, which makes an error least likely.",
+        "bayes": "The Bayes rule takes the decision of smaller expected cost, given the data.",
     }
     notes.say("{} A tie goes to {}, so it decides {} when", aim[rule], tie, H1)
     if rule == "ml":

@@ -68,7 +68,8 @@ def _targets(notes: Notes, model: Model) -> tuple[Formula, Formula]:
 def _needed_separation(notes: Notes, alpha: Formula, power: Formula) -> Named:
     label = notes.symbol("dstar")
     notes.say(
-        "As is derived below, the best test has {}, which rises with the separation. It reaches the "
+        "As is derived below, the best test has {}, which rises with the separation. It reaches "
+        "the "
         "target at",
         compare(Symbol("P_D"), "=", call("Q", call("Qinv", alpha) - Symbol("dprime"))),
     )

@@ -92,16 +92,18 @@ def weighted(weights: Sequence[Formula], quantities: Sequence[Formula]) -> Formu
 
 def _gathers(working: Working, formula: Formula) -> None:
     """Add the opened form of a sum, if its terms have merged into few."""
-    if len(signed_terms(formula)) < max(2, len(signed_terms(working.current))):
+    names = sum(isinstance(node, Named) for node in working.current.walk(into_names=False))
+    if len(signed_terms(formula)) < max(2, names):
         working.equals(formula)
 
 
 def score(notes: Notes, model: Model, design: Design) -> Outcome:
     notes.section("The error probabilities")
     statistic, regions = design.statistic, design.regions
-    notes.say("Each is the integral of one hypothesis's density over a region of the line.")
-    if regions.thresholds and isinstance(statistic.laws[0], Gaussian):
-        introduce_q(notes)
+    if regions.thresholds and notes.is_new("rates"):
+        notes.say("Each is the integral of one hypothesis's density over a region of the line.")
+        if isinstance(statistic.laws[0], Gaussian) and notes.is_new("Q"):
+            introduce_q(notes)
     confusion = [
         [_entry(notes, model, design, action, truth) for truth in range(len(model.laws))]
         for action in range(len(model.costs))
@@ -115,7 +117,9 @@ def score(notes: Notes, model: Model, design: Design) -> Outcome:
     wrong = "a wrong class" if len(model.costs) > len(model.laws) else "an error"
     notes.say("The probability of {} weighs these by the priors:", wrong)
     terms = [prior * error for prior, error in zip(model.priors, errors, strict=True)]
-    working = notes.chain(tidy(total(terms)), notes.symbol("P_e"))
+    is_even = len(set(model.priors)) == 1
+    overall = model.priors[0] * total(errors) if is_even else total(terms)
+    working = notes.chain(tidy(overall), notes.symbol("P_e"))
     _gathers(working, weighted(model.priors, errors))
     results["p_error"] = notes.name(working)
     results["risk"] = _risk(notes, model, confusion, results)
@@ -142,7 +146,8 @@ def _two_rates(
         "p_d": ("A detection is deciding ", Hypothesis(1), " when it is true:"),
     }
     for key, action, truth in (("p_fa", 1, 0), ("p_md", 0, 1), ("p_d", 1, 1)):
-        notes.say("{}", introductions[key])
+        if design.regions.thresholds:
+            notes.say("{}", introductions[key])
         label, spans = notes.symbol(f"P_{key[2:].upper()}"), design.regions.spans(action)
         if key == "p_d" and model.is_binary:
             working = notes.chain(1 - rates["p_md"], label)
@@ -169,7 +174,8 @@ def _risk(
     label = notes.symbol("R")
     if model.costs == zero_one(len(model.laws)):
         return Named(label, results["p_error"])
-    notes.say("The risk is the expected cost:")
+    is_tabled = "" if model.is_binary else ", with the entries of the confusion table below"
+    notes.say("The risk is the expected cost{}:", is_tabled)
     if model.is_binary:
         p_fa, p_md = results["p_fa"], results["p_md"]
         confusion = [[1 - p_fa, p_md], [p_fa, 1 - p_md]]

@@ -99,7 +99,9 @@ class Flat(Shape):
     def sweeps(self, notes: Notes) -> Iterator[Sweep]:
         raise UnsupportedError(
             "the two hypotheses are the same distribution, so only a rule that tosses a coin has "
-            "error rates between 0 and 1 (and P_D = P_FA). Make them differ, or use ml, map or bayes."
+            "error rates between 0 and 1 (and P_D = P_FA). Make them differ, or use ml, map or "
+            ""
+            "bayes."
         )
 
     def cut(self, notes: Notes, level: Formula, ties: int, tag: str = "") -> Iterator[Regions]:
@@ -169,7 +171,7 @@ class Parabola(Shape):
             squared = compare(square, _turned(relation, sweep.direction), bound)
             why = f"the factor is {_sign_word(sweep.direction)}"
             working.rearranges(squared, sweep.direction / self.curvature, why)
-            for side in notes.cases(height, ZERO, equal=-sweep.direction):
+            for side in notes.cases(height, ZERO, equal=-sweep.direction, first=sweep.direction):
                 if side != sweep.direction:
                     yield _one_sided(notes, notes.established(bound, "<=", ZERO), sweep)
                     continue

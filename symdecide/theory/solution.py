@@ -202,7 +202,8 @@ def open_cases_error(what: str, cases: Sequence[Sequence[Formula]]) -> InputErro
         for conditions in cases[:4]
     ]
     return InputError(
-        f"the assumptions leave {len(cases)} cases open, which differ in their {what}. Look at each "
+        f"the assumptions leave {len(cases)} cases open, which differ in their {what}. Look at "
+        "each "
         f"of `cases`, give `values`, or add to `assume`: {' or '.join(choices)}."
     )
 

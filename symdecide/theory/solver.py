@@ -26,7 +26,9 @@ def solve(problem: Problem) -> Solution:
     """Derive the rule and its error probabilities, verifying each step."""
     if not isinstance(problem, Problem):
         raise InputError(
-            f"solve takes a Problem, such as sd.Problem('N(0, 1)', 'N(2, 1)'), not {quoted(problem)}"
+            "solve takes a Problem, such as sd.Problem('N(0, 1)', 'N(2, 1)'), not "
+            ""
+            f"{quoted(problem)}"
         )
     try:
         return _derive(problem, problem._model)
@@ -44,6 +46,10 @@ def solved_at(solution: Solution, values: Mapping[str, Any]) -> Solution:
 
 
 def _derive(problem: Problem, model: Model) -> Solution:
+    if model.is_vector:
+        from symdecide.theory.vectors import solve_vectors
+
+        return solve_vectors(problem, model)
     notes, title = start_notes(model), title_of(model)
     state_problem(notes, model)
     answers = {}
@@ -72,7 +78,9 @@ def _beside_the_best(notes: Notes, model: Model, outcome: Outcome) -> Outcome:
     )
     notes.section("The best rule, for comparison")
     notes.say(
-        "We now derive the rule of least risk for the same priors and costs, and mark its results with a star."
+        "We now derive the rule of least risk for the same priors and costs, and mark its "
+        ""
+        "results with a star."
     )
     key = "risk" if best.rule == "bayes" else "p_error"
     rivals = []
@@ -115,4 +123,4 @@ def _operating_characteristics(notes: Notes, model: Model) -> Iterator[tuple[str
     is_same = model.facts.is_zero((model.laws[0].scale - model.laws[1].scale).value)
     for test in list(TESTS)[: 1 if is_same else 2]:
         with notes.assuming(notes.with_values):
-            yield from ((test, case) for case in characteristics(notes, model, test))
+            yield from ((test, case) for case in characteristics(notes, model, test, True))

@@ -14,6 +14,7 @@ from symdecide.problems.model import Model
 from symdecide.theory.labels import action_label, action_symbol
 from symdecide.theory.outcome import Outcome, Regions
 
+LONGEST_CELL = 32  # nodes; a longer formula stands in the derivation only
 ROW_NAMES = {
     "found": "Answer",
     "gamma": "Level on the ratio",
@@ -61,7 +62,7 @@ def put_in_numbers(notes: Notes, model: Model, outcome: Outcome) -> Outcome:
     """Go through the named quantities again with the problem's values. `notes` must assume them."""
     notes.section("With the numbers")
     notes.say("We put in {}:", listed([compare(s, "=", v) for s, v in model.values.items()]))
-    changes: dict[Formula, Formula] = {**model.values}
+    changes: dict[Formula, Formula] = dict(model.values.items())
     renamed: dict[Formula, Named] = {}
     definitions, notes.definitions = notes.definitions, ()
     for quantity, unit in definitions:
@@ -102,6 +103,7 @@ def result_row(
         is_hidden = has_root(quantity.definition, into_names=False) or is_decimal(
             quantity.definition
         )
+        is_hidden |= len(list(quantity.definition.walk(into_names=False))) > LONGEST_CELL
         formula = quantity if is_hidden else compare(quantity, "=", quantity.definition)
     return text(words), (formula,), (decimal,) if decimal else ()
 
@@ -114,7 +116,9 @@ def add_table(notes: Notes, rows: list[tuple[Text, ...]]) -> None:
 
 def tabulate(notes: Notes, model: Model, outcome: Outcome) -> None:
     notes.section("Results")
-    rows = [result_row(notes, "Threshold", t, _unit(outcome)) for t in outcome.regions.thresholds]
+    names = {d.quantity.definition: d.quantity for d in notes.definitions if d.unit is not None}
+    cuts = (names.get(threshold, threshold) for threshold in outcome.regions.thresholds)
+    rows = [result_row(notes, "Threshold", cut, _unit(outcome)) for cut in cuts]
     hidden = {"risk"} if model.costs == zero_one(len(model.laws)) else set()
     for key, words in ROW_NAMES.items():
         if key in outcome.results and key not in hidden:

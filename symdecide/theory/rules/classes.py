@@ -23,7 +23,7 @@ def many_classes(notes: Notes, model: Model) -> Iterator[Design]:
     notes.section("The criterion")
     weights = _class_weights(notes, model)
     aims = {
-        "ml": "The maximum-likelihood (ML) rule picks the class under which the data are most likely.",
+        "ml": "The maximum-likelihood (ML) rule picks the class that makes the data most likely.",
         "map": "The maximum a posteriori (MAP) rule picks the most probable class given the data: "
         "by Bayes' rule, the one whose prior times likelihood is largest.",
         "bayes": "The Bayes rule takes the action whose expected cost, given the data, is least.",
@@ -50,7 +50,8 @@ def _statistic(notes: Notes, model: Model, is_shared: bool) -> Statistic:
         return Statistic(X, model.laws)
     if not is_shared:
         raise UnsupportedError(
-            "with several samples and more than two classes, the variances must be equal: otherwise "
+            "with several samples and more than two classes, the variances must be equal: "
+            "otherwise "
             "no single statistic is sufficient. Use one sample, or two classes at a time."
         )
     notes.quote("the sample mean is sufficient for a Gaussian mean")

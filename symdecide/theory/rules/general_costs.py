@@ -56,12 +56,14 @@ def least_loss_regions(
         notes.say("Up to a shared positive factor, the expected costs of the actions are")
         notes.show(*(compare(Symbol(f"R{a}"), "=", loss) for a, loss in enumerate(losses)))
     notes.say(
-        "The choice can change only where two of them tie. We find every tie, and keep those at which it does."
+        "The choice can change only where two of them tie. We find every tie, and keep those at "
+        "which it does."
     )
     thresholds, decisions = _Walk(notes, laws, weights, x).regions()
     if any(map(has_root, thresholds)):
         notes.say(
-            "Where three or more densities enter a tie, it has no closed form and is found numerically, to {} digits.",
+            "Where three or more densities enter a tie, it has no closed form and is found "
+            "numerically, to {} digits.",
             str(ROOT_DIGITS),
         )
     named = []

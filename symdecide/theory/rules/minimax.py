@@ -45,7 +45,8 @@ def minimax(notes: Notes, model: Model) -> Iterator[Design]:
                 yield _equaliser(notes, model, shape, sweep, results)
             continue
         notes.say(
-            "Under {} even the right decision costs as much as any does under the other hypothesis. "
+            "Under {} even the right decision costs as much as any does under the other "
+            "hypothesis. "
             "So that risk is always the worse, and deciding {} always makes it least.",
             *(Hypothesis(worse), Hypothesis(worse)),
         )

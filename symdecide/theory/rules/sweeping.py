@@ -30,7 +30,8 @@ def error_rates(notes: Notes, sweep: Sweep, parameter: Formula) -> tuple[Formula
 def solve_numerically(notes: Notes, sweep: Sweep, unknown: Symbol, equation: Formula) -> Named:
     """The parameter at which a monotone `equation` vanishes."""
     notes.say(
-        "This equation has no closed form. It is monotone in {}, so it has one root, which is found "
+        "This equation has no closed form. It is monotone in {}, so it has one root, which is "
+        "found "
         "numerically, to {} digits.",
         *(unknown, str(ROOT_DIGITS)),
     )

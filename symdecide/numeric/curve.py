@@ -1,0 +1,45 @@
+"""Points on an operating characteristic."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy import special
+
+from symdecide.errors import InputError, quoted
+from symdecide.numeric.arrays import Floats
+
+MOST_POINTS = 10**6
+
+
+class Curve(NamedTuple):
+    """Points by rising P_FA, from (0, 0) to (1, 1).
+
+    The ROC is p_d against p_fa. The DET curve is p_md against p_fa, on the normal-deviate scales
+    det_x and det_y. The precision-recall curve is precision against recall.
+    """
+
+    threshold: Floats
+    p_fa: Floats
+    p_d: Floats
+    p_md: Floats
+    precision: Floats
+
+    @property
+    def recall(self) -> Floats:
+        return self.p_d
+
+    @property
+    def det_x(self) -> Floats:
+        return special.ndtri(self.p_fa)
+
+    @property
+    def det_y(self) -> Floats:
+        return special.ndtri(self.p_md)
+
+
+def point_count(points: object) -> int:
+    if not (isinstance(points, int | np.integer) and 2 <= points <= MOST_POINTS):
+        raise InputError(
+            f"points must be a whole number from 2 to {MOST_POINTS:,}, not {quoted(points)}"
+        )
+    return int(points)

@@ -1,0 +1,24 @@
+"""What every numeric consumer needs: a solution with no symbols left."""
+
+from symdecide.errors import InputError, UnsupportedError
+from symdecide.theory.outcome import Outcome
+from symdecide.theory.solution import Solution, require_solution
+
+
+def numeric_outcome(solution: Solution, what: str) -> Outcome:
+    """The one case of a solution that has no symbols left."""
+    require_solution(solution)
+    model, outcome = solution._model, solution._outcomes[0]
+    if not model.laws:
+        raise UnsupportedError(f"{what} needs `hypotheses`: a table of losses has no observations")
+    formulas = [p for family in solution.problem.hypotheses for p in family._parameters()]
+    formulas = [formula.substitute(solution.problem._model.values) for formula in formulas]
+    formulas += [model.samples, *model.priors, *(cost for row in model.costs for cost in row)]
+    formulas += [t for case in solution._outcomes for t in case.regions.thresholds]
+    formulas += [part for condition in outcome.conditions for part in condition.children()]
+    if names := sorted({symbol.name for f in formulas for symbol in f.value.free_symbols}):
+        raise InputError(
+            f"{what} needs numbers, but there are none for {', '.join(names)}. Give them under "
+            f"`values`, as in {names[0]}=1."
+        )
+    return outcome
