@@ -1,7 +1,9 @@
 """A derivation as a sequence of blocks that belong to no format."""
 
 from collections.abc import Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import Any
 
 from symdecide.derivation.claims import Claim, Equality, Logarithm, SameDecision
 from symdecide.derivation.verifier import Status
@@ -104,4 +106,18 @@ class Table:
     rows: tuple[tuple[Text, ...], ...]
 
 
-Block = Heading | Paragraph | Display | Chain | Box | Table
+@dataclass(frozen=True)
+class Figure:
+    """A picture, which is drawn only when a format shows it.
+
+    `draw` takes a Matplotlib axis, and must pickle: a `partial` of a module's function will do. If
+    that has the keyword `labels`, a tuple of Text, they are put into the document's notation.
+    """
+
+    name: str  # a word for the name of its file
+    caption: Text
+    draw: Callable[[Any], object] = field(compare=False)
+    size: tuple[float, float] = (5.6, 3.0)  # in inches
+
+
+Block = Heading | Paragraph | Display | Chain | Box | Table | Figure

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from symdecide.derivation.blocks import Block, Chain, Text
+from symdecide.derivation.blocks import Block, Chain, Figure, Paragraph, Text
 from symdecide.formula.tree import Formula, Named
 
 
@@ -54,7 +54,9 @@ def runs(blocks: tuple[Block, ...]) -> list[Block | list[Chain]]:
     """The blocks, with neighbouring chains gathered so that they can be aligned together."""
     gathered: list[Block | list[Chain]] = []
     for block in blocks:
-        if not isinstance(block, Chain):
+        if isinstance(block, Figure):
+            gathered.append(Paragraph(("Figure: ", *block.caption)))
+        elif not isinstance(block, Chain):
             gathered.append(block)
         elif block.steps or block.label is not None:
             if not (gathered and isinstance(gathered[-1], list)):

@@ -1,0 +1,1 @@
+"""Figures of a solved problem, and the style that all figures share."""

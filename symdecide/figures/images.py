@@ -1,0 +1,45 @@
+"""A figure as the bytes of an image. The same figure gives the same bytes."""
+
+import io
+import os
+import warnings
+from pathlib import Path
+from typing import Any
+
+from symdecide.derivation.blocks import Figure
+from symdecide.errors import InputError
+from symdecide.figures.style import SETTINGS
+from symdecide.saving import save
+
+# Each format, with the metadata that would differ from run to run left out.
+_METADATA: dict[str, dict[str, Any]] = {
+    "png": {"Software": None},
+    "svg": dict.fromkeys(("Creator", "Date", "Format", "Type")),
+    "pdf": dict.fromkeys(("Creator", "Producer", "CreationDate")),
+}
+
+
+def image_format(path: str | os.PathLike[str]) -> str:
+    format = Path(path).suffix.lower()[1:]
+    if format not in _METADATA:
+        raise InputError(f"cannot write {os.fspath(path)}: its name must end in .png, .svg or .pdf")
+    return format
+
+
+def image(figure: Figure, format: str) -> bytes:
+    """Drawn in the shared style, whatever the user's own settings, and with no window."""
+    import matplotlib.figure
+    import matplotlib.style
+
+    content = io.BytesIO()
+    with matplotlib.style.context(["default", SETTINGS]), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        canvas = matplotlib.figure.Figure(figure.size, layout="constrained")
+        figure.draw(canvas.add_subplot())
+        canvas.savefig(content, format=format, metadata=_METADATA[format])
+    return content.getvalue()
+
+
+def save_figure(figure: Figure, path: str | os.PathLike[str]) -> None:
+    """Save as .png, .svg or .pdf."""
+    save(path, image(figure, image_format(path)))
