@@ -1,0 +1,151 @@
+"""From a file to a Table, whatever saved it."""
+
+import os
+from array import array
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import chain
+from pathlib import Path
+
+from symdecide.errors import InputError, quoted
+from symdecide.progress import progress_bar
+from symdecide.tables.delimited import Batch, batches, decoded, find_separator
+from symdecide.tables.header import SAMPLE, Recogniser, Row, filled, find_header, reach
+from symdecide.tables.table import JOINT, Table, folded, name_key
+from symdecide.tables.workbook import Workbook
+
+LARGEST_FILE = 1 << 30
+MOST_COLUMNS = 16_384
+
+
+def read_table(
+    path: str | os.PathLike[str],
+    *,
+    expect: Iterable[str] | Recogniser = (),
+    decimal: str | None = None,
+    keep_overflow: bool = False,
+) -> Table:
+    """The table in a CSV, TSV or xlsx file.
+
+    `expect` helps to find the header: some names that it should hold, or a function that counts
+    the wanted names in a row. `decimal` settles 1,234 and 1.234 where the file does not. A row
+    longer than the header is an error, unless `keep_overflow` puts its surplus in `overflow`.
+    """
+    source = os.fspath(path)
+    if decimal not in (None, ".", ","):
+        raise InputError(f"the decimal mark is '.' or ',', not {quoted(decimal)}")
+    recognise = expect if callable(expect) else _counter(expect)
+    data = _read_bytes(source)
+    if data.startswith(b"PK\x03\x04"):
+        book = Workbook(data, source, recognise)
+        table = _assemble(book.batches(), source, recognise)
+        if book.other_sheets:
+            others = ", ".join(map(quoted, book.other_sheets))
+            note = f"{source}: read the sheet {quoted(book.sheet)}, and not {others}."
+            table = replace(table, notes=(note, *table.notes))
+    else:
+        separator, text = find_separator(decoded(data, source), recognise)
+        del data
+        with progress_bar(f"Reading {source}", text.count("\n")) as advance:
+            table = _assemble(batches(text, separator, source, advance), source, recognise)
+        table = replace(table, separator=separator)
+    if table.overflow and not keep_overflow:
+        line, surplus = next(iter(table.overflow.items()))
+        raise InputError(
+            f"{table.place(table.lines.index(line))}: {quoted(filled(surplus)[0])} stands beyond "
+            f"the header's {len(table.header)} columns. Name its column or, if it is part of the "
+            "cell before, put that cell in quotation marks."
+        )
+    return replace(table, decimal=decimal)
+
+
+def _counter(names: Iterable[str]) -> Recogniser:
+    keys = {name_key(name) for name in names}
+    return lambda row: len(keys.intersection(map(name_key, row))) if keys else 0
+
+
+def _read_bytes(source: str) -> bytes:
+    try:
+        with Path(source).open("rb") as file:
+            if os.fstat(file.fileno()).st_size > LARGEST_FILE:
+                raise InputError(f"{source}: the limit for a table is 1 GiB. Split the file.")
+            data = file.read(LARGEST_FILE)
+    except FileNotFoundError:
+        raise InputError(f"{source}: there is no such file. Check its name.") from None
+    except OSError as error:
+        raise InputError(f"{source}: cannot read this file: {error.strerror}") from None
+    if data.startswith(b"\xd0\xcf\x11\xe0"):
+        raise InputError(
+            f"{source}: this is an old or password-protected Excel file. Save it as xlsx or CSV, "
+            "without a password."
+        )
+    return data
+
+
+def _assemble(parts: Iterator[Batch], source: str, recognise: Recogniser) -> Table:
+    rows, lines = next((part for part in parts if any(map(reach, part[0]))), ([], ()))
+    if not rows:
+        raise InputError(f"{source}: this file is empty.")
+    first = next(i for i, row in enumerate(rows) if reach(row))
+    top = find_header(rows[: first + SAMPLE], recognise)
+    if top is None:
+        raise InputError(f"{source}: the table has no header. Add a row that names the columns.")
+    header = tuple(cell.strip() for cell in rows[top][: reach(rows[top])])
+    if len(header) > MOST_COLUMNS:
+        raise InputError(f"{source}: the limit for a table is {MOST_COLUMNS:,} columns.")
+    body = _Body(header, [row for row in rows[:top] if reach(row)])
+    for part in chain([(rows[top + 1 :], lines[top + 1 :])], parts):
+        body.add(*part)
+    notes = []
+    if top > first:
+        notes.append(f"{source}: took line {lines[top]} as the header, and all above as a title.")
+    if body.repeats:
+        notes.append(f"{source}: left out {body.repeats} repeat(s) of the header or title.")
+    return Table(
+        source, header, body.lines, body.columns, notes=tuple(notes), overflow=body.overflow
+    )
+
+
+class _Body:
+    """Collects the rows below the header, without empty ones and repeats of the top."""
+
+    def __init__(self, header: Row, titles: Sequence[Row]) -> None:
+        self.width = len(header)
+        self.columns: list[list[str]] = [[] for _ in header]
+        self.lines = array("q")
+        self.overflow: dict[int, tuple[str, ...]] = {}
+        self.repeats = 0
+        self._tops = {tuple(map(folded, filled(row))) for row in (header, *titles)}
+        self._first_words = {
+            filled(row)[0].casefold().partition(" ")[0] for row in (header, *titles)
+        }
+
+    def add(self, rows: list[list[str]], lines: Sequence[int]) -> None:
+        if not self._is_regular(rows):
+            kept = [i for i, row in enumerate(rows) if self._is_data(row)]
+            rows, lines = [self._fitted(rows[i], lines[i]) for i in kept], [lines[i] for i in kept]
+        if rows:
+            self.lines.extend(lines)
+            for column, cells in zip(self.columns, zip(*rows, strict=True), strict=True):
+                column.append(JOINT.join(map(str.strip, cells)))
+
+    def _is_regular(self, rows: list[list[str]]) -> bool:
+        """The quick test that no row needs a look of its own."""
+        if set(map(len, rows)) != {self.width}:
+            return False
+        firsts = [row[0].strip() for row in rows]
+        joined = " ".join(firsts).casefold()
+        return all(firsts) and not any(word in joined for word in self._first_words)
+
+    def _is_data(self, row: Row) -> bool:
+        start = next(filter(None, map(str.strip, row)), "")
+        if start.casefold().partition(" ")[0] in self._first_words:
+            is_repeat = tuple(map(folded, filled(row))) in self._tops
+            self.repeats += is_repeat
+            return not is_repeat
+        return bool(start)
+
+    def _fitted(self, row: list[str], line: int) -> list[str]:
+        if len(row) > self.width and reach(row) > self.width:
+            self.overflow[line] = tuple(row[self.width : reach(row)])
+        return row[: self.width] + [""] * (self.width - len(row))

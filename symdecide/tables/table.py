@@ -1,0 +1,171 @@
+"""A table that has been read: text in named columns, and the line on which each row began."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import chain, islice
+from typing import TYPE_CHECKING
+
+from symdecide.errors import InputError, quoted, suggestion
+from symdecide.tables.numerals import is_missing, is_number, marks_shown, readings
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+# A column is a few long strings, its cells joined by a character that no table holds. That takes
+# a sixth of the memory of one string a cell.
+JOINT = "\0"
+_PLAIN = {mark: re.compile(rf"[0-9eE+\-{mark}\0]*") for mark in ".,"}
+
+
+def folded(name: str) -> str:
+    """A name without its letter case and stray spaces."""
+    visible = re.sub("[\u200b-\u200f\ufeff]", "", unicodedata.normalize("NFKC", name))
+    return " ".join(visible.casefold().split())
+
+
+@dataclass(frozen=True)
+class Numbers:
+    """A column as floats. A missing cell is NaN, and `missing` has the line of each."""
+
+    values: "NDArray[np.float64]"
+    missing: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Table:
+    """Cells are text without surrounding spaces. A column is given by its name or its position."""
+
+    source: str
+    header: tuple[str, ...]
+    lines: Sequence[int] = field(repr=False)
+    _columns: Sequence[Sequence[str]] = field(repr=False)
+    separator: str | None = None  # None for a workbook
+    decimal: str | None = None  # the mark that the user stated
+    notes: tuple[str, ...] = ()  # what was left out, in sentences for the user
+    overflow: Mapping[int, tuple[str, ...]] = field(default_factory=dict)  # line: surplus cells
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def place(self, row: int) -> str:
+        """Where a row, counted from 0, stands in the file."""
+        return f"{self.source}, {'line' if self.separator else 'row'} {self.lines[row]}"
+
+    def find(self, name: str) -> int | None:
+        """The position of the column with this name, whatever its case and spaces."""
+        exact = [i for i, title in enumerate(self.header) if title == name.strip()]
+        found = exact or [
+            i for i, title in enumerate(self.header) if name_key(title) == name_key(name)
+        ]
+        if len(found) > 1:
+            raise InputError(
+                f"{self.source}: columns {found[0] + 1} and {found[1] + 1} are both called "
+                f"{quoted(name)}. Rename one."
+            )
+        return found[0] if found else None
+
+    def index(self, column: str | int) -> int:
+        """As `find`, but the column must be there."""
+        position = column if isinstance(column, int) else self.find(column)
+        if position is None:
+            advice = suggestion(str(column), [title[:60] for title in self.header[:40] if title])
+            raise InputError(f"{self.source} has no column {quoted(column)}. {advice}")
+        return position
+
+    def texts(self, column: str | int) -> list[str]:
+        return list(self._cells(self.index(column)))
+
+    def rows(self) -> Iterator[tuple[str, ...]]:
+        return zip(*map(self._cells, range(len(self.header))), strict=True)
+
+    def is_numeric(self, column: str | int) -> bool:
+        """Whether most of the column's first filled cells are numbers."""
+        filled = (cell for cell in self._cells(self.index(column)) if not is_missing(cell))
+        sample = list(islice(filled, 200))
+        return 2 * sum(map(is_number, sample)) > len(sample)
+
+    def numbers(self, column: str | int) -> Numbers:
+        """The column as floats. Text, and a number that could be read two ways, name their row."""
+        import numpy as np
+
+        position = self.index(column)
+        values, start = np.empty(len(self)), 0
+        mark = self.decimal_mark(position)
+        for chunk in self._columns[position]:
+            part = _plain_floats(chunk, mark)
+            if part is None:
+                cells = enumerate(chunk.split(JOINT), start)
+                part = [self._float(cell, mark, row, position) for row, cell in cells]
+            values[start : start + len(part)] = part
+            start += len(part)
+        for row in np.flatnonzero(np.isinf(values))[:1].tolist():
+            raise InputError(
+                f"{self.place(row)}: the number in column {quoted(self.header[position])} is too "
+                "large. Correct it, or rescale the column."
+            )
+        return Numbers(
+            values, tuple(self.lines[row] for row in np.flatnonzero(np.isnan(values)).tolist())
+        )
+
+    def decimal_mark(self, column: str | int) -> str | None:
+        """The mark by which 1,234 and 1.234 are read in this column, if the file settles it."""
+        if self.decimal:
+            return self.decimal
+        position = self.index(column)
+        has_comma, has_point = (any(m in chunk for chunk in self._columns[position]) for m in ",.")
+        if not has_comma and (self.separator is None or "," not in self._marks_in_table):
+            return "."
+        if has_comma and has_point:
+            decimal, grouping = marks_shown(self._cells(position))
+            return decimal.pop() if len(decimal) == 1 and grouping else None
+        own = "," if has_comma else "."
+        for cell in self._cells(position):
+            if own in cell and len(found := readings(cell)) == 1:
+                return next(iter(found))
+        if self._marks_in_table:
+            return own if self._marks_in_table == {own} else None
+        return "," if self.separator == ";" else None
+
+    @cached_property
+    def _marks_in_table(self) -> set[str]:
+        return marks_shown(chain.from_iterable(islice(self.rows(), 200)))[0]
+
+    def _cells(self, position: int) -> Iterator[str]:
+        return chain.from_iterable(chunk.split(JOINT) for chunk in self._columns[position])
+
+    def _float(self, cell: str, mark: str | None, row: int, position: int) -> float:
+        if is_missing(cell):
+            return math.nan
+        if plain := _plain_floats(cell, mark):
+            return plain[0]
+        found = readings(cell)
+        if mark in found:
+            return float(found[mark])
+        if len(set(found.values())) == 1:
+            return float(found.popitem()[1])
+        where = f"{self.place(row)}: {quoted(cell)} in column {quoted(self.header[position])}"
+        if not found:
+            raise InputError(f"{where} is not a number. Correct it, or leave the cell empty.")
+        raise InputError(
+            f"{where} could be {' or '.join(sorted(found.values()))}. Save the column with "
+            "decimal points and without thousands separators."
+        )
+
+
+def name_key(name: str) -> str:
+    return folded(name.replace("_", " "))
+
+
+def _plain_floats(chunk: str, mark: str | None) -> list[float] | None:
+    """The quick way, for cells that are all bare numbers."""
+    if mark is None or not _PLAIN[mark].fullmatch(chunk):
+        return None
+    try:
+        return list(map(float, chunk.replace(",", ".").split(JOINT)))
+    except ValueError:
+        return None
