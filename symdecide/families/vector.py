@@ -44,7 +44,7 @@ class VectorGaussian(Law):
         """The mean and the covariance."""
         raise NotImplementedError
 
-    def _scalar_only(self, *_: object) -> NoReturn:
+    def _scalar_only(self, *_: Any, **__: Any) -> NoReturn:
         raise UnsupportedError("this works for scalar observations only, and x is a vector")
 
     density = above = below = exceeded_with = undercut_with = _scalar_only

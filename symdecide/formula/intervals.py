@@ -38,6 +38,8 @@ def exactly(number: Fraction | mpmath.mpf, bits: int) -> Interval:
     if isinstance(number, mpmath.mpf):
         return number._mpf_, number._mpf_
     top, bottom = number.numerator, number.denominator
+    if bottom & (bottom - 1) == 0 and top.bit_length() <= bits:
+        return (libmp.from_man_exp(top, 1 - bottom.bit_length()),) * 2
     return libmp.from_rational(top, bottom, bits, "f"), libmp.from_rational(top, bottom, bits, "c")
 
 

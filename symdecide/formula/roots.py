@@ -34,6 +34,11 @@ def _search(*arguments: Any) -> "_Search":
     return _Search(*arguments)
 
 
+def _damping(new: mpmath.mpf, old: mpmath.mpf) -> mpmath.mpf:
+    """What the value at an end that has stayed put is scaled by."""
+    return 1 - new / old if abs(new) < abs(old) else mpmath.mpf(0.5)
+
+
 class _Search:
     """A bracket around a root, which keeps what it has gained between calls."""
 
@@ -53,13 +58,13 @@ class _Search:
             self.bracket = precise(low, 4096), precise(high, 4096)
             self.floor = min(self.floor, self.bracket[1] - self.bracket[0])
 
-    def _value(self, at: mpmath.mpf, bits: int) -> mpmath.mpf:
+    def _value(self, at: mpmath.mpf, bits: int, wanted_bits: int = 0) -> mpmath.mpf:
         """The equation's value with a certain sign, or 0 where that is out of reach."""
         point = {**self.point, self.unknown: at}
         for interval in narrowing(self.equation, point, bits, max(4 * bits, 4096)):
             if interval_sign(interval) is not None:
                 return sum(ends(interval)) / 2
-            if at and self._is_tiny(interval, bits):
+            if at and self._is_tiny(interval, max(bits, wanted_bits)):
                 break
         return mpmath.mpf(0)
 
@@ -71,12 +76,12 @@ class _Search:
         for step in range(1, MOST_WIDENINGS + 1):
             high = mpmath.ldexp(1, 1 << step)
             low = 1 / high if positive else -high
-            if self._value(low, 64) * self._value(high, 64) < 0:
+            if self._value(low, 32, 64) * self._value(high, 32, 64) < 0:
                 return low, high
         raise UndefinedError("an equation in it has no root")
 
     def narrowed(self, bits: int) -> Interval:
-        """The Illinois form of regula falsi, with a bisection whenever it stalls."""
+        """The Anderson-Björck form of regula falsi, with a bisection whenever it stalls."""
         with mpmath.workprec(bits + 32):
             low, high = self.bracket
             if high - low > 4 * self._tolerance(low, high, bits):
@@ -90,7 +95,7 @@ class _Search:
         self, low: mpmath.mpf, high: mpmath.mpf, bits: int
     ) -> tuple[mpmath.mpf, mpmath.mpf]:
         working = bits + 32
-        at_low, at_high = self._value(low, working), self._value(high, working)
+        at_low, at_high = self._value(low, 64, working), self._value(high, 64, working)
         if at_low * at_high >= 0:
             raise ImpreciseError("cannot bracket the root of an equation")
         side, widths = 0, [mpmath.inf] * 3
@@ -103,14 +108,23 @@ class _Search:
                 trial = low + (high - low) * at_low / (at_low - at_high)
             trial = min(max(trial, low + tolerance), high - tolerance)
             widths.append(high - low)
-            value = self._value(trial, working)
+            known_bits = int(mpmath.mag(max(abs(trial), self.floor) / (high - low)))
+            value = self._value(trial, min(working, 32 + 2 * max(0, known_bits)), working)
             if not value:
                 return self._around(trial, tolerance, working)
             if (value > 0) == (at_low > 0):
-                low, at_low, at_high = trial, value, at_high / (2 if side < 0 else 1)
+                low, at_low, at_high = (
+                    trial,
+                    value,
+                    at_high * (_damping(value, at_low) if side < 0 else 1),
+                )
                 side = -1
             else:
-                high, at_high, at_low = trial, value, at_low / (2 if side > 0 else 1)
+                high, at_high, at_low = (
+                    trial,
+                    value,
+                    at_low * (_damping(value, at_high) if side > 0 else 1),
+                )
                 side = 1
         return low, high
 

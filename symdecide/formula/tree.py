@@ -4,7 +4,7 @@ Each node's `value` is the SymPy expression that it means. The operators build n
 nothing: `tidy` does that.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, fields, is_dataclass, replace
 from fractions import Fraction
 from functools import cached_property
@@ -239,7 +239,7 @@ def sqrt(argument: Formula) -> Formula:
     return Call("sqrt", (argument,))
 
 
-def total(terms: "Iterator[Formula] | list[Formula] | tuple[Formula, ...]") -> Formula:
+def total(terms: Iterable[Formula]) -> Formula:
     """The sum of any number of terms."""
     listed = tuple(terms)
     return Sum(listed) if len(listed) > 1 else listed[0] if listed else ZERO

@@ -7,7 +7,7 @@ but not complete: "not proved" does not mean "not zero".
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
-from functools import reduce
+from functools import partial, reduce
 from math import isqrt
 from typing import Any
 
@@ -168,7 +168,7 @@ class Algebra:
             elif (square := self._square_of(piece)) is not None and value.is_Pow:
                 logarithm = self._logarithm(square).times(Ratio.constant(Fraction(1, 2)))
             else:
-                logarithm = self._atom(sp.log, [piece], lambda: sp.log(value))  # noqa: B023
+                logarithm = self._atom(sp.log, [piece], partial(sp.log, value, evaluate=False))
             result = result.plus(logarithm.times(Ratio.constant(exponent)))
         return result
 
@@ -182,7 +182,7 @@ class Algebra:
         for piece, value, exponent in self._positive_factors(ratio):
             result = result.times(piece.power(exponent // 2))
             if exponent % 2:
-                root = self._atom(sp.sqrt, [piece], lambda: sp.sqrt(value))  # noqa: B023
+                root = self._atom(sp.sqrt, [piece], partial(sp.sqrt, value, evaluate=False))
                 ((((atom, _),), _),) = root.top.items()
                 self._squares[atom] = piece
                 result = result.times(root)

@@ -64,7 +64,9 @@ class Facts:
 
     @cached_property
     def _prover(self) -> SignProver:
-        return SignProver([margin for margin in self.margins if margin[0].free_symbols], self._seen)
+        prover = SignProver([m for m in self.margins if m[0].free_symbols], self._seen)
+        prover.settled |= self._parent._prover.settled if self._parent else {}
+        return prover
 
     def is_zero(self, expression: sp.Expr) -> bool:
         """Whether the expression is proved to be zero."""
@@ -78,8 +80,11 @@ class Facts:
         """The signs at the sample points."""
         if expression not in self._sampled:
             points = self.points(expression) if expression.free_symbols else [{}]
-            signs = (sign_at(expression, point) for point in points)
-            self._sampled[expression] = frozenset(sign for sign in signs if sign is not None)
+            seen: set[int | None] = set()
+            for point in points:
+                if not seen >= {-1, 1}:
+                    seen.add(sign_at(expression, point))
+            self._sampled[expression] = frozenset(sign for sign in seen if sign is not None)
         return self._sampled[expression]
 
     def sign(self, expression: sp.Expr) -> int | None:

@@ -1,19 +1,33 @@
 """Seeded search for points at which all of some inequalities hold."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Callable, Sequence
 from fractions import Fraction
+from functools import lru_cache, partial
 from itertools import pairwise
+from operator import itemgetter
 from random import Random
+from typing import Any
 
 import mpmath
 import sympy as sp
 
 from symdecide.errors import SymdecideError
-from symdecide.formula.intervals import Enclosure, as_fraction, ends, numeric_sign
+from symdecide.formula.intervals import Enclosure, as_fraction, ends, interval_sign, numeric_sign
 
 Sample = dict[sp.Symbol, Fraction]
 
-MOST_MOVES = 40
+Margins = Sequence[tuple[sp.Expr, frozenset[int]]]
+
+MOST_MOVES = {float: 120, Fraction: 40}
+_FLOAT_FUNCTIONS: dict[Any, Callable[..., float]] = {
+    sp.Add: lambda *terms: sum(terms),
+    sp.Mul: lambda *factors: math.prod(factors),
+    sp.Pow: math.pow,
+    sp.log: math.log,
+    sp.exp: math.exp,
+    sp.Abs: abs,
+}
 
 
 def sign_at(expression: sp.Expr, point: Sample) -> int | None:
@@ -38,68 +52,98 @@ def completed(point: Sample, expressions: Sequence[sp.Expr], random: Random) -> 
     return point
 
 
-def search(
-    margins: Sequence[tuple[sp.Expr, frozenset[int]]], start: Sample, random: Random
-) -> Sample | None:
-    """Move one symbol at a time until each margin has one of its allowed signs."""
+def search(margins: Margins, start: Sample, random: Random) -> Sample | None:
+    """A point at which each margin has one of its allowed signs, if one is found.
+
+    Floats are far faster, so they go first where they can; intervals have the last word.
+    """
     point = completed(start, [margin for margin, _ in margins], random)
+    in_floats = [_in_floats(margin) for margin, _ in margins]
+    if None not in in_floats:
+        rough = _walk(margins, in_floats, {s: float(v) for s, v in point.items()}, float, random)
+        if rough is None:
+            return None
+        point = {symbol: Fraction(value) for symbol, value in rough.items()}
+    return _walk(margins, [partial(_in_intervals, m) for m, _ in margins], point, Fraction, random)
+
+
+@lru_cache(maxsize=1024)
+def _in_floats(expression: sp.Expr) -> Callable[[Any], float] | None:
+    """The expression as a function of a point, if it is elementary and its numbers are tame."""
+    if expression.is_Symbol:
+        return itemgetter(expression)
+    if expression.is_Rational or expression.is_NumberSymbol:
+        is_tame = not expression.is_Rational or max(abs(expression.p), expression.q) < 10**6
+        number = float(expression)
+        return (lambda _: number) if is_tame else None
+    combine = _FLOAT_FUNCTIONS.get(expression.func)
+    parts = [part for part in map(_in_floats, expression.args) if part] if combine else []
+    if combine is None or len(parts) < len(expression.args):
+        return None
+    return lambda point: combine(*[part(point) for part in parts])
+
+
+def _in_intervals(expression: sp.Expr, point: Sample) -> Fraction:
+    interval = Enclosure(point, 192)(expression)
+    if interval_sign(interval) is None or abs(mpmath.mag(ends(interval)[0] or 1)) > 8000:
+        return Fraction(numeric_sign(expression, point, most_bits=4096) or 0)
+    return as_fraction(ends(interval)[0])
+
+
+def _walk(
+    margins: Margins, functions: list[Any], point: dict[sp.Symbol, Any], kind: Any, random: Random
+) -> dict[sp.Symbol, Any] | None:
+    """Move one symbol at a time, to where the fewest margins are broken."""
     symbols = [margin.free_symbols for margin, _ in margins]
 
-    def violated(at: Sample, among: Sequence[int]) -> set[int]:
-        return {i for i in among if sign_at(margins[i][0], at) not in margins[i][1]}
+    def value(index: int, at: dict[sp.Symbol, Any]) -> Any:
+        try:
+            number = functions[index](at)
+        except (SymdecideError, ValueError, ArithmeticError):
+            return None
+        return number if kind is Fraction or math.isfinite(number) else None
+
+    def violated(at: dict[sp.Symbol, Any], among: Sequence[int]) -> set[int]:
+        values = ((index, value(index, at)) for index in among)
+        return {i for i, v in values if v is None or (v > 0) - (v < 0) not in margins[i][1]}
 
     broken = violated(point, range(len(margins)))
-    for move in range(MOST_MOVES):
+    for move in range(MOST_MOVES[kind]):
         if not broken:
             return point
         movable = sorted(symbols[random.choice(sorted(broken))], key=lambda symbol: symbol.name)
         if not movable:
             return None
         symbol = random.choice(movable)
-        touched = [i for i in range(len(margins)) if symbol in symbols[i]]
-        edges = [_edge(margins[i][0], point, symbol) for i in touched]
-        best = None
-        for value in _candidates(sorted({e for e in edges if e is not None}), move, random):
-            trial = {**point, symbol: value}
-            failed = violated(trial, touched)
+        touched = [index for index in range(len(margins)) if symbol in symbols[index]]
+        here = point[symbol]
+        step = here / 8 or kind(1)
+        pairs = ((value(i, point), value(i, {**point, symbol: here + step})) for i in touched)
+        # Where each margin's secant crosses zero: its exact edge, if it is linear in the symbol.
+        edges = {here + step * a / (a - b) for a, b in pairs if None not in (a, b) and a != b}
+        trials = []
+        for candidate in _candidates(sorted(edges), move, kind, random):
+            failed = violated(trial := {**point, symbol: candidate}, touched)
             # Prefer mending: a move that keeps the same faults gains nothing.
-            score = 2 * len(failed) + bool(failed & broken)
-            if best is None or score < best[0]:
-                best = score, trial, failed
+            trials.append((2 * len(failed) + bool(failed & broken), trial, failed))
             if not failed:
                 break
-        assert best
-        point, broken = best[1], (broken - set(touched)) | best[2]
+        _, point, failed = min(trials, key=itemgetter(0))
+        broken = (broken - set(touched)) | failed
     return None if broken else point
 
 
-def _edge(margin: sp.Expr, point: Sample, symbol: sp.Symbol) -> Fraction | None:
-    """Where the margin's secant in one symbol crosses zero: its exact edge, if it is linear."""
-    here = point[symbol]
-    step = here / 8 or Fraction(1)
-    try:
-        with mpmath.workprec(160):
-            near, far = (
-                ends(Enclosure({**point, symbol: v}, 160)(margin))[0] for v in (here, here + step)
-            )
-            steps = near / (near - far)
-    except (SymdecideError, ZeroDivisionError):
-        return None
-    if not mpmath.isfinite(steps) or abs(mpmath.mag(steps or 1)) > 8000:
-        return None
-    edge = here + step * as_fraction(steps)
-    return Fraction(0) if abs(edge) < abs(here) / 2**120 else edge
+def _candidates(edges: list[Any], move: int, kind: Any, random: Random) -> list[Any]:
+    def size() -> Any:
+        return kind(random_size(random, 0.6 + move % 40 / 8))
 
-
-def _candidates(edges: list[Fraction], move: int, random: Random) -> list[Fraction]:
-    spread = 0.6 + move / 8
-    values = [a + (b - a) * Fraction(random.uniform(0.1, 0.9)) for a, b in pairwise(edges)]
-    outer = edges or [Fraction(0)]
+    values = [a + (b - a) * kind(random.uniform(0.1, 0.9)) for a, b in pairwise(edges)]
+    outer = edges or [kind(0)]
     for edge, side in ((outer[0], -1), (outer[-1], 1)):
-        values.append(edge + side * random_size(random, spread) * max(Fraction(1), abs(edge) / 4))
+        values.append(edge + side * size() * max(1, abs(edge) / 4))
     random.shuffle(values)
-    values += [random_size(random, spread), random_size(random, spread) * random.choice((-1, 1))]
-    return [_shortened(value) for value in values]
+    values += [size(), size() * random.choice((-1, 1))]
+    return values if kind is float else [_shortened(value) for value in values]
 
 
 def _shortened(value: Fraction) -> Fraction:

@@ -64,6 +64,7 @@ class SignProver:
                 self._stated[side * margin] = known & times(signs, frozenset((side,)))
         self._polynomials: list[Known] = []
         self._found: dict[sp.Expr, Signs] = {}
+        self.settled: dict[sp.Expr, Signs] = {}  # these stay true when margins are added
         self._depth = 0
         self._is_absorbing = False
 
@@ -79,7 +80,11 @@ class SignProver:
         if not expression.free_symbols:
             return frozenset((self._numeric(expression),))
         stated = self.stated(expression)
-        if _is_settled(stated) or self._seen(expression) >= NOT_ZERO:
+        if _is_settled(stated) or (len(stated - {0}) == 1 and expression.has(sp.Function)):
+            return stated
+        if expression in self.settled:
+            return self.settled[expression]
+        if self._seen(expression) >= NOT_ZERO:
             return stated
         self._absorb()
         if expression not in self._found:
@@ -91,6 +96,8 @@ class SignProver:
                 self._found[expression] = stated & self._derived(expression)
             finally:
                 self._depth -= 1
+            if _is_settled(self._found[expression]):
+                self.settled[expression] = self._found[expression]
         return self._found[expression]
 
     def _numeric(self, number: sp.Expr) -> int:
@@ -161,6 +168,8 @@ class SignProver:
         function, arguments = expression.func, expression.args
         if expression.is_Symbol:
             return POSITIVE if expression.is_positive else ANY
+        if expression.is_Add and frozenset().union(*map(self._seen, arguments)) >= NOT_ZERO:
+            return ANY
         if expression.is_Add or expression.is_Mul:
             return reduce(_plus if expression.is_Add else times, map(self.signs, arguments))
         if expression.is_Pow and expression.exp.is_Integer:
