@@ -3,6 +3,7 @@
 import math
 import pickle
 from fractions import Fraction
+from itertools import pairwise
 
 import mpmath
 import numpy as np
@@ -26,7 +27,7 @@ def is_same(a, b, **values):
 
 
 def by_quadrature(means, variances, weights):
-    """P_FA and P_MD of the rule that picks the larger weighted density, from the densities alone."""
+    """P_FA and P_MD of the rule that picks the larger weighted density."""
     laws = [stats.norm(m, math.sqrt(v)) for m, v in zip(means, variances, strict=True)]
 
     def margin(at):
@@ -36,7 +37,7 @@ def by_quadrature(means, variances, weights):
     changes = np.flatnonzero(np.diff(margin(grid) > 0))
     cuts = [-40, *(optimize.brentq(margin, grid[i], grid[i + 1], xtol=1e-14) for i in changes), 40]
     rates = [0.0, 0.0]
-    for low, high in zip(cuts, cuts[1:], strict=False):
+    for low, high in pairwise(cuts):
         truth = int(margin((2 * low + 3 * high) / 5) <= 0)
         m, v = means[truth], variances[truth]
         rates[truth] += integrate.quad(

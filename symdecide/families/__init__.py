@@ -36,14 +36,14 @@ def read_family(item: Any) -> Family:
     parser.close(opening)
     parser.finish()
     try:
-        inspect.signature(family).bind(*positional, **keywords)
+        inspect.signature(family.__init__).bind(None, *positional, **keywords)
     except TypeError:
         parser.fail(f"too many parameters: {_EXAMPLE}. A decimal has a point, not a comma.", head)
     return family(*positional, **keywords)
 
 
 def _arguments(parser: Parser, family: type[Family]) -> tuple[list[Formula], dict[str, Formula]]:
-    names = inspect.signature(family).parameters
+    names = list(inspect.signature(family.__init__).parameters)[1:]
     positional: list[Formula] = []
     keywords: dict[str, Formula] = {}
     while True:

@@ -1,7 +1,7 @@
 """What the theory needs of a distribution."""
 
 from abc import ABC, abstractmethod
-from typing import ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, Self
 
 from symdecide.formula.conditions import Comparison
 from symdecide.formula.tree import Formula
@@ -60,6 +60,13 @@ class Family(ABC):
     _law: Law
     _requirements: tuple[Requirement, ...]
     _warnings: tuple[str, ...] = ()
+
+    _given: tuple[Any, ...]  # the arguments as they came, with a caller's own SymPy symbols
+
+    def __new__(cls, *positional: Any, **keywords: Any) -> Self:
+        family = super().__new__(cls)
+        family._given = (*positional, *keywords.values())
+        return family
 
     def _parameters(self) -> list[Formula]:
         """Every scalar formula in the distribution."""

@@ -33,6 +33,7 @@ from symdecide.reasoning.facts import Facts
 
 TOLERANCE = 1e-12
 BLOCK = 1 << 15
+SMALLEST_CHI_SQUARE = 1e-100  # SciPy loses accuracy below this, and for huge parameters
 Estimate = tuple[Any, Any]  # values, and bounds on their errors
 
 
@@ -41,8 +42,7 @@ def _chi_square(method: str) -> Callable[..., Any]:
         from scipy.stats import ncx2
 
         values = getattr(ncx2, method)(t, n, shift)
-        # SciPy loses accuracy in the far tails, and for huge parameters.
-        is_doubtful = ((values < 1e-100) & (t > 0)) | (n + shift > 1e6)
+        is_doubtful = (n + shift > 1e6) | (method in ("isf", "ppf") and t < SMALLEST_CHI_SQUARE)
         return np.where(is_doubtful, np.nan, values)
 
     return function
@@ -119,6 +119,8 @@ def _applied(function: Callable[..., Any], ulps: float, arguments: list[Estimate
     result = function(*values)
     error = ulps * EPSILON * abs(result) + TINY
     for place, (value, doubt) in enumerate(arguments):
+        if place and np.ndim(doubt) == 0 and doubt <= TINY:  # an exact parameter
+            continue
         step = 1024 * (doubt + EPSILON * abs(value))
         moved = function(*values[:place], value + step, *values[place + 1 :])
         error = error + np.where(
@@ -157,7 +159,8 @@ def _estimate(node: Formula, known: dict[Any, Estimate]) -> Estimate:
         case Power():
             return _applied(np.power, 4, parts)
     assert isinstance(node, Call)
-    return _applied(*_FUNCTIONS[node.name], parts)
+    value, error = _applied(*_FUNCTIONS[node.name], parts)
+    return value, error + SMALLEST_CHI_SQUARE * ("chi2" in node.name)
 
 
 class Evaluator:

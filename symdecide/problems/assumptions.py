@@ -45,8 +45,7 @@ def with_facts(model: Model, parameters: list[Formula], requirements: list[Requi
     for node in (node for assumption in model.assumed for node in assumption.children()):
         _require_real(node, allow_infinite=True, where="assume: ")
     values, definitions = _prior_sum(model)
-    origins = {n.value: n.origin for p in parameters for n in p.walk() if isinstance(n, Symbol)}
-    wanted = [*requirements, *_requirements(model, parameters), *_declared(origins)]
+    wanted = [*requirements, *_requirements(model, parameters), *_declared(model.origins)]
     facts, implied = Facts((), definitions), []
     for requirement in wanted:
         comparison, reason = requirement
@@ -71,7 +70,6 @@ def with_facts(model: Model, parameters: list[Formula], requirements: list[Requi
         values=values,
         implied=tuple(implied),
         symbol_names=tuple(symbol.name for symbol in symbols),
-        origins={plain: own for plain, own in origins.items() if own is not None},
     )
     if values:
         _check_values(model, parameters, wanted)
@@ -179,7 +177,7 @@ def _requirements(model: Model, parameters: list[Formula]) -> Iterator[Requireme
                 yield Requirement(compare(argument, ">", ZERO), "roots and logarithms are real")
 
 
-def _declared(origins: dict[sp.Symbol, sp.Symbol | None]) -> Iterator[Requirement]:
+def _declared(origins: dict[sp.Symbol, sp.Symbol]) -> Iterator[Requirement]:
     """What a caller's own SymPy symbols say of themselves."""
     kinds = {"positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<="}
     for plain, own in origins.items():

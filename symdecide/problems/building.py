@@ -73,6 +73,7 @@ def build_model(table: Mapping[str, Any]) -> tuple[tuple[Family, ...], Model]:
         names=read("names", entries.read_words, ()),
         states=read("states", entries.read_words, ()),
         features=read("features", entries.read_words, ()),
+        origins=entries.own_symbols(table),
         assumed=read("assume", entries.read_assumptions, ()),
         values=read("values", entries.read_values, {}),
     )

@@ -4,7 +4,10 @@ from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from typing import Any
 
+import sympy as sp
+
 from symdecide.errors import InputError, quoted, suggestion
+from symdecide.families.base import Family
 from symdecide.formula.conditions import AnyOf, Comparison
 from symdecide.formula.tidy import amount_of, number, terminating, tidy
 from symdecide.formula.tree import ONE, ZERO, Formula, Negative, Number, Symbol, total
@@ -48,6 +51,18 @@ def as_list(item: Any, separator: str = ",") -> list[Any]:
     if len(items) > LONGEST_LIST:
         raise InputError(f"this list is too long: the limit is {LONGEST_LIST:,} entries")
     return items
+
+
+def own_symbols(item: Any) -> dict[sp.Symbol, sp.Symbol]:
+    """The SymPy symbols anywhere in a caller's input, by the plain symbols that stand for them."""
+    if isinstance(item, sp.Basic | sp.MatrixBase):
+        return {read_expression(symbol).value: symbol for symbol in item.free_symbols}
+    if isinstance(item, Family):
+        item = item._given
+    if isinstance(item, Mapping):
+        item = list(item.values())
+    parts = item if isinstance(item, list | tuple) else ()
+    return {plain: own for part in parts for plain, own in own_symbols(part).items()}
 
 
 def read_tidy(item: Any) -> Formula:
@@ -106,9 +121,7 @@ def read_costs(item: Any, count: int | None) -> Matrix:
         for key, entry in by_known_keys(item, _COST_NAMES).items():
             table[_COST_NAMES[key][0]][_COST_NAMES[key][1]] = read_tidy(entry)
         return tuple(map(tuple, table))
-    rows = as_list(item, ";" if isinstance(item, str) and "[" not in item[:2] else ",")
-    if isinstance(item, str) and len(rows) == 1:
-        rows = as_list(item, ";")
+    rows = as_list(item, ";" if isinstance(item, str) and (";" in item or "[" not in item) else ",")
     costs = tuple(tuple(map(read_tidy, as_list(row))) for row in rows)
     columns = count or max(2, len(costs[0]) if costs else 2)
     if len(costs) < (count or 2) or any(len(row) != columns for row in costs):

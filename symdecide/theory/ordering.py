@@ -1,11 +1,13 @@
 """Putting symbolic quantities in order, and finding the best of several lines, case by case."""
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import combinations, islice
 from typing import TypeVar
 
-from symdecide.derivation.notes import Notes, inline
+from symdecide.derivation.notes import NeedsNumbersError, Notes, inline
 from symdecide.formula.tree import Formula, Named
 
+MOST_OPEN_PAIRS = 6
 Item = TypeVar("Item")
 Groups = list[list[Item]]
 
@@ -27,6 +29,13 @@ def ordered(
             else:
                 yield [*groups[:place], [item], *groups[place:]]
 
+    gaps = (key(a).value - key(b).value for a, b in combinations(items, 2))
+    open_gaps = (g for g in gaps if g.free_symbols and notes.with_values.usual_sign(g) is None)
+    if len(list(islice(open_gaps, MOST_OPEN_PAIRS + 1))) > MOST_OPEN_PAIRS:
+        raise NeedsNumbersError(
+            "the symbols could come in too many orders to go through them all. Order them with "
+            "`assume`, or give `values`."
+        )
     if not items:
         yield []
         return
