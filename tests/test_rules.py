@@ -179,6 +179,22 @@ def test_many_classes_and_actions_match_a_fine_grid(parameters, seed, kind):
     ] == pytest.approx([1] * count)
 
 
+def test_symmetric_costs_give_plain_thresholds_where_there_are_such():
+    costs = [[abs(i - j) for j in range(4)] for i in range(4)]
+    solution = solve(*(f"N({mean}, 1)" for mean in range(4)), costs=costs)
+    assert solution.thresholds[1] == sp.Rational(3, 2)
+    assert sd.Classifier(solution).predict(1.5) == 1
+
+
+def test_map_leaves_further_actions_unused():
+    assert solve("N(0, 1)", "N(2, 1)", costs="0,1;1,0;0.2,0.2", rule="map").decisions == (0, 1)
+
+
+def test_a_billion_samples():
+    solution = solve("N(0, 1)", "N(0, 1.0001)", samples=10**9, alpha=0.01)
+    assert float(solution.p_d) == pytest.approx(norm.sf(norm.isf(0.01) - math.sqrt(5)), abs=1e-3)
+
+
 def test_a_class_that_is_never_chosen_is_named():
     solution = solve("N(-1, 1)", "N(0, 1)", "N(1, 1)", priors=[0.45, 0.1, 0.45])
     assert (solution.thresholds, solution.decisions) == ((0,), (0, 2))

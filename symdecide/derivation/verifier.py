@@ -121,7 +121,7 @@ def _equal(left: sp.Expr, right: sp.Expr, facts: Facts, is_slow: bool = False) -
 def _agree(left: sp.Expr, right: sp.Expr, point: Sample) -> bool:
     """Whether the difference is negligible beside the values, or cannot be told from zero."""
     is_evaluated = False
-    for bits in (128, 256, 512, 4096):
+    for bits in (128, 256, 512, 2048, 4096):
         try:
             around = Enclosure(point, bits)
             a, b = around(left), around(right)
@@ -157,7 +157,7 @@ def _holds(comparison: Comparison, facts: Facts) -> Status:
 def _rounding(node: Rounded) -> Status:
     digits = len(str(abs(node.figures)))
     with mpmath.workprec(4 * digits + 60 + 2 * abs(node.exponent).bit_length()):
-        units = precise(node.value, 4 * digits + 40) / mpmath.mpf(10) ** node.exponent
+        units = precise(node.value, 4 * digits + 40) / mpmath.exp(node.exponent * mpmath.ln10)
         if abs(units - node.figures) > 0.500001:
             raise _RefutedError("a decimal is wrongly rounded")
     return "numeric"

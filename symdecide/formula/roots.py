@@ -132,6 +132,6 @@ class _Search:
         self, root: mpmath.mpf, tolerance: mpmath.mpf, bits: int
     ) -> tuple[mpmath.mpf, mpmath.mpf]:
         low, high = root - tolerance, root + tolerance
-        if self._value(low, 8 * bits) * self._value(high, 8 * bits) >= 0:
+        if self._value(low, bits, 8 * bits) * self._value(high, bits, 8 * bits) >= 0:
             raise ImpreciseError("an equation is too flat to locate its root")
         return low, high

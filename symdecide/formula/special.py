@@ -163,13 +163,20 @@ class Root(EnclosedFunction):
 
 
 class Precise(EnclosedFunction):
-    """Its argument, which loses too many digits for SymPy's `evalf`. `.doit()` unwraps it."""
+    """Its argument, kept from SymPy's own evaluation. `.doit()` unwraps it."""
 
     nargs = 1
     most_bits = MOST_BITS
 
     def enclosure(self, around: Enclosure) -> Interval:
         return around(self.args[0])
+
+    def fdiff(self, argindex: int = 1) -> sp.Expr:
+        return sp.S.One
+
+    @staticmethod
+    def _imp_(value: Any) -> Any:
+        return value
 
     def doit(self, **hints: Any) -> sp.Expr:
         return self.args[0]
@@ -183,6 +190,17 @@ class Precise(EnclosedFunction):
     def _latex(self, printer: Any, exp: str | None = None) -> str:
         text = rf"\left({printer._print(self.args[0])}\right)"
         return text if exp is None else f"{text}^{{{exp}}}"
+
+
+def exponential(exponent: sp.Expr) -> sp.Expr:
+    """exp, with its logarithms shielded: SymPy would work out exp(k ln b) as b^k for any k."""
+    terms = [term.as_coeff_Mul() for term in sp.Add.make_args(exponent) if term.has(sp.log)]
+    if all(rest.func is sp.log and abs(k.p) + k.q < 20 for k, rest in terms):
+        return sp.exp(exponent)
+    shields = {node: node for node in exponent.atoms(Precise, sp.Lambda)}
+    return sp.exp(
+        exponent.xreplace({log: Precise(log) for log in exponent.atoms(sp.log)} | shields)
+    )
 
 
 def _quick_sign(number: sp.Expr) -> int | None:

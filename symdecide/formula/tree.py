@@ -14,6 +14,7 @@ import sympy as sp
 
 from symdecide.errors import InputError
 from symdecide.formula.functions import FUNCTIONS
+from symdecide.formula.special import exponential
 
 Held = TypeVar("Held")
 
@@ -185,6 +186,8 @@ class Power(Formula):
     parts = ("base", "exponent")
 
     def _evaluate(self) -> sp.Expr:
+        if self.base.value is sp.E:
+            return exponential(self.exponent.value)
         refuse_huge_power(self.base.value, self.exponent.value)
         return self.base.value**self.exponent.value
 
@@ -197,17 +200,15 @@ class Call(Formula):
 
     def _evaluate(self) -> sp.Expr:
         values = [argument.value for argument in self.arguments]
-        if self.name == "exp":  # SymPy turns exp(k ln b) into the power b^k at once
-            for term in sp.Add.make_args(values[0]):
-                for logarithm in term.atoms(sp.log):
-                    refuse_huge_power(logarithm.args[0], term.as_coeff_Mul()[0])
+        if self.name == "exp":
+            return exponential(values[0])
         return FUNCTIONS[self.name].value(*values)
 
 
 def refuse_huge_power(base: sp.Expr, exponent: sp.Expr) -> None:
     """Raise before SymPy sets out to compute a power of millions of digits."""
     whole = exponent.as_coeff_Add()[0]
-    if base is sp.E or not whole.is_Rational:
+    if not whole.is_Rational:
         return
     size = max((max(abs(n.p), n.q).bit_length() for n in base.atoms(sp.Rational)), default=0)
     inner = max((abs(p.exp) for p in base.atoms(sp.Pow) if p.exp.is_Rational), default=1)

@@ -10,6 +10,7 @@ import numpy as np
 import sympy as sp
 
 from symdecide.formula.intervals import as_fraction, numeric_sign
+from symdecide.formula.special import exponential
 from symdecide.formula.tree import INFINITY, X
 from symdecide.numeric.cutting import FloatRule
 from symdecide.numeric.evaluation import exact_value
@@ -34,8 +35,7 @@ def wrong_decisions(model: Model, outcome: Outcome) -> tuple[int, int]:
             sp.log(law.density(X).value).expand(force=True, deep=False) for law in model.laws
         ]
         likelihoods = [
-            sp.exp(model.samples.value * f.xreplace({X.value: x}), evaluate=False)
-            for f in logarithms
+            exponential(model.samples.value * f.xreplace({X.value: x})) for f in logarithms
         ]
         margins = (
             sp.Add(
@@ -64,7 +64,7 @@ def _loss_weights(model: Model, outcome: Outcome) -> list[list[sp.Expr]]:
         return (
             []
             if gamma in (sp.oo, -sp.oo)
-            else [[sp.S.Zero, sp.S.One], [sp.exp(gamma, evaluate=False), sp.S.Zero]]
+            else [[sp.S.Zero, sp.S.One], [exponential(gamma), sp.S.Zero]]
         )
     costs = model.costs if model.rule == "bayes" else zero_one(len(model.laws))
     priors = [sp.S.One if model.rule == "ml" else prior.value for prior in model.priors]

@@ -10,7 +10,7 @@ import sympy as sp
 from symdecide.errors import SymdecideError
 from symdecide.formula.chi_square import Fchi2inv, Qchi2inv
 from symdecide.formula.intervals import Enclosure, ImpreciseError, as_fraction, ends, numeric_sign
-from symdecide.formula.special import Q, Qinv, Root
+from symdecide.formula.special import Precise, Q, Qinv, Root
 from symdecide.reasoning.algebra import Algebra
 from symdecide.reasoning.combinations import combination
 from symdecide.reasoning.polynomials import (
@@ -176,6 +176,8 @@ class SignProver:
             return _power(self.signs(expression.base), expression.exp.p)
         if expression.is_Pow or function is sp.Abs:
             return _power(self.signs(arguments[0]), 2)
+        if function is Precise:
+            return self.signs(arguments[0])
         if function is sp.log:
             return self.signs(arguments[0] - 1)
         if function is Qinv:

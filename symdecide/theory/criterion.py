@@ -30,7 +30,7 @@ def opaque_ratio(model: Model) -> Named:
 
 def derive_gamma(notes: Notes, model: Model, rule: str) -> Named:
     """The level that the log-likelihood ratio must exceed. It is infinite if x does not matter."""
-    (c00, c01), (c10, c11) = model.costs
+    (c00, c01), (c10, c11) = model.costs[:2]
     stakes = (tidy(c10 - c00), tidy(c01 - c11)) if rule == "bayes" else (ONE, ONE)
     priors = (ONE, ONE) if rule == "ml" else model.priors
     weights = [tidy(stake * prior) for stake, prior in zip(stakes, priors, strict=True)]

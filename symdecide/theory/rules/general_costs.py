@@ -10,7 +10,7 @@ from symdecide.derivation.claims import LeastLoss
 from symdecide.derivation.notes import NeedsNumbersError, Notes, inline
 from symdecide.families.normal import Gaussian
 from symdecide.formula.conditions import compare
-from symdecide.formula.intervals import numeric_sign
+from symdecide.formula.intervals import Enclosure, as_fraction, ends, numeric_sign
 from symdecide.formula.tidy import number, tidy
 from symdecide.formula.tree import (
     INFINITY,
@@ -148,8 +148,19 @@ class _Walk:
         found = [(number(low), number(high)) for low, high in brackets(weights, laws)]
         start = found[0][0].value if found else sp.Rational(1371, 1000)
         first = int(numeric_sign(equation.value.xreplace({u.value: start})) == 1)
-        cuts = tuple(call("root", equation, u, low, high) for low, high in found)
+        cuts = tuple(self._root(call("root", equation, u, *bounds), sides, u) for bounds in found)
         return Regions(cuts, tuple((first + place) % 2 for place in range(len(cuts) + 1)))
+
+    def _root(self, root: Formula, sides: list[Formula], u: Symbol) -> Formula:
+        """By symmetry a root may be a plain number; then it is given as that."""
+        near = ends(Enclosure({}, 64)(root.value))[0]
+        plain = number(as_fraction(near).limit_denominator(1000))
+        is_exact = self.notes.facts.is_zero((sides[0] - sides[1]).substitute({u: plain}).value)
+        return (
+            plain
+            if is_exact and numeric_sign((root - plain).value, most_bits=128) is None
+            else root
+        )
 
 
 def _is_after(cut: Formula, place: Formula | None) -> bool:
