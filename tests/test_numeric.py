@@ -82,6 +82,12 @@ def test_functions_refuse_bad_arguments(means, arguments, message):
         sd.lambdify(means, "p_fa")(**{"mu0": 0, "mu1": 1, "sigma": 1, "p0": 0.5} | arguments)
 
 
+def test_q_of_an_enormous_argument():
+    with mpmath.workdps(400):
+        wanted = mpmath.gammainc(0.5, mpmath.mpf(10) ** 240 / 2) / (2 * mpmath.sqrt(mpmath.pi))
+        assert abs(mpmath.mpf(sp.N(sd.Q(10**120), 30)._mpf_) / wanted - 1) < 1e-28
+
+
 def test_q_works_in_sympy():
     z = sp.Symbol("z")
     assert sp.lambdify(z, sd.Q(z))(3.0) == pytest.approx(tail(3))

@@ -75,6 +75,17 @@ def require_positive(interval: Interval, what: str) -> None:
         raise ImpreciseError(f"cannot tell whether it takes {what} of a positive number")
 
 
+def huge_exponential(x: mpmath.mpf, bits: int) -> mpmath.mpf:
+    """exp(x). Given a huge whole number, mpmath squares e once for each of its bits."""
+    if not x or mpmath.isinf(x):
+        return mpmath.exp(x)
+    with mpmath.workprec(bits + 8 + max(0, mpmath.mag(x))):
+        doublings = int(x / mpmath.ln2)
+        rest = x - doublings * mpmath.ln2
+    with mpmath.workprec(bits + 8):
+        return mpmath.ldexp(mpmath.exp(rest), doublings)
+
+
 class Enclosure:
     """Encloses expressions at one point and one precision, each shared part once."""
 
@@ -125,7 +136,10 @@ class Enclosure:
 
     def _exponential(self, interval: Interval) -> Any:
         refuse_huge(interval)
-        return libmp.mpi_exp(interval, self.bits)
+        if all(end[2] + end[3] < 64 for end in interval):
+            return libmp.mpi_exp(interval, self.bits)
+        low, high = (huge_exponential(end, self.bits + 8) for end in ends(interval))
+        return widened(low, high, self.bits)
 
     def _power(self, base: sp.Expr, exponent: sp.Expr) -> Any:
         interval = self(base)

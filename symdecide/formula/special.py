@@ -16,6 +16,7 @@ from symdecide.formula.intervals import (
     Enclosure,
     Interval,
     ends,
+    huge_exponential,
     numeric_sign,
     precise,
     refuse_huge,
@@ -218,7 +219,15 @@ def _tail(z: mpmath.mpf, bits: int) -> mpmath.mpf:
         # mpmath.erfc passes through a float, and overflows for a huge argument.
         scaled = abs(z) / mpmath.sqrt(2)
         if scaled > 1e100:
-            upper = mpmath.gammainc(0.5, scaled**2) / (2 * mpmath.sqrt(mpmath.pi))
+            series = term = mpmath.mpf(1)
+            for order in range(1, bits // 600 + 2):  # each term adds over 600 bits
+                term *= (1 - 2 * order) / z**2
+                series += term
+            upper = (
+                huge_exponential(-(z**2) / 2, bits + 8)
+                * series
+                / (abs(z) * mpmath.sqrt(2 * mpmath.pi))
+            )
         else:
             upper = mpmath.erfc(scaled) / 2
         return upper if z >= 0 else 1 - upper
