@@ -53,7 +53,7 @@ _SIGNS = _spellings(
         **{sign: sign for sign in "()[],_"},
     }
 )
-_CONSTANTS = _spellings({"pi": "pi", "e": "e", "inf": "inf Inf oo infty infinity Infinity"})
+CONSTANTS = _spellings({"pi": "pi", "e": "e", "inf": "inf Inf oo infty infinity Infinity"})
 _ACCENTS = _spellings(
     {
         "bar": "\\bar \\overline \u0304 \u0305",
@@ -62,8 +62,8 @@ _ACCENTS = _spellings(
         "prime": "' ′ ’",
     }
 )
-_GREEK_NAMES = {letter: name for name, letter in GREEK.items()} | {"∞": "inf"}
-_FUNCTION_NAMES = {
+GREEK_NAMES = {letter: name for name, letter in GREEK.items()} | {"∞": "inf"}
+FUNCTION_NAMES = {
     spelling.lower(): name
     for name, function in FUNCTIONS.items()
     for spelling in (name, *function.aliases)
@@ -86,7 +86,7 @@ _SUBSCRIPT = re.compile(
 _SIGN = re.compile(r"\\[A-Za-z]+|\\.|(?:and|or)\b|\*\*|[<>=!]=|=<|<>|&&|.", re.DOTALL)
 
 
-def _plain_character(character: str) -> str:
+def plain_character(character: str) -> str:
     """The usual form of a look-alike, such as the micro sign or an italic letter."""
     if character.isascii() or unicodedata.decomposition(character).startswith(("<sub", "<sup")):
         return character
@@ -100,7 +100,7 @@ class Lexer:
             cause = f"this formula is too long: the limit is {LONGEST_TEXT:,} characters"
             raise ReadError(cause, text, LONGEST_TEXT)
         self.typed, self.at = text, 0
-        self.text = "".join(map(_plain_character, text))
+        self.text = "".join(map(plain_character, text))
 
     def tokens(self) -> list[Token]:
         tokens: list[Token] = []
@@ -154,9 +154,9 @@ class Lexer:
 
     def _word(self) -> str:
         start, character = self.at, self.text[self.at : self.at + 1]
-        if character in _GREEK_NAMES:
+        if character in GREEK_NAMES:
             self.at += 1
-            return _GREEK_NAMES[character]
+            return GREEK_NAMES[character]
         match = self._take(_WORD)
         if match is None:
             self._fail(
@@ -165,7 +165,7 @@ class Lexer:
         word = match[1] or match[2] or match[3]
         if match[3] and character == "\\":
             word = word.removeprefix("var")
-            if not (word in GREEK or word in _CONSTANTS or word.lower() in _FUNCTION_NAMES):
+            if not (word in GREEK or word in CONSTANTS or word.lower() in FUNCTION_NAMES):
                 self._fail(f"unknown LaTeX command {match[0][:LONGEST_NAME]}", start)
         return word
 
@@ -193,7 +193,7 @@ class Lexer:
         subscript = ""
         if match := self._take(_SUBSCRIPT):
             typed = re.sub(r"[\s,]", "", match[match.lastindex or 0])
-            subscript = _GREEK_NAMES.get(typed) or unicodedata.normalize("NFKC", typed)
+            subscript = GREEK_NAMES.get(typed) or unicodedata.normalize("NFKC", typed)
             if not (subscript.isascii() and subscript.isalnum()):
                 self._fail("a subscript holds only letters and digits", match.start())
         if subscript in ("bar", "hat", "tilde"):
@@ -202,7 +202,7 @@ class Lexer:
         name = str(Name(base, accent, subscript))
         if len(name) > LONGEST_NAME:
             self._fail(f"a name may have up to {LONGEST_NAME} characters", start)
-        node = Constant(_CONSTANTS[name]) if name in _CONSTANTS else Symbol(name)
+        node = Constant(CONSTANTS[name]) if name in CONSTANTS else Symbol(name)
         return Token("name", start, name, node)
 
     def _function(self, word: str) -> str | None:
@@ -210,10 +210,10 @@ class Lexer:
         rest = re.match(r"(?:_\{?(10|2)\}?|(₁₀|₂)|[0-9]+[a-z]*)", self.text[self.at :])
         if rest:
             suffix = unicodedata.normalize("NFKC", rest[1] or rest[2] or rest[0])
-            if name := _FUNCTION_NAMES.get(word.lower() + suffix):
+            if name := FUNCTION_NAMES.get(word.lower() + suffix):
                 self.at += rest.end()
                 return name
-        name = _FUNCTION_NAMES.get(word.lower())
+        name = FUNCTION_NAMES.get(word.lower())
         if name in _ALSO_SYMBOLS:
             space = _SPACE.match(self.text, self.at)
             assert space

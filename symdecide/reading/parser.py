@@ -31,9 +31,11 @@ _FACTOR_STARTS = {"number", "name", "function", "frac", "sqrt", "sum", *_CLOSING
 class Parser:
     """Reads one text. With `samples`, it also reads sum(x) and mean(x) over that many."""
 
-    def __init__(self, text: str, samples: Formula | None = None) -> None:
+    def __init__(
+        self, text: str, samples: Formula | None = None, lexer: Lexer | None = None
+    ) -> None:
         self.text, self.samples = text, samples
-        self.tokens, self.at = Lexer(text).tokens(), 0
+        self.tokens, self.at = (lexer or Lexer(text)).tokens(), 0
         self.depth, self.in_bars = 0, False
 
     @property
@@ -130,7 +132,9 @@ class Parser:
         return self._built(Negative(operand), sign) if sign.kind == "-" else operand
 
     def _starts_factor(self) -> bool:
-        return self.token.kind in _FACTOR_STARTS or (self.token.kind == "|" and not self.in_bars)
+        if self.token.kind == "|":
+            return self.token.text == "\\lvert" or not self.in_bars
+        return self.token.kind in _FACTOR_STARTS
 
     def _product(self) -> Formula:
         node, divided, depth = self._power(), False, self.depth
@@ -141,25 +145,30 @@ class Parser:
                 with self.nested():
                     node = self._built(node / operand if divided else node * operand, sign)
             elif self._starts_factor():
-                if divided:
-                    self.fail("a/b c is ambiguous: write a/(b*c) or (a/b)*c")
-                if self.token.kind == "number" and self.tokens[self.at - 1].kind not in ")]}":
-                    self.fail("an operator is missing before this number")
                 start = self.token
-                node = self._built(node * self._power(), start)
+                if start.kind == "number" and self.tokens[self.at - 1].kind not in ")]}":
+                    self.fail("an operator is missing before this number")
+                node = self._after_slash(node) if divided else node * self._power()
+                node, divided = self._built(node, start), False
             else:
                 self.depth = depth
                 return node
 
+    def _after_slash(self, quotient: Formula) -> Formula:
+        """a/b, with the factor that follows it."""
+        self.fail("a/b c is ambiguous: write a/(b*c) or (a/b)*c")
+
     def _power(self) -> Formula:
         base = self._atom()
         if (percent := self.accept("%")) is not None:
-            hundredth = Number(base.amount / 100) if isinstance(base, Number) else base / 100
-            base = self._built(hundredth, percent)
+            base = self._built(self._percent(base), percent)
         if sign := self.accept("^"):
             with self.nested():
                 return self._built(Power(base, self._signed(self._power)), sign)
         return base
+
+    def _percent(self, base: Formula) -> Formula:
+        return Number(base.amount / 100) if isinstance(base, Number) else base / 100
 
     def _atom(self) -> Formula:
         token = self.token

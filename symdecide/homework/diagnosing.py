@@ -1,0 +1,143 @@
+"""Where an attempt fails, and which mistakes would explain that."""
+
+from contextlib import suppress
+from typing import NamedTuple
+
+from symdecide.errors import SymdecideError
+from symdecide.formula.intervals import UndefinedError
+from symdecide.formula.tree import Call, Formula, call, ln
+from symdecide.homework.comparing import Attempt
+from symdecide.homework.questions import Target
+from symdecide.homework.replay import Slip
+from symdecide.homework.rounding import Closeness, literal
+from symdecide.homework.scenes import Scene
+from symdecide.homework.values import OutOfTimeError
+from symdecide.homework.verdict import PROBABILITIES
+
+MOST_MISTAKES = 4
+SCENES_FOR_SLIPS = 3
+
+
+class Finding(NamedTuple):
+    closeness: Closeness
+    failure: Scene | None = None
+    is_partial: bool = False  # it has no value in a case where one hypothesis always wins
+
+
+def closeness_at(attempt: Attempt, scene: Scene, target: Target) -> Closeness:
+    try:
+        return attempt.closeness(scene, target)
+    except UndefinedError:
+        return Closeness.FAR
+
+
+def examine(attempt: Attempt) -> Finding:
+    """Compare at every point, up to the first at which the attempt fails."""
+    question, least, is_partial = attempt.question, Closeness.EQUAL, False
+    has_cuts = any(scene.setting.outcome.regions.thresholds for scene in question.scenes)
+    for scene in question.scenes:
+        target = question.target(scene)
+        try:
+            found = attempt.closeness(scene, target)
+        except UndefinedError:
+            if has_cuts and not scene.setting.outcome.regions.thresholds:
+                is_partial = True
+                continue
+            return Finding(Closeness.FAR, scene)
+        if not found and not attempt.is_as_good(scene):
+            return Finding(Closeness.FAR, scene)
+        least = min(least, found or Closeness.EQUAL)
+    if least == Closeness.NEAR and fitting_slips(attempt, Closeness.ROUNDED):
+        return Finding(Closeness.FAR, question.scenes[0])
+    return Finding(least, None, is_partial)
+
+
+def fitting_slips(attempt: Attempt, least: Closeness = Closeness.NEAR) -> list[str]:
+    """The slips that give the attempt, or those that give it best."""
+    question = attempt.question
+    usual = [s for s in question.scenes if s.setting.outcome.regions.thresholds] or question.scenes
+    fits: dict[Slip, Closeness] | None = None
+    tried = 0
+    for scene in usual:
+        if tried == SCENES_FOR_SLIPS or fits == {}:
+            break
+        try:
+            attempt.given(scene)
+        except UndefinedError:
+            continue
+        if attempt.closeness(scene, question.target(scene)) == Closeness.EQUAL:
+            continue
+        tried, targets = tried + 1, question.slipped(scene)
+        before = dict.fromkeys(targets, Closeness.EQUAL) if fits is None else fits
+        found = {
+            slip: min(closeness, closeness_at(attempt, scene, targets[slip]))
+            for slip, closeness in before.items()
+            if slip in targets
+        }
+        fits = {slip: closeness for slip, closeness in found.items() if closeness >= least}
+    best = min(max((fits or {}).values(), default=least), Closeness.ROUNDED)
+    return list(dict.fromkeys(slip.name for slip, c in (fits or {}).items() if c >= best))
+
+
+def diagnose(attempt: Attempt, failure: Scene) -> tuple[str, ...]:
+    """The names of the mistakes that fit a wrong attempt."""
+    names: list[str] = []
+    with suppress(OutOfTimeError, SymdecideError):
+        if _has_cost_difference_reversed(attempt, failure):
+            return ("cost-difference-sign",)
+        if is_too_coarse(attempt, failure):
+            names.append("rounded-too-far")
+        names += fitting_slips(attempt)
+        if _is_impossible(attempt, failure):
+            names = [*names[: MOST_MISTAKES - 1], "impossible-probability"]
+        if not names and _holds_in_some_case(attempt):
+            names.append("case-missed")
+    return tuple(names[:MOST_MISTAKES])
+
+
+def _is_impossible(attempt: Attempt, scene: Scene) -> bool:
+    is_probability = attempt.question.quantity in PROBABILITIES
+    return is_probability and not 0 <= attempt.given(scene).numbers[0] <= 1
+
+
+def is_too_coarse(attempt: Attempt, scene: Scene) -> bool:
+    """Whether a number alone is the truth, rounded to too few digits."""
+    question, typed = attempt.question, literal(attempt.step[0])
+    if typed is None or scene.point or attempt.step[1:] or question.quantity == "llr":
+        return False
+    target = question.target(scene)
+    (given,), right = attempt.given(scene, target.flipped).numbers, target.numbers[-1].value
+    if given == 0:
+        return question.quantity in PROBABILITIES and abs(right) < min(0.01, typed.unit / 2)
+    return bool(abs(given - right) <= min(float(typed.unit) / 2, abs(right) / 2))
+
+
+def _has_cost_difference_reversed(attempt: Attempt, scene: Scene) -> bool:
+    """Whether a logarithm of a negative number is all that is wrong."""
+    model = scene.setting.model
+    if model.rule != "bayes":
+        return False
+    try:
+        attempt.given(scene)
+        return False
+    except UndefinedError:
+        mended = tuple(map(_with_positive_logarithms, attempt.step))
+    return examine(Attempt(attempt.question, mended, attempt.budget)).failure is None
+
+
+def _with_positive_logarithms(formula: Formula) -> Formula:
+    formula = formula.map(_with_positive_logarithms)
+    is_logarithm = isinstance(formula, Call) and formula.name == "ln"
+    return ln(call("abs", *formula.children())) if is_logarithm else formula
+
+
+def _holds_in_some_case(attempt: Attempt) -> bool:
+    question = attempt.question
+    return len(question.key.settings) > 1 and any(
+        all(
+            closeness_at(attempt, scene, question.target(scene))
+            for scene in question.scenes
+            if scene.setting is setting
+        )
+        for setting in {scene.setting for scene in question.scenes}
+    )

@@ -1,0 +1,177 @@
+"""From a typed answer to its verdict."""
+
+import numbers
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from decimal import Decimal
+from typing import Any
+
+from symdecide.errors import InputError, ReadError, quoted
+from symdecide.formula.intervals import ImpreciseError
+from symdecide.homework.comparing import Attempt
+from symdecide.homework.diagnosing import Finding, closeness_at, diagnose, examine, is_too_coarse
+from symdecide.homework.explaining import counterexample, lesson, reading_of, revealed, written
+from symdecide.homework.proofs import is_proved
+from symdecide.homework.questions import Question, key_of
+from symdecide.homework.rounding import Closeness
+from symdecide.homework.values import FLOAT_ERRORS, Budget, OutOfTimeError
+from symdecide.homework.verdict import RATES, Verdict, quantity_named
+from symdecide.notation import as_plain
+from symdecide.reading.answers import Answer, read_answer
+from symdecide.reading.objects import from_object
+from symdecide.theory.solution import Solution, require_solution
+
+
+def check(
+    solution: Solution, quantity: str, answer: Any, *, reveal: bool = False, threshold: Any = None
+) -> Verdict:
+    """Judge an answer as it was typed: plain text, Unicode, LaTeX or a program's syntax.
+
+    `quantity` is llr, gamma, threshold, region, p_fa, p_md, p_d, p_error, risk, auc or eer. With
+    `reveal`, the explanation ends with the right answer. `threshold` is the student's own threshold
+    or region: an error probability that is right for it is reported as follow-through.
+    """
+    require_solution(solution)
+    question = key_of(solution).question(quantity_named(quantity))
+    verdict = _verdict(
+        question, _as_text(answer), None if threshold is None else _as_text(threshold)
+    )
+    if reveal and verdict.status != "correct":
+        return replace(verdict, explanation=f"{verdict.explanation}\n{revealed(question)}")
+    return verdict
+
+
+def _as_text(answer: Any) -> str:
+    if answer is None or isinstance(answer, str):
+        return answer or ""
+    if isinstance(answer, list | tuple):
+        return "; ".join(map(_as_text, answer))
+    if isinstance(answer, Decimal | float | numbers.Integral):
+        return str(answer)
+    try:
+        return as_plain(from_object(answer))
+    except InputError:
+        raise InputError(
+            f"an answer is text, a number or a formula, not {quoted(answer)}"
+        ) from None
+
+
+def _verdict(question: Question, typed: str, threshold: str | None) -> Verdict:
+    try:
+        answer = read_answer(typed, question.kind, question.vocabulary)
+    except ReadError as error:
+        return unreadable(error)
+    verdict = judge(question, answer, threshold)
+    if answer.doubt and verdict.status == "incorrect":
+        with suppress(ReadError):
+            other = read_answer(typed, question.kind, question.vocabulary, other_way=True)
+            if judge(question, other).status == "correct":
+                return unreadable(answer.doubt)
+    return verdict
+
+
+def unreadable(error: InputError) -> Verdict:
+    text = str(error)
+    return Verdict("unreadable", explanation=text[0].upper() + text[1:])
+
+
+def judge(question: Question, answer: Answer, threshold: str | None = None) -> Verdict:
+    for scene in question.scenes:  # the key's own work does not count against the answer's time
+        question.target(scene)
+    try:
+        verdict = _judged(question, answer, threshold, Budget())
+    except OutOfTimeError:
+        verdict = Verdict("undecided", explanation="This takes too long to evaluate: simplify it.")
+    except (ImpreciseError, InputError) as error:
+        verdict = Verdict("undecided", explanation=f"This cannot be judged: {error}.")
+    return replace(verdict, reading=reading_of(answer))
+
+
+def _judged(question: Question, answer: Answer, threshold: str | None, budget: Budget) -> Verdict:
+    """Every step of a chain must be right, but the last may be rounded as far as one likes."""
+    right: list[tuple[Attempt, Finding]] = []
+    for step in answer.steps:
+        attempt = Attempt(question, step, budget)
+        finding = examine(attempt)
+        if finding.failure is None:
+            right.append((attempt, finding))
+        elif not (right and is_too_coarse(attempt, finding.failure)):
+            verdict = _wrong(attempt, finding, threshold)
+            if verdict.status == "incorrect" and answer.steps[1:]:
+                return _in_chain(verdict, attempt, bool(right))
+            return verdict
+    return _right(*max(right, key=lambda entry: entry[1].closeness))
+
+
+def _method(question: Question) -> str:
+    return "sampled" if question.scenes[0].point or question.quantity == "llr" else "numeric"
+
+
+def _right(attempt: Attempt, finding: Finding) -> Verdict:
+    question, method = attempt.question, _method(attempt.question)
+    count = sum(
+        len(scene.observations) if question.quantity == "llr" else 1 for scene in question.scenes
+    )
+    if finding.closeness < Closeness.EQUAL:
+        words = "It agrees with the right answer, allowing for rounding and table look-ups."
+    elif not finding.is_partial and is_proved(attempt):
+        words, method = "It equals the right answer, which is proved by algebra.", "proved"
+    elif method == "sampled":
+        words = f"It equals the right answer at all {count} points tried; that is not a proof."
+    else:
+        words = "It equals the right answer in every digit compared."
+    if finding.is_partial:
+        words += " It leaves out the case in which one hypothesis is always decided."
+    return Verdict("correct", explanation=words, method=method)
+
+
+def _wrong(attempt: Attempt, finding: Finding, threshold: str | None) -> Verdict:
+    assert finding.failure is not None
+    method = _method(attempt.question)
+    is_rate = attempt.question.quantity in RATES
+    if threshold and is_rate and (followed := _follow_through(attempt, threshold)):
+        return followed
+    mistakes = diagnose(attempt, finding.failure)
+    words = [lesson(mistakes)] if mistakes else []
+    if not mistakes or mistakes == ("case-missed",):
+        with suppress(OutOfTimeError):
+            words.append(counterexample(attempt, finding.failure))
+    return Verdict("incorrect", mistakes, explanation=" ".join(words), method=method)
+
+
+def _in_chain(verdict: Verdict, attempt: Attempt, follows_right: bool) -> Verdict:
+    mistakes, words = verdict.mistakes, verdict.explanation
+    if follows_right and not mistakes and not verdict.follow_through:
+        mistakes, words = ("arithmetic",), lesson(("arithmetic",))
+    return replace(verdict, mistakes=mistakes, explanation=f"At {written(attempt.step)}: {words}")
+
+
+def _follow_through(attempt: Attempt, threshold: str) -> Verdict | None:
+    """The verdict if the attempt is right for the student's own threshold or region."""
+    question = attempt.question
+    for quantity in ("threshold", "region"):
+        with suppress(*FLOAT_ERRORS):
+            cuts = question.key.question(quantity)
+            answer = read_answer(threshold, cuts.kind, cuts.vocabulary)
+            own = Attempt(cuts, answer.steps[-1], attempt.budget)
+            if own.is_region and (quantity == "threshold" or not question.key.model.is_binary):
+                continue
+            if _follows(attempt, own, cuts.scenes):
+                return _followed(judge(cuts, answer), _method(question))
+    return None
+
+
+def _follows(attempt: Attempt, own: Attempt, scenes: Sequence[Any]) -> bool:
+    targets = (attempt.question.following(scene, own.zone(scene)) for scene in scenes)
+    return all(closeness_at(attempt, *pair) for pair in zip(scenes, targets, strict=True))
+
+
+def _followed(source: Verdict, method: str) -> Verdict:
+    if source.status == "correct":
+        words = "It is right for your threshold, which is the right one, rounded."
+        return Verdict("correct", explanation=words, method=method)
+    words = f"It is right for your own threshold ({source.reading}), but that is wrong."
+    if source.mistakes:
+        words += f" {lesson(source.mistakes)}"
+    return Verdict("incorrect", source.mistakes, "", words, method, follow_through=True)

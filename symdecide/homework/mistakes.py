@@ -1,0 +1,85 @@
+"""Each named mistake, with a sentence that teaches and does not give the answer away."""
+
+MISTAKES: dict[str, str] = {
+    "priors-ignored": "The priors are left out. The likelier hypothesis needs less evidence, and "
+    "its errors happen more often, so the priors enter both the level and the average error.",
+    "priors-swapped": "The two priors have changed places. The likelier H0 is, the more evidence "
+    "it takes to decide H1, and each error is weighted by the prior of the true hypothesis.",
+    "priors-used": "The priors are used in the rule. The maximum-likelihood rule compares the "
+    "likelihoods alone; priors only weigh its errors afterwards.",
+    "costs-ignored": "The costs are left out. The Bayes rule weighs each posterior by what a wrong "
+    "decision would cost, so it leans away from the dearer error.",
+    "costs-swapped": "The costs of the two errors have changed places. A false alarm decides H1 "
+    "when H0 is true, so its cost goes with the prior of H0.",
+    "correct-costs-dropped": "The costs of the correct decisions are left out. What counts under "
+    "each hypothesis is how much more the wrong decision costs than the right one.",
+    "cost-difference-sign": "A difference of costs is the wrong way round, which puts a negative "
+    "number in the logarithm. Each is the cost of the wrong decision less that of the right one.",
+    "log-not-taken": "The likelihood ratio and its logarithm are mixed up. When you take the "
+    "logarithm of the ratio, take that of its level too.",
+    "log10": "The logarithm is to base 10. Only the natural logarithm undoes the exponential in a "
+    "density.",
+    "log-term-dropped": "The logarithm of the factors in front of the densities is missing. They "
+    "cancel only where they are the same under both hypotheses.",
+    "log-term-sign": "The logarithm of the factors in front of the densities has the wrong sign. "
+    "The wider density has the lower peak, which counts against it.",
+    "missing-half": "A factor of one half is missing. Look at the 2 in the Gaussian exponent, the "
+    "square root in front of it, equal priors of 1/2, and Q(z) = erfc(z/√2)/2.",
+    "missing-sqrt2": "A factor of √2 is missing or extra. It comes from the 2 in the Gaussian "
+    "exponent, from Q(z) = erfc(z/√2)/2, or from the difference of two independent draws.",
+    "hypotheses-swapped": "H0 and H1 have changed places. The ratio has the density under H1 on "
+    "top, and H1 is decided where it is large.",
+    "sigma-for-variance": "A standard deviation stands where the variance belongs. The Gaussian "
+    "exponent divides by the variance, the second parameter of N(mean, variance).",
+    "variance-for-sigma": "A variance stands where the standard deviation belongs. In N(mean, "
+    "variance) the second parameter is the variance: standardise by its square root.",
+    "not-standardised": "The argument of the tail is not in standard deviations. Subtract the mean "
+    "and then divide by the standard deviation.",
+    "wrong-variance": "The spread of the other hypothesis is used. Standardise with the mean and "
+    "the standard deviation of the hypothesis that is true.",
+    "assumed-zero-mean": "A mean is treated as zero. Distances are measured from the mean of a "
+    "hypothesis, and a threshold is a place on the line, not a distance.",
+    "assumed-symmetric": "The region is taken to be symmetric about zero. Where the means differ, "
+    "the ratio is centred elsewhere: solve the quadratic for both of its roots.",
+    "one-sided": "Only one side is counted. With unequal variances the ratio is a parabola that "
+    "crosses its level twice, so there are two thresholds and two tails.",
+    "two-sided": "Both tails are counted, but this rule has one threshold and one tail.",
+    "squared-threshold": "This is the bound on the square. Take its square root to get the bound "
+    "on the observation.",
+    "midpoint-guess": "This is a midpoint. The threshold lies where the weighted densities cross, "
+    "which is halfway only if everything is symmetric.",
+    "region-complement": "The two regions have changed places. Check the direction of the "
+    "inequality, which turns round when you divide by a negative number.",
+    "wrong-tail": "This is the other tail. Q(z) is the area above z and Φ(z) the area below it: "
+    "sketch the density and shade the side that is asked for.",
+    "alpha-halved": "The level is halved, as for a two-sided test. This test has one tail, which "
+    "takes all of the false-alarm probability.",
+    "alpha-not-halved": "Each tail is given the whole level. The two tails share the false-alarm "
+    "probability between them.",
+    "fa-md-swapped": "False alarms and misses have changed places. A false alarm is computed with "
+    "the density under H0; a miss and a detection with the density under H1.",
+    "forgot-n": "The number of samples is left out. Independent samples add their evidence, and "
+    "their mean varies less than one of them does.",
+    "n-for-sqrt-n": "n and √n are mixed up. Averaging n samples divides the variance by n, and so "
+    "the standard deviation by √n.",
+    "sum-for-mean": "The sum of the samples and their mean are mixed up. This is about the other "
+    "one: the two differ by a factor of n.",
+    "errors-unweighted": "The errors are added without their priors. Each is conditional on one "
+    "hypothesis, so weigh it by how often that hypothesis is true.",
+    "one-error-only": "Only one kind of error is counted. Both false alarms and misses contribute.",
+    "error-for-risk": "This is the probability of error. The risk also weighs each outcome by its "
+    "cost.",
+    "risk-for-error": "This is the risk. The probability of error counts each error as 1, whatever "
+    "it costs.",
+    "gamma-for-threshold": "The level on the log-likelihood ratio and the threshold on the "
+    "observation are mixed up. The threshold is where the ratio reaches the level.",
+    "table-from-centre": "This is the area between the mean and z, which some tables list. A tail "
+    "is one half less that area.",
+    "percent-scale": "This is out by a factor of 100. A probability of 0.25 is 25%, not 0.25%.",
+    "impossible-probability": "A probability lies between 0 and 1, and this does not.",
+    "rounded-too-far": "This is rounded too far. Give at least three significant digits; for a "
+    "probability near 1, give those of its distance from 1.",
+    "case-missed": "This holds in only some of the cases that the assumptions allow. Check each "
+    "step that needs a sign.",
+    "arithmetic": "An earlier form in this answer is right, but a later one does not equal it.",
+}

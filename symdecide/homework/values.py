@@ -1,0 +1,139 @@
+"""The value of an expression at a point: exact enough to judge by, or in floats to diagnose by."""
+
+import math
+import time
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from functools import lru_cache
+from statistics import NormalDist
+from typing import Any, NamedTuple
+
+import mpmath
+import sympy as sp
+from mpmath import libmp
+
+from symdecide.errors import SymdecideError
+from symdecide.formula.intervals import Enclosure, ImpreciseError, Interval, Point, is_narrow
+from symdecide.formula.special import Q, Qinv
+
+SECONDS = 1.5  # of processor time for one answer
+PRECISIONS = (128, 512, 2048)
+BITS = 80
+
+
+class OutOfTimeError(Exception):
+    """An answer has used up its time."""
+
+
+class Budget:
+    """Processor time, so that a busy machine gives the same verdicts as an idle one."""
+
+    def __init__(self, seconds: float = SECONDS) -> None:
+        self.deadline = time.thread_time() + seconds
+
+    def spend(self) -> None:
+        if time.thread_time() > self.deadline:
+            raise OutOfTimeError
+
+
+class _Budgeted(Enclosure):
+    def __init__(self, point: Point, bits: int, budget: Budget | None) -> None:
+        super().__init__(point, bits)
+        self.budget = budget
+
+    def _compute(self, expression: sp.Expr) -> Any:
+        if self.budget and not expression.is_Atom:
+            self.budget.spend()
+        return super()._compute(expression)
+
+
+def exact(expression: sp.Expr, point: Point, budget: Budget | None = None) -> mpmath.mpf:
+    """The value to 24 digits. It is 0 if 150 digits or more cancel and leave nothing."""
+    interval: Interval | None = None
+    for bits in PRECISIONS:
+        with suppress(ImpreciseError):
+            interval = _Budgeted(point, bits, budget)(expression)
+            if is_narrow(interval, BITS):
+                return mpmath.mp.make_mpf(libmp.mpi_mid(interval, bits))
+    if interval and all(end[2] + end[3] < -400 or end == libmp.fzero for end in interval):
+        return mpmath.mpf(0)
+    raise ImpreciseError("too many digits cancel to tell its value")
+
+
+class Habit(NamedTuple):
+    """How somebody with a printed table rounds on the way: decimals of z, tails and logarithms."""
+
+    z: int | None = None
+    tail: int | None = None
+    logarithm: int | None = None
+    lean: float = 0.0  # 1.645 is looked up as 1.64 or as 1.65
+
+
+EXACTLY = Habit()
+TABLE = Habit(2, 4)
+HABITS = (
+    Habit(2),
+    Habit(3),
+    Habit(None, 4),
+    Habit(2, 4, None, 0.001),
+    Habit(2, 4, None, -0.001),
+    TABLE,
+    Habit(None, None, 2),
+    Habit(None, None, 3),
+    Habit(2, 4, 2),
+)
+
+Floats = Mapping[sp.Symbol, float]
+Compiled = Callable[[Floats, Habit], float]
+FLOAT_ERRORS = (ArithmeticError, ValueError, SymdecideError)
+
+
+def _tail(z: float, habit: Habit) -> float:
+    z = z if habit.z is None or math.isinf(z) else round(z + habit.lean, habit.z)
+    tail = math.erfc(z / math.sqrt(2)) / 2
+    return round(tail, habit.tail) if habit.tail and 1e-3 < tail < 1 - 1e-3 else tail
+
+
+def _quantile(p: float, habit: Habit) -> float:
+    z = -NormalDist().inv_cdf(p)
+    return z if habit.z is None else round(z + habit.lean, habit.z)
+
+
+def _logarithm(u: float, habit: Habit) -> float:
+    logarithm = math.log(u)
+    return round(logarithm, habit.logarithm or 99) if abs(logarithm) > 0.1 else logarithm
+
+
+_UNARY: dict[Any, Callable[[float, Habit], float]] = {
+    Q: _tail,
+    Qinv: _quantile,
+    sp.log: _logarithm,
+    sp.exp: lambda u, _: math.exp(u),
+    sp.Abs: lambda u, _: abs(u),
+}
+
+
+@lru_cache(maxsize=4096)
+def compiled(expression: sp.Expr) -> Compiled:
+    """The expression as a function of floats. It may raise any of FLOAT_ERRORS."""
+    if expression.is_Symbol:
+        return lambda at, _: at[expression]
+    if expression.is_Rational:
+        top, bottom = expression.p, expression.q
+        return lambda at, _: top / bottom
+    if expression.func in _UNARY:
+        function, inner = _UNARY[expression.func], compiled(expression.args[0])
+        return lambda at, habit: function(inner(at, habit), habit)
+    if expression.is_Add or expression.is_Mul or expression.is_Pow:
+        parts = [compiled(part) for part in expression.args]
+        if expression.is_Pow:
+            return lambda at, habit: math.pow(parts[0](at, habit), parts[1](at, habit))
+        combine: Callable[[list[float]], float] = sum if expression.is_Add else math.prod
+        return lambda at, habit: combine([part(at, habit) for part in parts])
+    symbols = tuple(expression.free_symbols)
+    return lambda at, _: _slowly(expression, tuple((s, at[s]) for s in symbols))
+
+
+@lru_cache(maxsize=4096)
+def _slowly(expression: sp.Expr, point: tuple[tuple[sp.Symbol, float], ...]) -> float:
+    return float(exact(expression, {symbol: mpmath.mpf(value) for symbol, value in point}))

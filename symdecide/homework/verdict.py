@@ -1,0 +1,42 @@
+"""What can be asked, and what the checker says of an answer."""
+
+from dataclasses import dataclass
+
+from symdecide.errors import InputError, quoted, suggestion
+
+PROBABILITIES = ("p_fa", "p_md", "p_d", "p_error", "auc", "eer")
+RATES = ("p_fa", "p_md", "p_d", "p_error", "risk")  # those that follow from a region
+QUANTITIES = ("llr", "gamma", "threshold", "region", *RATES, "auc", "eer")
+
+_OTHER_NAMES = {"thresholds": "threshold", "pe": "p_error", "pf": "p_fa", "pm": "p_md"}
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """The judgement of one answer.
+
+    `status` is "correct", "incorrect", "unreadable" or "undecided". `reading` is the answer as it
+    was understood. `method` is "proved" (by algebra), "sampled" (at values of the symbols),
+    "numeric" (as numbers) or "none". `follow_through` is true of a wrong answer that is right for
+    the student's own wrong threshold.
+    """
+
+    status: str
+    mistakes: tuple[str, ...] = ()
+    reading: str = ""
+    explanation: str = ""
+    method: str = "none"
+    follow_through: bool = False
+
+    def __str__(self) -> str:
+        reading = f"Read as: {self.reading}\n" if self.reading else ""
+        return f"{self.status}\n{reading}{self.explanation}"
+
+
+def quantity_named(name: object) -> str:
+    """One of QUANTITIES. Case and underscores do not matter."""
+    names = {quantity.replace("_", ""): quantity for quantity in QUANTITIES} | _OTHER_NAMES
+    found = names.get(str(name).strip().lower().replace("_", "").replace("-", ""))
+    if found is None:
+        raise InputError(f"unknown quantity {quoted(name)}. {suggestion(str(name), QUANTITIES)}")
+    return found

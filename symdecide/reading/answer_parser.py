@@ -1,0 +1,231 @@
+"""The parser with what only answers need: known symbols, and other programs' calls."""
+
+from symdecide.errors import ReadError, suggestion
+from symdecide.formula.conditions import SIGNS
+from symdecide.formula.displays import SAMPLE, SampleSum
+from symdecide.formula.functions import FUNCTIONS
+from symdecide.formula.tree import (
+    ZERO,
+    Call,
+    Formula,
+    Number,
+    Quotient,
+    Symbol,
+    X,
+    ln,
+    sqrt,
+)
+from symdecide.reading.degrees import degree_bound
+from symdecide.reading.lexer import Token
+from symdecide.reading.parser import Parser
+from symdecide.reading.programs import FOREIGN, KEYWORDS, OF_A_DISTRIBUTION
+from symdecide.reading.vocabulary import AnswerLexer, hundredth
+
+
+class AnswerParser(Parser):
+    """Where custom alone settles a reading, `doubts` records it; `other_way` reads the other."""
+
+    def __init__(self, lexer: AnswerLexer, other_way: bool = False) -> None:
+        super().__init__(lexer.typed, lexer.vocabulary.samples, lexer)
+        self.vocabulary, self.other_way = lexer.vocabulary, other_way
+        self.doubts: list[ReadError] = []
+
+    def require_known(self, formula: Formula) -> None:
+        """Refuse the first symbol that the problem does not have."""
+        words, used = self.vocabulary, _open_symbols(formula)
+        for token in self.tokens:
+            if not isinstance(token.node, Symbol) or token.node not in used:
+                continue
+            name = token.node.name
+            if name in words.refused:
+                self.fail(words.refused[name], token)
+            if name not in words.symbols:
+                hint = suggestion(name, sorted(words.symbols)) or "This problem has no symbols."
+                if name == "phi":
+                    hint = "Write Phi for the distribution function; phi is often the density."
+                self.fail(f"unknown symbol '{name}'. {hint}", token)
+
+    def _doubt(self, cause: str, token: Token | None = None) -> None:
+        self.doubts.append(ReadError(cause, self.text, (token or self.token).start))
+
+    def _starts_factor(self) -> bool:
+        if self.token.kind == "|":  # a lone bar between comparisons means "or"
+            ahead = (t.kind for t in self.tokens[self.at + 1 :] if t.kind in ("|", *SIGNS))
+            if next(ahead, "") != "|":
+                return False
+        return super()._starts_factor()
+
+    def _after_slash(self, quotient: Formula) -> Formula:
+        assert isinstance(quotient, Quotient)
+        is_spaced = self.text[self.token.start - 1].isspace()
+        is_fraction = all(isinstance(part, Number) for part in quotient.children())
+        is_name, is_numeric = self.token.kind == "name", isinstance(quotient.bottom, Number)
+        is_closed = self.tokens[self.at - 1].kind in ")}" and not is_name
+        is_call = self.token.kind == "function"
+        if not (is_spaced + is_fraction + (not is_name) >= 2 or is_closed or is_call):
+            return super()._after_slash(quotient)
+        if is_numeric and self.token.kind == "sqrt" and not is_spaced:  # 1/2√2
+            return super()._after_slash(quotient)
+        self._doubt("a/b c is ambiguous: write a/(b*c) or (a/b)*c")
+        factor = self._power()
+        return quotient.top / (quotient.bottom * factor) if self.other_way else quotient * factor
+
+    def _sum(self) -> Formula:
+        node = super()._sum()
+        if over := self.accept("over"):
+            return self._built(node / super()._sum(), over)
+        return node
+
+    def _percent(self, base: Formula) -> Formula:
+        return hundredth(base) if isinstance(base, Number) else base / 100
+
+    def _atom(self) -> Formula:
+        token = self.token
+        if isinstance(token.node, Symbol) and self.vocabulary.known(token.text):
+            self.at += 1  # so that gain(x - 1) is a product
+            return token.node
+        return super()._atom()
+
+    def _root(self, token: Token) -> Formula:
+        is_bare = self.token.kind in ("number", "name")
+        node = super()._root(token)
+        is_touching = not self.text[self.token.start - 1].isspace()
+        if token.text == "√" and is_bare and self.token.kind == "name" and is_touching:
+            self._doubt("it is not clear where this root ends: use brackets")
+            if self.other_way:
+                return self._built(sqrt(next(node.children()) * self._power()), token)
+        return node
+
+    def _call(self, token: Token) -> Formula:
+        name = token.text
+        if name in OF_A_DISTRIBUTION or name == "norm":
+            return self._of_a_distribution(token)
+        if name in FOREIGN:
+            return self._foreign(token, name, *self._arguments())
+        if name not in FUNCTIONS:
+            self.fail(f"unknown function '{name}'", token)
+        if "chi2" in name:
+            return self._chi_square(token)
+        if name == "ln" and self.token.kind in ("(", "[", "_"):
+            return self._logarithm(token)
+        return super()._call(token)
+
+    def _arguments(self) -> tuple[list[Formula], dict[str, Formula]]:
+        opening = self.accept("(", "[") or self.fail("a bracket is missing here")
+        positional: list[Formula] = []
+        keywords: dict[str, Formula] = {}
+        while self.token.kind not in (")", "]", "end"):
+            if key := self.accept("keyword"):
+                keywords[KEYWORDS.get(key.text, key.text)] = self.expression()
+            elif "upper" in self.text[self.token.start :][:6] and self.accept("name"):
+                keywords["lower"] = ZERO
+            else:
+                positional.append(self.expression())
+            if not self.accept(",", ";"):
+                break
+        self.close(opening)
+        return positional, keywords
+
+    def _foreign(
+        self, token: Token, name: str, positional: list[Formula], keywords: dict[str, Formula]
+    ) -> Formula:
+        build, parameters, defaults = FOREIGN[name]
+        given = dict(zip((p for p in parameters if p not in keywords), positional, strict=False))
+        bound = dict(zip(parameters[::-1], defaults[::-1], strict=False)) | given | keywords
+        if len(given) < len(positional) or set(bound) != set(parameters):
+            self.fail(f"{name} takes the arguments {', '.join(parameters)}", token)
+        if (
+            len(positional) == 2
+            and "mean" in given
+            and "." not in name
+            and self._is_decimal_comma()
+        ):
+            self.fail("this comma is ambiguous: write a decimal with a point", token)
+        try:
+            return self._built(build(*(bound[parameter] for parameter in parameters)), token)
+        except ReadError:
+            raise
+        except ValueError as error:
+            self.fail(str(error), token)
+
+    def _is_decimal_comma(self) -> bool:
+        before, comma, after = self.tokens[self.at - 4 : self.at - 1]
+        return before.kind == after.kind == "number" and after.start == comma.start + 1
+
+    def _of_a_distribution(self, token: Token) -> Formula:
+        if token.text == "norm":
+            positional, keywords = self._arguments()
+            method = self.accept("function")
+            if method is None or f"norm.{method.text}" not in FOREIGN:
+                self.fail("write a normal tail as norm.sf(x) or norm(mean, sd).sf(x)", token)
+            x = self._arguments()[0]
+            return self._foreign(token, f"norm.{method.text}", x + positional, keywords)
+        opening = self.accept("(", "[")
+        if opening is None or self.token.text != "normaldistribution":
+            self.fail("name the distribution, as in CDF[NormalDistribution[0, 1], x]", token)
+        self.at += 1
+        positional, keywords = self._arguments()
+        if not self.accept(","):
+            self.fail("expected ',' here")
+        x = [self.expression()]
+        self.close(opening)
+        return self._foreign(token, token.text, x + positional, keywords)
+
+    def _chi_square(self, token: Token) -> Formula:
+        shape = []
+        if self.accept("_"):  # Q_{\chi^2_{n}(shift)}(t)
+            shape = [self._atom()]
+            shape += [self._atom()] if self.token.kind == "(" else []
+            if not self.accept("}"):
+                self.fail("expected '}' here")
+        arguments = self._arguments()[0] + shape
+        if len(arguments) not in (2, 3):
+            self.fail(f"{token.text} takes a value and the degrees of freedom", token)
+        return self._built(Call(token.text, (*arguments, ZERO)[:3]), token)
+
+    def _logarithm(self, token: Token) -> Formula:
+        """With a base: log_b(x), Python's log(x, b) or Mathematica's Log[b, x]."""
+        if self.accept("_"):
+            base, node = self._latex_argument(), super()._call(token)
+            return node if ln(base).value == 1 else node / ln(base)
+        is_square = self.token.kind == "["
+        first = self.at
+        arguments = self._arguments()[0]
+        if len(arguments) == 2 and not self._is_decimal_comma():
+            x, base = arguments[::-1] if is_square else arguments
+            return self._built(ln(x) / ln(base), token)
+        if len(arguments) != 1:
+            self.fail("ln takes 1 argument", self.tokens[first])
+        return self._built(ln(arguments[0]), token)
+
+    def _sample_sum(self, token: Token) -> Formula:
+        if self.samples is None:
+            self.fail("a sum over samples cannot be used in this answer", token)
+        for script in "_^":
+            if self.accept(script) and not self.accept("name", "number"):
+                while self.token.kind != "end" and not self.accept("}", ")"):
+                    self.at += 1
+        with self.nested():
+            body = self._product() if token.kind == "sum" else self._atom()
+        body = self._numeric(body, token).substitute({X: SAMPLE})
+        if not _is_quadratic(body):
+            self.fail("a sum over samples may hold x and its square, and no more", token)
+        node = self._built(SampleSum(body, self.samples), token)
+        return node / self.samples if token.text == "mean" else node
+
+
+def _is_quadratic(body: Formula) -> bool:
+    if any(isinstance(node, SampleSum) for node in body.walk()):
+        return False
+    return degree_bound(body.value, SAMPLE.value) <= 2
+
+
+def _open_symbols(formula: Formula) -> set[Formula]:
+    """The symbols that no sum or root binds."""
+    if isinstance(formula, Symbol):
+        return {formula}
+    found = set().union(*map(_open_symbols, formula.children()))
+    if isinstance(formula, SampleSum):
+        return found - {SAMPLE}
+    is_root = isinstance(formula, Call) and formula.name == "root"
+    return found - {list(formula.children())[1]} if is_root else found

@@ -1,0 +1,230 @@
+"""A whole typed answer: its labels, its chain of steps, its lists and its own definitions."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import groupby
+from typing import NoReturn
+
+from symdecide.errors import ReadError
+from symdecide.formula.conditions import AllOf, AnyOf, Comparison
+from symdecide.formula.tree import Formula, Named, Symbol
+from symdecide.reading.answer_parser import AnswerParser
+from symdecide.reading.cleaning import Span, blanked, cleaned, closing, padded, split, stripped
+from symdecide.reading.lexer import LONGEST_TEXT
+from symdecide.reading.phrases import clauses, unstacked
+from symdecide.reading.region_parser import EVERYWHERE, NOWHERE, RegionParser, negated
+from symdecide.reading.vocabulary import AnswerLexer, Vocabulary
+
+MOST_STEPS = 12
+MOST_NODES = 600
+
+EQUALS = r"(?<![<>!=])(?::=|==?)(?![<=])|≈"
+INEQUALITY = r"[<>≤≥⩽⩾≦≧≷≶∈∉]|\\[lg](?:t|eq?|eqslant)(?![a-z])"
+_CHAIN = rf"{EQUALS}|[:⇒]|\b(?:is|are|equals|i\.e\.|so)(?!\w)"
+_HEDGES = re.compile(r"\b(?:approximately|approx\b\.?|about|roughly|around|circa)", re.IGNORECASE)
+_REMARK = re.compile(r"(?<=\s)\((?:[A-Za-z]{2,}[ -]|[Qa][ -]|\d )+[A-Za-z.]{2,}\)\s*$")
+_ALSO_PERCENT = re.compile(r"(?<=\d)(?:\s\s*\(|,?\s+or\s)\s*([\d.,]+\s*%)\)?\s*$")
+_DEFINITION = r"\s*\\?[^\W\d][\w{}'′]*\s*=(?!=)"
+
+Step = tuple[Formula, ...]  # one value or one condition, or several thresholds
+
+
+@dataclass(frozen=True)
+class Answer:
+    """Steps that are all claimed to be the answer. `doubt` says where custom chose a reading."""
+
+    steps: tuple[Step, ...]
+    doubt: ReadError | None = None
+
+
+def read_answer(typed: str, kind: str, vocabulary: Vocabulary, other_way: bool = False) -> Answer:
+    """Read a "value", a "list" of thresholds or a "region"."""
+    reader = AnswerReader(typed, vocabulary, other_way)
+    if not re.search(r"\d,\d", reader.text):
+        return reader.answer(kind)
+    readings, errors = [], []
+    has_points = bool(re.search(r"\d\.\d", reader.text))
+    for comma in (False,) if has_points else (True, False):
+        try:
+            readings.append(AnswerReader(typed, vocabulary, other_way, comma).answer(kind))
+        except ReadError as error:
+            if "ambiguous" in error.cause and comma:
+                raise
+            errors.append(error)
+    if not readings:
+        raise max(errors, key=lambda error: error.position)
+    # -1,3 is two thresholds where the problem has two; 1,36 is one where it has one.
+    return next((r for r in readings if len(r.steps[-1]) == vocabulary.cuts), readings[0])
+
+
+class AnswerReader:
+    def __init__(
+        self, typed: str, vocabulary: Vocabulary, other_way: bool = False, comma: bool = False
+    ) -> None:
+        if len(typed) > LONGEST_TEXT:
+            cause = f"this answer is too long: the limit is {LONGEST_TEXT:,} characters"
+            raise ReadError(cause, typed, LONGEST_TEXT)
+        self.typed, self.vocabulary = typed, vocabulary
+        self.other_way, self.comma = other_way, comma
+        self.text = unstacked(_REMARK.sub(padded, _HEDGES.sub(padded, cleaned(typed))))
+        self.text = _ALSO_PERCENT.sub(lambda m: padded(m, f"={m[1]}"), self.text)
+        self.definitions: dict[Formula, Formula] = {}
+        self.doubts: list[ReadError] = []
+
+    def fail(self, cause: str, span: Span) -> NoReturn:
+        raise ReadError(cause, self.typed, stripped(self.text, span)[0])
+
+    def answer(self, kind: str) -> Answer:
+        if not self.text.strip():
+            self.fail("the answer is empty", (0, 0))
+        span = self._without_definitions(kind)
+        if kind == "region" or (kind == "list" and re.search(INEQUALITY, self.text[: span[1]])):
+            steps: list[Step] = [(condition,) for condition in self.regions(span)]
+        else:
+            steps = self._list(span) if kind == "list" else [(f,) for f in self._chain(span)]
+        return Answer(tuple(steps), self.doubts[0] if self.doubts else None)
+
+    def parts(self, span: Span, pattern: str) -> list[Span]:
+        parts = split(self.text, span, pattern)
+        if len(parts) > MOST_STEPS:
+            self.fail(f"this has too many parts: the limit is {MOST_STEPS}", parts[MOST_STEPS])
+        return parts
+
+    def _parser(self, span: Span, text: str | None = None) -> RegionParser:
+        lexer = AnswerLexer(self.typed, text or self.text, span, self.vocabulary, self.comma)
+        return RegionParser(lexer, self.other_way)
+
+    def _finished(self, parser: AnswerParser, formula: Formula) -> Formula:
+        parser.require_known(formula)
+        self.doubts += parser.doubts
+        formula = formula.substitute(self.definitions) if self.definitions else formula
+        if any(count > MOST_NODES for count, _ in enumerate(formula.walk())):
+            parser.fail(f"this is too long: the limit is {MOST_NODES} terms", parser.tokens[0])
+        return formula
+
+    def expression(self, span: Span, text: str | None = None) -> Formula:
+        parser = self._parser(span, text)
+        try:
+            formula = parser.expression()
+            parser.finish()
+        except ReadError as error:
+            if re.match(r"\s*[A-Za-z']{2,} +[A-Za-z']{2,}\b", self.text[span[0] : span[1]]):
+                names = [t for t in parser.tokens[:2] if t.kind == "name"]
+                if not any(self.vocabulary.known(name.text) for name in names):
+                    self.fail("this is not a number or a formula", span)
+            raise error
+        return self._finished(parser, formula)
+
+    def name(self, span: Span) -> Symbol | None:
+        """The one symbol that the span holds, known or not."""
+        words = replace(self.vocabulary, symbols=frozenset(), either_case=frozenset())
+        with suppress(ReadError):
+            *tokens, _ = AnswerLexer(self.typed, self.text, span, words).tokens()
+            if len(tokens) == 1 and isinstance(tokens[0].node, Symbol):
+                return tokens[0].node
+        return None
+
+    def define(self, name: Symbol, formula: Formula) -> None:
+        self.definitions[name] = Named(name, formula)
+        self.vocabulary = replace(
+            self.vocabulary,
+            symbols=self.vocabulary.symbols | {name.name},
+            refused={k: why for k, why in self.vocabulary.refused.items() if k != name.name},
+        )
+
+    def _without_definitions(self, kind: str) -> Span:
+        """Take in "where d = ...", and return what comes before it."""
+        opening = r",?\s(?:where|with)\b" + ("" if kind == "list" else "|[,;]")
+        span = stripped(self.text, (0, len(self.text)))
+        main, *rest = self.parts(span, rf"(?:{opening})(?={_DEFINITION})")
+        joint = rf"(?:[,;]|\band\b)(?={_DEFINITION})"
+        for part in reversed([each for some in rest for each in self.parts(some, joint)]):
+            label, *_ = self.parts(part, EQUALS)
+            name = self.name(label) or self.fail("only a name can be defined", label)
+            if name.name in self.vocabulary.either_case:
+                self.fail(f"{name.name} is a symbol of the problem, and cannot be set", label)
+            self.define(name, self._chain(part)[-1])
+        return main
+
+    def _chain(self, span: Span, text: str | None = None) -> list[Formula]:
+        """The sides of a = b ≈ c. Before the last, whatever has no value here is a label."""
+        *earlier, last = self.parts(span, _CHAIN)
+        formulas: list[Formula] = []
+        for part in earlier:
+            if re.fullmatch(r"\s*\\?\w+\s*(?:\^\{?2\}?|²|\*\*2)\s*", self.text[part[0] : part[1]]):
+                if part == earlier[-1] or not any(map(self.name, earlier)):
+                    self.fail("this gives a square: solve for the quantity itself", part)
+                formulas = []
+            elif formulas or self.name(part) is None:
+                with suppress(ReadError):
+                    formulas.append(self.expression(part, text))
+        return [*formulas, self.expression(last, text)]
+
+    def _list(self, span: Span) -> list[Step]:
+        start, end = stripped(self.text, self.parts(span, _CHAIN)[-1])
+        separator = r";|\band\b|\bor\b|&|\n|" + (r",(?!\d)|(?<!\d)," if self.comma else ",")
+        is_bracketed = start < end - 1 == closing(self.text, start)
+        if is_bracketed and self.parts((start + 1, end - 1), separator)[1:]:
+            span = start + 1, end - 1
+        chains = []
+        for part in self.parts(span, rf"(?:{separator})(?:\s*and\b)?"):
+            words = self.text[part[0] : part[1]]
+            signs = ("-+", "+-") if re.search("[±∓]", words) else ("+-",)
+            for pair in signs:
+                chains.append(self._chain(part, self.text.translate(str.maketrans("±∓", pair))))
+        firsts, lasts = (tuple(chain[end] for chain in chains) for end in (0, -1))
+        if len(chains) == 1:
+            return [(formula,) for formula in chains[0]]
+        return [lasts] if firsts == lasts else [firsts, lasts]
+
+    def regions(self, span: Span) -> list[Formula]:
+        """Each stated form of the set on which H1 is decided."""
+        names = self.vocabulary.hypotheses
+        conditions: list[Formula] = []
+        for part, action, constant in clauses(self.text, span, names)[:MOST_STEPS]:
+            if action != 1 and (action or len(names) > 2):
+                self.fail("give only the region in which H1 is decided", span)
+            found = self._forms(part) if constant is None else [EVERYWHERE if constant else NOWHERE]
+            conditions += found if action else map(negated, found)
+        return conditions
+
+    def _forms(self, span: Span) -> list[Formula]:
+        joint = r",?\s*(?:[⇒⇔]|\b(?:i\.e\.,?|that is,?|so\b|(?:or )?equivalently,?))"
+        *earlier, last = self.parts(span, rf"{joint}|(?<=[)\]}}])\s*=(?=\s*[({{\[][^()]*,)")
+        forms = []
+        for part in earlier:
+            with suppress(ReadError):
+                forms += self._condition(part)
+        return forms + self._condition(last)
+
+    def _condition(self, span: Span) -> list[Formula]:
+        text = self.text
+        if (match := re.compile(r"\s*=").match(text, *span)) is not None:
+            text = blanked(text, match.span())
+        parser = self._parser(span, text)
+        condition = parser.region()
+        parser.finish()
+        try:
+            first, last = (_one_side(condition, end) for end in (0, -1))
+        except ValueError as error:
+            self.fail(str(error), span)
+        forms = []
+        with suppress(ReadError):
+            forms += [self._finished(parser, first)] if first != last else []
+        return [*forms, self._finished(parser, last)]
+
+
+def _one_side(condition: Formula, end: int) -> Formula:
+    """x > a = b as x > a, or as x > b."""
+    if isinstance(condition, AllOf | AnyOf):
+        return condition.map(lambda part: _one_side(part, end))
+    assert isinstance(condition, Comparison)
+    relations = tuple(relation for relation in condition.relations if relation != "=")
+    if not relations or "!=" in relations:
+        raise ValueError("a region is an inequality such as x > 1, or an interval")
+    places = [
+        sum(r != "=" for r in condition.relations[:i]) for i in range(len(condition.operands))
+    ]
+    groups = groupby(zip(places, condition.operands, strict=True), key=lambda pair: pair[0])
+    return Comparison(tuple(list(group)[end][1] for _, group in groups), relations)

@@ -1,0 +1,121 @@
+"""Regions as inequalities, intervals, unions and set-builder notation."""
+
+from collections.abc import Callable
+
+from symdecide.errors import ReadError
+from symdecide.formula.conditions import NEGATED, AllOf, AnyOf, Comparison, compare
+from symdecide.formula.tree import (
+    INFINITY,
+    Formula,
+)
+from symdecide.reading.answer_parser import AnswerParser
+from symdecide.reading.lexer import Token
+
+_MEMBERSHIP = ("in", "outside", "between")
+EVERYWHERE, NOWHERE = AllOf(()), AnyOf(())
+
+
+def negated(condition: Formula) -> Formula:
+    if isinstance(condition, Comparison):
+        links = tuple(compare(a, NEGATED[relation], b) for a, relation, b in condition.links())
+        return AnyOf(links) if links[1:] else links[0]
+    parts = tuple(map(negated, condition.children()))
+    return AnyOf(parts) if isinstance(condition, AllOf) else AllOf(parts)
+
+
+class RegionParser(AnswerParser):
+    def region(self) -> Formula:
+        """Inequalities, intervals and sets, in any mix, as one condition."""
+        parts = [self._intersection()]
+        while joint := self.accept("or", "|", ",", ";"):
+            if joint.kind in ",;" and not self.accept("or"):
+                self._doubt("this comma could mean 'and' or 'or': write the word", joint)
+                if self.other_way:
+                    parts.append(AllOf((parts.pop(), self._intersection())))
+                    continue
+            parts.append(self._intersection())
+        return AnyOf(tuple(parts)) if parts[1:] else parts[0]
+
+    def _intersection(self) -> Formula:
+        parts = [self._piece()]
+        while joint := self.accept("and", "∖"):
+            parts.append(negated(self._piece()) if joint.kind == "∖" else self._piece())
+        parts = [part for part in parts if part != EVERYWHERE] or [EVERYWHERE]
+        return AllOf(tuple(parts)) if parts[1:] else parts[0]
+
+    def _piece(self) -> Formula:
+        with self.nested():
+            if self.accept("∅"):
+                return NOWHERE
+            if self.accept("not"):
+                return negated(self._piece())
+            following = self.tokens[min(self.at + 1, len(self.tokens) - 1)].kind
+            if self.token.node == self.vocabulary.variable and following in _MEMBERSHIP:
+                self.at += 1
+            if word := self.accept(*_MEMBERSHIP):
+                return self._membership(word)
+            if self.token.text == "R" and following in ("∖", "-", "end", ":", "|"):
+                self.at += 1
+                return negated(self._piece()) if self.accept("-") else EVERYWHERE
+            return self._first_of(self._inequality, self._interval, self._set)
+
+    def _membership(self, word: Token) -> Formula:
+        if word.kind != "between":
+            if word.kind == "in":
+                return self._piece()
+            return negated(self.region())
+        low = self.expression()
+        if not self.accept("and"):
+            self.fail("expected 'and' here")
+        return compare(low, "<", self.vocabulary.variable, "<", self.expression())
+
+    def _first_of(self, *readers: Callable[[], Formula]) -> Formula:
+        """The first reading that works, or else the error of the one that got furthest."""
+        state, errors = (self.at, self.depth, self.in_bars), []
+        for read in readers:
+            try:
+                return read()
+            except ReadError as error:
+                errors.append((self.at, error))
+                self.at, self.depth, self.in_bars = state
+        raise max(errors, key=lambda entry: entry[0])[1]
+
+    def _inequality(self) -> Formula:
+        start, node = self.token, self._comparison()
+        if not isinstance(node, Comparison):
+            self.fail("a region is an inequality such as x > 1, or an interval", start)
+        return node
+
+    def _interval(self) -> Formula:
+        opening = self.accept("(", "[", "]") or self.fail("expected an interval here")
+        low = self.expression()
+        if not self.accept(",", ";"):
+            self.fail("expected ',' here")
+        ends = [i for i, t in enumerate(self.tokens) if i > self.at and t.kind == "["]
+        if ends and self.tokens[ends[0] + 1].kind in ("end", "or"):  # as in ]0, 1[
+            self.tokens[ends[0]] = self.tokens[ends[0]]._replace(kind=")")
+        high = self.expression()
+        closing = self.accept(")", "]") or self.fail("this interval is never closed", opening)
+        chain: list[Formula | str] = [self.vocabulary.variable]
+        if low.value != -INFINITY.value:
+            chain = [low, "<=" if opening.kind == "[" else "<", *chain]
+        if high.value != INFINITY.value:
+            chain += ["<=" if closing.kind == "]" else "<", high]
+        return compare(*chain) if chain[1:] else EVERYWHERE
+
+    def _set(self) -> Formula:
+        opening = self.accept("(", "[", "{") or self.fail("expected a set here")
+        if opening.kind == "{" and self.accept("}"):
+            return NOWHERE
+        kinds = [token.kind for token in self.tokens[self.at : self.at + 4]]
+        if opening.kind == "{" and kinds[0] == "name":  # {x : ...} and {x in R | ...}
+            skipped = 3 if kinds[1:3] == ["in", "name"] else 1
+            self.at += (skipped + 1) * (kinds[skipped:][:1] in ([":"], ["|"]))
+        inner = self.region()
+        self.close(opening)
+        if self.accept("^"):
+            if self.token.text not in ("c", "C"):
+                self.fail("only ^c, for the complement, may follow a set")
+            self.at += 1
+            return negated(inner)
+        return inner

@@ -1,0 +1,242 @@
+"""Tokens of an answer. The lexer knows the problem's symbols, so that nA is n times A."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from decimal import Decimal
+from fractions import Fraction
+
+from symdecide.errors import ReadError
+from symdecide.formula.names import split_name
+from symdecide.formula.tree import ONE, ZERO, Constant, Formula, Number, Symbol, X
+from symdecide.reading.cleaning import Span
+from symdecide.reading.lexer import CONSTANTS, FUNCTION_NAMES, LONGEST_NAME, Lexer, Token
+from symdecide.reading.programs import FOREIGN
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """What an answer may mention."""
+
+    symbols: frozenset[str]
+    either_case: frozenset[str] = frozenset()  # those that may be typed in the other case
+    phrases: Mapping[str, Formula] = field(default_factory=dict)  # such as "P(H0)"
+    refused: Mapping[str, str] = field(default_factory=dict)  # a name, and why it may not be used
+    variable: Symbol = X  # what a region is a set of
+    samples: Formula | None = None  # how many there are, if sums over them may be used
+    hypotheses: tuple[str, ...] = ("", "")  # the name of each action
+    cuts: int = 1  # how many thresholds there are
+    has_thousands: bool = False  # whether 1,250 could well mean 1250
+
+    def known(self, name: str) -> str | None:
+        """The symbol that a typed name stands for."""
+        if name in self.symbols or name in self.refused:
+            return name
+        alike = [own for own in self.either_case if own.lower() == name.lower()]
+        return alike[0] if len(alike) == 1 else None
+
+
+_DIGITS = (
+    r"(?:[0-9]+{0}[0-9]{{3}}(?: +[0-9]{{3}})*(?: +[0-9]{{1,3}})(?![0-9.])|[0-9]+{0}[0-9]+|{1})"
+)
+_POWER_OF_TEN = (
+    r"(?:[eE]([-+−–]?[0-9]+)|(?:\s+[eE]|[dD])([-+−–][0-9]+)|\s*[eE]\{([-+−–]?[0-9]+)\}"
+    r"|\*\^([-+−–]?[0-9]+)"
+    r"|\s*(?:[xX×*·⋅]|\\times|\\cdot)\s*10\s*(?:(?:\^|\*\*)\s*(?:([-+−–]?\s*[0-9]+)(?![.0-9])"
+    r"|[({]\s*([-+−–]?\s*[0-9]+)\s*[)}])|([⁻⁺]?[⁰¹²³⁴⁵⁶⁷⁸⁹]+))(?!\s*(?:\^|\*\*)))?"
+)
+_NUMBERS = {
+    comma: re.compile("(" + _DIGITS.format("[.,]" if comma else r"\.", r"[0-9]+\.?|\.[0-9]+") + ")")
+    for comma in (False, True)
+}
+_EXPONENT = re.compile(_POWER_OF_TEN)
+_PLAIN_DIGITS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺−–,", "0123456789-+--.", " ")
+_PLAIN_NUMBER = re.compile(r"[0-9.]+(?:e([-+]?[0-9]+))?")
+
+_SET_SIGNS = re.compile(
+    r"[∪∩∈∉∅∖:;≈¬]|(?<=\s)\|\|(?=\s)|(?<=[)\]\[}])\s*[Uu](?=\s*[(\[\]{])|\\(?=\s*[({\[]|\s)"
+    r"|(?i:not\s+in|in|not|outside(?:\s+of)?|between|union|and|or|such\s+that|s\.t\.)(?![\w(])"
+    r"|\\over(?![a-z])"
+)
+_SET_KINDS = {"∪": "or", "u": "or", "||": "or", "union": "or", "∩": "and", "∈": "in", "¬": "not"}
+_SET_KINDS |= {"∉": "outside", "notin": "outside", "outsideof": "outside", "\\": "∖", "≈": "="}
+_SET_KINDS |= {"suchthat": ":", "s.t.": ":", "\\over": "over"}
+_FOREIGN = re.compile(r"\.?([A-Za-z][A-Za-z0-9_.]*)(?=\s*[(\[])")
+_FLAG = re.compile(r"(?i:(true)|false|'upper'|upper)\b'?|([TF])(?=\s*\))")
+_KEYWORD = re.compile(r"(?<=[(,])\s*(loc|scale|mean|sd|mu|sigma|df|ncp|[xqp]|lower)(?:.tail)?\s*=")
+_CHI_SQUARE = re.compile(r"([QFf])(?:χ²(⁻¹)?|(\^\{-1\})?_\{\s*\\chi\^2(?=_))")
+_F_RATIO = re.compile(r"Q_F(?=\s*\()")
+_HYPOTHESIS = r"(?:[Hh]|ω|\\?omega)\s*_?\{?\s*([0-9₀-₉])\s*\}?"
+_PHRASE = re.compile(
+    rf"(?:Pr|\\Pr|[PpfLl]|\\?Lambda|Λ|LLR)(?:_[xX])?\s*\(\s*(?:(?P<prior>{_HYPOTHESIS})"
+    rf"(?P<given>\s*\|\s*[xX])?|[xX](?:\s*[|∣;]\s*(?P<truth>{_HYPOTHESIS}))?)\s*\)"
+)
+_LATE_SUBSCRIPT = re.compile(
+    r"(\\?[A-Za-zα-ω]+)(\^\{?[0-9]\}?|[²³]|\^\{-[0-9]\})(_\{?[0-9]+\}?|[₀-₉]+)"
+)
+_BRACKETED_SUBSCRIPT = re.compile(r"_\((\w+)\)|\[([0-9]+)\](?<=[a-z]...)|\[[ikn]\](?<=x...)")
+_STAR = re.compile(r"\^\{?(?:\*|\\ast|\\star)\}?|\*(?=_|[₀-₉²]|\s*(?:$|[-+−)/·,|<>=≤≥]))")
+_SUM = re.compile(r"(?:Σ|\\Sigma)(?:ᵢ)?|∑ᵢ")
+_LETTERS = re.compile(r"\\?[A-Za-z]+")
+_INDEXED = ("x_i", "x_k", "x_n", "x_j", "X_i", "X_k", "X_n", "X_j", "xi", "Xi")
+
+
+class AnswerLexer(Lexer):
+    """Reads one span of a cleaned text. With `comma`, 1,5 is a decimal."""
+
+    def __init__(
+        self, typed: str, text: str, span: Span, vocabulary: Vocabulary, comma: bool = False
+    ) -> None:
+        self.typed, self.at, self.vocabulary, self.comma = typed, span[0], vocabulary, comma
+        text = _LATE_SUBSCRIPT.sub(r"\1\3\2", text[: span[1]])
+        text = re.sub(r"(?<=[A-Za-z]) ([\u0304\u0305\u0302])", r"\1 ", text)
+        self.text = _BRACKETED_SUBSCRIPT.sub(_as_subscript, text)
+
+    def _next(self) -> list[Token]:
+        start = self.at
+        if match := self._take(_NUMBERS[self.comma]):
+            return [self._decimal(match)]
+        if match := _KEYWORD.match(self.text, len(self.text[:start].rstrip())):
+            self.at = match.end()
+            return [Token("keyword", start, match[1])]
+        if match := self._take(_SET_SIGNS):
+            sign = "".join(match[0].lower().split())
+            return [Token(_SET_KINDS.get(sign, sign), start, match[0])]
+        return self._special(start) or self._letters(start) or super()._next()
+
+    def _decimal(self, match: re.Match[str]) -> Token:
+        digits, start = match[1].translate(_PLAIN_DIGITS), match.start()
+        if self.vocabulary.has_thousands and re.fullmatch(r"[1-9]\d{0,2},\d{3}", match[1]):
+            whole = match[1].replace(",", "")
+            self._fail(f"this comma is ambiguous: write {whole} or {digits}", start)
+        # In a/2*10^3 and a^2*10^3 the power of ten is not part of the number.
+        is_operand = self.text[:start].rstrip().endswith(("/", "^", "**", "÷"))
+        power = _EXPONENT.match(self.text, self.at)
+        if power and power.lastindex and not (is_operand and power.lastindex > 4):
+            self.at = power.end()
+            digits += "e" + power[power.lastindex].translate(_PLAIN_DIGITS)
+        plain = _PLAIN_NUMBER.fullmatch("".join(digits.split()))
+        assert plain
+        try:
+            return self._number(plain)._replace(start=start)
+        except ReadError as error:
+            raise ReadError(error.cause, self.typed, start) from None
+
+    def _special(self, start: int) -> list[Token]:
+        """The names that do not look like a letter with a subscript."""
+        if (match := _PHRASE.match(self.text, start)) and (key := _phrase_key(match)):
+            if key in self.vocabulary.phrases:
+                self.at = match.end()
+                return [Token("name", start, key, self.vocabulary.phrases[key])]
+            if "H" in key or not self.vocabulary.known(match[0][0]):
+                self._fail(f"{key} cannot be used here: write it out", start)
+        if (match := _FOREIGN.match(self.text, start)) and not self.vocabulary.known(match[1]):
+            name = match[1].lower()
+            if name in FOREIGN or name in ("norm", "normaldistribution") or match[0][0] == ".":
+                self.at = match.end()
+                return [Token("function", start, name)]
+            if own := {"In": "ln", "q": "Q", "PHI": "Phi"}.get(match[1]):
+                self.at = match.end()
+                return [Token("function", start, own)]
+        if match := self._take(_CHI_SQUARE):
+            name = "chi2pdf" if match[1] == "f" else f"{match[1]}chi2"
+            return [Token("function", start, name + "inv" * bool(match[2] or match[3]))]
+        if self._take(_F_RATIO):
+            return [Token("function", start, "QF")]
+        is_argument = self.text[:start].rstrip().endswith((",", "=", ";"))
+        if is_argument and (match := self._take(_FLAG)):
+            return [Token("name", start, "", ONE if match[1] or match[2] == "T" else ZERO)]
+        if self.vocabulary.samples and self._take(_SUM):
+            return [Token("sum", start)]
+        return []
+
+    def _letters(self, start: int) -> list[Token]:
+        """A run of letters that is no name by itself, as the known names that make it up."""
+        match = _LETTERS.match(self.text, start)
+        if not match or match[0][0] == "\\" or len(match[0]) > LONGEST_NAME:
+            return []
+        word = match[0]
+        if self._is_word(word) or word in ("sum", "mean", *_INDEXED):
+            return []
+        pieces = self._pieces(word)
+        if pieces is None:
+            return []
+        tokens = []
+        for piece in pieces[:-1]:
+            function = FUNCTION_NAMES.get(piece.lower()) if len(piece) > 1 else None
+            node = Constant(CONSTANTS[piece]) if piece in CONSTANTS else Symbol(piece)
+            tokens.append(
+                Token("function", self.at, function)
+                if function
+                else self._resolved(Token("name", self.at, piece, node))
+            )
+            self.at += len(piece)
+        return [*tokens, self._name(self.at, self._word())]
+
+    def _is_word(self, word: str) -> bool:
+        if word in CONSTANTS or word.lower() in FUNCTION_NAMES or word == "Pi":
+            return True
+        names = (*self.vocabulary.symbols, *self.vocabulary.refused)
+        starts = (re.sub(r"_.*|\d+$", "", name) for name in names)
+        return bool(self.vocabulary.known(word)) or word in starts
+
+    def _pieces(self, word: str) -> list[str] | None:
+        """The longest names first. Only the last may have a subscript to come."""
+        for size in range(len(word) - 1, 0, -1):
+            head, rest = word[:size], word[size:]
+            if head in self.vocabulary.symbols or head in ("ln", "log", "sqrt", "pi"):
+                if self._is_word(rest):
+                    return [head, rest]
+                if pieces := self._pieces(rest):
+                    return [head, *pieces]
+                return None
+        return None
+
+    def _name(self, start: int, word: str) -> Token:
+        token = super()._name(start, word)
+        if not isinstance(token.node, Symbol):
+            return token
+        base, accent, subscript = split_name(token.text)
+        if not accent and (star := _STAR.match(self.text, self.at)):
+            before, self.at = self.at, star.end()
+            starred = super()._name(start, f"{base}star")
+            name = str(split_name(starred.text)._replace(subscript=subscript))
+            starred = starred._replace(text=name, node=Symbol(name)) if subscript else starred
+            if self.vocabulary.known(starred.text):
+                return starred
+            self.at = before
+        return self._resolved(token)
+
+    def _resolved(self, token: Token) -> Token:
+        if not isinstance(token.node, Symbol):
+            return token
+        name = self.vocabulary.known(token.text)
+        if name is None and self.vocabulary.samples:
+            name = "x_i" if token.text in _INDEXED else None
+            name = "xbar" if token.text in ("xbar_n", "Xbar_n", "xbar_N", "Xbar_N") else name
+        if name is None and token.text in ("E", "Pi", "INF"):
+            return token._replace(node=Constant(token.text.lower()))
+        return token._replace(text=name, node=Symbol(name)) if name else token
+
+
+def _as_subscript(match: re.Match[str]) -> str:
+    return f"_{match[1] or match[2] or 'i'}".ljust(len(match[0]))
+
+
+def _phrase_key(match: re.Match[str]) -> str | None:
+    index = re.search(r"[0-9₀-₉]", match["prior"] or match["truth"] or "")
+    if index is None:
+        return None if match[0][0] in "Ppf" or "Pr" in match[0] else "L(x)"
+    hypothesis = f"H{'0123456789₀₁₂₃₄₅₆₇₈₉'.index(index[0]) % 10}"
+    if match["truth"]:
+        return f"p(x|{hypothesis})"
+    return f"P({hypothesis}|x)" if match["given"] else f"P({hypothesis})"
+
+
+def hundredth(number: Number) -> Number:
+    """A percentage as a number that remembers how many digits were typed."""
+    if not number.typed:
+        return Number(number.amount / 100)
+    sign, digits, exponent = Decimal(number.typed).as_tuple()
+    typed = Decimal((sign, digits, int(exponent) - 2))
+    return Number(Fraction(typed), str(typed))
