@@ -14,7 +14,7 @@ _SPELLINGS = {
     )
     for mark, group in (".,", ",.")
 }
-_LOOK_ALIKES = str.maketrans("−–\u00a0\u202f\u2009’", "--   '")
+_LOOK_ALIKES = str.maketrans("−–\u00a0\u202f\u2009’－．０１２３４５６７８９", "--   '-.0123456789")
 
 
 def is_missing(cell: str) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
+from statistics import mode
 
 from symdecide.errors import InputError, quoted
 from symdecide.progress import progress_bar
@@ -49,14 +50,24 @@ def read_table(
         with progress_bar(f"Reading {source}", text.count("\n")) as advance:
             table = _assemble(batches(text, separator, source, advance), source, recognise)
         table = replace(table, separator=separator)
-    if table.overflow and not keep_overflow:
-        line, surplus = next(iter(table.overflow.items()))
+    if keep_overflow:
+        is_text = table.separator is not None
+        return replace(
+            table,
+            decimal=decimal,
+            overflow={
+                line: cells for line, cells in table.overflow.items() if is_text or any(cells)
+            },
+        )
+    for line, surplus in table.overflow.items():
+        if not any(surplus):
+            continue
         raise InputError(
-            f"{table.place(table.lines.index(line))}: {quoted(filled(surplus)[0])} stands beyond "
+            f"{table.place(table.lines.index(line))}: {quoted(surplus[0])} stands beyond "
             f"the header's {len(table.header)} columns. Name its column or, if it is part of the "
             "cell before, put that cell in quotation marks."
         )
-    return replace(table, decimal=decimal)
+    return replace(table, decimal=decimal, overflow={})
 
 
 def _counter(names: Iterable[str]) -> Recogniser:
@@ -93,7 +104,8 @@ def _assemble(parts: Iterator[Batch], source: str, recognise: Recogniser) -> Tab
     header = tuple(cell.strip() for cell in rows[top][: reach(rows[top])])
     if len(header) > MOST_COLUMNS:
         raise InputError(f"{source}: the limit for a table is {MOST_COLUMNS:,} columns.")
-    body = _Body(header, [row for row in rows[:top] if reach(row)])
+    usual = max(len(rows[top]), mode([len(row) for row in rows[top + 1 :] if row] or [0]))
+    body = _Body(header, [row for row in rows[:top] if reach(row)], usual)
     for part in chain([(rows[top + 1 :], lines[top + 1 :])], parts):
         body.add(*part)
     notes = []
@@ -109,8 +121,8 @@ def _assemble(parts: Iterator[Batch], source: str, recognise: Recogniser) -> Tab
 class _Body:
     """Collects the rows below the header, without empty ones and repeats of the top."""
 
-    def __init__(self, header: Row, titles: Sequence[Row]) -> None:
-        self.width = len(header)
+    def __init__(self, header: Row, titles: Sequence[Row], usual_length: int) -> None:
+        self.width, self._usual_length = len(header), usual_length
         self.columns: list[list[str]] = [[] for _ in header]
         self.lines = array("q")
         self.overflow: dict[int, tuple[str, ...]] = {}
@@ -146,6 +158,7 @@ class _Body:
         return bool(start)
 
     def _fitted(self, row: list[str], line: int) -> list[str]:
-        if len(row) > self.width and reach(row) > self.width:
-            self.overflow[line] = tuple(row[self.width : reach(row)])
+        # A stray separator shows in the row's length, even if it pushed out only an empty cell.
+        if len(row) > self._usual_length or reach(row) > self.width:
+            self.overflow[line] = tuple(filled(row[self.width :])) or ("",)
         return row[: self.width] + [""] * (self.width - len(row))

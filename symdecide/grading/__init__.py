@@ -1,0 +1,1 @@
+"""Grading a class: an assignment and the responses to it, made into marks and feedback."""

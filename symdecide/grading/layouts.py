@@ -1,0 +1,99 @@
+"""Where each system's export keeps the answers, and who gave them."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from symdecide.tables import folded
+
+Header = Sequence[str]
+
+
+@dataclass(frozen=True)
+class AnswerColumn:
+    position: int
+    labels: tuple[str, ...]  # what it may be called, beside its whole title
+
+
+@dataclass(frozen=True)
+class Layout:
+    name: str
+    answers: Callable[[Header], list[AnswerColumn]]  # none, if the header is not of this layout
+    blanks: tuple[str, ...] = ("",)
+    footer: str | None = None  # the first cell of a row that is no student's
+
+
+def bare(title: str) -> str:
+    """A title's letters and digits alone, so that `sis_id` is `SIS ID`."""
+    return re.sub(r"[\W_]", "", folded(title))
+
+
+# Each in order of preference, as `bare` writes them.
+EMAILS = ("email", "emailaddress", "youremail", "youremailaddress")
+IDS = (
+    *("studentid", "yourstudentid", "studentnumber", "idnumber", "id", "sid", "sisid"),
+    *("sisuserid", "userid", "netid", "username", "login", "student"),
+)
+NAMES = ("name", "fullname", "studentname", "yourname")
+FIRST_NAMES = ("firstname", "givenname")
+LAST_NAMES = ("lastname", "surname", "familyname")
+ATTEMPT_NUMBERS = ("attempt", "attemptnumber")
+TIMES = ("submitted", "submittedat", "submissiontime", "timestamp", "startedon", "started", "date")
+STATES = ("state", "status")
+PARTICULARS = frozenset(
+    [
+        *(*EMAILS, *IDS, *NAMES, *FIRST_NAMES, *LAST_NAMES, *ATTEMPT_NUMBERS, *TIMES, *STATES),
+        *("", "section", "sections", "group", "score", "totalscore", "total", "grade"),
+        *("comment", "comments", "notes"),
+    ]
+)
+
+
+def _matching(header: Header, pattern: str) -> list[AnswerColumn]:
+    matches = (re.fullmatch(pattern, folded(title)) for title in header)
+    return [AnswerColumn(i, match.groups()) for i, match in enumerate(matches) if match]
+
+
+def _canvas(header: Header) -> list[AnswerColumn]:
+    """Classic Quizzes: `101: the question`, then its points as a title."""
+    columns = _matching(header[:-1], r"(\d+): ?(.*)")
+    return [c for c in columns if re.fullmatch(r"\d+([.,]\d+)?|", header[c.position + 1])]
+
+
+def _canvas_new(header: Header) -> list[AnswerColumn]:
+    """New Quizzes: ItemID, ItemType, the question, EarnedPoints, Status."""
+    types = [i for i, title in enumerate(header[:-1]) if bare(title) == "itemtype"]
+    return [AnswerColumn(i + 1, ()) for i in types]
+
+
+def _gradescope(header: Header) -> list[AnswerColumn]:
+    return _matching(header, r"question (\d+(?:\.\d+)*) response")
+
+
+def _moodle(header: Header) -> list[AnswerColumn]:
+    return _matching(header, r"response (\d+)")
+
+
+def _google_forms(header: Header) -> list[AnswerColumn]:
+    if bare(header[0]) != "timestamp":
+        return []
+    marking = {c.position for c in _matching(header, r".*\[(?:score|feedback)\]")}
+    return [column for column in _plain(header) if column.position not in marking]
+
+
+def _plain(header: Header) -> list[AnswerColumn]:
+    return [AnswerColumn(i, ()) for i, title in enumerate(header) if bare(title) not in PARTICULARS]
+
+
+EXPORTS = (
+    Layout("Canvas", _canvas),
+    Layout("Canvas New Quizzes", _canvas_new),
+    Layout("Gradescope", _gradescope),
+    Layout("Moodle", _moodle, blanks=("", "-"), footer="overall average"),
+    Layout("Google Forms", _google_forms),
+)
+PLAIN = Layout("plain sheet", _plain)
+
+
+def layout_of(header: Header) -> Layout:
+    return next((layout for layout in EXPORTS if layout.answers(header)), PLAIN)

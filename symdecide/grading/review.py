@@ -1,0 +1,76 @@
+"""The review list: answers that need a person, and what that person decided."""
+
+import hashlib
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from pathlib import Path
+
+from symdecide.errors import InputError, quoted
+from symdecide.grading.assignment import Question
+from symdecide.grading.cells import damage, typed_answer
+from symdecide.grading.responses import Attempt, Response
+from symdecide.tables import read_table
+from symdecide.tables.numerals import readings
+
+DECIDED = ("read as", "points", "comment")
+HEADER = ("student", "line", "question", "answer", "reason", "out of", *DECIDED, "key")
+
+
+@dataclass(frozen=True)
+class Ruling:
+    """A row of the review list that a person has filled in."""
+
+    read_as: str
+    points: Fraction | None
+    comment: str
+    place: str
+    row: tuple[str, ...]  # under HEADER
+
+
+def review_key(attempt: Attempt, question: Question, response: Response) -> str:
+    """Finds the answer again, though rows move and spreadsheets change the other cells."""
+    values = sorted(response.values.items())
+    parts = (attempt.student, attempt.name, question.name, response.text, values)
+    return "k" + hashlib.sha256(ascii(parts).encode()).hexdigest()[:12]
+
+
+def read_rulings(path: str | os.PathLike[str]) -> Mapping[str, Ruling]:
+    """The filled-in rows of an earlier run's list, by their keys."""
+    if not Path(path).exists():
+        return {}
+    table = read_table(path, expect=HEADER)
+    if any(table.find(title) is None for title in HEADER):
+        raise InputError(
+            f"{path} should be a review list, with the columns {', '.join(HEADER)}. Restore them, "
+            "or move the file away."
+        )
+    rulings = {}
+    for number, row in enumerate(zip(*map(table.texts, HEADER), strict=True)):
+        *_, read_as, points, comment, key = row
+        place = table.place(number)
+        if damage(read_as):
+            raise InputError(
+                f"{place}: the spreadsheet has turned `read as` into {quoted(read_as)}. Type it "
+                "again with an apostrophe in front."
+            )
+        if read_as or points or comment:
+            if not key:
+                raise InputError(
+                    f"{place}: this row has lost its key. Restore it, or remove the row."
+                )
+            rulings[key] = Ruling(
+                typed_answer(read_as), _points(points, place), comment, place, row
+            )
+    return rulings
+
+
+def _points(cell: str, place: str) -> Fraction | None:
+    if not cell:
+        return None
+    # Nobody awards thousands, so either mark is decimal.
+    number = readings(cell.replace(",", ".")).get(".", "")
+    if not number or len(number) > 20 or "e" in number.lower() or Fraction(number) < 0:
+        raise InputError(f"{place}: {quoted(cell)} is no number of points. Give one such as 1.5.")
+    return Fraction(number)
