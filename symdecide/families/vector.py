@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from fractions import Fraction
 from itertools import product
 from typing import TYPE_CHECKING, Any, NoReturn
 
@@ -172,9 +173,7 @@ def vector_law(mean: Any, spread: Any) -> VectorGaussian:
     numbers = [
         node.amount for entry in entries for node in entry.walk() if isinstance(node, Number)
     ]
-    is_measured = any(
-        n.denominator > 1 and terminating(n, MOST_EXACT_DIGITS) is None for n in numbers
-    )
+    is_measured = any(_is_measured(n) for n in numbers)
     if is_measured and not any(entry.value.free_symbols for entry in entries):
         return FloatVector(*law.floats())
     rows = law.covariance.rows
@@ -182,6 +181,12 @@ def vector_law(mean: Any, spread: Any) -> VectorGaussian:
         if (rows[i][j].value - rows[j][i].value).expand() != 0:
             raise InputError(not_symmetric(i, j))
     return law
+
+
+def _is_measured(number: Fraction) -> bool:
+    """Whether a decimal is long, though not too long to have been a float."""
+    is_long = number.denominator > 1 and terminating(number, MOST_EXACT_DIGITS) is None
+    return is_long and terminating(number, 17) is not None
 
 
 def _as_lists(mean: Any, spread: Any) -> tuple[list[Any], list[Any]]:

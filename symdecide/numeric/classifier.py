@@ -15,7 +15,13 @@ class Classifier:
 
     def __init__(self, solution: Solution) -> None:
         require_solution(solution)
-        self._rule = ScalarClassifier(solution)
+        self._rule: Any
+        if solution._model.is_vector:
+            from symdecide.numeric.vector_classifier import VectorClassifier
+
+            self._rule = VectorClassifier(solution)
+        else:
+            self._rule = ScalarClassifier(solution)
 
     def predict(self, x: Any) -> Any:
         """The index of the action; in an array, as int8."""

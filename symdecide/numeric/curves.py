@@ -19,4 +19,8 @@ def roc(solution: Solution, test: str = "lrt") -> Roc:
         raise InputError(f"test must be 'lrt' or 'threshold', not {quoted(test)}")
     if len(solution._model.laws) != 2:
         raise UnsupportedError("an ROC needs exactly two hypotheses; solve the classes in pairs")
+    if solution._model.is_vector:
+        from symdecide.numeric.vector_roc import vector_roc
+
+        return vector_roc(solution, test)
     return scalar_roc(solution, test)

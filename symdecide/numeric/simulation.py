@@ -95,7 +95,15 @@ def simulate(
         raise InputError(
             f"the seed must be a whole number that is not negative, not {quoted(seed)}"
         )
-    cells = estimate_cells(model, outcome, int(trials), np.random.default_rng(seed), progress)
+    random = np.random.default_rng(seed)
+    if model.is_vector:
+        from symdecide.numeric.vector_cells import estimate_vector_cells, wrong_vector_decisions
+
+        cells = estimate_vector_cells(solution, int(trials), random, progress)
+        wrong, tried = wrong_vector_decisions(solution, random)
+    else:
+        cells = estimate_cells(model, outcome, int(trials), random, progress)
+        wrong, tried = wrong_decisions(model, outcome)
     names = {(1, 0): "p_fa", (0, 1): "p_md"} if len(model.laws) == 2 else {}
     rates = [
         _rate(names.get((d, j), f"confusion[{d}][{j}]"), outcome.confusion[d][j], intervals)
@@ -108,7 +116,6 @@ def simulate(
         totals["risk"] = model.costs
     for key, costs in totals.items():
         rates.append(_rate(key, outcome.results[key], [_combined(model, costs, cells)]))
-    wrong, tried = wrong_decisions(model, outcome)
     statuses = {rate.status for rate in rates} | ({"disagrees"} if wrong else set())
     status = next(s for s in ("disagrees", "inconclusive", "agrees") if s in statuses)
     return Simulation(status, tuple(rates), int(trials), seed, tried, wrong)

@@ -1,0 +1,159 @@
+"""Estimating the confusion table of a vector rule from random draws, and checking its decisions."""
+
+from collections.abc import Callable, Iterator
+
+import mpmath
+import numpy as np
+from scipy import linalg, stats
+
+from symdecide.numeric.arrays import Floats
+from symdecide.numeric.confidence import (
+    FEWEST_HITS,
+    LEVEL,
+    Cells,
+    Interval,
+    Weighted,
+    counted,
+    is_rare,
+    weighed,
+)
+from symdecide.numeric.evaluation import exact_value, to_float
+from symdecide.numeric.optimality import _loss_weights
+from symdecide.numeric.vector_classifier import VectorClassifier
+from symdecide.progress import progress_bar
+from symdecide.theory.solution import Solution
+from symdecide.vectors.covariances import cholesky
+from symdecide.vectors.discriminants import Discriminants
+from symdecide.vectors.pairs import Pair
+
+BLOCK = 1 << 18  # numbers
+POINTS_A_CLASS = 1000
+
+
+def estimate_vector_cells(
+    solution: Solution, trials: int, random: np.random.Generator, progress: bool | None
+) -> Cells:
+    classifier, outcome = VectorClassifier(solution), solution._outcomes[0]
+    rule, actions = classifier.discriminants, len(outcome.confusion)
+    cells = [(d, j) for j in range(len(rule.means)) for d in range(actions) if d != j]
+    rare = [(d, j) for d, j in cells if is_rare(exact_value(outcome.confusion[d][j].value), trials)]
+    level, intervals = LEVEL / (2 * len(cells)), {}
+    with progress_bar("Simulating", trials * (len(rule.means) + len(rare)), progress) as advance:
+
+        def draws() -> Iterator[Floats]:
+            size = max(64, BLOCK // rule.dimension)
+            for start in range(0, trials, size):
+                yield random.standard_normal((min(size, trials - start), rule.dimension))
+                advance(min(size, trials - start))
+
+        for j, (mean, root) in enumerate(zip(rule.means, rule.roots, strict=True)):
+            counts = sum(
+                np.bincount(classifier.predict(mean + z @ root.T), minlength=actions)
+                for z in draws()
+            )
+            intervals |= {
+                (d, j): [counted(int(counts[d]), trials, level)] for d in range(actions) if d != j
+            }  # type: ignore[index]
+        for d, j in rare:
+            if (
+                classifier.levels is not None
+                and exact_value(outcome.confusion[d][j].value) == 0 == intervals[d, j][0].estimate
+            ):
+                intervals[d, j] = [Interval(0, 0, 0, "counted")]  # beyond the ratio's range
+                continue
+            if (aim := _aim(classifier, d, j)) is not None:
+                part = _tilted(
+                    rule, j, *aim, lambda x, d=d: classifier.predict(x) == d, draws(), trials
+                )  # type: ignore[misc]
+                intervals[d, j] += [weighed([part], level)] * (part.hits >= FEWEST_HITS)
+    return _widened(intervals, getattr(solution, "_cell_errors", None))
+
+
+def _widened(intervals: Cells, errors: Floats | None) -> Cells:
+    """Allow for the stated error of rates that were themselves integrated numerically."""
+    if errors is None:
+        return intervals
+    return {
+        cell: [
+            i._replace(low=max(0, i.low - errors[cell]), high=i.high + errors[cell]) for i in some
+        ]
+        for cell, some in intervals.items()
+    }
+
+
+def _aim(classifier: VectorClassifier, action: int, truth: int) -> tuple[int, float] | None:
+    """The class to tilt toward, and the level of its ratio at which the action begins."""
+    rule, levels = classifier.discriminants, classifier.levels
+    if levels is None:
+        is_possible = (
+            action < len(rule.means) and np.isfinite(rule.log_priors[[action, truth]]).all()
+        )
+        return (action, rule.log_priors[truth] - rule.log_priors[action]) if is_possible else None
+    place = next(iter(np.flatnonzero(levels.decisions == action)), None)
+    if place is None or not levels.cuts:
+        return None
+    cut = levels.cuts[int(np.clip(place - (truth == 0), 0, len(levels.cuts) - 1))]
+    return 1 - truth, cut if truth == 0 else -cut
+
+
+def _tilted(
+    rule: Discriminants,
+    truth: int,
+    rival: int,
+    level: float,
+    is_hit: Callable[[Floats], Floats],
+    draws: Iterator[Floats],
+    trials: int,
+) -> Weighted:
+    """Importance sampling from p^(1 - s) q^s, whose s centres the ratio on the level.
+
+    The weights come from the densities themselves, so a poor s costs precision and nothing else.
+    """
+    pair = Pair.of_floats(*((rule.means[j], rule.covariances[j]) for j in (truth, rival)))
+    tilt = pair.ratio_under[0].tail(level).tilt
+    rival_whitening = rule.roots[truth].T @ rule.whitenings[rival]  # in the truth's standard units
+    gap = (rule.means[rival] - rule.means[truth]) @ rule.whitenings[rival]
+    root = cholesky(
+        (1 - tilt) * np.eye(rule.dimension) + tilt * rival_whitening @ rival_whitening.T
+    )
+    centre = linalg.cho_solve((root, True), tilt * rival_whitening @ gap)
+    offset, total, squares = None, 0.0, 0.0
+    for z in draws:
+        u = centre + linalg.solve_triangular(root, z.T, lower=True, trans="T").T
+        logs = (np.square(z).sum(axis=1) - np.square(u).sum(axis=1)) / 2 - np.log(
+            np.diag(root)
+        ).sum()
+        logs = logs[is_hit(rule.means[truth] + u @ rule.roots[truth].T)]
+        if len(logs):
+            offset = logs.max() if offset is None else offset
+            weights = np.exp(np.minimum(logs - offset, 300))
+            total, squares = total + weights.sum(), squares + weights @ weights
+    hits = int(total**2 / squares) if squares else 0  # the effective number
+    factor, mean = mpmath.exp(offset or 0), total / trials
+    return Weighted(factor * mean, factor**2 * max(0, squares / trials - mean**2) / trials, hits)
+
+
+def wrong_vector_decisions(solution: Solution, random: np.random.Generator) -> tuple[int, int]:
+    """At how many random points the classifier's action is worse than SciPy's densities allow."""
+    classifier = VectorClassifier(solution)
+    rule, exact = classifier.discriminants, _loss_weights(solution._model, solution._outcomes[0])
+    if not exact:
+        return 0, 0
+    numbers = [[exact_value(weight) for weight in row] for row in exact]
+    largest = max(abs(weight) for row in numbers for weight in row) or 1
+    weights = np.array([[to_float(weight / largest) for weight in row] for row in numbers])
+    laws = [
+        stats.multivariate_normal(m, stats.Covariance.from_cholesky(r))
+        for m, r in zip(rule.means, rule.roots, strict=True)
+    ]
+    x = np.concatenate(
+        [
+            m + 1.5 * random.standard_normal((POINTS_A_CLASS, rule.dimension)) @ r.T
+            for m, r in zip(rule.means, rule.roots, strict=True)
+        ]
+    )
+    logs = np.stack([law.logpdf(x) for law in laws], axis=1)
+    likelihoods = np.exp(logs - logs.max(axis=1, keepdims=True))
+    losses = likelihoods @ weights.T
+    excess = losses[np.arange(len(x)), classifier.predict(x)] - losses.min(axis=1)
+    return int((excess > 1e-7 * (likelihoods @ abs(weights).T).max(axis=1) + 1e-300).sum()), len(x)

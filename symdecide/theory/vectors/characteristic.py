@@ -1,0 +1,39 @@
+"""The operating characteristic of the likelihood ratio test between two Gaussian vectors."""
+
+import mpmath
+
+from symdecide.derivation.notes import NeedsNumbersError, Notes
+from symdecide.formula.displays import Hypothesis
+from symdecide.formula.tree import Named, Symbol
+from symdecide.theory.characteristic import Characteristic, derive_characteristic
+from symdecide.theory.outcome import Statistic
+from symdecide.theory.shapes import Sweep
+from symdecide.theory.vectors.levels import Laws
+from symdecide.theory.vectors.numbers import computed
+from symdecide.theory.vectors.two_classes import RATIO
+
+
+def vector_characteristic(notes: Notes, laws: Laws) -> Characteristic:
+    if laws is None:
+        raise NeedsNumbersError("with unequal covariances, the ROC needs numbers: give `values`")
+    notes.section("The operating characteristic of the likelihood ratio test")
+    if isinstance(laws, tuple):
+        return derive_characteristic(notes, Sweep(Statistic(RATIO, laws), 1))
+    under_h0, under_h1 = laws.ratio_under
+    notes.quote("the area under the ROC as the probability of a right ranking")
+    notes.say(
+        "The area under the ROC is the probability that the ratio is larger for a draw under {} "
+        "than "
+        "for one under {}. Their difference is again a sum of independent quadratics, which gives",
+        *(Hypothesis(1), Hypothesis(0)),
+    )
+    auc = notes.found(Named(notes.symbol("AUC"), computed((under_h1 - under_h0).tail(0).above)))
+    level = laws.level_where(lambda h0, h1: mpmath.log(h1.below) - mpmath.log(h0.above))
+    notes.say(
+        "False alarms and misses are as likely at one level, which is found numerically. There,"
+    )
+    eer = notes.found(Named(notes.symbol("EER"), computed(under_h0.tail(level).above)))
+    sweep = Sweep(Statistic(RATIO, ()), 1)
+    return Characteristic(
+        sweep, Symbol("gamma"), {"auc": auc, "eer": eer}, notes.conditions, notes.facts
+    )

@@ -1,0 +1,180 @@
+"""Two Gaussian vectors: the ratio, the rule's levels on it, and the error rates."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from symdecide.derivation.blocks import Text
+from symdecide.errors import UnsupportedError
+from symdecide.families.normal import Gaussian
+from symdecide.formula.conditions import compare
+from symdecide.formula.displays import Applied, Hypothesis
+from symdecide.formula.tidy import tidy
+from symdecide.formula.tree import ONE, ZERO, Formula, Named, Symbol, call, total
+from symdecide.problems.entries import zero_one
+from symdecide.problems.model import Model
+from symdecide.theory.criterion import derive_gamma
+from symdecide.theory.labels import P, action_symbol, posterior_label
+from symdecide.theory.outcome import Design, Outcome, Regions, Statistic
+from symdecide.theory.rates import score
+from symdecide.theory.summary import box_rule
+from symdecide.theory.vectors import levels
+from symdecide.theory.vectors.matrices import VECTOR, MatrixNotes
+from symdecide.theory.vectors.numbers import (
+    computed,
+    digits_for,
+    exact_laws,
+    has_symbols,
+    number_of,
+    pair_of,
+    share_covariance,
+    vector_laws,
+)
+from symdecide.theory.vectors.ratio import Ratio, linear_ratio, name_conic, quadratic_ratio
+from symdecide.vectors.pairs import Pair
+
+RATIO = Symbol("L")
+
+
+def derive_ratio(notes: MatrixNotes, model: Model) -> tuple[Ratio, levels.Laws]:
+    """The ratio, and its law under each hypothesis."""
+    if not share_covariance(model.laws, notes.facts):
+        return quadratic_ratio(notes, model), None if has_symbols(model.laws) else pair_of(
+            model.laws
+        )
+    ratio = linear_ratio(notes, model)
+    d = ratio.distance
+    assert d is not None
+    if notes.facts.is_zero(d.value):
+        raise UnsupportedError("the two hypotheses are the same distribution; make them differ")
+    notes.are_equal(d, ZERO)
+    notes.facts = notes.facts.given(compare(d, ">", ZERO)).given(compare(1 / d, ">", ZERO))
+    square = tidy(d**2)
+    return ratio, (Gaussian(tidy(-square / 2), square, d), Gaussian(tidy(square / 2), square, d))
+
+
+def two_classes(
+    notes: MatrixNotes, model: Model
+) -> Iterator[tuple[Outcome, levels.Laws, int | None]]:
+    """Each case's outcome, the ratio's laws, and the digits of whatever is in floating point."""
+    gamma = None
+    if model.rule in ("ml", "map") or (model.rule == "bayes" and model.is_binary):
+        notes.section("The criterion")
+        gamma = derive_gamma(notes, model, model.rule)
+    ratio, laws = derive_ratio(notes, model)
+    if gamma is not None:
+        cuts: Iterator[levels.Cut] = iter([levels.at_level(gamma, model.ties)])
+    elif model.rule == "bayes":
+        cuts = levels.by_beliefs(notes, model)
+    else:
+        cuts = iter(
+            [(levels.neyman_pearson if model.rule == "np" else levels.minimax)(notes, model, laws)]
+        )
+    for regions, results in cuts:
+        notes.section("The decision regions")
+        if ratio.llr is not None:
+            results = results | _in_components(model, ratio.llr)
+            if vector_laws(model.laws)[0].dimension == 2 and len(regions.thresholds) == 1:
+                name_conic(notes, ratio.llr, regions.thresholds[0])
+        box_rule(notes, model, regions, RATIO)
+        outcome, digits = _scored(notes, model, ratio, laws, regions, results)
+        yield replace(outcome, statistic=Statistic(RATIO, ())), laws, digits
+
+
+def _in_components(model: Model, llr: Named) -> dict[str, Named]:
+    p0, p1 = model.priors
+    certain = {p0.value: ONE, p1.value: ZERO}.get(ZERO.value)
+    posterior = certain or 1 / (1 + tidy(p0 / p1) * call("exp", -llr))
+    return {"llr": llr, "posterior": Named(posterior_label(VECTOR, 1), posterior)}
+
+
+def _scored(
+    notes: MatrixNotes,
+    model: Model,
+    ratio: Ratio,
+    laws: levels.Laws,
+    regions: Regions,
+    results: dict[str, Named],
+) -> tuple[Outcome, int | None]:
+    if isinstance(laws, tuple):
+        assert ratio.distance is not None
+        results = results | {"d_prime": Named(Symbol("dprime"), ratio.distance)}
+        forms: dict[str, tuple[Formula, Text]] = (
+            {"p_fa": (model.alpha, ("as required",))} if model.alpha else {}
+        )
+        outcome = score(notes, model, Design(Statistic(RATIO, laws), regions, results, forms))
+        is_float = exact_laws(model.laws) is None
+        return outcome, digits_for(_linear_error(model, ratio.distance)) if is_float else None
+    notes.section("The error probabilities")
+    if laws is None or any(threshold.value.free_symbols for threshold in regions.thresholds):
+        notes.say("They have no closed form. Give `values` for the symbols to have them computed.")
+        return Outcome(Statistic(RATIO, ()), regions, results), None
+    confusion, digits = _confusion(model, laws, regions)
+    notes.quote("the inversion of a moment generating function")
+    notes.say(
+        "In coordinates that make both covariances diagonal, the ratio is a sum of independent "
+        "quadratics in standard normal variables. Its tails have no closed form. They are computed "
+        "from its moment generating function, to {} significant digits:",
+        str(digits),
+    )
+    results = dict(results)
+    for key, action, truth in (("p_fa", 1, 0), ("p_md", 0, 1), ("p_d", 1, 1)):
+        label = notes.symbol(f"P_{key[2:].upper()}")
+        results[key] = confusion[action][truth] = notes.found(
+            Named(label, confusion[action][truth].definition)
+        )
+    errors = [results["p_fa"], results["p_md"]]
+    return overall(
+        notes,
+        model,
+        Outcome(Statistic(RATIO, ()), regions, results, tuple(map(tuple, confusion))),
+        errors,
+    ), digits
+
+
+def _linear_error(model: Model, distance: Formula) -> float:
+    """An error in d is multiplied by about d² in a tail."""
+    return pair_of(model.laws).roughness * (1 + float(distance.value) ** 2)
+
+
+def cell(model: Model, action: int, truth: int, value: Formula) -> Named:
+    return Named(Applied(P, (action_symbol(model, action),), (Hypothesis(truth),)), value)
+
+
+def _confusion(model: Model, pair: Pair, regions: Regions) -> tuple[list[list[Named]], int]:
+    cuts = [float("-inf"), *(number_of(t.value) for t in regions.thresholds), float("inf")]
+    table, error = [[0, 0] for _ in model.costs], 0.0
+    for truth, form in enumerate(pair.ratio_under):
+        tails = [form.tail(cut) for cut in cuts]
+        for action, low, high in zip(regions.decisions, tails, tails[1:], strict=False):
+            ends = (high.below, low.below) if high.below < low.above else (low.above, high.above)
+            table[action][truth] = ends[0] - ends[1]
+            doubt = sum(tail.error * min(tail.above, tail.below) for tail in (low, high))
+            error = max(error, float(doubt / table[action][truth]) if table[action][truth] else 0)
+    if model.rule in ("np", "minimax"):  # the level is itself a float
+        error += max(abs(form.tail(cuts[1]).tilt * cuts[1]) * 4e-16 for form in pair.ratio_under)
+    digits = digits_for(error)
+    cells = [
+        [cell(model, a, j, computed(p, digits + 1)) for j, p in enumerate(row)]
+        for a, row in enumerate(table)
+    ]
+    return cells, digits
+
+
+def overall(notes: MatrixNotes, model: Model, outcome: Outcome, errors: list[Named]) -> Outcome:
+    """Add the probability of error and the risk."""
+    notes.say("Weighted by the priors, the probability of an error is")
+    p_error = notes.define(
+        notes.symbol("P_e"), total(p * e for p, e in zip(model.priors, errors, strict=True))
+    )
+    risk = Named(notes.symbol("R"), p_error)
+    if model.costs != zero_one(len(model.laws)):
+        notes.say("The risk is the expected cost,")
+        cells = (
+            (prior, row[j], cells[j])
+            for row, cells in zip(model.costs, outcome.confusion, strict=True)
+            for j, prior in enumerate(model.priors)
+        )
+        risk = notes.define(
+            risk.label, total(tidy(prior * cost) * chance for prior, cost, chance in cells)
+        )
+    return replace(outcome, results=outcome.results | {"p_error": p_error, "risk": risk})
