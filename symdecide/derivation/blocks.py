@@ -1,9 +1,8 @@
 """A derivation as a sequence of blocks that belong to no format."""
 
-from collections.abc import Sequence
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from symdecide.derivation.claims import Claim, Equality, Logarithm, SameDecision
 from symdecide.derivation.verifier import Status
@@ -120,4 +119,33 @@ class Figure:
     size: tuple[float, float] = (5.6, 3.0)  # in inches
 
 
-Block = Heading | Paragraph | Display | Chain | Box | Table | Figure
+Point = tuple[float, float]  # as shares of the two axes
+
+
+class Stop(NamedTuple):
+    """One position of a slider. `rates` are P_FA, P_MD, P_D and the probability of error."""
+
+    cuts: tuple[float, ...]
+    decisions: tuple[int, ...]
+    point: Point  # on the ROC
+    rule: str
+    rates: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Slider:
+    """A threshold that the reader moves. Only a page with scripts shows it."""
+
+    labels: tuple[Text, ...]
+    axis: str
+    height: str
+    ticks: tuple[tuple[float, str], ...]
+    curves: tuple[tuple[Point, ...], ...]
+    roc: tuple[Point, ...]
+    own: Point  # the derived rule's place on the ROC
+    stops: tuple[Stop, ...]
+    start: int
+    name: str = "slider"  # unlike that of any other on the page
+
+
+Block = Heading | Paragraph | Display | Chain | Box | Table | Figure | Slider

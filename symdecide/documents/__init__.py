@@ -1,52 +1,132 @@
 """A derivation's blocks in each format. Nothing here does mathematics."""
 
 import os
-from collections.abc import Callable
+import re
+import zlib
+from collections.abc import Sequence
+from importlib import import_module
 from pathlib import Path
+from typing import Any, NamedTuple
 
+from symdecide.documents.composing import Composer, Options
 from symdecide.documents.document import Document
-from symdecide.documents.markdown import to_markdown
-from symdecide.documents.tails import with_tail
 from symdecide.documents.terminal import to_terminal
-from symdecide.documents.tex import to_tex
 from symdecide.errors import InputError
+from symdecide.figures.images import image
 from symdecide.saving import save
-from symdecide.theory.solution import Derivation, require_solution
+from symdecide.theory.solution import Derivation, Solution, require_solution
 
-__all__ = ["Document", "format_of", "latex", "render", "to_terminal", "write"]
+__all__ = ["Document", "Handout", "Options", "format_of", "latex", "render", "to_terminal", "write"]
 
-FORMATS: dict[str, Callable[[Document], str]] = {
-    "text": to_terminal,
-    "latex": to_tex,
-    "markdown": to_markdown,
+Source = Derivation | Sequence[Solution]
+
+
+class Format(NamedTuple):
+    suffix: str
+    module: str  # which has the function to_<module>
+    images: str | None = None  # the format of figures that are saved beside the document
+
+
+FORMATS = {
+    "pdf": Format(".pdf", "pdf"),
+    "html": Format(".html", "html"),
+    "latex": Format(".tex", "tex", "pdf"),
+    "markdown": Format(".md", "markdown", "svg"),
+    "text": Format(".txt", "terminal"),
 }
-SUFFIXES = {".tex": "latex", ".md": "markdown", ".txt": "text"}
-
-
-def render(solution: Derivation, format: str, *, tail: str = "Q", fragment: bool = False) -> str:
-    require_solution(solution, Derivation)
-    return FORMATS[format](Document(solution._title, with_tail(solution._blocks, tail), fragment))
-
-
-def latex(solution: Derivation, *, tail: str = "Q", fragment: bool = False) -> str:
-    """The derivation as a LaTeX document, or as a fragment for \\input.
-
-    `tail` is the function that error probabilities are written in: "Q", "erfc" or "Phi".
-    """
-    return render(solution, "latex", tail=tail, fragment=fragment)
 
 
 def format_of(path: str | os.PathLike[str]) -> str:
-    suffix = Path(path).suffix.lower()
-    if suffix not in SUFFIXES:
+    """The format that a file's suffix names, if it can be written."""
+    by_suffix = {entry.suffix: name for name, entry in FORMATS.items()}
+    if (format := by_suffix.get(Path(path).suffix.lower())) is None:
         raise InputError(
-            f"cannot write {os.fspath(path)}: its name must end in one of {', '.join(SUFFIXES)}"
+            f"cannot write {os.fspath(path)}: its name must end in one of {', '.join(by_suffix)}"
         )
-    return SUFFIXES[suffix]
+    if format == "pdf":
+        import_module("symdecide.documents.pdf").require_typst()
+    return format
+
+
+class Handout:
+    """One derivation, or a sheet of problems, with the options for showing it."""
+
+    def __init__(
+        self, source: Source, options: Options, key: bool = False, title: str | None = None
+    ) -> None:
+        self.source, self.options, self.key, self.title = source, options, key, title
+        self.disagrees = False  # whether a simulation in it does
+
+    def _content(self, format: str, stem: str | None) -> tuple[Document, Any]:
+        composer = Composer(self.options, stem is not None and format != "text", format == "html")
+        if isinstance(self.source, Sequence) and not isinstance(self.source, str):
+            for solution in self.source:
+                require_solution(solution)
+            blocks = composer.sheet(self.source, self.key)
+            title = (self.title or "Problem sheet") + ": solutions" * self.key
+        else:
+            require_solution(self.source, Derivation)
+            assert isinstance(self.source, Derivation)
+            blocks, title = composer.one(self.source), self.title or self.source._title
+        self.disagrees = "disagrees" in composer.simulations
+        document, module = (
+            Document(title, blocks, self.options.fragment, stem),
+            FORMATS[format].module,
+        )
+        writer = getattr(import_module(f"symdecide.documents.{module}"), f"to_{module}")
+        return document, writer(document)
+
+    def text(self, format: str) -> str:
+        return self._content(format, None)[1]
+
+    def save(self, path: str | os.PathLike[str]) -> list[Path]:
+        """Returns the files of the figures. Nothing is written until all is made."""
+        format = format_of(path)
+        document, content = self._content(format, _plain_stem(path))
+        figures = {
+            Path(path).with_name(document.file_of(figure, kind)): image(figure, kind)
+            for figure in document.figures
+            if (kind := FORMATS[format].images)
+        }
+        for target, data in ((path, content), *figures.items()):
+            save(target, data)
+        return list(figures)
+
+
+def _plain_stem(path: str | os.PathLike[str]) -> str:
+    """A name that LaTeX and Markdown can both refer to, and that no other document's becomes."""
+    stem = Path(path).stem
+    plain = re.sub(r"[^A-Za-z0-9_-]+", "-", stem)
+    return plain if plain == stem else f"{plain.strip('-')}{zlib.crc32(os.fsencode(stem)):08x}"
+
+
+def render(solution: Derivation, format: str, **options: Any) -> str:
+    return Handout(solution, Options.of(options)).text(format)
+
+
+def latex(solution: Derivation, **options: Any) -> str:
+    """The derivation as a LaTeX document without figures. The options are those of `write`."""
+    return render(solution, "latex", **options)
 
 
 def write(
-    solution: Derivation, path: str | os.PathLike[str], *, tail: str = "Q", fragment: bool = False
+    solution: Source,
+    path: str | os.PathLike[str],
+    *,
+    title: str | None = None,
+    key: bool = False,
+    **options: Any,
 ) -> None:
-    """Save the derivation in the format that the file's suffix names."""
-    save(path, render(solution, format_of(path), tail=tail, fragment=fragment))
+    """Save a derivation as .pdf, .html, .tex, .md or .txt.
+
+    A list of solutions becomes a problem sheet, or with `key=True` its key. The options:
+
+    tail      "Q", "erfc" or "Phi"
+    labels    "H", "y", "omega" or "names"
+    digits    the significant digits of a decimal (4)
+    steps     "full" or "results"
+    figures   "auto", "all", "none", or a list of the kinds that `plot` draws
+    simulate  True, or a number of trials, to end with the simulation's table
+    fragment  True for a part of another document, with no preamble or title
+    """
+    Handout(solution, Options.of(options), bool(key), title and str(title)).save(path)

@@ -1,62 +1,31 @@
-"""What every format is given, and the rows that a chain of steps becomes."""
+"""What every format is given."""
 
-from collections.abc import Callable
+from collections.abc import Iterator
+from importlib.resources import files
 from typing import NamedTuple
 
-from symdecide.derivation.blocks import Block, Chain, Figure, Paragraph, Text
-from symdecide.formula.tree import Formula, Named
+from symdecide.derivation.blocks import Block, Chain, Display, Figure, Text
 
 
 class Document(NamedTuple):
     title: str
     blocks: tuple[Block, ...]
     fragment: bool = False  # no preamble and no title: a part of someone else's document
+    stem: str | None = None  # how the names of the figures' files begin, if they get files
 
+    @property
+    def figures(self) -> Iterator[Figure]:
+        return (block for block in self.blocks if isinstance(block, Figure))
 
-class Row(NamedTuple):
-    """One line of a chain: pairs of a relation and a formula, and the reason for the first."""
-
-    left: Formula | None
-    parts: tuple[tuple[str, Formula], ...]
-    reason: Text
-
-
-def rows_of(chain: Chain, room: float, width: Callable[[Formula], float]) -> list[Row]:
-    """Steps without a reason share a line with the step before, while there is `room`."""
-    is_equation = chain.label is not None or isinstance(chain.start, Named)
-    left = chain.label or (chain.start if is_equation else None)
-    links: list[tuple[str, Formula, Text]] = []
-    if left is not chain.start:
-        links.append(("=" if is_equation else "", chain.start, ()))
-    for step in chain.steps:
-        mark = ("†",) if step.status == "numeric" and not step.is_rounding else ()
-        reason = (*step.why, *((" ",) if step.why and mark else ()), *mark)
-        links.append((step.relation, step.link.after, reason))
-    rows: list[Row] = []
-    used = 0.0
-    for relation, formula, reason in links:
-        used += width(formula) + 3
-        if (
-            rows
-            and is_equation
-            and not reason
-            and not rows[-1].reason
-            and used <= room - width(left or formula)
-        ):
-            rows[-1] = rows[-1]._replace(parts=(*rows[-1].parts, (relation, formula)))
-        else:
-            rows.append(Row(None if rows else left, ((relation, formula),), reason))
-            used = width(formula) + 3
-    return rows
+    def file_of(self, figure: Figure, format: str) -> str:
+        return f"{self.stem}-{figure.name}.{format}"
 
 
 def runs(blocks: tuple[Block, ...]) -> list[Block | list[Chain]]:
     """The blocks, with neighbouring chains gathered so that they can be aligned together."""
     gathered: list[Block | list[Chain]] = []
     for block in blocks:
-        if isinstance(block, Figure):
-            gathered.append(Paragraph(("Figure: ", *block.caption)))
-        elif not isinstance(block, Chain):
+        if not isinstance(block, Chain):
             gathered.append(block)
         elif block.steps or block.label is not None:
             if not (gathered and isinstance(gathered[-1], list)):
@@ -64,3 +33,22 @@ def runs(blocks: tuple[Block, ...]) -> list[Block | list[Chain]]:
             assert isinstance(gathered[-1], list)
             gathered[-1].append(block)
     return gathered
+
+
+def cells_of(display: Display) -> list[tuple[Text, ...]]:
+    """Lines such as "H0: x ~ N(0, 1)" in two columns, so that their formulas align."""
+    cells: list[tuple[Text, ...]] = []
+    for line in display.lines:
+        joint = line[-2] if len(line) > 2 else None
+        if not (isinstance(joint, str) and joint.endswith(": ")):
+            return [(line,) for line in display.lines]
+        cells.append(((*line[:-2], joint[:-1]), line[-1:]))
+    return cells
+
+
+def asset(name: str) -> bytes:
+    return (files("symdecide.documents") / "assets" / name).read_bytes()
+
+
+def asset_text(name: str) -> str:
+    return asset(name).decode().replace("\r\n", "\n")

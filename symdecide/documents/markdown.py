@@ -1,35 +1,50 @@
 """Markdown with LaTeX mathematics, as GitHub and Jupyter show it."""
 
 import re
+from base64 import b64encode
 
-from symdecide.derivation.blocks import Box, Chain, Display, Heading, Paragraph, Table, Text
+from symdecide.derivation.blocks import Box, Chain, Display, Figure, Heading, Paragraph, Table, Text
 from symdecide.documents.document import Document, runs
-from symdecide.documents.typesetting import aligned_lines
-from symdecide.notation import as_latex
+from symdecide.documents.lines import chain_lines
+from symdecide.documents.tex import aligned
+from symdecide.documents.widths import PAGE
+from symdecide.figures.images import image
+from symdecide.notation import as_portable_latex
+from symdecide.notation.words import printable
 
 _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", "$": "<span>\\$</span>"}
+# Markdown takes the backslash from punctuation, < for the start of a tag, and }_ for emphasis.
+_COMMANDS = {
+    r"\,": r"\thinspace",
+    r"\!": "",
+    "\\\\": r"\cr",
+    r"\_": r"\text{＿}",
+    "<": r"\lt",
+    ">": r"\gt",
+    "*": r"\ast",
+    "}_": "} _ ",
+    ")_": ") _ ",
+}
 
 
 def escaped(words: str) -> str:
     """Users' words as Markdown text: no markup, no HTML and no mathematics."""
-    return re.sub(r"[\\`*_\[\]#|~!&<>$]", lambda m: _ENTITIES.get(m[0], "\\" + m[0]), words)
+    return re.sub(
+        r"[\\`*_\[\]#|~&<>$]", lambda m: _ENTITIES.get(m[0], "\\" + m[0]), printable(words)
+    )
 
 
 def _math(latex: str) -> str:
-    """Markdown takes the backslash from punctuation, and < for the start of a tag."""
-    for mark, command in (
-        (r"\,", r"\thinspace "),
-        (r"\!", ""),
-        ("<", r"\lt"),
-        (">", r"\gt"),
-        ("*", r"\ast"),
-    ):
+    for mark, command in _COMMANDS.items():
         latex = latex.replace(mark, command)
-    return re.sub(r"(?<=[_^])\{(\w)\}", r"\1", latex)
+    return re.sub(r"(?<=[_^])\{(\w)\}", r"\1", latex).strip()
 
 
 def _text(text: Text) -> str:
-    return "".join(escaped(p) if isinstance(p, str) else f"${_math(as_latex(p))}$" for p in text)
+    shown = "".join(
+        escaped(p) if isinstance(p, str) else f"${_math(as_portable_latex(p))}$" for p in text
+    )
+    return re.sub(r"^(\d+(?=[.)] )|(?=[-+] ))", r"\1\\", shown)  # or it would open a list
 
 
 def to_markdown(document: Document) -> str:
@@ -40,31 +55,42 @@ def to_markdown(document: Document) -> str:
                 pieces.append(f"{'#' * min(level + 1, 6)} {_text(text)}")
             case Paragraph(text):
                 pieces.append(_text(text))
-            case Display(lines) if all(len(line) == 1 for line in lines):
-                pieces += [f"$$\n{_text(line)[1:-1]}\n$$" for line in lines]
             case Display(lines):
-                pieces.append("\n".join(f"- {_text(line)}" for line in lines))
+                pieces.append(_display(lines))
             case Box(lines):
                 pieces.append("\n>\n".join(f"> {_text(line)}" for line in lines))
             case Table(header, rows):
-                cells = [
-                    list(map(_text, header)),
-                    ["---"] * len(header),
-                    *(list(map(_text, r)) for r in rows),
-                ]
+                cells = [list(map(_text, row)) for row in (header, *rows)]
+                cells.insert(1, [":--"] * len(header))
                 pieces.append("\n".join(f"| {' | '.join(row)} |" for row in cells))
+            case Figure():
+                pieces.append(_figure(block, document))
             case list():
                 pieces.append(_chains(block))
     return "\n\n".join(pieces) + "\n"
 
 
+def _display(lines: tuple[Text, ...]) -> str:
+    if all(len(line) == 1 and not isinstance(line[0], str) for line in lines):
+        return "\n\n".join(f"$$\n{_text(line)[1:-1]}\n$$" for line in lines)
+    return "\n".join(f"- {_text(line)}" for line in lines)
+
+
+def _figure(figure: Figure, document: Document) -> str:
+    if document.stem is None:
+        source = "data:image/png;base64," + b64encode(image(figure, "png", dpi=110)).decode()
+    else:
+        source = document.file_of(figure, "svg")
+    return f"![{figure.name}]({source})\n\n{_text(figure.caption)}"
+
+
 def _chains(chains: list[Chain]) -> str:
     rows = []
-    for line in aligned_lines(chains):
+    for line in chain_lines(chains, PAGE):
         reason = "".join(
-            rf"\text{{{p}}}" if isinstance(p, str) else as_latex(p) for p in line.reason
+            as_portable_latex.words(p) if isinstance(p, str) else as_portable_latex(p)
+            for p in line.reason
         )
-        rows.append(
-            _math(f"{line.left} &{line.right}" + (f" && {reason}" if reason else "")).strip()
-        )
+        row = " &".join(aligned(line, as_portable_latex))
+        rows.append(_math(row + (f" && {reason}" if reason else "")))
     return "$$\n\\begin{aligned}\n" + " \\\\\n".join(rows) + "\n\\end{aligned}\n$$"

@@ -1,7 +1,8 @@
 """A solution as plain dictionaries and lists, for JSON."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from dataclasses import replace
 from typing import Any
 
 import mpmath
@@ -9,13 +10,16 @@ import sympy as sp
 
 from symdecide.derivation.blocks import Step
 from symdecide.derivation.claims import Holds, LeastLoss
+from symdecide.documents.restyling import in_digits
 from symdecide.documents.tails import in_tail
+from symdecide.figures.kinds import labels_for
 from symdecide.formula.conditions import AllOf
 from symdecide.formula.displays import rounded
 from symdecide.formula.intervals import precise
 from symdecide.formula.tidy import tidy
-from symdecide.formula.tree import ZERO, Formula, has_root, spelled_out
+from symdecide.formula.tree import ZERO, Formula, has_root, mapped, spelled_out
 from symdecide.notation import as_latex, as_plain
+from symdecide.notation.digits import DIGITS
 from symdecide.reasoning.facts import Facts
 from symdecide.theory.outcome import Outcome
 from symdecide.theory.rules.sweeping import ROOT_DIGITS
@@ -24,7 +28,7 @@ from symdecide.theory.values import open_conditions
 
 
 def formula_record(formula: Formula, tail: str = "Q") -> dict[str, Any]:
-    """`text` reads back in as input. `value` is null while symbols remain, or beyond a float's range."""
+    """`text` reads back in. `value` is null while symbols remain, or beyond a float's range."""
     written, value = tidy(spelled_out(formula)), None
     if not formula.value.free_symbols and formula.value not in (sp.oo, -sp.oo):
         if Facts().sign(formula.value) == 0:
@@ -72,21 +76,37 @@ def _case_record(outcome: Outcome, tail: str) -> dict[str, Any]:
     }
 
 
-def _step_record(step: Step) -> dict[str, Any]:
-    claim, sides = step.claim, None
+def _step_record(step: Step, restyle: Callable[[Formula], Formula]) -> dict[str, Any]:
+    claim, sides = step.claim, list[Formula]()
     if isinstance(claim, Holds):
         sides = [claim.comparison]
     elif not isinstance(claim, LeastLoss):
         sides = [claim.before, claim.after]
+    sides = list(map(restyle, sides))
     shown = {
         key: f" {printer.signs[step.relation]} ".join(map(printer, sides)) if sides else None
         for key, printer in (("text", as_plain), ("latex", as_latex))
     }
-    return {**shown, "reason": step.reason, "status": step.status}
+    return {
+        **shown,
+        "reason": replace(step, why=mapped(step.why, restyle)).reason,
+        "status": step.status,
+    }
 
 
-def solution_record(solution: Solution, tail: str = "Q") -> dict[str, Any]:
+def solution_record(
+    solution: Solution,
+    tail: str = "Q",
+    labels: str = "H",
+    digits: int = DIGITS,
+    steps: str = "full",
+) -> dict[str, Any]:
     """At the top level, whatever differs between the cases is null."""
+    classes = labels_for(solution, labels)
+
+    def restyle(formula: Formula) -> Formula:
+        return classes.formula(in_tail(in_digits(formula, digits), tail))
+
     cases = [_case_record(outcome, tail) for outcome in solution._outcomes]
     shared = {
         key: entry if all(case[key] == entry for case in cases) else None
@@ -105,6 +125,6 @@ def solution_record(solution: Solution, tail: str = "Q") -> dict[str, Any]:
     return record | {
         "accuracy": solution.accuracy,
         "cases": cases,
-        "steps": [_step_record(step) for step in solution.steps],
+        "steps": [_step_record(step, restyle) for step in solution.steps if steps == "full"],
         "warnings": list(solution._model.warnings),
     }

@@ -1,143 +1,167 @@
 """LaTeX for pdflatex, with standard packages only."""
 
-import unicodedata
+from collections.abc import Sequence
+from itertools import pairwise
 
-from symdecide.derivation.blocks import Box, Chain, Display, Heading, Paragraph, Table, Text
-from symdecide.documents.document import Document, runs
-from symdecide.documents.typesetting import LINE, aligned_lines, width
-from symdecide.formula.names import GREEK
+from symdecide.derivation.blocks import Box, Chain, Display, Figure, Heading, Paragraph, Table, Text
+from symdecide.documents.document import Document, cells_of, runs
+from symdecide.documents.lines import (
+    Line,
+    Piece,
+    Run,
+    broken_cells,
+    chain_lines,
+    joined,
+    margin_of,
+    pieces_of,
+    spelled,
+    table_width,
+)
+from symdecide.documents.widths import PAGE
 from symdecide.notation import as_latex
+from symdecide.notation.printer import Printer
+from symdecide.notation.words import latex_text
 
-PREAMBLE = r"""\documentclass[11pt,a4paper]{article}
+PREAMBLE = r"""\documentclass[11pt,a4paper,fleqn]{article}
 \usepackage[T1]{fontenc}
 \usepackage{lmodern}
 \usepackage[margin=2.4cm]{geometry}
-\usepackage{amsmath,graphicx}
+\usepackage{amsmath,booktabs,graphicx}
 \setlength{\parindent}{0pt}
 \setlength{\parskip}{0.5em}
+\setlength{\mathindent}{1.5em}
+\setlength{\jot}{5pt}
 \setlength{\emergencystretch}{3em}
-\setcounter{secnumdepth}{0}
-\allowdisplaybreaks
+\clubpenalty=10000
+\widowpenalty=10000
+\allowdisplaybreaks[1]
 """
-# \sdfit[f]{...} shrinks its content if it is wider than f of the line.
-_FIT = r"""\providecommand{\sdfit}[2][1]{{\sbox0{#2}\ifdim\wd0>#1\linewidth
-  \resizebox{#1\linewidth}{!}{\usebox0}\else\usebox0\fi}}"""
+_FRAGMENT = r"""% Needs the packages amsmath and graphicx, and uses booktabs if it is there.
+\providecommand{\toprule}{\hline}
+\providecommand{\midrule}{\hline}
+\providecommand{\bottomrule}{\hline}
+"""
+_FIT = r"""% \sdfit{f}{...} shrinks its content if it is wider than f of the line.
+\providecommand{\sdfit}[2]{{\sbox0{#2}\ifdim\wd0>#1\linewidth
+  \resizebox{#1\linewidth}{!}{\usebox0}\else\usebox0\fi}}
+"""
 _HEADINGS = ("section", "subsection", "subsubsection")
-_ESCAPES = {
-    **{character: "\\" + character for character in "%&_#${}"},
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    "[": "{[}",
-    "]": "{]}",
-    '"': r"\textquotedbl{}",
-    "`": r"\textasciigrave{}",
-    "*": "{*}",
-    "†": r"\dag{}",
-    "–": "--",
-    **{letter: rf"\ensuremath{{\{name}}}" for name, letter in GREEK.items() if name != "omicron"},
-    **{
-        sign: rf"\ensuremath{{\{name}}}"
-        for sign, name in zip("≤≥≠≈∞→", ["le", "ge", "ne", "approx", "infty", "to"], strict=True)
-    },
-    **{digit: rf"\textsubscript{{{value}}}" for value, digit in enumerate("₀₁₂₃₄₅₆₇₈₉")},
-    "−": r"\ensuremath{-}",
-    "′": r"\ensuremath{'}",
-}
-_NOT_IN_T1 = "ĦħĸĿŀŉŦŧſ"
-
-
-def escaped(words: str) -> str:
-    """Users' words as LaTeX text. A character that pdflatex lacks is shown by its number."""
-
-    def one(character: str) -> str:
-        if character in _ESCAPES:
-            return _ESCAPES[character]
-        is_known = (character < "ƀ" and character not in _NOT_IN_T1) or character in "—‘’“”„…€"
-        return character if is_known else f"{{[}}U+{ord(character):04X}{{]}}"
-
-    return "".join(map(one, unicodedata.normalize("NFC", words)))
-
-
-def _text(text: Text, style: str = "") -> str:
-    return "".join(escaped(p) if isinstance(p, str) else f"${style}{as_latex(p)}$" for p in text)
-
-
-def _displayed(text: Text) -> str:
-    return _text(text, r"\displaystyle ")
-
-
-def _paragraph(text: Text) -> str:
-    is_wide = [not isinstance(part, str) and width(part) > LINE / 2 for part in text]
-    parts = (_text((part,)) for part in text)
-    return "".join(
-        rf"\sdfit[0.97]{{{p}}}" if wide else p for p, wide in zip(parts, is_wide, strict=True)
-    )
+SAFE = 0.75  # of the room: whatever may be wider is measured by TeX itself
+MOST_LINES = 18  # of a table, which cannot break across pages
 
 
 def to_tex(document: Document) -> str:
+    blocks = runs(document.blocks)
+    top = 1 if any(isinstance(b, Heading) and b.level > 2 for b in blocks) else 2
     body = ""
-    for block in runs(document.blocks):
-        is_display = isinstance(block, list | Display)
-        body += ("\n" if is_display else "\n\n") + _block(block)
+    for before, block in pairwise([None, *blocks]):
+        is_display = isinstance(block, list | Display | Box | Table)
+        if is_display and isinstance(before, Heading):  # TeX would leave an empty line
+            body += "\n" + r"\vspace{-\baselineskip}"
+        if shown := _block(block, document, top):
+            body += ("\n" if is_display else "\n\n") + shown
+    fit = _FIT if r"\sdfit" in body else ""
     if document.fragment:
-        return f"% Needs the packages amsmath and graphicx.\n{_FIT}{body}\n"
-    title = rf"{{\LARGE\bfseries\raggedright {escaped(document.title)}\par}}"
-    return f"{PREAMBLE}{_FIT}\n\n\\begin{{document}}\n\n{title}{body}\n\n\\end{{document}}\n"
+        return f"{_FRAGMENT}{fit}{body[1:]}\n"
+    title = rf"{{\LARGE\bfseries\raggedright {latex_text(document.title)}\par}}"
+    return f"{PREAMBLE}{fit}\n\\begin{{document}}\n\n{title}{body}\n\n\\end{{document}}\n"
 
 
-def _block(block: object) -> str:
+def _block(block: object, document: Document, top: int) -> str:
     match block:
         case Heading(text, level):
-            command = _HEADINGS[min(level + 1, len(_HEADINGS)) - 1]
-            return rf"\{command}*{{\boldmath {_paragraph(text)}}}"
+            bold = "" if all(isinstance(part, str) for part in text) else r"\boldmath "
+            return rf"\{_HEADINGS[min(level + top - 2, 2)]}*{{{bold}{_text(text)}}}"
         case Paragraph(text):
-            return _paragraph(text)
-        case Display(lines):
-            return _centred(_stack(lines))
+            return _text(text)
+        case Display():
+            return _grid(cells_of(block))
         case Box(lines):
-            return _centred(rf"\setlength{{\fboxsep}}{{6pt}}\fbox{{{_stack(lines)}}}")
-        case Table():
-            return _centred(_table(block))
+            return _grid([(line,) for line in lines], is_boxed=True)
+        case Table(header, rows):
+            return _grid(rows, header)
+        case Figure() if document.stem is not None:
+            return (
+                "\\begin{center}\\begin{minipage}{\\linewidth}\\centering\n"
+                f"  \\includegraphics[width={min(1, block.size[0] / 6.4):.2f}\\linewidth]"
+                f"{{{document.file_of(block, 'pdf')}}}\\par\n"
+                f"  {{\\small {_text(block.caption)}\\par}}\n\\end{{minipage}}\\end{{center}}"
+            )
         case list():
             return _chains(block)
-    raise TypeError(f"cannot typeset {type(block).__name__}")
+    return ""
 
 
-def _centred(content: str) -> str:
-    return f"\\[\\sdfit{{{content}}}\\]"
+def _text(text: Text) -> str:
+    """Running text, in which TeX breaks the formulas itself if their pieces are short."""
+    shown = ""
+    for part in text:
+        if isinstance(part, str):
+            shown += latex_text(part)
+        elif max(map(PAGE.of, pieces_of(part))) > SAFE * PAGE.room:
+            shown += rf"\sdfit{{0.95}}{{${as_latex(part)}$}}"
+        else:
+            shown += f"${as_latex(part)}$"
+    return shown
 
 
-def _gap(rows: tuple[Text, ...]) -> str:
-    """The line end, with more room where fractions would touch."""
-    is_tall = any(r"\frac" in _text(cell) for cell in rows)
-    return r" \\[1.1em]" if is_tall else r" \\[0.2em]"
+def _displayed(pieces: list[Piece]) -> str:
+    latex = "{} " * bool(pieces[0].sign) + joined(pieces, as_latex)
+    return rf"$\displaystyle {latex}$" if _is_tall(latex) else f"${latex}$"
 
 
-def _stack(lines: tuple[Text, ...]) -> str:
-    rows = (_gap(lines) + "\n").join(f"  {_displayed(line)}" for line in lines)
-    return f"\\begin{{tabular}}{{@{{}}l@{{}}}}\n{rows}\n\\end{{tabular}}"
+def _is_tall(latex: str) -> bool:
+    return any(command in latex for command in (r"\frac", r"\int", r"\sum", r"\begin"))
 
 
-def _table(table: Table) -> str:
-    def row(cells: tuple[Text, ...]) -> str:
-        is_tall = any(r"\frac" in _text(cell) for cell in cells)
-        strut = r"\rule[-1.2em]{0pt}{3em}" if is_tall else r"\rule[-0.5em]{0pt}{1.6em}"
-        return f"  {strut}{' & '.join(map(_displayed, cells))} \\\\"
+def _row(cells: list[list[Run]]) -> list[str]:
+    rows = []
+    for place in range(max(map(len, cells))):
+        parts = (spelled(c[place], latex_text, _displayed) if c[place:] else "" for c in cells)
+        row = " & ".join(r"\quad " * bool(place and part) + part.strip() for part in parts)
+        rows.append(r"\rule[-1.15em]{0pt}{2.9em}" * _is_tall(row) + row)
+    return rows
 
-    lines = [r"\hline", row(table.header), r"\hline", *map(row, table.rows), r"\hline"]
-    return "\n".join([rf"\begin{{tabular}}{{{'l' * len(table.header)}}}", *lines, r"\end{tabular}"])
+
+def _grid(
+    rows: Sequence[Sequence[Text]], header: Sequence[Text] = (), is_boxed: bool = False
+) -> str:
+    gap = 2.2
+    cells = broken_cells([header, *rows] if header else rows, PAGE._replace(room=72), gap)
+    is_wide = table_width(cells, PAGE, gap) > SAFE * PAGE.room
+    head = [f"  {row} \\\\" for row in _row(cells.pop(0))] if header else []
+    lines = [f"  {row} \\\\" for group in cells for row in _row(group)]
+    columns = "@{}" + "l" * len(cells[0] if cells else header) + "@{}"
+    displays = []
+    for start in range(0, len(lines) or 1, MOST_LINES):
+        part = lines[start : start + MOST_LINES]
+        if header:
+            part = [r"  \toprule", *head, r"  \midrule", *part, r"  \bottomrule"]
+        grid = "\n".join([rf"\begin{{tabular}}{{{columns}}}", *part, r"\end{tabular}"])
+        grid = r"\renewcommand{\arraystretch}{1.25}" + grid
+        if is_boxed:
+            grid = rf"\setlength{{\fboxsep}}{{6pt}}\fbox{{{grid}}}"
+        displays.append("\\[" + (rf"\sdfit{{0.94}}{{{grid}}}" if is_wide else grid) + "\\]")
+    return "\n".join(displays)
+
+
+def aligned(line: Line, printer: Printer = as_latex) -> tuple[str, str]:
+    """What stands left and right of the & of an alignment."""
+    left, right = printer(line.left) if line.left else "", joined(line.pieces, printer)
+    if line.relation is None:
+        return left, rf"\qquad {{}} {right}"
+    if line.relation in ("", "<=>"):
+        return r"\Longleftrightarrow" * bool(line.relation), rf"\quad {right}"
+    return left, f"{printer.signs[line.relation]} {right}"
 
 
 def _chains(chains: list[Chain]) -> str:
-    rows = []
-    for line in aligned_lines(chains):
-        right = line.right
-        if line.width > LINE:
-            right = rf"\sdfit[0.85]{{$\displaystyle {{}}{right}$}}"
-        reason = rf" \tag*{{\small {_text(line.reason)}}}" if line.reason else ""
-        rows.append(f"  {line.left} &{right}{reason}")
+    rows, margin = [], max(4, margin_of(chains, PAGE))
+    for line in chain_lines(chains, PAGE):
+        left, right = aligned(line)
+        if margin + PAGE.gap + PAGE.of(*line.pieces) > 0.9 * PAGE.room:
+            share = max(0.3, 0.94 - 1.1 * margin / PAGE.room)
+            right = rf"\sdfit{{{share:.2f}}}{{$\displaystyle {{}}{right}$}}"
+        reason = rf" \tag*{{\small\itshape {_text(line.reason)}}}" if line.reason else ""
+        rows.append(f"  {left} &{right}{reason}")
     return "\\begin{align*}\n" + " \\\\\n".join(rows) + "\n\\end{align*}"

@@ -26,7 +26,7 @@ def image_format(path: str | os.PathLike[str]) -> str:
     return format
 
 
-def image(figure: Figure, format: str) -> bytes:
+def image(figure: Figure, format: str, dpi: int = 200) -> bytes:
     """Drawn in the shared style, whatever the user's own settings, and with no window."""
     import matplotlib.figure
     import matplotlib.style
@@ -36,7 +36,7 @@ def image(figure: Figure, format: str) -> bytes:
         warnings.filterwarnings("ignore", "Glyph .* missing")
         canvas = matplotlib.figure.Figure(figure.size, layout="constrained")
         figure.draw(canvas.add_subplot())
-        canvas.savefig(content, format=format, metadata=_METADATA[format])
+        canvas.savefig(content, format=format, dpi=dpi, metadata=_METADATA[format])
     return content.getvalue()
 
 

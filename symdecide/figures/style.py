@@ -4,11 +4,13 @@ Whatever differs in colour also differs in dashes, hatching or marker, so that a
 greyscale. The colours are Okabe and Ito's, which colour-blind readers can tell apart.
 """
 
+import re
 from typing import Any
 
 from symdecide.derivation.blocks import Text
 from symdecide.formula.tree import Formula
-from symdecide.notation import as_latex
+from symdecide.notation import as_portable_latex
+from symdecide.notation.words import printable
 
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9")
 DASHES = ("-", (0, (5, 2)), (0, (5, 1.5, 1, 1.5)), (0, (1, 1.2)), (0, (8, 2, 2, 2)))
@@ -43,9 +45,11 @@ def line(index: int) -> dict[str, Any]:
 
 
 def shading(index: int) -> dict[str, Any]:
-    """Keywords for `ax.fill_between` under the curve of a class."""
+    """Keywords for `ax.fill` under the curve of a class."""
     colour, hatch = COLOURS[index % len(COLOURS)], HATCHES[index % len(HATCHES)]
-    return {"facecolor": colour + "30", "edgecolor": colour, "hatch": hatch, "linewidth": 0}
+    # A see-through tint would fade the hatching too, in an SVG.
+    tint = tuple(0.85 + 0.15 * int(colour[at : at + 2], 16) / 255 for at in (1, 3, 5))
+    return {"facecolor": tint, "edgecolor": colour, "hatch": hatch, "linewidth": 0}
 
 
 def points(index: int) -> dict[str, Any]:
@@ -53,11 +57,18 @@ def points(index: int) -> dict[str, Any]:
     return {"color": COLOURS[index % len(COLOURS)], "marker": MARKERS[index % len(MARKERS)]}
 
 
+def _math(formula: Formula) -> str:
+    """In the part of LaTeX that Matplotlib reads."""
+    latex = re.sub(r"\\(le|ge)\b", r"\\\1q", as_portable_latex(formula))
+    latex = re.sub(r"\\[lr]vert", "|", latex).replace(r"\tfrac", r"\frac")
+    return f"${latex}$"
+
+
 def label(words: Text | str | Formula) -> str:
     """Words and formulas as Matplotlib's text. Users' words stay words."""
     parts = words if isinstance(words, tuple) else (words,)
     shown = "".join(
-        part.replace("$", r"\$") if isinstance(part, str) else f"${as_latex(part)}$"
+        printable(part).replace("$", r"\$") if isinstance(part, str) else _math(part)
         for part in parts
     )
     return " " + shown if shown.startswith("_") else shown  # a legend hides such a label
@@ -67,7 +78,7 @@ def legend_below(ax: Any, columns: int = 2) -> None:
     """A legend under the axis and its label, where it can cover nothing."""
     from matplotlib.transforms import offset_copy
 
-    below = offset_copy(ax.transAxes, ax.figure, y=-32, units="points")
+    below = offset_copy(ax.transAxes, ax.figure, y=-35, units="points")
     ax.legend(
         loc="upper center",
         bbox_to_anchor=(0.5, 0),

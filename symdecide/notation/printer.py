@@ -33,6 +33,7 @@ from symdecide.formula.tree import (
     Sum,
     Symbol,
 )
+from symdecide.notation.words import Words, printable
 
 PLAIN_EXPONENTS = range(-4, 9)  # beyond these, a number is shown with a power of ten
 
@@ -85,8 +86,10 @@ class Printer(ABC):
                 return self.hypothesis(index)
             case Named(label):
                 return self(label)
+            case Words(text):
+                return self.words(text)
             case Negative(operand):
-                return self.signs["-"] + self.operand(operand, Binding.OPERATOR)
+                return self.negated(self.operand(operand, Binding.OPERATOR))
             case Sum():
                 return " ".join(self.terms(node))
             case Product(factors):
@@ -104,7 +107,7 @@ class Printer(ABC):
             case Array():
                 return self.array(node)
             case Transposed(operand):
-                return self.operand(operand, Binding.ATOM) + self.signs["transposed"]
+                return self.transposed(operand)
             case Integral():
                 return self.integral(node)
             case SampleSum():
@@ -115,7 +118,7 @@ class Printer(ABC):
             case AllOf(conditions) | AnyOf(conditions):
                 word = self.signs["and" if isinstance(node, AllOf) else "or"]
                 return word.join(self.operand(c, Binding.COMPARISON) for c in conditions)
-        raise TypeError(f"cannot print {type(node).__name__}")
+        raise TypeError(f"notation/printer.py has no case for the node {type(node).__name__}")
 
     def binding(self, node: Formula) -> Binding:
         match node:
@@ -127,7 +130,7 @@ class Printer(ABC):
                 return Binding.PRODUCT if decimal_parts(node)[1] else Binding.ATOM
             case Quotient():
                 return Binding.POWER if self.stacks_fractions else Binding.PRODUCT
-            case Call(name) if name in ("ln", "sqrt", "exp"):
+            case Call(name) if name in ("ln", "sqrt", "exp", "det", "factorial"):
                 return Binding.POWER
         return _BINDINGS.get(type(node), Binding.ATOM)
 
@@ -157,10 +160,31 @@ class Printer(ABC):
 
     def decimal(self, node: Number | Rounded) -> str:
         digits, exponent = decimal_parts(node)
-        sign = self.signs["-"] if isinstance(node, Rounded) and node.figures < 0 else ""
         if len(exponent) > 13:  # the exponent itself needs a power of ten
-            return sign + self.power(Number(Fraction(10)), _rounded_exponent(exponent))
-        return sign + (self.scientific(digits, exponent) if exponent else digits)
+            size = self.power(Number(Fraction(10)), _rounded_exponent(exponent))
+        else:
+            size = self.scientific(digits, exponent) if exponent else self.digits(digits)
+        return self.negated(size) if isinstance(node, Rounded) and node.figures < 0 else size
+
+    def digits(self, text: str) -> str:
+        return text
+
+    def negated(self, text: str) -> str:
+        return self.signs["-"] + text
+
+    def words(self, text: str) -> str:
+        return printable(text)
+
+    def transposed(self, operand: Formula) -> str:
+        return self.operand(operand, Binding.ATOM) + self.signs["transposed"]
+
+    def name_of(self, node: Formula) -> tuple[Name, bool] | None:
+        """The name that a node is shown as, and whether it is bold."""
+        if isinstance(node, Named):
+            return self.name_of(node.label)
+        if isinstance(node, Symbol | Positive | Bold):
+            return split_name(node.name), isinstance(node, Bold)
+        return None
 
     def hypothesis(self, index: int) -> str:
         return self.symbol(Name("H", "", str(index)))
@@ -205,6 +229,23 @@ def _rounded_exponent(exponent: str) -> Rounded:
     return Rounded(Constant("inf"), figures, digits - 4)
 
 
+def function_name(name: str) -> tuple[str, str, bool]:
+    """The word and the subscript that a function is shown by, and whether it is an inverse."""
+    word = name.removesuffix("inv") or name
+    return *_FUNCTIONS.get(word, (word, "")), word != name
+
+
+def branches(node: Call) -> list[tuple[Formula, Formula | None]]:
+    """The values of nested calls of ifless, with their conditions. The first true one counts."""
+    left, right, value, rest = node.arguments
+    is_nested = isinstance(rest, Call) and rest.name == "ifless"
+    others = branches(rest) if is_nested and isinstance(rest, Call) else [(rest, None)]
+    condition = Comparison((left, right), ("<",))
+    if isinstance(left, Number | Negative) and not isinstance(right, Number | Negative):
+        condition = Comparison((right, left), (">",))
+    return [(value, condition), *others]
+
+
 def is_word(node: Formula) -> bool:
     """Whether a factor is a name of several letters, which must be kept apart from the next."""
     if isinstance(node, Power | Named):
@@ -215,6 +256,18 @@ def is_word(node: Formula) -> bool:
     return len(base) > 1 and base not in GREEK
 
 
+_FUNCTIONS = {
+    "log10": ("log", "10"),
+    "log2": ("log", "2"),
+    "atan": ("arctan", ""),
+    "QF": ("Q", "F"),
+    "acosh": ("arcosh", ""),
+    **{
+        tail + short: (tail, name)
+        for tail in "QF"
+        for short, name in (("pois", "Poisson"), ("binom", "binomial"))
+    },
+}
 _BINDINGS: dict[type, Binding] = {
     AnyOf: Binding.OR,
     AllOf: Binding.AND,

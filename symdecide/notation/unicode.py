@@ -18,25 +18,13 @@ from symdecide.formula.tree import (
     Symbol,
 )
 from symdecide.notation.plain import Plain
-from symdecide.notation.printer import Binding, is_word
+from symdecide.notation.printer import Binding, branches, function_name, is_word
 
 _RAISED = str.maketrans("0123456789-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻")
 _LOWERED = str.maketrans("0123456789ij", "₀₁₂₃₄₅₆₇₈₉ᵢⱼ")
 _ACCENTS = {"": "", "bar": "\u0304", "hat": "\u0302", "tilde": "\u0303", "prime": "′", "star": "*"}
-_FUNCTIONS = {
-    "Qinv": "Q⁻¹",
-    "atan": "arctan",
-    "QF": "Q_F",
-    "Phi": "Φ",
-    "Phiinv": "Φ⁻¹",
-    "erfcinv": "erfc⁻¹",
-    "erfinv": "erf⁻¹",
-    "Qchi2": "Qχ²",
-    "Fchi2": "Fχ²",
-    "Qchi2inv": "Qχ²⁻¹",
-    "Fchi2inv": "Fχ²⁻¹",
-    "chi2pdf": "fχ²",
-}
+_CHI_SQUARE = {"Qchi2": "Qχ²", "Fchi2": "Fχ²", "chi2pdf": "fχ²"}
+_FENCES = {"abs": "||", "norm": "‖‖", "floor": "⌊⌋", "ceil": "⌈⌉", "ceiling": "⌈⌉"}
 
 
 class Unicode(Plain):
@@ -57,7 +45,9 @@ class Unicode(Plain):
 
     def symbol(self, name: Name) -> str:
         subscript = GREEK.get(name.subscript, name.subscript)
-        if subscript.isdigit() or subscript in ("", "i", "j"):
+        if subscript == "1:n":
+            subscript = "₁…ₙ"
+        elif subscript.isdigit() or subscript in ("", "i", "j", "ij"):
             subscript = subscript.translate(_LOWERED)
         else:
             subscript = "_" + subscript
@@ -111,16 +101,23 @@ class Unicode(Plain):
     def call(self, node: Call) -> str:
         first, *rest = node.arguments
         is_simple = self.binding(first) == Binding.ATOM and not isinstance(first, Call | Power)
-        if node.name == "abs":
-            return f"|{self(first)}|"
+        if node.name in _FENCES and not rest:
+            return self(first).join(_FENCES[node.name])
+        if node.name == "ifless":
+            rows = (f"{self(v)} if {self(c)}" if c else self(v) for v, c in branches(node))
+            return "{" + "; else ".join(rows) + "}"
+        if node.name == "factorial":
+            return self.operand(first, Binding.ATOM) + "!"
         if node.name == "sqrt":
             return "√" + (self(first) if is_simple else self.bracketed(first))
         if node.name == "ln" and is_simple:
             return f"ln {self(first)}"
-        if "chi2" in node.name:
+        word, subscript, is_inverse = function_name(node.name)
+        head = self.symbol(Name(_CHI_SQUARE.get(word, word), "", subscript)) + "⁻¹" * is_inverse
+        if word in _CHI_SQUARE:
             parameters = ", ".join(map(self, rest[:1] if rest[1] == ZERO else rest))
-            return f"{_FUNCTIONS[node.name]}({self(first)}; {parameters})"
-        return f"{_FUNCTIONS.get(node.name, node.name)}({', '.join(map(self, node.arguments))})"
+            return f"{head}({self(first)}; {parameters})"
+        return f"{head}({', '.join(map(self, node.arguments))})"
 
     def integral(self, node: Integral) -> str:
         limits = f"{self(node.low)}, {self(node.high)}"

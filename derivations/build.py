@@ -1,0 +1,46 @@
+"""Regenerates each problem's .tex and .md, and the index: python derivations/build.py
+
+They hold no figures, whose bytes would depend on the version of Matplotlib.
+"""
+
+from pathlib import Path
+
+import symdecide as sd
+from symdecide.documents import render
+from symdecide.documents.markdown import escaped
+from symdecide.saving import save
+
+FOLDER = Path(__file__).parent
+OPENING = """\
+# Worked problems
+
+Each problem file stands beside the derivation that symdecide makes from it. For a typeset page with
+figures, run `symdecide derive derivations/NAME.toml -o NAME.pdf`. `python derivations/build.py`
+regenerates this folder.
+
+| Derivation | Problem | LaTeX | Verified steps |
+| :-- | :-- | :-- | --: |
+"""
+
+
+def solved() -> dict[str, sd.Solution]:
+    paths = sorted(FOLDER.glob("*.toml"), key=lambda path: path.stem)
+    return {path.stem: sd.solve(sd.load(path)) for path in paths}
+
+
+def documents(solutions: dict[str, sd.Solution]) -> dict[str, str]:
+    """The text of each generated file, by its name."""
+    files, index = {}, OPENING
+    for name, solution in solutions.items():
+        files[f"{name}.tex"] = sd.latex(solution, figures="none")
+        files[f"{name}.md"] = render(solution, "markdown", figures="none")
+        links = f"[{name}.toml]({name}.toml) | [.tex]({name}.tex)"
+        index += f"| [{escaped(solution._title)}]({name}.md) | {links} | {len(solution.steps)} |\n"
+    return files | {"README.md": index}
+
+
+if __name__ == "__main__":
+    generated = documents(solved())
+    for name, content in generated.items():
+        save(FOLDER / name, content)
+    print(f"Wrote {len(generated)} files in {FOLDER}.")

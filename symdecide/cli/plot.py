@@ -1,0 +1,35 @@
+from typing import TYPE_CHECKING
+
+import click
+
+from symdecide.cli.derive import digits_option, labels_option
+from symdecide.cli.options import takes_problem
+
+if TYPE_CHECKING:
+    from symdecide.problems.problem import Problem
+
+
+@click.command("plot", short_help="Draw the densities, the ROC or another figure.")
+@takes_problem
+@click.option("--roc", is_flag=True, help="Show the curve of a plain threshold too, if it differs.")
+@click.option(
+    "--kind",
+    default="densities",
+    metavar="NAME",
+    help="densities, llr, tradeoff, roc, det or pr [densities].",
+)
+@click.option("-o", "--output", metavar="FILE", required=True, help="A .png, .svg or .pdf file.")
+@labels_option
+@digits_option
+def command(problem: "Problem", kind: str, output: str, labels: str, digits: int) -> None:
+    """Draw one figure of a problem whose symbols all have values.
+
+    PROBLEM is a .toml file, or the hypotheses themselves: "N(0, 1)" "N(2, 1)".
+    """
+    from symdecide.figures import chosen_figure
+    from symdecide.figures.images import image_format, save_figure
+    from symdecide.theory.solver import solve
+
+    image_format(output)
+    save_figure(chosen_figure(solve(problem), kind, labels, digits), output)
+    click.echo(f"Wrote {output}.")

@@ -1,0 +1,96 @@
+"""The threshold slider's markup. Its script only looks up the stops that it is given."""
+
+import json
+from collections.abc import Callable, Iterable
+from html import escape
+
+from symdecide.derivation.blocks import Point, Slider, Text
+from symdecide.documents.document import asset_text
+from symdecide.formula.tree import Symbol
+
+WIDE, HIGH = 340, 180  # the densities' axes; the ROC's are HIGH square
+_RATES = {"False alarm": "P_FA", "Miss": "P_MD", "Detection": "P_D", "Error": "P_e"}
+
+
+def _path(points: Iterable[Point], width: int) -> str:
+    places = (f"{x * width:.1f},{(1 - y) * HIGH:.1f}" for x, y in points)
+    return "M" + " ".join(dict.fromkeys(places))
+
+
+def _axes(width: int, ticks: Iterable[tuple[float, str]], across: str, up: str, left: int) -> str:
+    marks = "".join(
+        f'<path class="axis" d="M{at * width:.1f},{HIGH}v4"/>'
+        f'<text x="{at * width:.1f}" y="{HIGH + 17}">{escape(name)}</text>'
+        for at, name in ticks
+    )
+    return (
+        f'<path class="axis" d="M0,0V{HIGH}H{width}"/>{marks}'
+        f'<text x="{width / 2}" y="{HIGH + 35}">{escape(across)}</text>'
+        f'<text transform="translate({-left},{HIGH / 2}) rotate(-90)">{escape(up)}</text>'
+    )
+
+
+def _densities(slider: Slider, name: str) -> str:
+    shapes = ""
+    for truth, curve in enumerate(slider.curves):
+        area = _path([(curve[0][0], 0), *curve, (curve[-1][0], 0)], WIDE)
+        shapes += (
+            f'<pattern id="{name}-hatch{truth}" width="4" height="4" patternUnits="userSpaceOnUse" '
+            f'patternTransform="rotate({(45, -45)[truth]})"><path class="hatch class{truth}" '
+            f'd="M2,0V4"/></pattern><clipPath id="{name}-wrong{truth}"><path class="wrong"/>'
+            f'</clipPath><path d="{area}" fill="url(#{name}-hatch{truth})" '
+            f'clip-path="url(#{name}-wrong{truth})"/>'
+            f'<path class="curve class{truth}" d="{_path(curve, WIDE)}"/>'
+        )
+    return (
+        f'<svg class="densities" viewBox="-24 -8 {WIDE + 44} {HIGH + 50}" role="img" '
+        f'aria-label="The densities and the errors">{shapes}<path class="cuts"/>'
+        f"{_axes(WIDE, slider.ticks, slider.axis, slider.height, 8)}</svg>"
+    )
+
+
+def _roc(slider: Slider) -> str:
+    ticks = ((0.0, "0"), (0.5, "0.5"), (1.0, "1"))
+    x, y = slider.own
+    return (
+        f'<svg class="roc" viewBox="-28 -8 {HIGH + 38} {HIGH + 50}" role="img" '
+        f'aria-label="The ROC">{_axes(HIGH, ticks, "false alarm", "detection", 12)}'
+        f'<text x="-9" y="5">1</text><path class="chance" d="M0,{HIGH}L{HIGH},0"/>'
+        f'<path class="curve class0" d="{_path(slider.roc, HIGH)}"/>'
+        f'<circle class="own" r="7" cx="{x * HIGH:.1f}" cy="{(1 - y) * HIGH:.1f}"/>'
+        '<circle class="point" r="4"/></svg>'
+    )
+
+
+def slider_html(slider: Slider, text: Callable[[Text], str]) -> str:
+    stops = [
+        {
+            "cuts": [round(cut * WIDE, 1) for cut in stop.cuts],
+            "decisions": stop.decisions,
+            "point": [round(stop.point[0] * HIGH, 1), round((1 - stop.point[1]) * HIGH, 1)],
+            "rule": stop.rule if stop.rule in ("always", "never") else f"if {stop.rule}",
+            "rates": stop.rates,
+        }
+        for stop in slider.stops
+    ]
+    table = {"width": WIDE, "height": HIGH, "start": slider.start, "stops": stops}
+    data = json.dumps(table, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
+    keys = "".join(
+        f'<span><svg viewBox="0 0 30 10"><path class="curve class{truth}" d="M0,5H30"/></svg> '
+        f"{text(label)}</span>"
+        for truth, label in enumerate(slider.labels)
+    )
+    rates = "".join(
+        f"<div>{words}, {text((Symbol(symbol),))}<output></output></div>"
+        for words, symbol in _RATES.items()
+    )
+    return (
+        f'<section class="slider" hidden>\n<div class="plots">{_densities(slider, slider.name)}\n'
+        f'{_roc(slider)}</div>\n<div class="keys">{keys}<span>○ the rule above</span></div>\n'
+        f'<div class="controls"><input type="range" aria-label="Threshold" min="0" '
+        f'max="{len(stops) - 1}" value="{slider.start}"><button>Reset</button></div>\n'
+        f'<p>Decide {text(slider.labels[1])} <output class="condition"></output></p>\n'
+        f'<div class="rates">{rates}</div>\n'
+        f'<script type="application/json">{data}</script>\n'
+        f"<script>\n{asset_text('slider.js')}</script>\n</section>"
+    )

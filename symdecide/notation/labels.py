@@ -1,0 +1,55 @@
+"""What a course calls its classes: H0 and H1, y = 0 and y = 1, ω1 and ω2, or their names."""
+
+from dataclasses import dataclass, replace
+
+from symdecide.errors import InputError, quoted
+from symdecide.formula.conditions import compare
+from symdecide.formula.displays import Applied, Hypothesis
+from symdecide.formula.tree import Formula, Named, Symbol, whole
+from symdecide.notation.words import Words
+
+SCHEMES = ("H", "y", "omega", "names")
+Text = tuple[str | Formula, ...]
+
+
+def scheme_named(word: object) -> str:
+    for scheme in SCHEMES:
+        if str(word).lower().replace("ω", "omega") == scheme.lower():
+            return scheme
+    raise InputError(f"labels must be H, y, omega or names, not {quoted(word)}")
+
+
+@dataclass(frozen=True)
+class Labels:
+    scheme: str = "H"
+    names: tuple[str, ...] = ()  # of the hypotheses
+
+    def formula(self, node: Formula, letter: str = "y") -> Formula:
+        match node:
+            case Hypothesis(index) if self.scheme == "y":
+                return compare(Symbol(letter), "=", whole(index))
+            case Hypothesis(index) if self.scheme == "omega":
+                return Symbol(f"omega{index + 1}")
+            case Hypothesis(index) if self.scheme == "names":
+                return Words(self.names[index]) if index < len(self.names) else node
+            case Named(label):
+                return replace(node, label=self.formula(label))
+            case Applied(head, arguments, given):
+                # In P(H1 | H0) and in the risk R(H1), the first class is the one that is decided.
+                is_decided = head == Symbol("R") or any(isinstance(g, Hypothesis) for g in given)
+                first = (self.formula(a, "yhat" if is_decided else "y") for a in arguments)
+                return Applied(head, tuple(first), tuple(map(self.formula, given)))
+        return node.map(self.formula)
+
+    def text(self, words: Text) -> Text:
+        """In a sentence, "H1 (sea bass)" does not become "sea bass (sea bass)"."""
+        parts, shown = list(words), list[str | Formula]()
+        while parts:
+            part = parts.pop(0)
+            part = part if isinstance(part, str) else self.formula(part)
+            if isinstance(part, Words):
+                part = part.text
+                if parts[:2] == [" (", part] and parts[2:] and str(parts[2]).startswith(")"):
+                    parts[:3] = [str(parts[2])[1:]]
+            shown.append(part)
+        return tuple(part for part in shown if part != "")

@@ -1,0 +1,112 @@
+"""MathML Core, which browsers typeset with no script."""
+
+import re
+from html import escape
+from typing import ClassVar
+
+from symdecide.formula.names import GREEK
+from symdecide.notation.typeset import Typeset
+from symdecide.notation.words import printable
+
+_THIN = '<mspace width=".167em"/>'
+_QUAD = '<mspace width=".8em"/>'
+_RELATIONS = dict(zip(("<=", ">=", "!=", "~", "~=", "<=>"), "≤≥≠∼≈⟺", strict=True))
+_ACCENTS = {"bar": "¯", "hat": "ˆ", "tilde": "˜"}
+
+
+def _tight(sign: str) -> str:
+    return f'<mo lspace="0" rspace="0" stretchy="false">{sign}</mo>'
+
+
+def _bold(letter: str) -> str:
+    """Browsers have no bold style for mathematics, but Unicode has the letters."""
+    for first, last, bold in (("A", "Z", "𝐀"), ("a", "z", "𝐚"), ("Α", "Ω", "𝚨"), ("α", "ω", "𝜶")):
+        if first <= letter <= last:
+            return chr(ord(bold) + ord(letter) - ord(first))
+    return letter
+
+
+class MathML(Typeset):
+    signs: ClassVar[dict[str, str]] = {
+        **{
+            sign: f'<mo form="infix">{escape(shown)}</mo>'
+            for sign, shown in zip("+-", "+−", strict=True)
+        },
+        **{sign: f"<mo>{escape(sign)}</mo>" for sign in "<>=,"},
+        **{sign: f'<mo stretchy="false">{shown}</mo>' for sign, shown in _RELATIONS.items()},
+        **{word: f"{_QUAD}<mtext>{word}</mtext>{_QUAD}" for word in ("and", "or")},
+        **{sign: _tight(sign) for sign in "/!"},
+        "e": "<mi>e</mi>",
+        "pi": "<mi>π</mi>",
+        "inf": "<mn>∞</mn>",
+        "transposed": "<mn>⊤</mn>",
+        "given": '<mo lspace=".28em" rspace=".28em" stretchy="false">|</mo>',
+        "times": "<mo>×</mo>",
+        "dot": "<mo>⋅</mo>",
+        "space": '<mspace width=".33em"/>',
+        "thin": _THIN,
+        "before operator": _THIN,
+        "after operator": _THIN,
+        "half": '<mfrac displaystyle="false"><mn>1</mn><mn>2</mn></mfrac>',
+        "normal": "<mi>𝒩</mi>",
+        "integral": "<mo>∫</mo>",
+        "sum": "<mo>∑</mo>",
+    }
+
+    def digits(self, text: str) -> str:
+        return f"<mn>{text}</mn>"
+
+    def negated(self, text: str) -> str:
+        return _tight("−") + text
+
+    def words(self, text: str) -> str:
+        return f"<mtext>{escape(printable(text))}</mtext>"
+
+    def letters(self, word: str, bold: bool = False) -> str:
+        shown = GREEK.get(word, word)
+        if bold:
+            return f"<mi>{escape(''.join(map(_bold, shown)))}</mi>"
+        if shown.isdigit():
+            return self.digits(shown)
+        if "Α" <= shown <= "Ω":
+            return f'<mi mathvariant="normal">{shown}</mi>'
+        if shown[1:] and (shown == "ij" or not re.search("[A-Za-z]{2}", shown)):
+            return self.group("".join(map(self.letters, shown)))
+        return f"<mi>{escape({'φ': 'ϕ', 'ε': 'ϵ'}.get(shown, shown))}</mi>"
+
+    def accented(self, text: str, accent: str) -> str:
+        return f'<mover accent="true">{text}{_tight(_ACCENTS[accent])}</mover>'
+
+    def primed(self, text: str, low: str, mark: str) -> str:
+        return self.scripted(text, low, _tight("′" if mark == "prime" else "∗"))
+
+    def scripted(self, base: str, low: str, high: str) -> str:
+        tag = "m" + "sub" * bool(low) + "sup" * bool(high)
+        return f"<{tag}>{''.join(self.group(part) for part in (base, low, high) if part)}</{tag}>"
+
+    def summation(self, low: str, high: str) -> str:
+        return f"<munderover>{self.signs['sum']}{self.group(low)}{self.group(high)}</munderover>"
+
+    def group(self, text: str) -> str:
+        return text if re.fullmatch(r"<(m[ino])\b[^<]*</\1>", text) else f"<mrow>{text}</mrow>"
+
+    def operator(self, word: str) -> str:
+        return f"<mi>{escape(word)}</mi>"
+
+    def fenced(self, text: str, tall: bool, marks: str = "()") -> str:
+        style = "" if tall else ' stretchy="false"'
+        return f"<mrow><mo{style}>{marks[0]}</mo>{text}<mo{style}>{marks[1]}</mo></mrow>"
+
+    def fraction(self, top: str, bottom: str) -> str:
+        return f"<mfrac>{self.group(top)}{self.group(bottom)}</mfrac>"
+
+    def root(self, text: str) -> str:
+        return f"<msqrt>{text}</msqrt>"
+
+    def matrix(self, rows: list[list[str]]) -> str:
+        lines = ("".join(f"<mtd>{entry}</mtd>" for entry in row) for row in rows)
+        return self.fenced(f"<mtable>{''.join(f'<mtr>{x}</mtr>' for x in lines)}</mtable>", True)
+
+    def cases(self, rows: list[tuple[str, str]]) -> str:
+        lines = "".join(f"<mtr><mtd>{value}</mtd><mtd>{when}</mtd></mtr>" for value, when in rows)
+        return f'<mrow><mo>{{</mo><mtable class="cases">{lines}</mtable></mrow>'

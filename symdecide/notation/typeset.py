@@ -1,0 +1,207 @@
+"""What all two-dimensional notations share: each choice of a typesetter is made here, once.
+
+A notation supplies only the marks: a fraction, a script, a fence, a letter.
+"""
+
+from abc import abstractmethod
+
+from symdecide.formula.displays import Applied, Array, Integral, SampleSum
+from symdecide.formula.names import GREEK, Name
+from symdecide.formula.tree import (
+    HALF,
+    ZERO,
+    Call,
+    Formula,
+    Named,
+    Negative,
+    Number,
+    Quotient,
+    Symbol,
+)
+from symdecide.notation.printer import Binding, Printer, branches, function_name, is_word
+
+_FENCES = {"abs": "||", "norm": "‖‖", "floor": "⌊⌋", "ceil": "⌈⌉", "ceiling": "⌈⌉"}
+_CHI_SQUARE = {"Qchi2": "Q", "Fchi2": "F", "chi2pdf": "f"}
+_OPERATORS = ("ln", "exp")  # they bring their own space
+
+
+def is_tall(node: Formula) -> bool:
+    tall = Array | Quotient | Integral | SampleSum
+    return any(
+        isinstance(part, tall) or (isinstance(part, Call) and part.name in ("ifless", "choose"))
+        for part in node.walk(into_names=False)
+    )
+
+
+class Typeset(Printer):
+    stacks_fractions = True
+
+    def bracketed(self, node: Formula) -> str:
+        return self.fenced(self(node), is_tall(node))
+
+    def symbol(self, name: Name, bold: bool = False) -> str:
+        text = self.letters(name.base, bold)
+        if name.accent in ("bar", "hat", "tilde"):
+            text = self.accented(text, name.accent)
+        return self._marked(text, name)
+
+    def _marked(self, text: str, name: Name, raised: str = "") -> str:
+        low = self.letters(name.subscript) if name.subscript else ""
+        if name.accent in ("prime", "star"):
+            text = self.primed(text, low, name.accent)
+            return self.scripted(self.group(text), "", raised) if raised else text
+        return self.scripted(text, low, raised) if low or raised else text
+
+    def bold(self, name: Name) -> str:
+        return self.symbol(name, bold=True)
+
+    def scientific(self, digits: str, exponent: str) -> str:
+        size = self.digits(exponent.lstrip("-"))
+        power = self.scripted(
+            self.digits("10"), "", self.negated(size) if "-" in exponent else size
+        )
+        return power if digits == "1" else f"{self.digits(digits)} {self.signs['times']} {power}"
+
+    def factor(self, node: Formula, least: Binding) -> str:
+        return self.signs["half"] if node == HALF else super().factor(node, least)
+
+    def times(self, left: Formula, right: Formula) -> str:
+        after_logarithm = isinstance(left, Call) and left.name == "ln"
+        mixed_number = isinstance(left, Number) and isinstance(right, Quotient)
+        if self.starts_with_digit(right) or after_logarithm or mixed_number:
+            return self.signs["dot"]
+        if isinstance(right, Call) and right.name in _OPERATORS:
+            return self.signs["before operator"]
+        is_function = isinstance(right, Call) and right.name not in ("sqrt", "abs")
+        is_applied = isinstance(right, Named) and isinstance(right.label, Applied)
+        after_root = isinstance(left, Call) and left.name == "sqrt"
+        is_spaced = is_function or is_applied or after_root or is_word(left) or is_word(right)
+        return self.signs["thin"] if is_spaced else " "
+
+    def quotient(self, top: Formula, bottom: Formula) -> str:
+        above, below = (self._inner(part) for part in (top, bottom))
+        return self.fraction(above, below)
+
+    def _inner(self, part: Formula) -> str:
+        """15/8 within a fraction, which would otherwise have three storeys."""
+        is_ratio = isinstance(part, Quotient) and all(
+            isinstance(c, Number) for c in part.children()
+        )
+        return self._small(part) if is_ratio else self(part)
+
+    def power(self, base: Formula, exponent: Formula) -> str:
+        return self._raised(base, self._small(exponent))
+
+    def transposed(self, operand: Formula) -> str:
+        return self._raised(operand, self.signs["transposed"])
+
+    def _raised(self, base: Formula, raised: str) -> str:
+        """A symbol's power stands right above its subscript."""
+        if (found := self.name_of(base)) is None:
+            return self.scripted(self.operand(base, Binding.ATOM), "", raised)
+        name, bold = found
+        letter = Name(name.base, name.accent if name.accent in ("bar", "hat", "tilde") else "")
+        return self._marked(self.symbol(letter, bold), name, raised)
+
+    def _small(self, node: Formula) -> str:
+        """A fraction with a slash, where a stacked one would be too small to read."""
+        if isinstance(node, Negative) and isinstance(node.operand, Quotient):
+            return self.negated(self._small(node.operand))
+        if not isinstance(node, Quotient) or any(map(is_tall, node.children())):
+            return self(node)
+        top = self.operand(node.top, Binding.PRODUCT)
+        return top + self.signs["/"] + self.operand(node.bottom, Binding.POWER)
+
+    def call(self, node: Call) -> str:
+        first, *rest = node.arguments
+        if node.name == "sqrt":
+            return self.root(self(first))
+        if node.name in _FENCES and not rest:
+            return self.fenced(self(first), is_tall(first), _FENCES[node.name])
+        if node.name == "choose" and len(rest) == 1:
+            return self.matrix([[self(first)], [self(rest[0])]])
+        if node.name == "ifless":
+            return self.cases(
+                [
+                    (self(value), self._when(c, place))
+                    for place, (value, c) in enumerate(branches(node))
+                ]
+            )
+        if node.name == "factorial":
+            return self.operand(first, Binding.ATOM) + self.signs["!"]
+        word, lowered, is_inverse = function_name(node.name)
+        low = self.letters(lowered) if lowered else ""
+        if word in _CHI_SQUARE:
+            shift = "" if rest[1] == ZERO else self.fenced(self._small(rest[1]), False)
+            low = self.scripted(self.letters("chi"), self(rest[0]), self.digits("2")) + shift
+            word, rest = _CHI_SQUARE[word], []
+        head = self.letters(word) if len(word) == 1 or word in GREEK else self.operator(word)
+        if low or is_inverse:
+            head = self.scripted(head, low, self.negated(self.digits("1")) if is_inverse else "")
+        if self.is_bare(node):
+            return head + self.signs["after operator"] + self(first)
+        inside = self.signs[","].join(map(self, (first, *rest)))
+        return self.applying(head, inside, any(map(is_tall, (first, *rest))))
+
+    def _when(self, condition: Formula | None, place: int) -> str:
+        if condition is None:
+            return self.words("otherwise")
+        return self.words("else if" if place else "if") + self.signs["space"] + self(condition)
+
+    def is_bare(self, node: Call) -> bool:
+        """Whether the argument needs no brackets, as in ln 2."""
+        first = node.arguments[0]
+        if node.name == "det":
+            return self.binding(first) == Binding.ATOM and not isinstance(first, Call)
+        is_simple = isinstance(first, Quotient | Symbol | Number | Named)
+        return node.name == "ln" and is_simple and self.binding(first) >= Binding.POWER
+
+    def applied(self, node: Applied) -> str:
+        head = self.signs["normal"] if node.head == Symbol("N") else self(node.head)
+        lists = [self.signs[","].join(map(self, p)) for p in (node.arguments, node.given) if p]
+        return self.applying(head, self.signs["given"].join(lists), is_tall(node))
+
+    def applying(self, head: str, inside: str, tall: bool) -> str:
+        return head + self.fenced(inside, tall)
+
+    def array(self, node: Array) -> str:
+        return self.matrix([list(map(self._small, row)) for row in node.rows])
+
+    def integral(self, node: Integral) -> str:
+        sign = self.scripted(self.signs["integral"], self._small(node.low), self._small(node.high))
+        density = self.operand(node.density, Binding.PRODUCT)
+        return f"{sign} {density}{self.signs['thin']}{self.letters('d')} {self(node.variable)}"
+
+    def sample_sum(self, node: SampleSum) -> str:
+        start = self.letters("i") + self.signs["="] + self.digits("1")
+        return (
+            f"{self.summation(start, self(node.count))} {self.operand(node.body, Binding.PRODUCT)}"
+        )
+
+    def summation(self, low: str, high: str) -> str:
+        return self.scripted(self.signs["sum"], low, high)
+
+    @abstractmethod
+    def letters(self, word: str, bold: bool = False) -> str:
+        """One letter in italics, a Greek letter by its name, or a word upright."""
+
+    @abstractmethod
+    def accented(self, text: str, accent: str) -> str: ...
+    @abstractmethod
+    def primed(self, text: str, low: str, mark: str) -> str: ...
+    @abstractmethod
+    def scripted(self, base: str, low: str, high: str) -> str: ...
+    @abstractmethod
+    def group(self, text: str) -> str: ...
+    @abstractmethod
+    def operator(self, word: str) -> str: ...
+    @abstractmethod
+    def fenced(self, text: str, tall: bool, marks: str = "()") -> str: ...
+    @abstractmethod
+    def fraction(self, top: str, bottom: str) -> str: ...
+    @abstractmethod
+    def root(self, text: str) -> str: ...
+    @abstractmethod
+    def matrix(self, rows: list[list[str]]) -> str: ...
+    @abstractmethod
+    def cases(self, rows: list[tuple[str, str]]) -> str: ...
