@@ -8,6 +8,9 @@ from hypothesis import HealthCheck, settings
 
 from symdecide.cli import program
 
+# The tests run in parallel, so threads within each would only get in each other's way.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+
 settings.register_profile(
     "seeded",
     derandomize=True,

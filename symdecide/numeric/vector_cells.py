@@ -1,6 +1,6 @@
 """Estimating the confusion table of a vector rule from random draws, and checking its decisions."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import mpmath
 import numpy as np
@@ -23,7 +23,6 @@ from symdecide.numeric.vector_classifier import VectorClassifier
 from symdecide.progress import progress_bar
 from symdecide.theory.solution import Solution
 from symdecide.vectors.covariances import cholesky
-from symdecide.vectors.discriminants import Discriminants
 from symdecide.vectors.pairs import Pair
 
 BLOCK = 1 << 18  # numbers
@@ -37,7 +36,8 @@ def estimate_vector_cells(
     rule, actions = classifier.discriminants, len(outcome.confusion)
     cells = [(d, j) for j in range(len(rule.means)) for d in range(actions) if d != j]
     rare = [(d, j) for d, j in cells if is_rare(exact_value(outcome.confusion[d][j].value), trials)]
-    level, intervals = LEVEL / (2 * len(cells)), {}
+    level = LEVEL / (2 * len(cells))
+    intervals: Cells = {}
     with progress_bar("Simulating", trials * (len(rule.means) + len(rare)), progress) as advance:
 
         def draws() -> Iterator[Floats]:
@@ -47,13 +47,11 @@ def estimate_vector_cells(
                 advance(min(size, trials - start))
 
         for j, (mean, root) in enumerate(zip(rule.means, rule.roots, strict=True)):
-            counts = sum(
-                np.bincount(classifier.predict(mean + z @ root.T), minlength=actions)
-                for z in draws()
-            )
-            intervals |= {
-                (d, j): [counted(int(counts[d]), trials, level)] for d in range(actions) if d != j
-            }  # type: ignore[index]
+            counts = np.zeros(actions, np.int64)
+            for z in draws():
+                counts += np.bincount(classifier.predict(mean + z @ root.T), minlength=actions)
+            for d in (d for d in range(actions) if d != j):
+                intervals[d, j] = [counted(int(counts[d]), trials, level)]
         for d, j in rare:
             if (
                 classifier.levels is not None
@@ -62,9 +60,7 @@ def estimate_vector_cells(
                 intervals[d, j] = [Interval(0, 0, 0, "counted")]  # beyond the ratio's range
                 continue
             if (aim := _aim(classifier, d, j)) is not None:
-                part = _tilted(
-                    rule, j, *aim, lambda x, d=d: classifier.predict(x) == d, draws(), trials
-                )  # type: ignore[misc]
+                part = _tilted(classifier, d, j, *aim, draws(), trials)
                 intervals[d, j] += [weighed([part], level)] * (part.hits >= FEWEST_HITS)
     return _widened(intervals, getattr(solution, "_cell_errors", None))
 
@@ -97,11 +93,11 @@ def _aim(classifier: VectorClassifier, action: int, truth: int) -> tuple[int, fl
 
 
 def _tilted(
-    rule: Discriminants,
+    classifier: VectorClassifier,
+    action: int,
     truth: int,
     rival: int,
     level: float,
-    is_hit: Callable[[Floats], Floats],
     draws: Iterator[Floats],
     trials: int,
 ) -> Weighted:
@@ -109,6 +105,7 @@ def _tilted(
 
     The weights come from the densities themselves, so a poor s costs precision and nothing else.
     """
+    rule = classifier.discriminants
     pair = Pair.of_floats(*((rule.means[j], rule.covariances[j]) for j in (truth, rival)))
     tilt = pair.ratio_under[0].tail(level).tilt
     rival_whitening = rule.roots[truth].T @ rule.whitenings[rival]  # in the truth's standard units
@@ -123,7 +120,7 @@ def _tilted(
         logs = (np.square(z).sum(axis=1) - np.square(u).sum(axis=1)) / 2 - np.log(
             np.diag(root)
         ).sum()
-        logs = logs[is_hit(rule.means[truth] + u @ rule.roots[truth].T)]
+        logs = logs[classifier.predict(rule.means[truth] + u @ rule.roots[truth].T) == action]
         if len(logs):
             offset = logs.max() if offset is None else offset
             weights = np.exp(np.minimum(logs - offset, 300))

@@ -113,6 +113,7 @@ def _scalar_exponent(notes: Notes, model: Model, beta: Symbol) -> Formula:
     each = tidy(beta * (1 - beta) * (b.mean - a.mean) ** 2 / (2 * mixed) + spread)
     variance = tidy(a.variance * b.variance / mixed)
     centre = tidy(((1 - beta) * a.mean * b.variance + beta * b.mean * a.variance) / mixed)
+    centre = tidy((1 - beta) * a.mean + beta * b.mean) if is_shared else centre
     tilted = Gaussian(centre, variance, sqrt(variance))
     f0, f1 = (Named(likelihood_label(X, j), law.density(X)) for j, law in enumerate((a, b)))
     notes.say(
@@ -170,19 +171,24 @@ def _best_beta(notes: Notes, model: Model, beta: Symbol, exponent: Any) -> Itera
         notes.say("That is found numerically:")
         yield notes.found(Named(label, exponent.best(odds)))
         return
-    gain = spelled_out(exponent).value.diff(beta.value) + odds.value  # minus the logarithm's slope
-    start, end = (tidy(from_object(sp.factor(gain.subs(beta.value, at)))) for at in (0, 1))
-    for at_start in notes.cases(start, ZERO, equal=-1):
-        for at_end in notes.cases(end, ZERO, equal=1) if at_start > 0 else [-1]:
+    slope = spelled_out(exponent).value.diff(beta.value)
+    if is_parabola := notes.facts.is_zero(slope.diff(beta.value, 2)):
+        square = tidy(8 * exponent.substitute({beta: HALF}))  # d², as k = beta (1 - beta) d² / 2
+        start, end = tidy(square / 2), tidy(-square / 2)
+    else:
+        start, end = (tidy(from_object(sp.factor(slope.subs(beta.value, at)))) for at in (0, 1))
+    level = tidy(-odds)
+    for at_start in notes.cases(start, level, equal=-1):
+        for at_end in notes.cases(end, level, equal=1, first=-1) if at_start > 0 else [-1]:
             if at_start < 0 or at_end > 0:
                 notes.say("It is least at an end, where it is the smaller prior:")
                 yield inline(notes.define(label, ZERO if at_start < 0 else ONE))
                 continue
             notes.say("Its slope vanishes at")
-            if notes.facts.is_zero(gain.diff(beta.value, 2)):
-                root = from_object(sp.factor((start / (start - end)).value))
-                best = inline(notes.define(label, root))
+            if is_parabola:
+                best = inline(notes.define(label, HALF + odds / square))
             else:
-                best = notes.found(Named(label, call("root", from_object(gain), beta, ZERO, ONE)))
-            notes.established(from_object(gain - odds.value).substitute({beta: best}), "=", -odds)
+                root = call("root", from_object(slope) + odds, beta, ZERO, ONE)
+                best = notes.found(Named(label, root))
+            notes.established(from_object(slope).substitute({beta: best}), "=", level)
             yield best

@@ -5,11 +5,11 @@ saddle point. Only the smaller tail is integrated, and its logarithm is kept apa
 relative accuracy holds at any depth. A straight contour decays too slowly in few dimensions.
 """
 
-from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import mpmath
 import numpy as np
+from numpy.typing import NDArray
 from scipy import optimize
 
 from symdecide.errors import UnsupportedError
@@ -19,7 +19,7 @@ BITS = 256
 BENDS = (0.4, -0.4, 0.0)
 COARSE_STEP = 0.25
 NEGLIGIBLE = 1e-17
-AGREEMENT = 1e-9  # of two sums; the finer is then far better still
+AGREEMENT = 1e-11  # of two sums, one with half the step of the other
 
 
 class Tail(NamedTuple):
@@ -34,7 +34,7 @@ class Tail(NamedTuple):
 class QuadraticForm:
     """The coefficients are floats, or mpmath numbers that are right to many more digits."""
 
-    def __init__(self, w: Sequence[Any], b: Sequence[Any], c: Any, roughness: float = 0.0) -> None:
+    def __init__(self, w: NDArray[Any], b: NDArray[Any], c: Any, roughness: float = 0.0) -> None:
         self.given, self.c, self.roughness = (w, b), c, roughness
         self.w, self.b = np.array(w, dtype=float), np.array(b, dtype=float)
         self.mean = float(c) + self.w.sum()
@@ -78,7 +78,7 @@ class QuadraticForm:
         integral = _along_hyperbola(exponent, peak, saddle, 1.5 * saddle / np.sqrt(curvature))
         above = mpmath.exp(peak) * integral / mpmath.pi
         sizes = abs(float(self.c)) + abs(float(level)) + abs(self.w).sum()
-        error = 1e-14 + 1e-15 * abs(peak) + self.roughness * (abs(peak) + saddle * sizes)
+        error = 1e-12 + 1e-14 * abs(peak) + self.roughness * (abs(peak) + saddle * sizes)
         return Tail(1 - above, above, error, saddle)
 
     def _saddle(self, level: Any) -> float:
@@ -152,7 +152,7 @@ def _along_hyperbola(exponent: _Exponent, peak: float, saddle: float, width: flo
                     total + integrand(middles, bend).real.sum(),
                     step / 2,
                 )
-                if abs(total - coarse) < AGREEMENT * total:
+                if abs(total - coarse) < (AGREEMENT + 1e-14 * abs(peak)) * total:
                     return float(total * step)
     raise _out_of_reach()
 

@@ -100,4 +100,4 @@ def polynomial(
     pairs = combinations_with_replacement(range(len(xs)), 2) if quadratic else ()
     terms = [quadratic(i, j) * (xs[i] ** 2 if i == j else xs[i] * xs[j]) for i, j in pairs]
     terms += [coefficient * x for coefficient, x in zip(linear, xs, strict=True)]
-    return tidy(total([*terms, constant]))
+    return tidy(total([*(term for term in terms if tidy(term) != ZERO), constant]))

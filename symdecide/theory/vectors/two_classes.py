@@ -101,6 +101,12 @@ def _scored(
         forms: dict[str, tuple[Formula, Text]] = (
             {"p_fa": (model.alpha, ("as required",))} if model.alpha else {}
         )
+        if "gamma" in results and regions.thresholds and not model.alpha:
+            d, gamma = ratio.distance, regions.thresholds[0]
+            forms = {
+                "p_fa": (tidy(call("Q", d / 2 + gamma / d)), ()),
+                "p_md": (tidy(call("Q", d / 2 - gamma / d)), ()),
+            }
         outcome = score(notes, model, Design(Statistic(RATIO, laws), regions, results, forms))
         is_float = exact_laws(model.laws) is None
         return outcome, digits_for(_linear_error(model, ratio.distance)) if is_float else None
@@ -112,7 +118,8 @@ def _scored(
     notes.quote("the inversion of a moment generating function")
     notes.say(
         "In coordinates that make both covariances diagonal, the ratio is a sum of independent "
-        "quadratics in standard normal variables. Its tails have no closed form. They are computed "
+        "quadratics in standard normal variables. Its tails have no general closed form. They "
+        "are computed "
         "from its moment generating function, to {} significant digits:",
         str(digits),
     )
