@@ -103,8 +103,7 @@ def time_reading(path: Path, rows: int) -> None:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        # With --own, every student has numbers of their own.
-        for count in [STUDENTS] if "--own" in sys.argv else [1, 10]:
-            time_grading(Path(scratch), count)
-        for count in [] if "--own" in sys.argv else [100_000, 1_000_000]:
-            time_reading(Path(scratch) / "t.csv", count)
+        for versions in (1, STUDENTS):
+            time_grading(Path(scratch), versions)
+        for rows in (100_000, 1_000_000):
+            time_reading(Path(scratch) / "t.csv", rows)

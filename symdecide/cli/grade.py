@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 @click.option("--student", metavar="ID", help="Grade only this student: an id, email or name.")
 @click.option(
     "--time-limit",
-    type=click.FloatRange(0.01, 3600),
+    type=click.IntRange(1, 3600),
     default=20,
     metavar="SECONDS",
     help="An answer that takes longer to check goes to review [20].",
@@ -42,7 +42,7 @@ def command(
     output: str | None,
     attempts: str | None,
     student: str | None,
-    time_limit: float,
+    time_limit: int,
     as_json: bool,
 ) -> None:
     """Mark each answer, name the slips, and list what needs a person.

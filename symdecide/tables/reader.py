@@ -78,9 +78,10 @@ def _counter(names: Iterable[str]) -> Recogniser:
 def _read_bytes(source: str) -> bytes:
     try:
         with Path(source).open("rb") as file:
-            if os.fstat(file.fileno()).st_size > LARGEST_FILE:
-                raise InputError(f"{source}: the limit for a table is 1 GiB. Split the file.")
-            data = file.read(LARGEST_FILE)
+            size = os.fstat(file.fileno()).st_size  # 0 for a pipe
+            data = file.read((size or LARGEST_FILE) + 1) if size <= LARGEST_FILE else b""
+        if max(size, len(data)) > LARGEST_FILE:
+            raise InputError(f"{source}: the limit for a table is 1 GiB. Split the file.")
     except FileNotFoundError:
         raise InputError(f"{source}: there is no such file. Check its name.") from None
     except OSError as error:
