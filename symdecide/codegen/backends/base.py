@@ -1,0 +1,254 @@
+"""What the back ends share: statements, comments, names, and the helpers that a file needs.
+
+A template is a text file of sections, each after a line `#### name`. `preamble` opens the file,
+`driver` runs it for a check, and the others are helpers. `<<name>>` stands for a helper's name.
+"""
+
+import re
+import textwrap
+from abc import abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from importlib.resources import files
+from typing import ClassVar, NamedTuple
+
+from symdecide import __version__
+from symdecide.codegen import code, runtime
+from symdecide.codegen.backends.expressions import Expressions
+from symdecide.codegen.code import Expression, Program, Routine, Statement, Table, Var
+from symdecide.errors import InputError, quoted
+
+WIDTH = 100
+
+
+class Job(NamedTuple):
+    """A call. Argument i is a block of `widths[i]` columns (0: one number) at `starts[i]`."""
+
+    routine: Routine
+    entries: int
+    starts: tuple[int, ...]
+    widths: tuple[int, ...]
+
+
+@cache
+def _sections(language: str) -> dict[str, str]:
+    text = files(__package__).joinpath(f"{language}.template").read_text("utf-8")
+    _, *parts = re.split(r"^#### (\w+)\n", text, flags=re.MULTILINE)
+    return {name: body.strip("\n") for name, body in zip(parts[::2], parts[1::2], strict=True)}
+
+
+class Backend(Expressions):
+    """Prints one program."""
+
+    language: ClassVar[str]
+    aliases: ClassVar[tuple[str, ...]] = ()
+    suffixes: ClassVar[tuple[str, ...]]
+    tools: ClassVar[tuple[str, ...]]  # the programs that can run it, by preference
+    keywords: ClassVar[frozenset[str]]
+    conventions: ClassVar[str]  # how arrays and errors work, for the header
+    is_vectorised: ClassVar[bool] = True
+    has_helpers_first: ClassVar[bool] = False
+    marker: ClassVar[str] = "#"
+    indent: ClassVar[str] = "  "
+    gap: ClassVar[int] = 1  # blank lines between functions
+    # Each statement's pattern. Those that open a block are closed by `closing`.
+    syntax: ClassVar[dict[str, str]]
+    closing: ClassVar[tuple[str, ...]] = ("}",)
+
+    def __init__(self, program: Program, name: str | None = None) -> None:
+        if name is not None and not (
+            isinstance(name, str) and re.fullmatch("[A-Za-z][A-Za-z0-9_]{0,29}", name)
+        ):
+            raise InputError(
+                f"the name {quoted(name)} cannot begin a function's name. Use a letter, and then "
+                "up to 29 letters, digits or underscores."
+            )
+        self.program, self.name = program, name and name.rstrip("_")
+        self.routine = program.public[0]  # the one being printed
+        self._helpers: dict[str, str] = {}
+        self._declared: set[str] = set()
+        called = re.findall(r"(\w+)\(", " ".join(f"{f}(" for f in self.functions.values()))
+        self._reserved = {*self.keywords, *called, *(self.public(r) for r in program.public)}
+
+    @abstractmethod
+    def definition(self, routine: Routine, is_public: bool) -> list[str]:
+        """The lines of one function."""
+
+    @abstractmethod
+    def table_definition(self, name: str, table: Table) -> list[str]: ...
+
+    @abstractmethod
+    def job(self, job: Job) -> str:
+        """The driver's line that prints the results of a job."""
+
+    @abstractmethod
+    def commands(self, tool: str) -> list[list[str]]:
+        """What builds and runs `driver`, in a folder that also holds `rule` and `input.bin`."""
+
+    def public(self, routine: Routine) -> str:
+        return f"{self.name}_{routine.name}" if self.name else routine.name
+
+    def private(self, name: str) -> str:
+        return f"{self.name or 'sd'}_{name}"
+
+    def variable(self, name: str) -> str:
+        """No name in a program ends in an underscore, so the new name is free."""
+        is_taken = name in self._reserved or name.startswith(self.private(""))
+        return name + "_" * is_taken
+
+    def helper(self, name: str) -> str:
+        if name not in self._helpers:
+            outer = self.routine, self._declared
+            self._helpers[name] = ""
+            own = {routine.name: routine for routine in self.program.private}
+            if name in _sections(self.language):
+                text = self.section(name)
+            else:
+                text = self._function(own.get(name) or runtime.helper(name), False)
+            del self._helpers[name]
+            self._helpers[name] = text  # now after all that it calls
+            self.routine, self._declared = outer
+        return self.private(name)
+
+    def table(self, table: Table) -> str:
+        if table.name not in self._helpers:
+            lines = self.table_definition(self.private(table.name), table)
+            self._helpers[table.name] = "\n".join(self.folded(lines))
+        return self.private(table.name)
+
+    def section(self, name: str) -> str:
+        text = _sections(self.language).get(name, "")
+        return re.sub(r"<<(\w+)>>", lambda match: self.helper(match[1]), text)
+
+    def source(self) -> str:
+        preamble = self.section("preamble")
+        public = [self._function(routine, True) for routine in self.program.public]
+        exports = self.exports()
+        helpers = list(self._helpers.values())
+        functions = helpers + public if self.has_helpers_first else public + helpers[::-1]
+        opening = "\n\n".join(filter(None, ("\n".join(self._header()), preamble, exports)))
+        return ("\n" * (self.gap + 1)).join([opening, *functions]) + "\n"
+
+    def exports(self) -> str:
+        """What makes the public functions visible, if their definitions do not."""
+        return ""
+
+    def driver(self, jobs: Iterable[Job]) -> str:
+        return self.section("driver").replace("JOBS", "\n".join(map(self.job, jobs))) + "\n"
+
+    def signature(self, routine: Routine) -> str:
+        return f"{self.public(routine)}({self.listed(routine.arguments)})"
+
+    def _header(self) -> Iterator[str]:
+        # Python looks for an encoding in the first two lines, so they hold none of the user's text.
+        lines = [f"Written by symdecide {__version__}. This file stands alone.", ""]
+        lines += [*self.program.header, "", "The functions"]
+        for routine in self.program.public:
+            lines += [f"  {self.signature(routine)}", f"      {routine.summary}"]
+        for line in (*lines, "", self.conventions):
+            yield from self.comment(line) or [self.marker]
+
+    def comment(self, text: str) -> list[str]:
+        """Lines that are a comment whatever the text holds."""
+        text = "".join(c if c.isprintable() else " " for c in text).replace("</", "< /")
+        text = re.sub(r"\?(?=\?)", "? ", text).replace("\\", "/")  # C would join lines at these
+        lead = " " * (len(text) - len(text.lstrip()) + 4 * text.startswith(" "))
+        lines = textwrap.wrap(text, WIDTH - 12, subsequent_indent=lead, break_on_hyphens=False)
+        return [f"{self.marker} {line}" for line in lines]
+
+    def _function(self, routine: Routine, is_public: bool) -> str:
+        self.routine, self._declared = routine, {a.name for a in routine.arguments}
+        return "\n".join(self.folded(self.definition(routine, is_public)))
+
+    def folded(self, lines: Iterable[str]) -> Iterator[str]:
+        """Long lines are broken at a space that follows a comma or an operator."""
+        for line in lines:
+            lead = " " * (len(line) - len(line.lstrip())) + 2 * self.indent
+            rest = line
+            while len(rest) > WIDTH and self.can_fold(line):
+                offset = len(line) - len(rest)
+                spaces = [m.end() - 1 for m in re.finditer(r"[-,+*/&|?:] ", rest[: WIDTH - 4])]
+                spaces = [at for at in spaces if at > len(lead) + 20]
+                if not spaces:
+                    break
+                at = min(spaces, key=lambda at: _depth(rest[:at]) - at / 20)
+                yield rest[:at] + self.continuation(line[: offset + at])
+                rest = lead + rest[at + 1 :]
+            yield rest
+
+    def can_fold(self, line: str) -> bool:
+        return not (line.lstrip().startswith(self.marker) or '"' in line)
+
+    def continuation(self, before: str) -> str:
+        return ""
+
+    def indented(self, lines: Iterable[str]) -> list[str]:
+        return [line and self.indent + line for line in lines]
+
+    def block(self, opening: str, body: Sequence[Statement]) -> list[str]:
+        outer = set(self._declared)
+        lines = [opening, *self.indented(self.statements(body)), *self.closing]
+        self._declared = outer
+        return lines
+
+    def statements(self, body: Sequence[Statement]) -> list[str]:
+        return [line for statement in body for line in self._statement(statement)]
+
+    def _statement(self, statement: Statement) -> list[str]:
+        match statement:
+            case code.Let(target, value, words):
+                return [*self.comment(words), *self.assignment(target, value)]
+            case code.Update(target, value):
+                return self.assignment(target, value)
+            case code.Total():
+                return self.total(statement)
+            case code.Refuse(condition, message):
+                words = re.sub(r"[^\w ,.<>=!+*/^()|-]", " ", message, flags=re.ASCII)
+                return self.refusal(self.test(condition), words)
+            case code.When(condition, body, words):
+                if self.is_vectorised:
+                    body = tuple(_masked(inner, condition) for inner in body)
+                opening = self.syntax["if"].format(self.test(condition))
+                return [*self.comment(words), *self.block(opening, body)]
+            case code.While(condition, body):
+                return self.block(self.syntax["while"].format(self.test(condition)), body)
+        name, count = self.show(statement.counter), statement.count
+        return self.block(self.syntax["for"].format(name, count, count - 1), statement.body)
+
+    def test(self, condition: Expression) -> str:
+        return self.call("any", (condition,)) if self.is_vectorised else self.show(condition)
+
+    def assignment(self, target: Var, value: Expression) -> list[str]:
+        lead = "" if target.name in self._declared else self.declaration(target)
+        self._declared.add(target.name)
+        return [lead + self.syntax["let"].format(self.show(target), self.show(value))]
+
+    def declaration(self, target: Var) -> str:
+        return ""
+
+    def refusal(self, test: str, message: str) -> list[str]:
+        action = self.indent + self.syntax["refuse"].format(message)
+        return [self.syntax["if"].format(test), action, *self.closing]
+
+    def total(self, total: code.Total) -> list[str]:
+        is_wide = total.target.kind == "wide"
+        if self.is_vectorised:
+            name = "wide_total" if is_wide else "total"
+            return self.assignment(total.target, code.call(name, total.term, total.row))
+        zero = code.widened(code.Num(0.0)) if is_wide else code.Num(0.0)
+        lines, row = self.assignment(total.target, zero), self.show(total.row)
+        (step,) = self.assignment(total.target, total.target + total.term)
+        opening = self.syntax["each"].format(self.show(total.count))
+        return [*lines, opening, self.indent + re.sub(rf"\b{row}\b", f"{row}[i]", step), "}"]
+
+
+def _masked(statement: Statement, condition: Expression) -> Statement:
+    if isinstance(statement, code.Update):
+        return code.Let(statement.target, code.where(condition, statement.value, statement.target))
+    if isinstance(statement, code.Refuse):
+        return code.Refuse(code.operation("and", condition, statement.condition), statement.message)
+    return statement
+
+
+def _depth(text: str) -> int:
+    return sum(text.count(bracket) for bracket in "([") - sum(text.count(b) for b in ")]")

@@ -1,0 +1,102 @@
+"""The one precedence walk over expressions. A language fills in the tables."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from typing import ClassVar
+
+from symdecide.codegen.code import COMPARISONS, Apply, Expression, Item, Num, Operation, Table, Var
+
+_BINDING = {"or": 1, "and": 1, **dict.fromkeys(COMPARISONS, 2), "+": 3, "-": 3, "*": 4, "/": 4}
+_PREFIX, _ATOM = 5, 6
+WIDE_OPERATIONS = {"+": "add", "-": "sub", "*": "mul", "/": "div", "neg": "neg"}
+
+
+class Expressions(ABC):
+    # The language's own functions: a name, or a pattern with {0}, {1}, ...
+    functions: ClassVar[dict[str, str]]
+    signs: ClassVar[dict[str, str]] = {"and": "&&", "or": "||"}
+    nan: ClassVar[str] = "NaN"
+    infinity: ClassVar[str] = "Inf"
+    part: ClassVar[str] = "{}.{}"
+
+    @abstractmethod
+    def variable(self, name: str) -> str: ...
+
+    @abstractmethod
+    def helper(self, name: str) -> str:
+        """The name of a helper, which is then included in the file."""
+
+    @abstractmethod
+    def table(self, table: Table) -> str:
+        """The name of a table, which is then included in the file."""
+
+    @abstractmethod
+    def item(self, item: Item) -> str: ...
+
+    def digits(self, value: float) -> str:
+        """A finite number that is not negative."""
+        return repr(value).removesuffix(".0")
+
+    def number(self, value: float) -> str:
+        if math.isnan(value):
+            return self.nan
+        return "-" * (value < 0) + (self.infinity if math.isinf(value) else self.digits(abs(value)))
+
+    def listed(self, expressions: Iterable[Expression]) -> str:
+        return ", ".join(map(self.show, expressions))
+
+    def show(self, node: Expression, least: int = 0) -> str:
+        """The expression, in brackets if it binds less tightly than `least`."""
+        text, binding = self._bound(node)
+        return f"({text})" if binding < least else text
+
+    def _bound(self, node: Expression) -> tuple[str, int]:
+        match node:
+            case Num(value, kind):
+                text = str(int(value)) if kind == "int" else self.number(float(value))
+                return text, _PREFIX if value < 0 else _ATOM
+            case Var(name):
+                return self.variable(name), _ATOM
+            case Table():
+                return self.table(node), _ATOM
+            case Item():
+                return self.item(node), _ATOM
+            case Apply(name, arguments):
+                return self.call(name, arguments), _ATOM
+        assert isinstance(node, Operation)
+        if node.sign in ("hi", "lo"):
+            return self.wide_part(node.operands[0], node.sign), _ATOM
+        if node.kind == "wide":
+            return self.wide_operation(node)
+        return self.operation(node.sign, node.operands)
+
+    def call(self, name: str, arguments: tuple[Expression, ...]) -> str:
+        pattern = self.functions.get(name) or self.helper(name)
+        if "{0}" not in pattern:
+            return f"{pattern}({self.listed(arguments)})"
+        # What stands directly inside brackets needs none of its own.
+        return pattern.format(
+            *(self.show(a, 0 if f"({{{i}}})" in pattern else 2) for i, a in enumerate(arguments))
+        )
+
+    def wide_part(self, operand: Expression, part: str) -> str:
+        return self.part.format(self.show(operand, _ATOM), part)
+
+    def wide_operation(self, node: Operation) -> tuple[str, int]:
+        return self.call(WIDE_OPERATIONS[node.sign], node.operands), _ATOM
+
+    def operation(self, sign: str, operands: tuple[Expression, ...]) -> tuple[str, int]:
+        if sign == "neg":
+            return "-" + self.show(operands[0], _ATOM), _PREFIX
+        binding, (left, right) = _BINDING[sign], operands
+        if sign in ("+", "-") and isinstance(right, Num) and right.value < 0:
+            sign, right = "+" if sign == "-" else "-", Num(-right.value, right.kind)
+        if sign in ("and", "or"):
+            # NumPy's & binds more tightly than a comparison.
+            inner = 3 if self.signs[sign] in "&|" else 2
+            is_chain = isinstance(left, Operation) and left.sign == sign
+            sides = self.show(left, 0 if is_chain else inner), self.show(right, inner)
+        else:
+            sides = self.show(left, binding), self.show(right, binding + 1)
+        return f" {self.signs.get(sign, sign)} ".join(sides), binding

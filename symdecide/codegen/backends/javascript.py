@@ -1,0 +1,81 @@
+"""JavaScript, as an ES module."""
+
+from typing import ClassVar
+
+from symdecide.codegen import code
+from symdecide.codegen.backends.base import Backend, Job
+from symdecide.codegen.code import Item, Num, Routine, Table, Var
+
+_SAME = ("abs", "atan2", "cos", "exp", "expm1", "floor", "log1p", "sin", "sqrt")
+_WORDS = """arguments await break case catch class const continue debugger default delete do else
+    enum eval export extends false finally for function if implements import in instanceof interface
+    let new null package private protected public return static super switch this throw true try
+    typeof undefined var void while with yield Math Number Infinity NaN RangeError TypeError i"""
+
+
+class JavaScript(Backend):
+    language, aliases, suffixes, tools = "javascript", ("js",), (".mjs", ".js"), ("node", "nodejs")
+    keywords = frozenset(_WORDS.split())
+    conventions = (
+        "An ES module. Each call takes one observation: a number, or an array if it has several. "
+        "NaN, or parameters outside the assumptions, throw a RangeError."
+    )
+    is_vectorised, marker, infinity = False, "//", "Infinity"
+    signs: ClassVar = {"and": "&&", "or": "||", "==": "===", "!=": "!=="}
+    functions: ClassVar = {
+        **{name: f"Math.{name}" for name in _SAME},
+        "ln": "Math.log",
+        "power": "Math.pow",
+        "indicator": "Number",
+        "is_nan": "Number.isNaN",
+        "is_finite": "Number.isFinite",
+        "where": "({0} ? {1} : {2})",
+        "not": "!({0})",
+    }
+    syntax: ClassVar = {
+        "let": "{} = {};",
+        "if": "if ({}) {{",
+        "while": "while ({}) {{",
+        "for": "for (let {0} = 0; {0} < {1}; {0}++) {{",
+        "each": "for (let i = 0; i < {}; i++) {{",
+        "refuse": 'throw new RangeError("{}");',
+    }
+
+    def private(self, name: str) -> str:
+        return f"_{name}"
+
+    def item(self, item: Item) -> str:
+        return self.show(item.holder) + "".join(f"[{self.show(at)}]" for at in item.place)
+
+    def declaration(self, target: Var) -> str:
+        statements = (n for n in code.nodes(self.routine.body) if getattr(n, "target", 0) == target)
+        first, *others = statements
+        return "let " if others or isinstance(first, code.Total) else "const "
+
+    def definition(self, routine: Routine, is_public: bool) -> list[str]:
+        body = self.statements(routine.body)
+        numbers = [argument for argument in routine.arguments if argument.kind != "row"]
+        if is_public and numbers:
+            body.insert(0, self.call("require_numbers", tuple(numbers)) + ";")
+        results = self.listed(routine.results)
+        if len(routine.shape) == 2:
+            rows = zip(*[iter(routine.results)] * routine.shape[1], strict=True)
+            results = ", ".join(f"[{self.listed(row)}]" for row in rows)
+        body.append(f"return [{results}];" if routine.shape else f"return {results};")
+        name = (
+            f"export function {self.public(routine)}" if is_public else f"function _{routine.name}"
+        )
+        opening = f"{name}({self.listed(routine.arguments)}) {{"
+        return [*self.comment(routine.summary), opening, *self.indented(body), "}"]
+
+    def table_definition(self, name: str, table: Table) -> list[str]:
+        rows = [f"[{self.listed(map(Num, row))}]," for row in table.rows]
+        return [f"const {name} = [", *self.indented(rows), "];"]
+
+    def job(self, job: Job) -> str:
+        blocks = [list(block) for block in zip(job.starts, job.widths, strict=True)]
+        takes_rows = int(job.routine.takes_rows)
+        return f"show(rule.{self.public(job.routine)}, {job.entries}, {blocks}, {takes_rows});"
+
+    def commands(self, tool: str) -> list[list[str]]:
+        return [[tool, "driver.mjs"]]

@@ -1,0 +1,110 @@
+"""MATLAB and Octave, vectorised.
+
+A function file shows only one function. So the file is a script that defines a handle for each.
+"""
+
+from typing import ClassVar
+
+from symdecide.codegen.backends.base import Backend, Job
+from symdecide.codegen.code import Expression, Item, Num, Routine, Table, Var, whole
+
+_SAME = ("abs", "atan2", "cos", "exp", "expm1", "floor", "power", "sin")
+_WORDS = """break case catch classdef continue else elseif end for function global if otherwise
+    parfor persistent return spmd switch try while do until endif endfor endwhile endfunction
+    endswitch end_try_catch unwind_protect unwind_protect_cleanup end_unwind_protect endparfor
+    endclassdef endspmd endmethods endproperties endevents endenumeration endarguments arguments
+    error e pi eps gamma beta i j I J Inf inf NaN nan NA true false ans nargin nargout varargin
+    varargout out"""
+
+
+class Matlab(Backend):
+    language, aliases, suffixes, tools = "matlab", ("octave",), (".m",), ("octave-cli", "octave")
+    keywords = frozenset(_WORDS.split())
+    conventions = (
+        "For MATLAB R2016b or later, and Octave. Run this script once: it defines the function "
+        "handles above. Arguments are scalars or arrays of one size; observations of several "
+        "numbers are the rows of a matrix. Actions count from 0. NaN, or parameters outside the "
+        "assumptions, are an error."
+    )
+    marker, closing = "%", ("end",)
+    signs: ClassVar = {"and": "&", "or": "|", "!=": "~=", "*": ".*", "/": "./"}
+    functions: ClassVar = {
+        **{name: name for name in _SAME},
+        "is_nan": "isnan",
+        "is_finite": "isfinite",
+        "not": "not",
+        "indicator": "double",
+        "Wide": "struct('hi', {0}, 'lo', {1})",
+        "any": "nnz",
+    }
+    syntax: ClassVar = {
+        "let": "{} = {};",
+        "if": "if {}",
+        "while": "while {}",
+        "for": "for {0} = 0:{2}",
+        "refuse": "error('symdecide:refused', '{}');",
+    }
+
+    def continuation(self, before: str) -> str:
+        return " ..."
+
+    def can_fold(self, line: str) -> bool:
+        return super().can_fold(line) and "error('" not in line
+
+    def wide_part(self, operand: Expression, part: str) -> str:
+        if isinstance(operand, Var | Item):
+            return super().wide_part(operand, part)
+        return self.call(part, (operand,))  # MATLAB takes no field of a call
+
+    def table(self, table: Table) -> str:
+        return super().table(table) + "()"
+
+    def item(self, item: Item) -> str:
+        holder, place = item.holder, [self.show(whole(1) + at) for at in item.place]
+        if isinstance(item.place[0], Num):
+            place[0] = str(int(item.place[0].value) + 1)
+        if isinstance(holder, Table):
+            return f"{self.helper('entry')}({self.show(holder)}, {', '.join(place)})"
+        return (
+            f"{self.show(holder)}(:, {place[0]})"
+            if holder.kind == "row"
+            else f"{self.show(holder)}{{{place[0]}}}"
+        )
+
+    def exports(self) -> str:
+        lines = []
+        for routine in self.program.public:
+            arguments, shape = self.listed(routine.arguments), " ".join(map(str, routine.shape))
+            block, rows = self.private(f"{routine.name}_of"), str(routine.takes_rows).lower()
+            mapping = f"{self.helper('mapped')}(@{block}, {{{arguments}}}, {rows}, [{shape}])"
+            lines.append(f"{self.public(routine)} = @({arguments}) {mapping};")
+        return "\n".join(self.folded(lines))
+
+    def definition(self, routine: Routine, is_public: bool) -> list[str]:
+        body, results = self.statements(routine.body), self.listed(routine.results)
+        body.append(f"out = {{{results}}};" if routine.shape else f"out = {results};")
+        name = self.private(routine.name + "_of" * is_public)
+        opening = f"function out = {name}({self.listed(routine.arguments)})"
+        return [*self.comment(routine.summary), opening, *self.indented(body), "end"]
+
+    def table_definition(self, name: str, table: Table) -> list[str]:
+        rows = [f"[{self.listed(map(Num, row))}];" for row in table.rows]
+        body = [
+            "persistent table;",
+            "if isempty(table)",
+            "  table = [",
+            *self.indented(self.indented(rows)),
+            "  ];",
+            "end",
+            "out = table;",
+        ]
+        return [f"function out = {name}()", *self.indented(body), "end"]
+
+    def job(self, job: Job) -> str:
+        blocks = (
+            f"take({s}, {job.entries}, {w})" for s, w in zip(job.starts, job.widths, strict=True)
+        )
+        return f"show(@() {self.public(job.routine)}({', '.join(blocks)}));"
+
+    def commands(self, tool: str) -> list[list[str]]:
+        return [[tool, "--quiet", "--norc", "--no-history", "--no-window-system", "driver.m"]]

@@ -1,0 +1,101 @@
+"""Python with NumPy: vectorised and typed."""
+
+import builtins
+import keyword
+from typing import ClassVar
+
+from symdecide.codegen.backends.base import Backend, Job
+from symdecide.codegen.code import Apply, Expression, Item, Num, Operation, Routine, Table
+
+_SAME = ("abs", "cos", "exp", "expm1", "floor", "log1p", "power", "sin", "sqrt", "where", "any")
+
+
+class Python(Backend):
+    language, aliases, suffixes, tools = "python", ("py", "numpy"), (".py",), ("python",)
+    keywords = frozenset([*keyword.kwlist, *dir(builtins), "np", "math", "block", "Real", "Any"])
+    conventions = (
+        "Arguments are numbers or arrays, and broadcast. The numbers of one observation, and "
+        "a result with several entries, lie along the last axes. NaN, or parameters outside the "
+        "assumptions, raise ValueError."
+    )
+    indent, gap, closing = "    ", 2, ()
+    nan, infinity = "np.nan", "np.inf"
+    signs: ClassVar = {"and": "&", "or": "|"}
+    functions: ClassVar = {
+        **{name: f"np.{name}" for name in _SAME},
+        "ln": "np.log",
+        "atan2": "np.arctan2",
+        "not": "np.logical_not",
+        "is_nan": "np.isnan",
+        "is_finite": "np.isfinite",
+    }
+    syntax: ClassVar = {
+        "let": "{} = {}",
+        "if": "if {}:",
+        "while": "while {}:",
+        "for": "for {} in range({}):",
+        "refuse": 'raise ValueError("{}")',
+    }
+
+    def private(self, name: str) -> str:
+        return f"_{name}"
+
+    def digits(self, value: float) -> str:
+        return repr(value)
+
+    def continuation(self, before: str) -> str:
+        is_bracketed = sum(map(before.count, "([")) > sum(map(before.count, ")]"))
+        return "" if is_bracketed else " \\"
+
+    def item(self, item: Item) -> str:
+        return self.show(item.holder) + "".join(f"[{self.show(at)}]" for at in item.place)
+
+    def wide_operation(self, node: Operation) -> tuple[str, int]:
+        """Wide numbers have operators here, which take a float on their right as it is."""
+        first, *others = node.operands
+        others = [
+            o.arguments[0] if isinstance(o, Apply) and o.name == "widen" else o for o in others
+        ]
+        return self.operation(node.sign, (first, *others))
+
+    def _type(self, value: Expression | Routine) -> str:
+        return self.helper("Wide") if value.kind == "wide" else "Real"
+
+    def definition(self, routine: Routine, is_public: bool) -> list[str]:
+        results = self.listed(routine.results)
+        body = [
+            *self.statements(routine.body),
+            f"return [{results}]" if routine.shape else f"return {results}",
+        ]
+        arguments = ", ".join(f"{self.show(a)}: {self._type(a)}" for a in routine.arguments)
+        returned = f"list[{self._type(routine)}]" if routine.shape else self._type(routine)
+        if not is_public:
+            opening = f"def {self.private(routine.name)}({arguments}) -> {returned}:"
+            return [*self.comment(routine.summary), opening, *self.indented(body)]
+        number = "np.int8" if routine.kind == "int" else "np.float64"
+        returned_array = f"NDArray[{number}]"
+        if routine.arguments:
+            options = [self.listed(routine.arguments), *(["rows=True"] * routine.takes_rows)]
+            options += [f"shape={routine.shape}"] * bool(routine.shape)
+            mapping = f"return {self.helper('mapped')}(block, {number}, {', '.join(options)})"
+            body = ["", f"def block({arguments}) -> {returned}:", *self.indented(body), "", mapping]
+        elif routine.shape:
+            shaping = f".reshape{routine.shape}" * (len(routine.shape) > 1)
+            body = [f"return np.array([{results}], {number}){shaping}"]
+        else:
+            returned_array = "float"
+        arguments = ", ".join(f"{self.show(a)}: ArrayLike" for a in routine.arguments)
+        opening = f"def {self.public(routine)}({arguments}) -> {returned_array}:"
+        return [opening, *self.indented([f'"""{routine.summary}"""', *body])]
+
+    def table_definition(self, name: str, table: Table) -> list[str]:
+        rows = [f"[{self.listed(map(Num, row))}]," for row in table.rows]
+        return [f"{name} = np.array([", *self.indented(rows), "])"]
+
+    def job(self, job: Job) -> str:
+        blocks = list(zip(job.starts, job.widths, strict=True))
+        name, takes_rows = self.public(job.routine), job.routine.takes_rows
+        return f"show(rule.{name}, {job.entries}, {blocks}, {takes_rows})"
+
+    def commands(self, tool: str) -> list[list[str]]:
+        return [[tool, "-B", "-W", "error", "driver.py"]]

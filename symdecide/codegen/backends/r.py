@@ -1,0 +1,85 @@
+"""R, vectorised, with its base packages only."""
+
+import math
+from typing import ClassVar
+
+from symdecide.codegen.backends.base import Backend, Job
+from symdecide.codegen.code import Item, Num, Routine, Table, Var, whole
+
+_SAME = ("abs", "atan2", "cos", "exp", "expm1", "floor", "log1p", "sin", "sqrt")
+_WORDS = """if else repeat while function for in next break TRUE FALSE NULL Inf NaN NA T F pi gamma
+    beta list stop block"""
+
+
+class R(Backend):
+    language, suffixes, tools = "r", (".R",), ("Rscript",)
+    keywords = frozenset(_WORDS.split())
+    conventions = (
+        "Load this file with source(). Arguments are single numbers or vectors of one length; "
+        "observations of several numbers are the rows of a matrix. Actions count from 0. NA, NaN, "
+        "or parameters outside the assumptions, are an error."
+    )
+    part = "{}${}"
+    signs: ClassVar = {"and": "&", "or": "|"}
+    functions: ClassVar = {
+        **{name: name for name in _SAME},
+        "ln": "log",
+        "power": "({0})^({1})",
+        "is_nan": "is.na",
+        "is_finite": "is.finite",
+        "indicator": "as.integer",
+        "any": "any({0}, na.rm = TRUE)",
+        "Wide": "list(hi = {0}, lo = {1})",
+        "normal_tail": "stats::pnorm(-({0}))",
+    }
+    syntax: ClassVar = {
+        "let": "{} <- {}",
+        "if": "if ({}) {{",
+        "while": "while ({}) {{",
+        "for": "for ({0} in 0:{2}) {{",
+        "refuse": 'stop("{}", call. = FALSE)',
+    }
+
+    def private(self, name: str) -> str:
+        return f".{super().private(name)}"
+
+    def digits(self, value: float) -> str:
+        """R does not always round a decimal correctly. It reads hexadecimal exactly."""
+        if value < 2**53 and (value * 1024).is_integer() and len(repr(value)) < 16:
+            return super().digits(value)
+        if value < 2**-960:  # nor does it scale the digits of a number this small
+            return f"({self.digits(math.ldexp(value, 200))} * 2^-200)"
+        return value.hex()
+
+    def item(self, item: Item) -> str:
+        holder, place = item.holder, [self.show(whole(1) + at) for at in item.place]
+        if isinstance(item.place[0], Num):
+            place[0] = str(int(item.place[0].value) + 1)
+        if isinstance(holder, Var) and holder.kind != "row":
+            return f"{self.show(holder)}[[{place[0]}]]"
+        return f"{self.show(holder)}[{', ' * (holder.kind == 'row')}{', '.join(place)}]"
+
+    def definition(self, routine: Routine, is_public: bool) -> list[str]:
+        results, arguments = self.listed(routine.results), self.listed(routine.arguments)
+        body = [*self.statements(routine.body), f"list({results})" if routine.shape else results]
+        if is_public and (routine.arguments or routine.shape):
+            options = [f"list({arguments})", *(["rows = TRUE"] * routine.takes_rows)]
+            options += [f"shape = c({', '.join(map(str, routine.shape))})"] * bool(routine.shape)
+            mapping = f"{self.helper('mapped')}(block, {', '.join(options)})"
+            body = [f"block <- function({arguments}) {{", *self.indented(body), "}", mapping]
+        name = self.public(routine) if is_public else self.private(routine.name)
+        opening = f"{name} <- function({arguments}) {{"
+        return [*self.comment(routine.summary), opening, *self.indented(body), "}"]
+
+    def table_definition(self, name: str, table: Table) -> list[str]:
+        rows = ",\n".join(f"c({self.listed(map(Num, row))})" for row in table.rows)
+        return [f"{name} <- rbind(", *self.indented(rows.splitlines()), ")"]
+
+    def job(self, job: Job) -> str:
+        blocks = (
+            f"take({s}, {job.entries}, {w})" for s, w in zip(job.starts, job.widths, strict=True)
+        )
+        return f"show({self.public(job.routine)}({', '.join(blocks)}))"
+
+    def commands(self, tool: str) -> list[list[str]]:
+        return [[tool, "--vanilla", "--default-packages=NULL", "driver.R"]]

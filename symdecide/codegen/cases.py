@@ -1,0 +1,185 @@
+"""A solution's open symbols as parameters, and the cases that their values choose between."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+import sympy as sp
+
+from symdecide.codegen import code
+from symdecide.codegen.code import Expression, Num, Routine, Var, operation
+from symdecide.codegen.lowering import Scope, fresh
+from symdecide.codegen.special_cases import Case, all_cases
+from symdecide.formula.conditions import compare
+from symdecide.formula.tree import Call, Formula, Symbol, mapped, symbols_in
+from symdecide.notation import as_plain
+from symdecide.problems.model import Model
+from symdecide.reading import read_expression
+from symdecide.reasoning.facts import Facts
+from symdecide.theory.solution import Solution
+from symdecide.theory.values import open_conditions
+
+
+@dataclass
+class Setting:
+    """What all the routines of one program share."""
+
+    model: Model
+    cases: list[Case]
+    parameters: dict[str, Var]  # by the names of their symbols
+    requirements: list[Formula]
+    private: dict[object, Routine] = field(default_factory=dict)
+
+    @property
+    def arguments(self) -> tuple[Var, ...]:
+        return tuple(self.parameters.values())
+
+    @property
+    def has_rough_thresholds(self) -> bool:
+        """Whether the code finds a threshold from chi-square tails, which have a float's digits."""
+        cuts = (cut for case in self.cases for cut in case.outcome.regions.thresholds)
+        calls = (node for cut in cuts for node in cut.walk() if isinstance(node, Call))
+        return any("chi2" in node.name and node.value.free_symbols for node in calls)
+
+    def scope(self, *data: Var) -> Scope:
+        variables = {variable.name: variable for variable in data} | self.parameters
+        return Scope(variables, self.private, self.model.facts)
+
+    def keep(self, routine: Routine) -> Routine:
+        return self.private.setdefault(routine.name, routine)
+
+    def sample_values(self, index: int) -> Iterator[dict[str, float]]:
+        """Parameters within one case, rounded so that an equality between them survives."""
+        case, symbols = self.cases[index], [sp.Symbol(name) for name in self.parameters]
+        facts, count = case.outcome.facts, self.model.samples.value
+        for point in facts.points(*map(facts.resolved, symbols)) if symbols else ():
+            near = {
+                symbol: sp.ceiling(float(v)) if symbol in count.free_symbols else _short(float(v))
+                for symbol, v in point.items()
+            }
+            values = {symbol: facts.resolved(symbol).xreplace(near) for symbol in symbols}
+            if not any(sp.S(value).free_symbols for value in values.values()):
+                values = {symbol: sp.Rational(float(value)) for symbol, value in values.items()}
+                known = Facts().defining(values)
+                if all(map(known.proves, (*case.conditions, *self.requirements))):
+                    yield {symbol.name: float(value) for symbol, value in values.items()}
+
+    def opening(self, *data: Var) -> tuple[Scope, Expression]:
+        """The start of a public routine, and the number of the case that holds."""
+        scope = self.scope(*data)
+        if not self.parameters:
+            return scope, Num(0.0)
+        which = scope.let("which", self.keep(_case_routine(self))(*self.arguments))
+        scope.refuse(code.is_nan(which), "the derivation has no case for these parameters")
+        return scope, which
+
+    def branches(self, scope: Scope, which: Expression) -> Iterator[tuple[Case, Scope]]:
+        """Each case with the body of its branch, which is closed when the next is asked for."""
+        for index, case in enumerate(self.cases):
+            inner = scope.inner(case.outcome.facts)
+            yield case, inner
+            if self.cases[1:] and inner.statements:
+                words = " and ".join(map(as_plain, case.conditions))
+                test = operation("==", which, index)
+                scope.statements.append(code.When(test, tuple(inner.statements), words))
+            else:
+                scope.statements += [
+                    code.Let(s.target, s.value) if isinstance(s, code.Update) else s
+                    for s in inner.statements
+                ]
+
+    def by_cases(
+        self,
+        scope: Scope,
+        which: Expression,
+        find: Callable[[Scope, Case], list[Expression]],
+        defaults: Sequence[Expression],
+    ) -> tuple[Expression, ...]:
+        """The values that `find` gives in the case that holds, and the defaults beyond them."""
+        if not self.cases[1:]:
+            scope.facts = self.cases[0].outcome.facts
+            return tuple(find(scope, self.cases[0]))
+        results = [scope.let(f"entry{place}", value) for place, value in enumerate(defaults)]
+        for case, inner in self.branches(scope, which):
+            values = find(inner, case)
+            inner.statements += map(code.Update, results, values)
+        return tuple(results)
+
+
+def setting_of(solution: Solution) -> Setting:
+    model = solution._model
+    # The last of the priors that sum to 1 is worked out from the others.
+    defined = {
+        Symbol(symbol.name): read_expression(value)
+        for symbol, value in model.facts.definitions.items()
+    }
+
+    def completed(formula: Formula) -> Formula:
+        return formula.substitute(defined)
+
+    cases = [mapped(case, completed) for case in all_cases(solution)]
+    stated = solution.problem._model
+    requirements = [
+        *model.assumed,
+        *(r.comparison.substitute(stated.values) for r in stated.implied),
+    ]
+    if model.alpha and model.power:
+        requirements.append(compare(model.power, ">", model.alpha))
+    model = mapped(model, completed)
+    used = formulas_in((model.laws, model.costs, model.samples))
+    used += model.priors if model.laws else ()
+    for case in cases:
+        used += formulas_in((case.conditions, case.outcome.regions, case.outcome.confusion))
+    names = {symbol.name for symbol in symbols_in(*used)} & set(model.symbol_names)
+    taken = {"x"} if model.laws else {"belief"}
+    parameters = {name: Var(fresh(name, taken)) for name in model.symbol_names if name in names}
+    relevant = [
+        requirement
+        for requirement in open_conditions(map(completed, requirements))
+        if {symbol.name for symbol in symbols_in(requirement)} <= names
+    ]
+    return Setting(model, cases, parameters, relevant)
+
+
+def _short(value: float) -> sp.Expr:
+    fraction, exponent = math.frexp(value)
+    return sp.Rational(math.ldexp(round(fraction * 1024), exponent - 10))
+
+
+def formulas_in(holder: object) -> list[Formula]:
+    found: list[Formula] = []
+
+    def note(formula: Formula) -> Formula:
+        found.append(formula)
+        return formula
+
+    mapped(holder, note)
+    return found
+
+
+def _case_routine(setting: Setting) -> Routine:
+    scope = setting.scope()
+    in_laws = formulas_in(setting.model.laws)
+    for name, parameter in setting.parameters.items():
+        if Symbol(name) in symbols_in(*in_laws):
+            fits = code.call("is_moderate", parameter, kind="bool")
+            scope.refuse(code.fails(fits), f"{name} must be 0, or from 1e-60 to 1e60 in size")
+        else:
+            fits = code.call("is_finite", parameter, kind="bool")
+            scope.refuse(code.fails(fits), f"{name} must be finite")
+    for requirement in setting.requirements:
+        words = f"the derivation assumes {as_plain(requirement)}"
+        scope.refuse(code.fails(scope.holds(requirement)), words)
+    result: Expression = Num(0.0)
+    if any(case.conditions for case in setting.cases):
+        result = scope.let("which", code.NAN)
+        for index, case in reversed(list(enumerate(setting.cases))):
+            scope.facts = case.outcome.facts
+            tests = [scope.holds(condition) for condition in case.conditions]
+            value = (
+                code.where(code.joined("and", tests), Num(index), result) if tests else Num(index)
+            )
+            words = " and ".join(map(as_plain, case.conditions))
+            scope.statements.append(code.Let(result, value, words))
+    summary = "Checks the parameters, and gives the number of the case that they fall in."
+    return Routine("case_of", summary, setting.arguments, tuple(scope.statements), (result,))

@@ -1,0 +1,246 @@
+"""Routines in no particular language. Each back end prints them.
+
+A routine is written for one observation. NumPy, R and MATLAB run the same statements on whole
+arrays, so a branch is entered, and a loop goes on, while its condition holds for any entry.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, fields
+from functools import reduce
+from typing import Any, Literal
+
+# "wide" is the sum of two floats; "row" holds the numbers that make up one observation.
+Kind = Literal["real", "wide", "bool", "int", "row"]
+COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
+
+
+class Expression:
+    kind: Kind
+
+    def __add__(self, other: "Expression | float") -> "Expression":
+        return operation("+", self, other)
+
+    def __sub__(self, other: "Expression | float") -> "Expression":
+        return operation("-", self, other)
+
+    def __mul__(self, other: "Expression | float") -> "Expression":
+        return operation("*", self, other)
+
+    def __truediv__(self, other: "Expression | float") -> "Expression":
+        return operation("/", self, other)
+
+    def __neg__(self) -> "Expression":
+        return Operation("neg", (self,), self.kind)
+
+
+@dataclass(frozen=True)
+class Num(Expression):
+    value: float
+    kind: Kind = "real"
+
+
+@dataclass(frozen=True)
+class Var(Expression):
+    """A variable. With a `length` it is a list, which only `Item` reads."""
+
+    name: str
+    kind: Kind = "real"
+    length: int | None = None
+
+
+@dataclass(frozen=True)
+class Table(Expression):
+    """A constant matrix, which is written out once."""
+
+    name: str
+    rows: tuple[tuple[float, ...], ...]
+    kind: Kind = "real"
+
+
+@dataclass(frozen=True)
+class Operation(Expression):
+    """Arithmetic, a comparison, "and", "or", "neg", or the part "hi" or "lo" of a wide number."""
+
+    sign: str
+    operands: tuple[Expression, ...]
+    kind: Kind
+
+
+@dataclass(frozen=True)
+class Apply(Expression):
+    """A call of the language's own function, a helper from `runtime`, or a private routine."""
+
+    name: str
+    arguments: tuple[Expression, ...]
+    kind: Kind = "real"
+
+
+@dataclass(frozen=True)
+class Item(Expression):
+    """An entry of a list, a row or a table. Places count from 0."""
+
+    holder: Var | Table
+    place: tuple[Expression, ...]
+    kind: Kind = "real"
+
+
+@dataclass(frozen=True)
+class Let:
+    target: Var
+    value: Expression
+    comment: str = ""
+
+
+@dataclass(frozen=True)
+class Update:
+    """Assigns only to the entries for which the enclosing `When` holds."""
+
+    target: Var
+    value: Expression
+
+
+@dataclass(frozen=True)
+class Total:
+    """The sum of `term` over a row. Within `term`, the row stands for one of its numbers."""
+
+    target: Var
+    term: Expression
+    row: Var
+    count: Expression
+
+
+@dataclass(frozen=True)
+class Refuse:
+    """An error; in C, a result of NaN or -1. Like `Update`, it heeds the enclosing `When`."""
+
+    condition: Expression
+    message: str
+
+
+@dataclass(frozen=True)
+class When:
+    condition: Expression
+    body: tuple["Statement", ...]
+    comment: str = ""
+
+
+@dataclass(frozen=True)
+class While:
+    condition: Expression
+    body: tuple["Statement", ...]
+
+
+@dataclass(frozen=True)
+class For:
+    """`counter` runs from 0 to `count` - 1."""
+
+    counter: Var
+    count: int
+    body: tuple["Statement", ...]
+
+
+Statement = Let | Update | Total | Refuse | When | While | For
+
+
+@dataclass(frozen=True)
+class Routine:
+    """`results` holds one value where `shape` is (), and otherwise an array's rows in turn."""
+
+    name: str
+    summary: str
+    arguments: tuple[Var, ...]
+    body: tuple[Statement, ...]
+    results: tuple[Expression, ...]
+    shape: tuple[int, ...] = ()
+
+    @property
+    def kind(self) -> Kind:
+        return self.results[0].kind if self.results else "real"
+
+    @property
+    def takes_rows(self) -> bool:
+        return any(argument.kind == "row" for argument in self.arguments)
+
+    def __call__(self, *arguments: Expression) -> Expression:
+        return Apply(self.name, arguments, self.kind)
+
+
+@dataclass(frozen=True)
+class Program:
+    header: tuple[str, ...]
+    public: tuple[Routine, ...]
+    private: tuple[Routine, ...] = ()
+
+
+NAN, INFINITE = Num(float("nan")), Num(float("inf"))
+
+
+def whole(number: int) -> Num:
+    return Num(number, "int")
+
+
+def item(holder: Var, place: int) -> Item:
+    return Item(holder, (whole(place),), "real" if holder.kind == "row" else holder.kind)
+
+
+def _node(value: Expression | float) -> Expression:
+    return value if isinstance(value, Expression) else Num(float(value))
+
+
+def operation(sign: str, left: Expression | float, right: Expression | float) -> Expression:
+    """Arithmetic is wide if either side is."""
+    operands = _node(left), _node(right)
+    kinds = {operand.kind for operand in operands}
+    if sign in (*COMPARISONS, "and", "or"):
+        assert "wide" not in kinds
+        return Operation(sign, operands, "bool")
+    if "wide" in kinds:
+        return Operation(sign, tuple(map(widened, operands)), "wide")
+    return Operation(sign, operands, "int" if kinds == {"int"} else "real")
+
+
+def call(name: str, *arguments: Expression | float, kind: Kind = "real") -> Expression:
+    return Apply(name, tuple(map(_node, arguments)), kind)
+
+
+def widened(value: Expression) -> Expression:
+    return value if value.kind == "wide" else call("widen", value, kind="wide")
+
+
+def narrowed(value: Expression) -> Expression:
+    """The nearest float."""
+    if value.kind != "wide":
+        return value
+    if isinstance(value, Apply) and value.name in ("widen", "Wide"):
+        return value.arguments[0]
+    return Operation("hi", (value,), "real")
+
+
+def where(condition: Expression, chosen: Expression, otherwise: Expression) -> Expression:
+    if "wide" in (chosen.kind, otherwise.kind):
+        return call("wide_where", condition, widened(chosen), widened(otherwise), kind="wide")
+    return call("where", condition, chosen, otherwise, kind=chosen.kind)
+
+
+def fails(condition: Expression) -> Expression:
+    """True also where a NaN takes part in the comparison."""
+    return call("not", condition, kind="bool")
+
+
+def is_nan(value: Expression) -> Expression:
+    return call("is_nan", narrowed(value), kind="bool")
+
+
+def joined(sign: str, parts: Sequence[Expression]) -> Expression:
+    return reduce(lambda left, right: operation(sign, left, right), parts)
+
+
+def nodes(holder: Any) -> Iterator[Any]:
+    """Every statement and expression within."""
+    if isinstance(holder, tuple | list):
+        for part in holder:
+            yield from nodes(part)
+    elif isinstance(holder, Expression | Statement):
+        yield holder
+        if not isinstance(holder, Table):
+            yield from nodes([getattr(holder, part.name) for part in fields(holder)])  # type: ignore[arg-type]

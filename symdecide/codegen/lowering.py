@@ -1,0 +1,292 @@
+"""From formulas as they are written to code that keeps their digits.
+
+Constants are folded exactly. Whatever could cancel is worked out in wide numbers, and a difference
+of two tails is taken on the side where they are small.
+"""
+
+import math
+import re
+from collections.abc import Callable, Iterable, Sequence
+from copy import copy
+
+import mpmath
+import sympy as sp
+
+from symdecide.codegen import code
+from symdecide.codegen.code import Expression, Num, Routine, Statement, Var, narrowed, widened
+from symdecide.codegen.roots import polished, root_search
+from symdecide.codegen.runtime import helper_call
+from symdecide.errors import UnsupportedError
+from symdecide.formula import tree
+from symdecide.formula.conditions import AllOf, AnyOf, Comparison
+from symdecide.formula.tidy import signed_terms, tidy
+from symdecide.formula.tree import TWO, Call, Formula, Named, Negative, Sum, call, ln, sqrt
+from symdecide.notation import as_plain
+from symdecide.numeric.evaluation import exact_value, to_float
+from symdecide.reasoning.facts import Facts
+
+# The helper for each function that a formula may call.
+HELPERS = {
+    "ln": "wide_ln",
+    "exp": "wide_exp",
+    "sqrt": "wide_sqrt",
+    "abs": "wide_abs",
+    "atan": "arctan",
+    "Q": "normal_tail",
+    "Qinv": "normal_quantile",
+    "Qchi2": "chi2_above",
+    "Fchi2": "chi2_below",
+    "Qchi2inv": "chi2_exceeded_with",
+    "Fchi2inv": "chi2_undercut_with",
+}
+# Slower forms, for a threshold that an observation all but touches.
+SHARPER = {"Q": "wide_normal_tail", "Qinv": "wide_normal_quantile"}
+_TAILS = ("Q", "Qchi2", "Fchi2")
+SHARPENED = ("Qinv", "root")
+_IN_OTHER_TERMS: dict[str, Callable[..., Formula]] = {
+    "log10": lambda u: ln(u) / ln(tree.whole(10)),
+    "log2": lambda u: ln(u) / ln(TWO),
+    "Phi": lambda z: call("Q", -z),
+    "Phiinv": lambda p: -call("Qinv", p),
+    "erfc": lambda z: 2 * call("Q", sqrt(TWO) * z),
+    "erfcinv": lambda p: call("Qinv", p / 2) / sqrt(TWO),
+    "erf": lambda z: call("Q", -sqrt(TWO) * z) - call("Q", sqrt(TWO) * z),
+    "erfinv": lambda p: call("Qinv", (1 - p) / 2) / sqrt(TWO),
+}
+
+
+def nearest(number: sp.Expr) -> Num:
+    """A result as a float, which may be 0 or infinite if it is out of range."""
+    return Num(to_float(exact_value(number)))
+
+
+def split(number: sp.Expr) -> tuple[float, float]:
+    """A number that is to be computed with, as the sum of two floats."""
+    value = exact_value(number, 110)
+    head = to_float(value)
+    if value and mpmath.isfinite(value) and not 1e-300 < abs(head) < 1e300:
+        raise UnsupportedError(
+            f"the code would need the number {mpmath.nstr(value, 3)}, which is beyond the range "
+            "of floats. State the problem in other units."
+        )
+    if not math.isfinite(head):
+        return head, 0.0
+    tail = to_float(mpmath.fsub(value, head, prec=64))
+    return head, tail if abs(tail) > abs(head) * 2.0**-108 or number.is_Rational else 0.0
+
+
+def constant(number: sp.Expr) -> Expression:
+    head, tail = split(number)
+    return code.call("Wide", head, tail, kind="wide") if tail else Num(head)
+
+
+def shifted(value: Expression, number: sp.Expr) -> Expression:
+    """A float plus a constant, in two steps, so that x - 1e9 - 0.1 keeps its digits."""
+    return code.joined("+", [value, *(Num(part) for part in split(number) if part)])
+
+
+def fresh(wish: str, taken: set[str]) -> str:
+    """A name of letters, digits and inner underscores that is not yet taken. It is taken now."""
+    stem = "_".join(re.findall("[A-Za-z0-9]+", wish))[:40].rstrip("_")
+    name = stem = stem if stem[:1].isalpha() else "v" + stem
+    for count in range(2, len(taken) + 3):
+        if name not in taken:
+            break
+        name = f"{stem}_{count}"
+    taken.add(name)
+    return name
+
+
+class Scope:
+    """The body of a routine as it is being written. Each named quantity is worked out once."""
+
+    def __init__(
+        self, variables: dict[str, Var], private: dict[object, Routine], facts: Facts
+    ) -> None:
+        self.variables, self.private, self.facts = dict(variables), private, facts
+        self.statements: list[Statement] = []
+        self.is_sharp = False
+        self._taken = {variable.name for variable in variables.values()}
+        self._known: dict[tuple[Formula, bool], Expression] = {}
+        self._roots: dict[Call, Var] = {}
+
+    def inner(self, facts: Facts | None = None, is_sharp: bool = False) -> "Scope":
+        """The body of a branch."""
+        scope = copy(self)
+        scope.statements, scope._taken = [], set(self._taken)
+        scope.variables = dict(self.variables)
+        scope.facts, scope.is_sharp = facts or self.facts, is_sharp
+        scope._known, scope._roots = {} if is_sharp else dict(self._known), dict(self._roots)
+        return scope
+
+    def variable(self, wish: str, kind: code.Kind = "real", length: int | None = None) -> Var:
+        return Var(fresh(wish, self._taken), kind, length)
+
+    def let(self, wish: str, value: Expression, comment: str = "") -> Var:
+        variable = self.variable(wish, value.kind)
+        self.statements.append(code.Let(variable, value, comment))
+        return variable
+
+    def refuse(self, condition: Expression, message: str) -> None:
+        self.statements.append(code.Refuse(condition, message))
+
+    def holds(self, condition: Formula) -> Expression:
+        if isinstance(condition, AllOf | AnyOf):
+            parts = [self.holds(part) for part in condition.conditions]
+            return code.joined("and" if isinstance(condition, AllOf) else "or", parts)
+        assert isinstance(condition, Comparison)
+        links = condition.links()
+        return code.joined("and", [compared(self.wide(a), r, self.wide(b)) for a, r, b in links])
+
+    def plain(self, formula: Formula) -> Expression:
+        """A float with nearly all its digits right."""
+        return narrowed(self._lower(formula, False))
+
+    def wide(self, formula: Formula) -> Expression:
+        """A wide number, or a float where that is exact or no more digits are to be had."""
+        return self._lower(formula, True)
+
+    def _lower(self, formula: Formula, is_wide: bool) -> Expression:
+        if not formula.value.free_symbols:
+            return constant(formula.value) if is_wide else nearest(formula.value)
+        lower = self.wide if is_wide else self.plain
+        match formula:
+            case tree.Symbol(name):
+                return self.variables[name]
+            case Named():
+                return self._named(formula, is_wide or not _holds_tail(formula))
+            case Negative(operand):
+                return -lower(operand)
+            case Sum():
+                return self._sum(formula, is_wide)
+            case tree.Product(factors):
+                return _chain(map(lower, factors), "*", is_wide)
+            case tree.Quotient(top, bottom):
+                return _chain(map(lower, (top, bottom)), "/", is_wide)
+            case tree.Power(base, exponent):
+                return self._power(base, exponent, is_wide)
+            case Call():
+                return self._call(formula, is_wide)
+        raise UnsupportedError(_inexpressible(as_plain(formula)))
+
+    def _named(self, quantity: Named, is_wide: bool) -> Expression:
+        if (quantity.definition, is_wide) not in self._known:
+            value = (self.wide if is_wide else self.plain)(quantity.definition)
+            label = as_plain(quantity.label)
+            if not isinstance(value, Var):
+                is_solved = tree.has_root(quantity.definition, into_names=False)
+                comment = "" if is_solved else f"{label} = {as_plain(quantity.definition)}"
+                value = self.let(label, value, comment)
+            self._known[quantity.definition, is_wide] = value
+        return self._known[quantity.definition, is_wide]
+
+    def _sum(self, formula: Sum, is_wide: bool) -> Expression:
+        if between := self._between(formula):
+            return between
+        fixed = [term for term in formula.terms if not term.value.free_symbols]
+        varying = [term for term in formula.terms if term.value.free_symbols]
+        terms = [*varying, tree.total(fixed)] if fixed[1:] else list(formula.terms)
+        if not is_wide and len(varying) == 1 and isinstance(varying[0], tree.Symbol):
+            return shifted(self.plain(varying[0]), tree.total(fixed).value)
+        # A tail has only a float's digits, so wide numbers beside it would gain nothing.
+        lower = self.plain if _holds_tail(formula) and not is_wide else self.wide
+        result = lower(terms[0])
+        for place, term in enumerate(terms[1:], 2):
+            sign, term = ("-", term.operand) if isinstance(term, Negative) else ("+", term)
+            is_last = place == len(terms) and not is_wide
+            needs_width = lower == self.wide and not is_last
+            result = code.operation(sign, widened(result) if needs_width else result, lower(term))
+        return result
+
+    def _between(self, formula: Sum) -> Expression | None:
+        """A difference of two tails of one law."""
+        terms = signed_terms(formula)
+        match terms:
+            case [Call("Q", (a,)), Negative(Call("Q", (b,)))]:
+                ends = a, b
+            case [tree.ONE, Negative(Call("Q", (a,))), Negative(Call("Q", (b,)))]:
+                ends = tidy(-a), b
+            case [tree.ONE, Negative(tree.Product((tree.TWO, Call("Q", (a,)))))]:
+                ends = tidy(-a), a
+            case [Call("Qchi2", (a, *law)), Negative(Call("Qchi2", (b, *other)))] if law == other:
+                return helper_call("chi2_between", *map(self.wide, (a, b, *law)))
+            case _:
+                return None
+        return helper_call("wide_" * self.is_sharp + "normal_between", *map(self.wide, ends))
+
+    def _power(self, base: Formula, exponent: Formula, is_wide: bool) -> Expression:
+        if exponent.value == 2:
+            if is_wide:
+                return helper_call("square", self.wide(base))
+            return code.call("power", self.plain(base), 2)
+        if exponent.value.is_Integer and 2 < exponent.value <= 4:
+            return self._lower(tree.Product((base,) * int(exponent.value)), is_wide)
+        return helper_call("wide_power", self.wide(base), self.wide(exponent))
+
+    def _call(self, node: Call, is_wide: bool) -> Expression:
+        if node.name in _IN_OTHER_TERMS:
+            return self._lower(_IN_OTHER_TERMS[node.name](*node.arguments), is_wide)
+        if node.name == "root":
+            return polished(self, node, self._root(node)) if self.is_sharp else self._root(node)
+        if node.name not in HELPERS:
+            raise UnsupportedError(_inexpressible(f"the function {node.name}"))
+        is_rough = node.name in ("sqrt", "abs", "exp") or (node.name == "ln" and _holds_tail(node))
+        if is_rough and not is_wide:
+            return code.call(node.name, self.plain(node.arguments[0]))
+        if self.is_sharp and node.name in SHARPER:
+            return helper_call(SHARPER[node.name], self.wide(node.arguments[0]))
+        lower = self.plain if node.name == "Q" else self.wide
+        return helper_call(HELPERS[node.name], *map(lower, node.arguments))
+
+    def _root(self, node: Call) -> Var:
+        variables = {name: v for name, v in self.variables.items() if name != tree.X.name}
+        if node not in self.private:
+            scope = Scope(variables, self.private, self.facts)
+            result = root_search(scope, node)
+            summary = f"The {as_plain(node.arguments[1])} at which this is zero: "
+            self.private[node] = Routine(
+                fresh("root", {routine.name for routine in self.private.values()}),
+                summary + as_plain(node.arguments[0]),
+                tuple(variables.values()),
+                tuple(scope.statements),
+                (result,),
+            )
+        if node not in self._roots:
+            self._roots[node] = self.let("root", self.private[node](*variables.values()))
+        return self._roots[node]
+
+
+def compared(left: Expression, relation: str, right: Expression) -> Expression:
+    if right != Num(0.0) and "wide" in (left.kind, right.kind):
+        left, right = left - right, Num(0.0)
+    return code.operation("==" if relation == "=" else relation, narrowed(left), right)
+
+
+def _chain(parts: Iterable[Expression], sign: str, is_wide: bool) -> Expression:
+    first, *others = parts
+    is_exact = first.kind != "wide" and _only_scales(first, sign, others)
+    return code.joined(sign, [widened(first) if is_wide and not is_exact else first, *others])
+
+
+def _only_scales(first: Expression, sign: str, others: Sequence[Expression]) -> bool:
+    """Whether all factors but one are powers of two."""
+
+    def is_binary(factor: Expression) -> bool:
+        return isinstance(factor, Num) and abs(math.frexp(factor.value)[0]) == 0.5
+
+    return sum(not is_binary(f) for f in (first, *others)) <= 1 and (
+        sign == "*" or is_binary(others[0])
+    )
+
+
+def _holds_tail(formula: Formula) -> bool:
+    if isinstance(formula, Call) and formula.name not in ("ln", "exp"):
+        return formula.name in _TAILS and bool(formula.value.free_symbols)
+    return any(map(_holds_tail, formula.children()))
+
+
+def _inexpressible(what: str) -> str:
+    return (
+        f"exported code cannot work out {what} while it depends on open symbols. "
+        "Give numbers for them under `values`."
+    )

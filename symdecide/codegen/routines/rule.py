@@ -1,0 +1,147 @@
+"""`decide`, `thresholds` and `decisions`, for a rule that cuts one statistic."""
+
+import math
+from collections.abc import Sequence
+from itertools import pairwise
+
+import sympy as sp
+
+from symdecide.codegen import code
+from symdecide.codegen.cases import Setting
+from symdecide.codegen.code import Expression, Num, Routine, Var, narrowed, operation, widened
+from symdecide.codegen.lowering import SHARPENED, Scope, compared, nearest, split
+from symdecide.codegen.routines.data import checked, observation
+from symdecide.codegen.routines.sums import statistic
+from symdecide.codegen.special_cases import Case
+from symdecide.formula.tree import Call, Formula, X
+from symdecide.numeric.cutting import float_cut
+from symdecide.theory.outcome import Regions
+
+_UNSURE = "a threshold is beyond the reach of floats for these parameters"
+
+
+def decide(setting: Setting) -> Routine:
+    data = observation(setting)
+    scope, which = checked(setting, data, setting.model.samples)
+    return decision_routine(setting, scope, which, data)
+
+
+def decision_routine(setting: Setting, scope: Scope, which: Expression, data: Var) -> Routine:
+    if setting.parameters:
+        action: Expression = scope.variable("action", "int")
+        assert isinstance(action, Var)
+        if setting.cases[1:]:
+            scope.statements.append(code.Let(action, code.whole(-1)))
+        for case, inner in setting.branches(scope, which):
+            chosen = _action(inner, case, data)
+            inner.statements.append(code.Update(action, chosen))
+    else:
+        action = _action(scope, setting.cases[0], data)
+    arguments = (data, *setting.arguments)
+    return Routine(
+        "decide", "The index of the action.", arguments, tuple(scope.statements), (action,)
+    )
+
+
+def _action(scope: Scope, case: Case, data: Var) -> Expression:
+    regions, count = case.outcome.regions, case.model.samples
+    cuts, summand = regions.thresholds, case.outcome.statistic.summand or X
+    if not cuts:
+        return code.whole(regions.decisions[0])
+    if data.kind != "row":
+        return _stepped(regions, _passed(scope, data, cuts, regions))
+    if summand.value == (X / count).value:  # a sum is exact where a mean is not
+        cuts, summand = tuple(count * cut for cut in cuts), X
+    value = statistic(scope, summand, cuts, data, count)
+    return _stepped(regions, _passed(scope, value, cuts, regions))
+
+
+def _passed(
+    scope: Scope, value: Var, cuts: Sequence[Formula], regions: Regions
+) -> list[Expression]:
+    """For each threshold, whether the value belongs to its right."""
+    edges = _edges(scope, value, [cut for cut in cuts if cut.value.free_symbols])
+    return [
+        compared(value, ">=" if owner == right else ">", edges[cut])
+        if cut in edges
+        else _beyond(value, cut.value, owner == right)
+        for cut, owner, right in zip(cuts, regions.owners, regions.decisions[1:], strict=True)
+    ]
+
+
+def _beyond(value: Var, cut: sp.Expr, is_included: bool) -> Expression:
+    """The cut is rounded down, which leaves no float between it and the exact threshold."""
+    head = split(cut)[0] if value.kind == "wide" else 0.0
+    rest = cut - sp.Rational(head)
+    last = float_cut(rest)
+    sign = ">=" if is_included and float_cut(rest, True) != last else ">"
+    if head:
+        return compared(value, sign, code.call("Wide", head, last, kind="wide"))
+    return compared(value, sign, Num(last))
+
+
+def _edges(scope: Scope, value: Var, cuts: Sequence[Formula]) -> dict[Formula, Expression]:
+    """The thresholds that depend on parameters, with all the digits that the value calls for."""
+    edges = {cut: scope.wide(cut) for cut in cuts}
+    if worked_out := [
+        code.is_nan(edge) for edge in edges.values() if edge not in scope.variables.values()
+    ]:
+        scope.refuse(code.joined("or", worked_out), _UNSURE)
+    calls = (node for cut in cuts for node in cut.walk() if isinstance(node, Call))
+    # A quantile or a root has a float's digits. Moving it shows how far a threshold may be off.
+    moves = {c: c + c / 10**9 for c in calls if c.name in SHARPENED and c.value.free_symbols}
+    if not moves:
+        return edges
+    variables, near = [scope.let("edge", widened(edge)) for edge in edges.values()], []
+    for cut, edge in zip(cuts, variables, strict=True):
+        moved = scope.wide(cut.substitute(moves))
+        near.append(operation("<", *(code.call("abs", narrowed(v - edge)) for v in (value, moved))))
+    is_close = scope.let("is_close", code.joined("or", near))
+    inner = scope.inner(is_sharp=True)
+    sharper = [widened(inner.wide(cut)) for cut in cuts]
+    body = (*inner.statements, *map(code.Update, variables, sharper))
+    words = "So near a threshold, more of its digits are needed."
+    scope.statements.append(code.When(is_close, body, words))
+    return dict(zip(cuts, variables, strict=True))
+
+
+def _stepped(regions: Regions, passed: Sequence[Expression]) -> Expression:
+    """The first action, plus the change at each threshold that is passed: no branches."""
+    action: Expression = code.whole(regions.decisions[0])
+    for (left, right), test in zip(pairwise(regions.decisions), passed, strict=True):
+        step = code.call("indicator", test, kind="int")
+        step = step if abs(right - left) == 1 else code.whole(abs(right - left)) * step
+        if right != left:
+            action = (
+                step
+                if action == code.whole(0)
+                else action + step
+                if right > left
+                else action - step
+            )
+    return action
+
+
+def listings(setting: Setting) -> list[Routine]:
+    """Where the cases differ in their number of thresholds, the shorter lists are padded."""
+    most = max(len(case.outcome.regions.thresholds) for case in setting.cases)
+    is_padded = any(len(case.outcome.regions.thresholds) < most for case in setting.cases)
+
+    def thresholds(scope: Scope, case: Case) -> list[Expression]:
+        cuts = case.outcome.regions.thresholds
+        return [narrowed(scope.wide(t)) if t.value.free_symbols else nearest(t.value) for t in cuts]
+
+    def decisions(_: Scope, case: Case) -> list[Expression]:
+        return list(map(code.whole, case.outcome.regions.decisions))
+
+    routines = []
+    for find, length, padding, words in (
+        (thresholds, most, Num(math.nan), "The points at which the decision changes, ascending"),
+        (decisions, most + 1, code.whole(-1), "The action on each interval, from the left"),
+    ):
+        scope, which = setting.opening()
+        results = setting.by_cases(scope, which, find, [padding] * length)
+        words += f"; then {'NaN' if find is thresholds else -1}." if is_padded else "."
+        body = tuple(scope.statements)
+        routines.append(Routine(find.__name__, words, setting.arguments, body, results, (length,)))
+    return routines

@@ -1,0 +1,15 @@
+"""A step in the search for the root of a rising function."""
+
+from symdecide.codegen.runtime.primitives import Wide, is_finite, sqrt
+from symdecide.codegen.runtime.wide import widen
+
+
+def next_trial(low: Wide, high: Wide, at_low: float, at_high: float) -> Wide:
+    """Halve the range of exponents first; then use false position, where both ends are finite."""
+    share = at_low / (at_low - at_high) if is_finite(at_low - at_high) else 0.5
+    inside = low + (high - low) * (share if share > 1e-9 and share < 1 - 1e-9 else 0.5)
+    side = 1 if high.hi > 0 else -1
+    inner = (low.hi if high.hi > 0 else -high.hi) + 1e-300
+    outer = high.hi if high.hi > 0 else -low.hi
+    geometric = widen(side * sqrt(inner) * sqrt(outer))
+    return widen(0) if low.hi < 0 and high.hi > 0 else geometric if outer > 2 * inner else inside

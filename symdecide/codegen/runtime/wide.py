@@ -1,0 +1,113 @@
+"""Arithmetic on pairs of floats, after Dekker and Knuth."""
+
+from symdecide.codegen.runtime.primitives import (
+    Wide,
+    atan2,
+    floor,
+    is_finite,
+    ln,
+    log1p,
+    power,
+    sqrt,
+)
+
+
+def widen(a: float) -> Wide:
+    return Wide(a, 0)
+
+
+def wide_where(test: bool, a: Wide, b: Wide) -> Wide:
+    return Wide(a.hi if test else b.hi, a.lo if test else b.lo)
+
+
+def corrected(value: float, error: float) -> Wide:
+    """value + error, for a small error. One that has overflowed is dropped."""
+    small = error if is_finite(error) else 0
+    hi = value + small
+    return Wide(hi, small - (hi - value) if is_finite(hi) else 0)
+
+
+def sum_error(a: float, b: float) -> float:
+    """Exactly what rounding takes from a + b."""
+    part = (a + b) - a
+    return (a - ((a + b) - part)) + (b - part)
+
+
+def product_error(a: float, b: float) -> float:
+    """Exactly what rounding takes from a * b."""
+    a1 = 134217729 * a - (134217729 * a - a)
+    b1 = 134217729 * b - (134217729 * b - b)
+    return a1 * b1 - a * b + a1 * (b - b1) + (a - a1) * b1 + (a - a1) * (b - b1)
+
+
+def add(a: Wide, b: Wide) -> Wide:
+    rough = corrected(a.hi + b.hi, sum_error(a.hi, b.hi) + (a.lo + b.lo))
+    rest = sum_error(sum_error(a.hi, b.hi), a.lo + b.lo) + sum_error(a.lo, b.lo)
+    return corrected(rough.hi, rough.lo + rest)
+
+
+def neg(a: Wide) -> Wide:
+    return Wide(-a.hi, -a.lo)
+
+
+def sub(a: Wide, b: Wide) -> Wide:
+    return add(a, neg(b))
+
+
+def mul(a: Wide, b: Wide) -> Wide:
+    return corrected(a.hi * b.hi, product_error(a.hi, b.hi) + (a.hi * b.lo + a.lo * b.hi))
+
+
+def div(a: Wide, b: Wide) -> Wide:
+    q = a.hi / b.hi
+    return corrected(q, (a.hi - q * b.hi - product_error(q, b.hi) + a.lo - q * b.lo) / b.hi)
+
+
+def square(a: Wide) -> Wide:
+    return a * a
+
+
+def wide_abs(a: Wide) -> Wide:
+    return -a if a.hi < 0 else a
+
+
+def wide_sqrt(a: Wide) -> Wide:
+    root = sqrt(a.hi)
+    return corrected(root, (a - widen(root) * root).hi / (2 * root))
+
+
+def wide_exp(a: Wide) -> Wide:
+    """Take out a power of 2, sum the series at 1/256 of the rest, and square 8 times."""
+    bounded = widen(800) if a.hi > 800 else widen(-800) if a.hi < -800 else a
+    twos = floor(bounded.hi / 0.6931471805599453 + 0.5)
+    rest = (bounded - Wide(0.6931471805599453, 2.3190468138462996e-17) * twos) / 256
+    growth = widen(0)
+    for k in range(9):
+        growth = (growth + 1) * rest / (9 - k)
+    for _doubling in range(8):
+        growth = growth * (growth + 2)
+    return (growth + 1) * power(2, floor(twos / 2)) * power(2, twos - floor(twos / 2))
+
+
+def wide_ln(a: Wide) -> Wide:
+    rough = ln(a.hi)
+    error = log1p((a * wide_exp(widen(-rough)) - 1).hi)
+    return widen(rough) + (error if is_finite(error) else 0)
+
+
+def wide_power(a: Wide, b: Wide) -> Wide:
+    return wide_exp(wide_ln(a) * b) if a.hi > 0 else widen(power(a.hi, b.hi))
+
+
+def arctan(a: float) -> float:
+    return atan2(a, 1)
+
+
+def scaled(factor: Wide, a: Wide) -> Wide:
+    """The product, which is 0 for a factor of 0 even where `a` is infinite."""
+    return factor if factor.hi == 0 else factor * a
+
+
+def is_moderate(a: float) -> bool:
+    """Whether products of a few such numbers stay within the range of floats."""
+    return a == 0 or (abs(a) >= 1e-60 and abs(a) <= 1e60)

@@ -1,0 +1,166 @@
+"""Setting what exported code gives beside the exact solution, and beside random draws.
+
+A symbolic problem is solved again at values from each of its cases, so that the reference shares
+no formula with the code.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from fractions import Fraction
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy import special
+
+from symdecide.codegen.backends.base import Backend
+from symdecide.codegen.cases import Setting
+from symdecide.codegen.code import Program
+from symdecide.codegen.references import Reference, reference_for
+from symdecide.codegen.running import Request, run, toolchain
+from symdecide.errors import InputError
+from symdecide.numeric.arrays import Floats
+from symdecide.numeric.confidence import LEVEL
+from symdecide.theory.solution import Solution
+from symdecide.theory.solver import solved_at
+
+TOLERANCE = 1e-11  # relative
+FLOOR = 1e-300  # below this, floats run out of digits
+MOST_NUMBERS = 2_000_000  # in all the draws together
+
+
+class Trial(NamedTuple):
+    """A call with what it should give: `expected`, or a refusal, or draws with these `rates`."""
+
+    request: Request
+    expected: Floats | None = None
+    rates: Floats | None = None
+
+    @property
+    def label(self) -> str:
+        if self.rates is not None:
+            return "simulation"
+        return "NaN refused" if self.expected is None else self.request.name
+
+
+@dataclass(frozen=True)
+class Check:
+    name: str
+    compared: int
+    wrong: int
+    largest_error: float | None  # relative
+
+
+@dataclass(frozen=True)
+class Verification:
+    """`status` is "agrees", "disagrees", or "inconclusive" if a case could not be tried."""
+
+    status: str
+    tool: str
+    parameter_sets: int
+    checks: tuple[Check, ...]
+
+
+def verify(
+    solution: Solution, setting: Setting, backend: Backend, source: str, draws: int = 20_000
+) -> Verification:
+    tool = Path(toolchain(type(backend))).name
+    solved = list(sampled_cases(solution, setting))
+    planned = plan(setting, backend.program, solved, draws)
+    checks = judge(planned, run(backend, source, [trial.request for trial in planned]))
+    status = "inconclusive" if len(solved) < len(setting.cases) else "agrees"
+    status = "disagrees" if any(check.wrong for check in checks) else status
+    return Verification(status, tool, len(solved) * bool(setting.parameters), checks)
+
+
+def reference_at(solution: Solution, values: Mapping[str, float]) -> Reference:
+    exact = {name: Fraction(value) for name, value in values.items()}
+    return reference_for(solved_at(solution, exact) if exact else solution)
+
+
+def sampled_cases(solution: Solution, setting: Setting) -> Iterator[tuple[list[float], Reference]]:
+    """Parameters from each case, with the problem solved there."""
+    if not setting.parameters:
+        yield [], reference_for(solution)
+        return
+    for index in range(len(setting.cases)):
+        for values in setting.sample_values(index):
+            with suppress(InputError):
+                yield list(values.values()), reference_at(solution, values)
+                break
+
+
+def plan(
+    setting: Setting,
+    program: Program,
+    solved: Sequence[tuple[Sequence[float], Reference]],
+    draws: int,
+) -> list[Trial]:
+    """The calls to make. All the sets of parameters go into one call, where their shapes allow."""
+    random, halvings = np.random.default_rng(0), 32 if setting.has_rough_thresholds else 56
+    groups: dict[tuple[str, tuple[int, ...]], list[tuple[Floats, ...]]] = {}
+    others: list[Trial] = []
+    for index, (values, reference) in enumerate(solved):
+        single = [np.array([value]) for value in values]
+        points = reference.points(random)
+        for routine in program.public:
+            name, data = routine.name, []
+            if len(routine.arguments) == len(values):
+                expected = reference.constant(name, routine.shape).reshape(1, -1)
+            else:
+                extra = reference.borderline(points, halvings) if name == "decide" else points[:0]
+                data = [np.concatenate([points, extra])]
+                expected = reference.at(name, data[0]).reshape(len(data[0]), -1)
+                missing = points[:1].copy()
+                missing.flat[-1] = np.nan
+                others += [Trial(Request(name, (missing, *single)))] * (index == 0)
+            columns = (*data, *(np.repeat(value, len(expected)) for value in single), expected)
+            groups.setdefault((name, points.shape[1:] if data else ()), []).append(columns)
+        for drawn, rates in reference.draws(random, draws, MOST_NUMBERS // len(solved)):
+            others.append(Trial(Request("decide", (drawn, *single)), rates=rates))
+    merged = {
+        key: list(map(np.concatenate, zip(*rows, strict=True))) for key, rows in groups.items()
+    }
+    return [Trial(Request(name, tuple(c[:-1])), c[-1]) for (name, _), c in merged.items()] + others
+
+
+def judge(planned: Sequence[Trial], results: Sequence[Floats | None]) -> tuple[Check, ...]:
+    groups: dict[str, list[tuple[int, int, float | None]]] = {}
+    level = LEVEL / max(1, sum(len(t.rates) for t in planned if t.rates is not None))
+    for trial, found in zip(planned, results, strict=True):
+        groups.setdefault(trial.label, []).append(_scored(trial, found, level))
+    checks = []
+    for name, scores in groups.items():
+        counts, wrong, errors = zip(*scores, strict=True)
+        largest = max((error for error in errors if error is not None), default=None)
+        checks.append(Check(name, sum(counts), sum(wrong), largest))
+    return tuple(sorted(checks, key=lambda check: check.name in ("NaN refused", "simulation")))
+
+
+def _scored(trial: Trial, found: Floats | None, level: float) -> tuple[int, int, float | None]:
+    """How many numbers were compared, how many were wrong, and the largest relative error."""
+    if trial.rates is not None:
+        count = len(trial.request.arguments[0])
+        return count, int(found is None or not _is_plausible(found, trial.rates, level)), None
+    if trial.expected is None:
+        failure = -1 if trial.request.name == "decide" else np.nan
+        is_refused = found is None or np.array_equal(found, np.full_like(found, failure), True)
+        return 1, int(not is_refused), None
+    expected = trial.expected.reshape(-1)
+    values: Any = np.full(expected.shape, np.nan) if found is None else found.reshape(-1)
+    is_same = (values == expected) | (np.isnan(expected) & np.isnan(values) & (found is not None))
+    if trial.request.name in ("decide", "decisions"):
+        return len(expected), int((~is_same).sum()), None
+    with np.errstate(all="ignore"):
+        errors = np.where(is_same, 0, abs(values - expected) / (abs(expected) + FLOOR / TOLERANCE))
+    errors = np.nan_to_num(errors, nan=1.0, posinf=1.0)
+    return len(expected), int((errors > TOLERANCE).sum()), float(errors.max(initial=0))
+
+
+def _is_plausible(actions: Floats, rates: Floats, level: float) -> bool:
+    """Whether each action's count lies in its exact binomial acceptance region."""
+    counts = np.array([(actions == action).sum() for action in range(len(rates))])
+    n, rates = len(actions), np.clip(rates, 0, 1)
+    tails = np.minimum(special.bdtr(counts, n, rates), special.bdtr(n - counts, n, 1 - rates))
+    return bool(counts.sum() == n and (tails > level / 2).all())

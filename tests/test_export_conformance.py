@@ -1,0 +1,177 @@
+"""Every back end's output is really run, on ordinary and awkward problems."""
+
+from fractions import Fraction
+from functools import cache
+
+import numpy as np
+import pytest
+from scipy import stats
+
+import symdecide as sd
+from symdecide.codegen import verifying
+from symdecide.codegen.backends import BACKENDS
+from symdecide.codegen.cases import setting_of
+from symdecide.codegen.routines import describe
+from symdecide.codegen.running import Request, run
+
+HOSTILE_TITLE = 'a */ /* b ??/\n%{\r"""\u2028 coding: utf-7 \u202e\0 </script> σ \\'
+PAIR = "N(mu0, sigma0^2)", "N(mu1, sigma1^2)"
+
+
+def problem(*hypotheses, at=(), **keys):
+    """`at` holds parameters to try, in place of those that are sampled from each case."""
+    return hypotheses, keys, at
+
+
+PROBLEMS = {
+    "two thresholds": problem("N(2.77, 0.0965)", "N(3.428, 0.1408)", priors="2:1", ties=1),
+    "a mean of 1e9": problem("N(1e9 + 0.1, 1e-4)", "N(1e9 + 0.7, 1.0000001e-4)"),
+    "never chosen": problem("N(0, 1)", "N(0, 1)", priors=[1, 0]),
+    "roots and reject": problem(
+        "N(-1, 1)", "N(0, 1)", "N(2, 2)", costs="0,1,4; 1,0,1; 3,1,0; .4,.4,.4"
+    ),
+    "given region": problem("N(0, 1)", "N(1, 4)", region="x^2 - 2x > 3 or 0 < x <= 1"),
+    "non-central energy": problem("N(0, 1)", "N(0.3, 2)", samples=3),
+    "table": problem(costs="0,10; 1,1; 5,0"),
+    "three states": problem(costs="0,1,inf; 1,0,1; 3,1,0; .4,.4,.4", priors=[0.5, 0.3, 0.2]),
+    "reserved names": problem(
+        "N(lambda, gamma^2)",
+        "N(lambda + beta, gamma^2)",
+        priors="T, 1 - T",
+        costs="0, i; y1, 0",
+        assume="beta > 0",
+        title=HOSTILE_TITLE,
+        names=["*/ one", "%} two\\"],
+    ),
+    "general pair": problem(
+        *PAIR,
+        priors="p0, p1",
+        at=[
+            (0, 1, 1, 2, 0.7),
+            (1e9, 0.5, 1e9 + 30, 0.500001, 0.3),
+            (3, 2, -1, 2, 0.5),
+            (0, 1, 3, 1e-12, 0.5),
+            (0, 1, 0, 2, 0.01),
+            (1, 1, 1, 1, 0.5),
+        ],
+    ),
+    "mean of n": problem(
+        "N(mu, sigma^2)",
+        "N(mu + A, sigma^2)",
+        alpha="alpha",
+        samples="n",
+        assume="A > 0",
+        at=[(1e9, 0.1, 2, 3, 1e-200), (0, 1, 1, 1, 0.999)],
+    ),
+    "energy of n": problem(
+        "N(0, 1)", "N(0, s^2)", alpha="alpha", samples="n", assume="s > 1", at=[(9, 4, 1e-200)]
+    ),
+    "root with symbols": problem(
+        "N(0, 1)", "N(m, 4)", rule="minimax", costs="0, 3; 1, 0", at=[(40.5,)]
+    ),
+    "reject with symbols": problem(
+        "N(-1, s^2)", "N(1, s^2)", costs="0,1; 1,0; c,c", assume="c > 0"
+    ),
+}
+
+
+@pytest.fixture(params=list(BACKENDS))
+def language(request, program_path):
+    if request.param != "python":
+        program_path(BACKENDS[request.param].tools[0])
+    return request.param
+
+
+def solved(*hypotheses, **keys):
+    solution = sd.solve(sd.Problem(*hypotheses, **keys))
+    setting = setting_of(solution)
+    return solution, setting, describe(solution, setting)
+
+
+def results(language, program, *requests, name=None):
+    backend = BACKENDS[language](program, name)
+    return run(backend, backend.source(), requests)
+
+
+def planned(solution, setting, program, at=()):
+    at = [list(map(float, values)) for values in at]
+    references = [
+        (
+            values,
+            verifying.reference_at(solution, dict(zip(setting.parameters, values, strict=True))),
+        )
+        for values in at
+    ] or list(verifying.sampled_cases(solution, setting))
+    assert at or len(references) == len(setting.cases)
+    return verifying.plan(setting, program, references, 300)
+
+
+@cache
+def prepared(title):
+    hypotheses, keys, at = PROBLEMS[title]
+    solution, setting, program = solved(*hypotheses, **keys)
+    return program, planned(solution, setting, program, at)
+
+
+def assert_conforms(language, program, trials, name=None):
+    found = results(language, program, *(trial.request for trial in trials), name=name)
+    checks = verifying.judge(trials, found)
+    assert [check for check in checks if check.wrong] == []
+    assert {routine.name for routine in program.public} < {check.name for check in checks}
+
+
+@pytest.mark.parametrize("title", PROBLEMS)
+def test_the_code_gives_the_exact_solution(language, title):
+    assert_conforms(language, *prepared(title), name="fish" if "names" in title else None)
+
+
+def test_every_worked_problem_exports(root, program_path):
+    program_path("node")
+    for path in sorted((root / "derivations").glob("*.toml")):
+        solution = sd.solve(sd.load(path))
+        if solution._model.is_vector:
+            continue
+        setting = setting_of(solution)
+        program = describe(solution, setting)
+        assert all("decide" in backend(program).source() for backend in BACKENDS.values())
+        if len(setting.cases) == 1 and not solution._model.find:
+            assert_conforms("javascript", program, planned(solution, setting, program))
+
+
+def test_a_sum_is_exact_however_much_cancels(language):
+    _, _, program = solved("N(0, 1)", "N(1, 1)", samples=6, region="xbar > 1/6")
+    largest, random = np.finfo(float).max, np.random.default_rng(1)
+    rows = [
+        [1, 0, 0, 0, 0, 0],
+        [1e100, 1, 5e-324, -1e100, 1e50, -1e50],
+        [1e100, 1, -5e-324, -1e100, 1e50, -1e50],
+        [largest, largest, -largest, -largest, 0.5, 0.5],
+        [largest, largest, -largest, -largest, 0.5, 0.75],
+        [0.1, 0.2, 0.3, 0.1, 0.2, 0.1],
+    ]
+    for a, b, c in random.normal(size=(100, 3)) * 10.0 ** random.integers(-300, 300, (100, 3)):
+        rows.append(random.permutation([a, -a, b, -b, 1, c]))
+    (found,) = results(language, program, Request("decide", (np.array(rows, float),)))
+    assert found.tolist() == [int(sum(map(Fraction, row)) > 1) for row in rows]
+
+
+@cache
+def antipodal():
+    return solved("N(-A, sigma^2)", "N(A, sigma^2)")[2]
+
+
+def test_parameters_vary_by_entry_and_bad_ones_are_refused(language):
+    amplitudes, one = np.array([-30, -1, 0, 1e-9, 2, 30]), np.ones(1)
+    far = np.array([-np.inf, np.inf]), np.ones(2), np.ones(2)
+    errors, actions, ratios, posteriors, *refused = results(
+        language,
+        antipodal(),
+        Request("p_error", (amplitudes, np.ones(6))),
+        *(Request(name, far) for name in ("decide", "llr", "posterior")),
+        *(Request("p_fa", (one, sigma * one)) for sigma in (0, -1, np.nan, np.inf, 1e-200)),
+    )
+    assert errors == pytest.approx(stats.norm.sf(abs(amplitudes)), rel=1e-12, abs=0)
+    assert actions.tolist() == [0, 1]
+    assert ratios.tolist() == [-np.inf, np.inf]
+    assert posteriors.tolist() == [[1, 0], [0, 1]]
+    assert all(found is None or np.isnan(found).all() for found in refused)
