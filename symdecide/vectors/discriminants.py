@@ -13,6 +13,13 @@ from symdecide.vectors.covariances import Floats, cholesky
 BLOCK = 1 << 16  # numbers
 
 
+def _upper_panels(matrix: Floats) -> list[tuple[int, Floats]]:
+    """The same quadratic form as a triangle, in panels of columns: nearly half the work."""
+    upper, width = np.triu(matrix) + np.tril(matrix, -1).T, max(32, len(matrix) // 8)
+    starts = range(0, len(matrix), width)
+    return [(start, upper[: start + width, start : start + width].copy()) for start in starts]
+
+
 class Discriminants:
     """The Bayes rule for K classes, from plain arrays. x has its components along the last axis."""
 
@@ -37,6 +44,7 @@ class Discriminants:
             self.costs = None
         if count == 2:
             self.centre, self.quadratic, self.linear, self.constant = self._ratio_form()
+            self._panels = [] if self.quadratic is None else _upper_panels(self.quadratic)
 
     def _ratio_form(self) -> tuple[Floats, Floats | None, Floats, float]:
         """L = u'Au + b'u + c, with u measured from the mean of the narrower class."""
@@ -79,8 +87,8 @@ class Discriminants:
             )
         u = np.subtract(block, self.centre, dtype=float)
         ratio = u @ self.linear + self.constant
-        if self.quadratic is not None:
-            ratio += np.einsum("ij,ij->i", u @ self.quadratic, u)
+        for start, panel in self._panels:
+            ratio += np.einsum("ij,ij->i", u[:, : len(panel)] @ panel, u[:, start : len(panel)])
         return ratio
 
     def llr(self, x: NDArray[Any]) -> Floats:

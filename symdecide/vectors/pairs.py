@@ -54,11 +54,13 @@ class Pair:
             return linalg.solve_triangular(root, matrix, lower=True, check_finite=False)
 
         # The eigenvalues of the difference stay accurate where the covariances nearly agree.
-        excess, axes = np.linalg.eigh(whitened(whitened(second[1] - first[1]).T))
+        excess, axes = linalg.eigh(
+            whitened(whitened(second[1] - first[1]).T), driver="evd", check_finite=False
+        )
         variances = 1 + excess
         loss = max(1.0, abs(excess).max() / max(variances[0], EPSILON))
         if loss > 100:  # singular values lose only the square root of that
-            axes, singular, _ = np.linalg.svd(whitened(cholesky(second[1])))
+            axes, singular, _ = linalg.svd(whitened(cholesky(second[1])))
             variances, excess, loss = singular**2, singular**2 - 1, singular[0] / singular[-1]
         dependence = (np.diag(first[1]) / np.diag(root) ** 2).max()
         return Pair(
