@@ -16,6 +16,7 @@ from symdecide.problems.model import Matrix
 from symdecide.reading import read_condition, read_expression, split_list
 
 LONGEST_LIST = 1000
+_JOINERS = "\u200c\u200d"  # invisible, but a part of some words and emoji
 _COST_NAMES = {"false_alarm": (1, 0), "miss": (0, 1), "correct_rejection": (0, 0), "hit": (1, 1)}
 
 
@@ -189,4 +190,4 @@ def read_line(item: Any) -> str:
     """Users' words, on one line and without control characters."""
     if isinstance(item, Mapping | list | tuple) or len(str(item)) > 300:
         raise InputError(f"{quoted(item)} must be text of up to 300 characters")
-    return " ".join("".join(c if c.isprintable() else " " for c in str(item)).split())
+    return " ".join("".join(c if c.isprintable() or c in _JOINERS else " " for c in str(item)).split())

@@ -91,6 +91,10 @@ def _hint(text: str, message: str) -> str:
     place = re.search(r"line (\d+)", message)
     lines = text.split("\n")
     line = lines[int(place[1]) - 1] if place else lines[-1]
+    if line.lstrip().startswith("```"):
+        return " Remove the lines of backticks, which come from Markdown."
+    if re.search("[\u00a0\u202f]", line):
+        return " Replace its non-breaking spaces with plain ones."
     if re.search("[“”‘’]", line):
         return " Replace its curly quotes with straight ones."
     if re.search(r"\d/\d|\d%|\d:\d|[=,\[]\s*[A-Za-z.]", line):
