@@ -13,6 +13,7 @@ from symdecide.figures.images import image
 from symdecide.notation.typst import Typst, typst_string
 
 as_typst = Typst()
+_NOTHING = 'class("normal", zws)'  # after which a sign is spaced as between two terms
 
 
 def require_typst() -> None:
@@ -77,7 +78,7 @@ def _text(text: Text, style: str = "inline") -> str:
 
 
 def _displayed(pieces: Sequence[Piece], lead: str = "") -> str:
-    start = lead or ("zws" if pieces[0].sign else "")
+    start = lead or (_NOTHING if pieces[0].sign else "")
     return f"$display({start} {joined(pieces, as_typst)})$"
 
 
@@ -99,6 +100,6 @@ def _chains(chains: list[Chain]) -> str:
         if relation in ("", "<=>"):
             before, lead = "$⟺$" if relation else "[]", "quad"
         else:
-            lead = "wide zws" if relation is None else as_typst.signs[relation]
+            lead = f"wide {_NOTHING}" if relation is None else as_typst.signs[relation]
         rows.append(f"({before}, {_displayed(pieces, lead)}, [{_text(reason)}])")
     return "#chain(\n  " + ",\n  ".join(rows) + ",\n)"

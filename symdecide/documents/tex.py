@@ -56,8 +56,8 @@ def to_tex(document: Document) -> str:
     body = ""
     for before, block in pairwise([None, *blocks]):
         is_display = isinstance(block, list | Display | Box | Table)
-        if is_display and isinstance(before, Heading):  # TeX would leave an empty line
-            body += "\n" + r"\vspace{-\baselineskip}"
+        if isinstance(block, list) and isinstance(before, Heading):  # TeX would leave an empty line
+            body += "\n" + r"\vspace{-0.8\baselineskip}"
         if shown := _block(block, document, top):
             body += ("\n" if is_display else "\n\n") + shown
     fit = _FIT if r"\sdfit" in body else ""
@@ -99,7 +99,7 @@ def _text(text: Text) -> str:
         if isinstance(part, str):
             shown += latex_text(part)
         elif max(map(PAGE.of, pieces_of(part))) > SAFE * PAGE.room:
-            shown += rf"\sdfit{{0.95}}{{${as_latex(part)}$}}"
+            shown += rf"\hfil\penalty0\hfilneg\sdfit{{0.95}}{{${as_latex(part)}$}}"
         else:
             shown += f"${as_latex(part)}$"
     return shown
@@ -119,7 +119,7 @@ def _row(cells: list[list[Run]]) -> list[str]:
     for place in range(max(map(len, cells))):
         parts = (spelled(c[place], latex_text, _displayed) if c[place:] else "" for c in cells)
         row = " & ".join(r"\quad " * bool(place and part) + part.strip() for part in parts)
-        rows.append(r"\rule[-1.15em]{0pt}{2.9em}" * _is_tall(row) + row)
+        rows.append(r"\rule[-1.3em]{0pt}{3.1em}" * _is_tall(row) + row)
     return rows
 
 

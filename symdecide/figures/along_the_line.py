@@ -125,7 +125,7 @@ def _mark_thresholds(ax: Any, scene: Scene, digits: int) -> None:
 
 def _mark_decisions(ax: Any, scene: Scene, labels: tuple[Text, ...]) -> None:
     """A strip above the axis, with the longest name of each decision that fits."""
-    room = ax.get_position().width * ax.figure.bbox.width * 0.95
+    room = ax.get_position().width * ax.figure.bbox.width
     for low, high, decision in scene.spans():
         left, right = scene.share([low, high])
         colour = COLOURS[decision % len(COLOURS)] if decision < len(scene.curves) else GREY
@@ -139,6 +139,6 @@ def _mark_decisions(ax: Any, scene: Scene, labels: tuple[Text, ...]) -> None:
                 va="center",
                 fontsize=9.5,
             )
-            if name.get_window_extent().width < (right - left) * room:
+            if name.get_window_extent().width * 1.25 < (right - left) * room:
                 break
             name.remove()

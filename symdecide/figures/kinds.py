@@ -89,6 +89,7 @@ def labels_for(derivation: Derivation, scheme: str) -> Labels:
         key = "names" if model.laws else "states"
         raise InputError(f"labels 'names' needs a different name for each class: give `{key}`")
     own = {"y": ["y", "yhat"], "omega": [f"omega{j + 1}" for j in range(len(model.priors))]}
+    own = {name: [*letters, "H_i", "H_j", "H_k"] for name, letters in own.items()}
     if taken := [name for name in own.get(scheme, ()) if name in model.symbol_names]:
         raise InputError(
             f"labels '{scheme}' would clash with the problem's symbol {taken[0]}: rename it"

@@ -32,6 +32,10 @@ class Labels:
                 return Symbol(f"omega{index + 1}")
             case Hypothesis(index) if self.scheme == "names":
                 return Words(self.names[index]) if index < len(self.names) else node
+            case Symbol("H_i" | "H_j" | "H_k" as name) if self.scheme != "H":  # any class
+                if self.scheme == "y":
+                    return compare(Symbol(letter), "=", Symbol(name[-1]))
+                return Symbol(name.replace("H", "omega") if self.scheme == "omega" else name)
             case Named(label):
                 return replace(node, label=self.formula(label))
             case Applied(head, arguments, given):

@@ -53,7 +53,6 @@ class Latex(Typeset):
         "thin": r"\, ",
         "before operator": " ",
         "after operator": " ",
-        "half": r"\tfrac{1}{2}",
         "normal": r"\mathcal{N}",
         "integral": r"\int",
         "sum": r"\sum",
@@ -97,8 +96,8 @@ class Latex(Typeset):
     def applying(self, head: str, inside: str, tall: bool) -> str:
         return head + (r"\!" if tall else "") + self.fenced(inside, tall)
 
-    def fraction(self, top: str, bottom: str) -> str:
-        return rf"\frac{{{top}}}{{{bottom}}}"
+    def fraction(self, top: str, bottom: str, small: bool = False) -> str:
+        return rf"\{'t' * small}frac{{{top}}}{{{bottom}}}"
 
     def root(self, text: str) -> str:
         return rf"\sqrt{{{text}}}"

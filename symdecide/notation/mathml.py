@@ -47,7 +47,6 @@ class MathML(Typeset):
         "thin": _THIN,
         "before operator": _THIN,
         "after operator": _THIN,
-        "half": '<mfrac displaystyle="false"><mn>1</mn><mn>2</mn></mfrac>',
         "normal": "<mi>𝒩</mi>",
         "integral": "<mo>∫</mo>",
         "sum": "<mo>∑</mo>",
@@ -78,7 +77,10 @@ class MathML(Typeset):
         return f'<mover accent="true">{text}{_tight(_ACCENTS[accent])}</mover>'
 
     def primed(self, text: str, low: str, mark: str) -> str:
-        return self.scripted(text, low, _tight("′" if mark == "prime" else "∗"))
+        if mark == "star":
+            return self.scripted(text, low, _tight("∗"))
+        # The font's prime is raised already.
+        return self.group((self.scripted(text, low, "") if low else text) + _tight("′"))
 
     def scripted(self, base: str, low: str, high: str) -> str:
         tag = "m" + "sub" * bool(low) + "sup" * bool(high)
@@ -97,8 +99,9 @@ class MathML(Typeset):
         style = "" if tall else ' stretchy="false"'
         return f"<mrow><mo{style}>{marks[0]}</mo>{text}<mo{style}>{marks[1]}</mo></mrow>"
 
-    def fraction(self, top: str, bottom: str) -> str:
-        return f"<mfrac>{self.group(top)}{self.group(bottom)}</mfrac>"
+    def fraction(self, top: str, bottom: str, small: bool = False) -> str:
+        style = ' displaystyle="false"' * small
+        return f"<mfrac{style}>{self.group(top)}{self.group(bottom)}</mfrac>"
 
     def root(self, text: str) -> str:
         return f"<msqrt>{text}</msqrt>"

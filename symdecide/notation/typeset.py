@@ -8,7 +8,6 @@ from abc import abstractmethod
 from symdecide.formula.displays import Applied, Array, Integral, SampleSum
 from symdecide.formula.names import GREEK, Name
 from symdecide.formula.tree import (
-    HALF,
     ZERO,
     Call,
     Formula,
@@ -16,12 +15,15 @@ from symdecide.formula.tree import (
     Negative,
     Number,
     Quotient,
+    Sum,
     Symbol,
+    whole,
 )
 from symdecide.notation.printer import Binding, Printer, branches, function_name, is_word
 
 _FENCES = {"abs": "||", "norm": "‖‖", "floor": "⌊⌋", "ceil": "⌈⌉", "ceiling": "⌈⌉"}
 _CHI_SQUARE = {"Qchi2": "Q", "Fchi2": "F", "chi2pdf": "f"}
+_DIGITS = tuple(map(whole, range(1, 10)))
 _OPERATORS = ("ln", "exp")  # they bring their own space
 
 
@@ -63,7 +65,10 @@ class Typeset(Printer):
         return power if digits == "1" else f"{self.digits(digits)} {self.signs['times']} {power}"
 
     def factor(self, node: Formula, least: Binding) -> str:
-        return self.signs["half"] if node == HALF else super().factor(node, least)
+        """A coefficient such as 3/8 is set small."""
+        if isinstance(node, Quotient) and all(part in _DIGITS for part in node.children()):
+            return self.fraction(self(node.top), self(node.bottom), small=True)
+        return super().factor(node, least)
 
     def times(self, left: Formula, right: Formula) -> str:
         after_logarithm = isinstance(left, Call) and left.name == "ln"
@@ -105,12 +110,26 @@ class Typeset(Printer):
 
     def _small(self, node: Formula) -> str:
         """A fraction with a slash, where a stacked one would be too small to read."""
-        if isinstance(node, Negative) and isinstance(node.operand, Quotient):
-            return self.negated(self._small(node.operand))
-        if not isinstance(node, Quotient) or any(map(is_tall, node.children())):
-            return self(node)
-        top = self.operand(node.top, Binding.PRODUCT)
-        return top + self.signs["/"] + self.operand(node.bottom, Binding.POWER)
+        match node:
+            case Negative(Quotient() as operand):
+                return self.negated(self._small(operand))
+            case Sum((first, *rest)) if not any(isinstance(term, Sum) for term in node.terms):
+                return " ".join([self._small(first), *map(self._small_term, rest)])
+            case Quotient(top, bottom):
+                above = self._small_operand(top, Binding.PRODUCT)
+                return above + self.signs["/"] + self._small_operand(bottom, Binding.POWER)
+        return self(node)
+
+    def _small_term(self, term: Formula) -> str:
+        sign, size = ("-", term.operand) if isinstance(term, Negative) else ("+", term)
+        is_fraction = isinstance(size, Quotient)
+        shown = self._small(size) if is_fraction else self.operand(size, Binding.OPERATOR)
+        return f"{self.signs[sign]} {shown}"
+
+    def _small_operand(self, node: Formula, least: Binding) -> str:
+        if isinstance(node, Quotient | Sum):
+            return self.fenced(self._small(node), False)
+        return self.operand(node, least)
 
     def call(self, node: Call) -> str:
         first, *rest = node.arguments
@@ -198,7 +217,7 @@ class Typeset(Printer):
     @abstractmethod
     def fenced(self, text: str, tall: bool, marks: str = "()") -> str: ...
     @abstractmethod
-    def fraction(self, top: str, bottom: str) -> str: ...
+    def fraction(self, top: str, bottom: str, small: bool = False) -> str: ...
     @abstractmethod
     def root(self, text: str) -> str: ...
     @abstractmethod

@@ -35,7 +35,6 @@ class Typst(Typeset):
         "thin": " thin ",
         "before operator": " thin ",
         "after operator": " thin ",
-        "half": "inline(frac(1, 2))",
         "normal": "cal(N)",
         "integral": "integral",
         "sum": "sum",
@@ -80,8 +79,8 @@ class Typst(Typeset):
     def applying(self, head: str, inside: str, tall: bool) -> str:
         return self.group(head) + self.fenced(inside, tall).lstrip()
 
-    def fraction(self, top: str, bottom: str) -> str:
-        return f"frac({top}, {bottom})"
+    def fraction(self, top: str, bottom: str, small: bool = False) -> str:
+        return f"inline(frac({top}, {bottom}))" if small else f"frac({top}, {bottom})"
 
     def root(self, text: str) -> str:
         return f"sqrt({text})"

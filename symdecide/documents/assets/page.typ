@@ -27,8 +27,11 @@
 // Each line has what stands left of the aligned sign, the rest, and a reason.
 #let chain(..lines) = shown(context {
   let margin = calc.max(..lines.pos().map(line => measure(line.at(0)).width))
-  for (before, after, reason) in lines.pos() {
-    block(width: 100%, spacing: 0.8em, breakable: false, {
+  let count = lines.pos().len()
+  for (place, (before, after, reason)) in lines.pos().enumerate(start: 1) {
+    // No line is left alone at the foot or the head of a page.
+    let sticky = place < count and place in (1, count - 1)
+    block(width: 100%, spacing: 0.8em, breakable: false, sticky: sticky, {
       h(margin - measure(before).width)
       box(before)
       h(0.28em)

@@ -1,0 +1,60 @@
+"""The worked problems: their committed documents are current, and each builds in every format."""
+
+import re
+import runpy
+import subprocess
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+import symdecide as sd
+
+FOLDER = Path(__file__).parent.parent / "derivations"
+NAMES = sorted(path.stem for path in FOLDER.glob("*.toml"))
+BUILD = runpy.run_path(str(FOLDER / "build.py"))
+STALE = "out of date: run python derivations/build.py"
+
+
+@cache
+def solution(name):
+    return sd.solve(sd.load(FOLDER / f"{name}.toml"))
+
+
+def test_the_committed_documents_are_current():
+    generated = BUILD["documents"]({name: solution(name) for name in NAMES})
+    committed = {
+        path.name: path.read_text(encoding="utf-8")
+        for path in FOLDER.iterdir()
+        if path.suffix in (".tex", ".md")
+    }
+    assert sorted(committed) == sorted(generated), STALE
+    assert [name for name in generated if generated[name] != committed[name]] == [], STALE
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_pdflatex_reports_no_overfull_line(name, tmp_path, program_path):
+    command = [program_path("pdflatex"), "-interaction=nonstopmode", "a.tex"]
+    sd.write(solution(name), tmp_path / "a.tex")
+    run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, errors="replace")
+    assert run.returncode == 0, run.stdout
+    log = (tmp_path / "a.log").read_text(errors="replace")
+    assert re.findall(r"^(?:Overfull|Missing character).*", log, re.MULTILINE) == []
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_the_pdf_keeps_within_its_margins(name, tmp_path, program_path):
+    sd.write(solution(name), tmp_path / "a.pdf")
+    command = [program_path("pdftotext"), "-bbox", tmp_path / "a.pdf", "-"]
+    boxes = subprocess.run(command, capture_output=True, check=True).stdout.decode()
+    assert ">Verification<" in boxes
+    assert max(map(float, re.findall(r'xMax="([\d.]+)"', boxes))) < 595.3 - 68 + 4  # points
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_html_and_markdown_have_every_section(name, tmp_path):
+    sd.write(solution(name), tmp_path / "a.html")
+    sd.write(solution(name), tmp_path / "a.md", figures="none")
+    page, markdown = ((tmp_path / f).read_text(encoding="utf-8") for f in ("a.html", "a.md"))
+    headings = re.findall(r"<h[1-6]>(?!Figure|Move the)", page)
+    assert len(headings) == len(re.findall("^#", markdown, re.MULTILINE)) > 2

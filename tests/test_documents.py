@@ -1,0 +1,294 @@
+"""The options, the formats and the problem sheet."""
+
+import html
+import json
+import os
+import re
+import subprocess
+import sys
+import unicodedata
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import pytest
+from markdown_it import MarkdownIt
+from scipy import stats
+
+import symdecide as sd
+from symdecide.derivation.blocks import Figure, Table
+from symdecide.derivation.notes import Notes
+from symdecide.documents import Document, pdf, render, tails, to_terminal
+from symdecide.documents.tex import to_tex
+from symdecide.errors import VerificationError
+from symdecide.formula.displays import Hypothesis
+from symdecide.formula.tree import Symbol, call, total
+from symdecide.reasoning.facts import Facts
+from symdecide.theory.solution import Derivation
+
+AWKWARD = r"50% & a_b #1 $x$ <b>y</b> \input{z} é ~^ [k] *s* `c` @r // " + '"'
+FISH = {"priors": [0.7, 0.3], "names": ["salmon", "sea bass"], "title": "Fish"}
+PAIR = ("N(60, 64)", "N(75, 64)")
+
+
+@pytest.fixture(scope="module")
+def fish():
+    return sd.solve(sd.Problem(*PAIR, **FISH))
+
+
+@pytest.fixture
+def text_of(program_path):
+    """What a reader sees in a file, without white space."""
+
+    def read(path):
+        path = Path(path).resolve()
+        if path.suffix == ".tex":
+            command = [program_path("pdflatex"), "-interaction=nonstopmode", path.name]
+            log = subprocess.run(command, cwd=path.parent, capture_output=True, check=True).stdout
+            assert b"Overfull" not in log
+            path = path.with_suffix(".pdf")
+        if path.suffix == ".pdf":
+            command = [program_path("pdftotext"), "-raw", path, "-"]
+            shown = subprocess.run(command, capture_output=True, check=True).stdout.decode()
+        else:
+            shown = path.read_text(encoding="utf-8")
+        if path.suffix in (".md", ".html"):
+            shown = MarkdownIt().enable("table").render(shown) if path.suffix == ".md" else shown
+            shown = re.sub(r"<(style|script).*?</\1>|<[^>]*>", "", shown, flags=re.DOTALL)
+            shown = html.unescape(shown)
+        return re.sub(r"\s", "", unicodedata.normalize("NFKC", shown))
+
+    return read
+
+
+SUFFIXES = pytest.mark.parametrize("suffix", ["pdf", "html", "tex", "md", "txt"])
+
+
+@SUFFIXES
+def test_users_words_stay_text(suffix, tmp_path, text_of):
+    problem = sd.Problem(*PAIR, title=AWKWARD, names=[AWKWARD[:22], "\\end{align*}$"])
+    sd.write(sd.solve(problem), path := tmp_path / f"a b%é.{suffix}", labels="names")
+    if suffix == "tex":
+        path = path.rename(tmp_path / "main.tex")
+    shown = text_of(path)
+    assert AWKWARD.replace(" ", "") in shown
+    assert "Decide\\end{align*}$if" in shown
+
+
+@SUFFIXES
+def test_the_options_work_alike_in_every_format(suffix, fish, tmp_path, text_of):
+    options = {"tail": "erfc", "labels": "omega", "digits": 7, "steps": "results"}
+    sd.write(fish, path := tmp_path / f"a.{suffix}", figures="none", simulate=1000, **options)
+    shown = text_of(path)
+    assert f"{stats.norm.sf(float(fish.thresholds[0]), 60, 8):.7g}" in shown
+    assert "erfc" in shown and "Q(" not in shown
+    assert re.search("ω2|omega_2", shown) and not re.search("H_?[01]", shown)
+    assert "theconstantscancel" not in shown
+    assert "1,000trials" in shown.split("Verification")[1]
+
+
+def test_labels_and_phi(fish):
+    assert "Decide y = 1 (sea bass) if x > t" in render(fish, "text", labels="y")
+    named = render(fish, "text", labels="names", tail="Phi")
+    assert "p(x | sea bass)" in named and "Decide sea bass if" in named
+    assert "Φ(−1.389) ≈ 0.08236" in named
+
+
+def test_a_wrong_rewriting_of_the_tail_is_refuted(fish, monkeypatch):
+    monkeypatch.setitem(tails._FORMS["phi"], "Q", lambda z: call("Phi", z))
+    with pytest.raises(VerificationError):
+        sd.latex(fish, tail="Phi")
+
+
+def test_few_digits_keep_two_thresholds_apart():
+    problem = sd.Problem("N(m, 1)", "N(m, 1e-4)", values={"m": 5})
+    assert "4.97 < x < 5.03" in render(sd.solve(problem), "text", digits=2)
+
+
+def test_results_only_keeps_each_assumption_and_definition():
+    problem = sd.Problem("N(0, s0^2)", "N(0, s1^2)", samples="n", priors="p0,p1")
+    solution = sd.solve(problem)
+    full, short = (" ".join(render(solution, "text", steps=s).split()) for s in ("full", "results"))
+    assert len(short) < 0.8 * len(full) and "⇔" not in short
+    for kept in re.findall(r"We set aside .*?\.|Case [\d.]+:|T = Σ\S+|γ = \S+|Always decide", full):
+        assert kept in short
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("--tail tan", "tail must be Q, erfc or Phi"),
+        ("--labels z", "labels must be H, y, omega or names"),
+        ("--labels names", "give `names`"),
+        ("--labels y --priors y,1-y", "clash with the problem's symbol y"),
+        ("--digits 0", "from 2 to 30"),
+        ("--steps some", "'full' or 'results'"),
+        ("--figures rok -o a.md", "Did you mean 'roc'?"),
+        ("--figures roc", "a .pdf, .html, .tex or .md file"),
+        ("--figures roc --priors p,1-p -o a.md", "there are none for p"),
+        ("--simulate --priors p,1-p", "a simulation needs numbers"),
+        ("--simulate --json", "symdecide simulate --json"),
+        ("-o a.docx", "must end in one of .pdf, .html"),
+        ("-o nowhere/a.tex", "nowhere/a.tex: its folder does not exist"),
+    ],
+)
+def test_bad_options(cli, arguments, message):
+    result = cli("derive", *PAIR, *arguments.split())
+    assert (result.exit_code, os.listdir()) == (2, [])
+    assert message in result.stderr
+
+
+def test_an_unknown_keyword(fish):
+    with pytest.raises(sd.SymdecideError, match="Did you mean 'digits'"):
+        sd.latex(fish, digit=3)
+
+
+def test_without_the_extra_a_message_says_how_to_get_it(cli, monkeypatch):
+    monkeypatch.setattr(pdf, "find_spec", lambda name: None)
+    result = cli("derive", *PAIR, "-o", "a.pdf")
+    assert result.exit_code == 2 and 'pip install "symdecide[pdf]"' in result.stderr
+
+
+def test_a_simulation_that_disagrees_sets_the_exit_status(cli, monkeypatch):
+    from symdecide.numeric import simulation
+
+    real = simulation.simulate
+    monkeypatch.setattr(simulation, "simulate", lambda *a: replace(real(*a), status="disagrees"))
+    result = cli("derive", *PAIR, "--trials", "100")
+    assert result.exit_code == 1 and "DISAGREES" in result.stdout
+
+
+def test_json_follows_the_notation(cli):
+    record = json.loads(
+        cli("derive", *PAIR, "--json", "--labels", "omega", "--tail", "erfc").stdout
+    )
+    assert "erfc" in record["p_fa"]["text"]
+    assert record["p_fa"]["value"] == pytest.approx(stats.norm.sf(67.5, 60, 8), rel=1e-12)
+    steps = json.dumps(record["steps"])
+    assert "omega2" in steps and "H1" not in steps and "Q(" not in steps
+
+
+def in_new_process(folder, code, **environment):
+    folder.mkdir(exist_ok=True)
+    package = str(Path(sd.__file__).parent.parent)
+    environment = os.environ | {"PYTHONPATH": package} | environment
+    command = [sys.executable, "-c", f"import sys, symdecide as sd\n{code}"]
+    return subprocess.run(
+        command, cwd=folder, env=environment, capture_output=True, check=True
+    ).stdout
+
+
+def test_the_same_input_gives_the_same_bytes(fish, tmp_path):
+    (tmp_path / "own").mkdir()
+    (tmp_path / "other").mkdir()
+    (tmp_path / "other" / "matplotlibrc").write_text("lines.linewidth: 9\nsavefig.bbox: tight\n")
+    names = ["a.tex", "a.md", "a.html", "a.pdf"]
+    code = f"s = sd.solve(sd.Problem(*{PAIR}, **{FISH}))\nfor n in {names}: sd.write(s, n)"
+    in_new_process(tmp_path / "other", code, PYTHONHASHSEED="7")
+    for name in names:
+        sd.write(fish, tmp_path / "own" / name)
+    written = sorted((tmp_path / "own").iterdir())
+    assert [p.name for p in written if "-" in p.name] == ["a-densities.pdf", "a-densities.svg"]
+    assert [
+        p.name for p in written if p.read_bytes() != (tmp_path / "other" / p.name).read_bytes()
+    ] == []
+
+
+def test_without_a_figure_nothing_heavy_is_imported(tmp_path):
+    code = """from symdecide.cli import program
+symbolic = "--priors p,1-p"
+for arguments in (f"{symbolic} -o a.tex", f"{symbolic} -o a.html", "--figures none -o a.pdf", ""):
+    program(["derive", "N(0, 1)", "N(1, 1)", *arguments.split()], standalone_mode=False)
+print(sorted({"numpy", "scipy", "matplotlib"} & set(sys.modules)))"""
+    assert in_new_process(tmp_path, code).splitlines()[-1] == b"[]"
+
+
+def test_a_fragment_goes_into_a_plain_article(fish, tmp_path, text_of):
+    sd.write(fish, tmp_path / "part.tex", fragment=True)
+    (tmp_path / "main.tex").write_text(
+        r"\documentclass{article}\usepackage{amsmath,graphicx}\usepackage[margin=1in]{geometry}"
+        r"\begin{document}\input{part}\input{part}\end{document}"
+    )
+    shown = text_of(tmp_path / "main.tex")
+    assert shown.count("Verification") == 2 and "Fish" not in shown
+
+
+def test_long_formulas_and_tables_are_broken_to_fit(tmp_path, text_of):
+    long = total([Symbol(f"a{k}") / (Symbol(f"b{k}") + k) for k in range(1, 25)])
+    notes = Notes(Facts())
+    notes.say("First {}.", call("exp", long))
+    notes.chain(long, Symbol("S")).equals(long + 0, "a reason of quite some length")
+    notes.chain(call("exp", long), Symbol("E"))
+    notes.show(long)
+    notes.add(
+        Table((("Name",), ("Sum",)), ((("all",), (long,)), *[(("one",), (Symbol("a"),))] * 70))
+    )
+    (tmp_path / "a.tex").write_text(to_tex(Document("Long", notes.blocks())))
+    assert text_of(tmp_path / "a.tex").count("onea") == 70
+    lines = to_terminal(Document("Long", notes.blocks())).splitlines()
+    assert [line for line in lines if len(line) > 88 and "exp" not in line] == []
+
+
+def draw_named(ax, labels):
+    from symdecide.figures.style import label
+
+    ax.set_title(label(labels[0]))
+
+
+def test_any_derivation_can_hold_a_figure(tmp_path):
+    notes = Notes(Facts())
+    for _ in range(2):
+        notes.add(
+            Figure("my plot", ("A caption.",), partial(draw_named, labels=((Hypothesis(0),),)))
+        )
+    derivation = Derivation("Pictures", notes)
+    sd.write(derivation, tmp_path / "a.md", labels="omega")
+    assert re.findall(r"\]\((.*)\)", (tmp_path / "a.md").read_text()) == [
+        "a-myplot.svg",
+        "a-myplot-2.svg",
+    ]
+    assert r"\omega_{1}" in (tmp_path / "a-myplot-2.svg").read_text()
+    assert "A caption." in str(derivation)
+    assert derivation._repr_markdown_().count("](data:image/png;base64,") == 2
+    assert "includegraphics" not in sd.latex(derivation)
+
+
+def test_markdown_leaves_the_mathematics_alone(root):
+    """A viewer reads the Markdown first, and only then looks for formulas."""
+    for path in (root / "derivations").glob("*.md"):
+        for line in path.read_text(encoding="utf-8").splitlines():
+            if line.count("$") > 1:
+                shown = html.unescape(MarkdownIt().renderInline(line))
+                assert re.findall(r"\$.*?\$", shown) == re.findall(r"\$.*?\$", line), path.name
+
+
+SHEET = ("salmon-or-sea-bass", "loss-table", "samples-needed", "own-rule", "one-observation")
+
+
+def test_a_sheet_asks_and_only_its_key_answers(cli, root):
+    files = [root / "derivations" / f"{name}.toml" for name in SHEET]
+    sheet, key = (" ".join(cli("sheet", *files, *more).stdout.split()) for more in ([], ["--key"]))
+    asked = (
+        "Problem 5",
+        "Evaluate your results for μ₀ = 60",
+        "P_D ≥ 0.9",
+        "x > 1.5",
+        "We observe 4",
+    )
+    assert all(words in sheet and words in key for words in asked)
+    assert all(
+        words in key and words not in sheet for words in ("71.12", "n = 53", "0.06681", "Decide")
+    )
+
+
+@pytest.mark.parametrize("suffix", ["pdf", "tex"])
+def test_a_key_in_print(suffix, fish, tmp_path, text_of):
+    sd.write([fish, fish], path := tmp_path / f"key.{suffix}", key=True, title="Week 3")
+    shown = text_of(path)
+    assert shown.startswith("Week3:solutionsProblem1:Fish") and shown.count("(hatched)") == 2
+
+
+def test_a_sheet_names_the_problem_at_fault(cli, root):
+    files = [root / "derivations" / f"{name}.toml" for name in ("salmon-or-sea-bass", "minimax")]
+    assert "problem 2: labels 'names'" in cli("sheet", *files, "--labels", "names").stderr
+    assert "gone.toml: there is no such file" in cli("sheet", "gone.toml").stderr
