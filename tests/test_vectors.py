@@ -287,3 +287,15 @@ def test_a_large_problem_reads_back_and_stays_short(cli):
 def test_a_bad_covariance_is_named_with_its_class(second, message):
     with pytest.raises(sd.SymdecideError, match=message):
         sd.Problem(ORIGIN, second)
+
+
+def test_the_figure_hatches_each_region_where_the_rule_decides_it():
+    from matplotlib.figure import Figure
+
+    from symdecide.figures.plane import plane_figure
+
+    solution, ax = solve(ORIGIN, "N([1, 1], 3)"), Figure().add_subplot()
+    plane_figure(solution).draw(ax)
+    assert ax.patches[0].get_path().contains_points([[0, 0], [3, 3]]).tolist() == [True, False]
+    assert sd.Classifier(solution).predict([[0, 0], [3, 3]]).tolist() == [0, 1]
+    assert len(ax.lines) == 4

@@ -1,0 +1,75 @@
+"""Two-component vectors: each class's contours, over the regions of the rule."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from symdecide.derivation.blocks import Figure, Text
+from symdecide.errors import UnsupportedError
+from symdecide.figures import style
+from symdecide.figures.kinds import class_labels
+from symdecide.numeric.vector_classifier import VectorClassifier
+from symdecide.theory.solution import Solution
+from symdecide.theory.vectors.matrices import components
+from symdecide.theory.vectors.numbers import vector_laws
+
+SIZE = (5.0, 4.4)
+GRID = 900  # points along each axis
+REACH = 3.2  # standard deviations
+CAPTION = (
+    "Each class's contours at one and two standard deviations, and the decision regions (hatched)."
+)
+
+
+def plane_figure(solution: Solution) -> Figure:
+    if [law.dimension for law in vector_laws(solution._model.laws)][:1] != [2]:
+        raise UnsupportedError(
+            "contours can be drawn for two components only; the ROC works for any"
+        )
+    names = solution._model.features or components(2)
+    draw = partial(
+        draw_plane, classifier=VectorClassifier(solution), axes=names, labels=class_labels(solution)
+    )
+    return Figure("densities", (CAPTION,), draw, SIZE)
+
+
+def draw_plane(ax: Any, classifier: VectorClassifier, axes: Any, labels: tuple[Text, ...]) -> None:
+    rule = classifier.discriminants
+    reach = REACH * np.sqrt([np.diag(covariance) for covariance in rule.covariances])
+    low, high = (rule.means - reach).min(axis=0), (rule.means + reach).max(axis=0)
+    xs, ys = np.linspace(low, high, GRID).T
+    decisions = classifier.predict(np.stack(np.meshgrid(xs, ys), axis=-1))
+    for action in np.unique(decisions):
+        name = style.label(("decide ", *labels[action]))
+        _draw_region(ax, xs, ys, decisions == action, style.shading(action), name)
+    angles = np.linspace(0, 2 * np.pi, 181)
+    circle = np.array([np.cos(angles), np.sin(angles)])
+    for index, (mean, root) in enumerate(zip(rule.means, rule.roots, strict=True)):
+        ax.scatter(*mean, zorder=4, **style.points(index))
+        for radius, name in ((1, style.label(labels[index])), (2, None)):
+            ax.plot(*(mean[:, None] + radius * root @ circle), label=name, **style.line(index))
+    ax.set(
+        xlim=xs[[0, -1]], ylim=ys[[0, -1]], xlabel=style.label(axes[0]), ylabel=style.label(axes[1])
+    )
+    if 1 / 2 < (high - low)[0] / (high - low)[1] < 2:  # so that circles look like circles
+        ax.set_aspect("equal")
+    style.legend_below(ax, columns=2)
+
+
+def _draw_region(
+    ax: Any, xs: Any, ys: Any, inside: Any, shading: dict[str, Any], name: str
+) -> None:
+    from contourpy import FillType, contour_generator
+    from matplotlib.patches import PathPatch
+    from matplotlib.path import Path
+    from scipy.ndimage import gaussian_filter
+
+    smooth = gaussian_filter(inside.astype(float), 1.5)  # takes the grid's steps out of the edge
+    outlines = contour_generator(xs, ys, smooth, fill_type=FillType.OuterCode).filled(0.5, 2)
+    paths = [Path(points, codes) for points, codes in zip(*outlines, strict=True)]
+    sparse = shading | {"hatch": shading["hatch"][:2], "label": name}
+    if paths:
+        ax.add_patch(PathPatch(Path.make_compound_path(*paths), **sparse))
+    if not inside.all():
+        ax.contour(xs, ys, smooth, [0.5], colors="black", linewidths=1, zorder=3)
