@@ -1,0 +1,52 @@
+from collections import Counter
+from typing import TYPE_CHECKING
+
+import click
+
+from symdecide.cli.fit import decimal_option, refuse_overwriting
+from symdecide.cli.options import json_option, print_json, takes_problem
+
+if TYPE_CHECKING:
+    from symdecide.problems.problem import Problem
+
+
+@click.command("classify", short_help="Add decisions and posteriors to a table.")
+@takes_problem
+@click.argument("data")
+@click.option("--features", "columns", metavar="A,B", help="The columns of x [the problem's own].")
+@decimal_option
+@click.option("-o", "--output", metavar="FILE", help="Write a .csv, .tsv or .xlsx file.")
+@json_option
+def command(
+    problem: "Problem",
+    data: str,
+    columns: str | None,
+    decimal: str | None,
+    output: str | None,
+    as_json: bool,
+) -> None:
+    """Decide each row of DATA, a CSV, TSV or xlsx table, by the problem's rule.
+
+    PROBLEM is a .toml file, such as `symdecide fit` saves, or the hypotheses themselves. Every row
+    and column is kept. Without -o, the table is printed as CSV.
+    """
+    from symdecide.learning.classifying import classify_table
+    from symdecide.tables import check_table_name, table_text, write_table
+    from symdecide.theory.solver import solve
+
+    if output is not None:
+        check_table_name(output)
+    refuse_overwriting(data, output)
+    result = classify_table(solve(problem), data, columns, decimal)
+    for note in result.notes:
+        click.echo(f"Note: {note}", err=True)
+    if output is not None:
+        write_table(output, result.header, result.rows())
+        tally = Counter(result.decisions)
+        counts = ", ".join(f"{tally[a]:,} {name}" for a, name in enumerate(result.actions))
+        click.echo(f"Wrote {output}: {counts}.", err=as_json)
+    if as_json:
+        table = {"columns": result.header, "rows": list(result.rows())}
+        print_json(table | {"missing_cells": result.missing, "notes": result.notes})
+    elif output is None:
+        click.echo(table_text(result.header, result.rows()), nl=False)

@@ -1,0 +1,111 @@
+"""A table with a problem's decisions and posteriors added to each row."""
+
+import os
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from symdecide.errors import InputError, quoted
+from symdecide.learning.datasets import (
+    columns_as_floats,
+    is_identifier,
+    missing_cells,
+    missing_note,
+    named_columns,
+)
+from symdecide.numeric.arrays import Floats
+from symdecide.numeric.classifier import Classifier
+from symdecide.progress import progress_bar
+from symdecide.tables import Table, read_table
+from symdecide.tables.numerals import readings
+from symdecide.theory.solution import Solution
+
+BATCH = 1 << 16
+
+
+class Classified(NamedTuple):
+    table: Table
+    actions: tuple[str, ...]
+    decisions: list[int]  # -1 for a row with a missing feature
+    posteriors: Floats  # NaN there
+    missing: dict[str, int]
+    notes: list[str]
+
+    @property
+    def header(self) -> list[str]:
+        """The table's own columns, and then the new ones under names that are free."""
+        added = ["decision", *(f"P({name})" for name in self.actions[: self.posteriors.shape[1]])]
+        taken = {title.casefold() for title in self.table.header}
+        suffixes = ("" if n == 1 else f" {n}" for n in range(1, len(taken) + 2))
+        suffix = next(s for s in suffixes if taken.isdisjoint((a + s).casefold() for a in added))
+        return [*self.table.header, *(title + suffix for title in added)]
+
+    def rows(self) -> Iterator[tuple[Any, ...]]:
+        table, blank = self.table, (None,) * (1 + self.posteriors.shape[1])
+        # The output has decimal points, beside which a decimal 1,234 would change its meaning.
+        places = range(len(table.header))
+        commas = [j for j in places if table.is_numeric(j) and table.decimal_mark(j) == ","]
+        with progress_bar("Writing", len(table)) as advance:
+            for row, (cells, decision) in enumerate(zip(table.rows(), self.decisions, strict=True)):
+                if row % BATCH == 0:
+                    posteriors = self.posteriors[row : row + BATCH].tolist()
+                    advance(len(posteriors))
+                if commas:
+                    cells = tuple(
+                        readings(c).get(",", c) if j in commas else c for j, c in enumerate(cells)
+                    )
+                yield cells + (
+                    blank if decision < 0 else (self.actions[decision], *posteriors[row % BATCH])
+                )
+
+
+def classify_table(
+    solution: Solution,
+    path: str | os.PathLike[str],
+    features: str | None = None,
+    decimal: str | None = None,
+) -> Classified:
+    classifier, model = Classifier(solution), solution._model
+    count, dimension = int(model.samples.value), getattr(model.laws[0], "dimension", 1)
+    names = features or model.features
+    table = read_table(
+        path, expect=names.split(",") if isinstance(names, str) else names, decimal=decimal
+    )
+    notes = list(table.notes)
+    columns = (
+        named_columns(table, names) if names else _evident_columns(table, count * dimension, notes)
+    )
+    if len(columns) != count * dimension:
+        raise InputError(
+            f"the problem takes {count * dimension} numbers from each row, not {len(columns)}. "
+            "Name their columns with --features."
+        )
+    x = columns_as_floats(table, columns)
+    is_incomplete = np.isnan(x).any(axis=1)
+    if missing := missing_cells(table, columns, np.isnan(x)):
+        notes.append(missing_note(table, missing, is_incomplete, "kept without a decision"))
+    decisions, posteriors = np.full(len(x), -1), np.full((len(x), len(model.laws)), np.nan)
+    if len(complete := x[~is_incomplete]):
+        complete = complete.reshape(-1, *(size for size in (count, dimension) if size > 1))
+        decisions[~is_incomplete] = classifier.predict(complete)
+        posteriors[~is_incomplete] = classifier.predict_proba(complete)
+    plain = [f"{'H' if a < len(model.laws) else 'a'}{a}" for a in range(len(model.costs))]
+    actions = tuple("".join(model.names[a : a + 1]) or name for a, name in enumerate(plain))
+    return Classified(table, actions, decisions.tolist(), posteriors, missing, notes)
+
+
+def _evident_columns(table: Table, count: int, notes: list[str]) -> list[int]:
+    """For a problem that names no features: x, or x1, x2, ..., or the only column of numbers."""
+    names = ["x"] if count == 1 else [f"x{j + 1}" for j in range(min(count, len(table.header) + 1))]
+    if all(table.find(name) is not None for name in names):
+        return named_columns(table, names)
+    titles = enumerate(table.header)
+    numeric = [j for j, title in titles if table.is_numeric(j) and not is_identifier(title)]
+    if count == len(numeric) == 1:
+        notes.append(f"Took x from {quoted(table.header[numeric[0]])}, the only column of numbers.")
+        return numeric
+    raise InputError(
+        f"the problem names no `features`, and {table.source} has no "
+        f"{'column x' if count == 1 else f'columns x1 to x{count}'}. Choose with --features."
+    )

@@ -1,0 +1,158 @@
+"""Empirical risk minimisation: the threshold or the plane that does best on the samples."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from symdecide.errors import InputError, UnsupportedError
+from symdecide.learning import guarantees
+from symdecide.learning.samples import LARGEST_VALUE, Samples, Stakes, as_floats, labelled
+from symdecide.learning.thresholds import Cut, Prices, best_cut
+from symdecide.numeric.arrays import Floats, nan_error, unwrapped
+
+MOST_PLANE_FEATURES = 100
+
+
+@dataclass(frozen=True)
+class EmpiricalRule:
+    """`decisions[1]` is taken where weights · x > threshold, and `decisions[0]` elsewhere.
+
+    One feature has the weight 1. An infinite threshold means that one class always wins. `exact`
+    tells whether no rule of this form can have a smaller `risk` on the samples.
+    """
+
+    threshold: float
+    decisions: tuple[int, int]
+    weights: tuple[float, ...]
+    training_error: float  # the share of the samples that it gets wrong
+    risk: float  # their mean cost, weighted by the priors if those were given
+    exact: bool
+    classes: tuple[Any, ...]
+    confusion: tuple[tuple[int, int], tuple[int, int]]  # counts, by [decision][truth]
+
+    def predict(self, x: Any) -> Any:
+        """The index of the class. With several features, the last axis of x holds them."""
+        rows, count = as_floats(x), len(self.weights)
+        if count == 1 and not (rows.ndim == 2 and rows.shape[1] == 1):
+            rows = rows[..., None]
+        if rows.shape[-1:] != (count,):
+            raise InputError(
+                f"the last axis of x must hold the {count} features, but its shape is {rows.shape}"
+            )
+        if np.isnan(scores := _scores(rows, self.weights)).any():
+            raise nan_error("x")
+        is_above = (scores > self.threshold) | (self.threshold == -np.inf)
+        return unwrapped(np.asarray(is_above == self.decisions[1]).astype(np.int8))
+
+    def error_bound(self, delta: float = 0.05) -> float:
+        """The true error is at most this, for all but a share `delta` of i.i.d. training sets."""
+        self._require_threshold()
+        count = sum(map(sum, self.confusion))
+        return min(1.0, self.training_error + guarantees.deviation(count, delta))
+
+    def samples_needed(
+        self, accuracy: float, delta: float = 0.05, *, separable: bool = False
+    ) -> int:
+        """How many samples bring the true error within `accuracy` of the training error.
+
+        `separable` assumes that some threshold has no true error at all, which needs far fewer.
+        """
+        self._require_threshold()
+        return guarantees.samples_needed(accuracy, delta, separable)
+
+    def _require_threshold(self) -> None:
+        if len(self.weights) > 1:
+            raise UnsupportedError(
+                "the PAC bound is for a threshold on one feature; for a plane, cross-validate"
+            )
+
+
+def erm(
+    x: Any, y: Any, *, priors: Any = None, costs: Any = None, classes: Any = None
+) -> EmpiricalRule:
+    """The rule with the least mean cost on the samples of two classes.
+
+    For one feature it is the exact best threshold, in either direction. For several it is a plane,
+    and `exact` tells whether it is known to be the best one.
+    """
+    samples = labelled(x, y, classes)
+    return minimiser(samples, Stakes.read(priors, costs, len(samples.classes)))
+
+
+def obstacle(samples: Samples, stakes: Stakes) -> str | None:
+    """Why there is no rule for these samples, if there is none."""
+    if len(samples.classes) != 2:
+        return f"ERM separates two classes, not {len(samples.classes)}: pick two with `classes`"
+    if len(stakes.costs_for(2)) != 2:
+        return "ERM has no third action: give costs with two rows"
+    if samples.dimension > MOST_PLANE_FEATURES:
+        return f"ERM takes up to {MOST_PLANE_FEATURES} features: pick some of them"
+    if min(_regrets(samples, stakes)) <= 0:
+        return "ERM needs priors above 0, and each wrong decision to cost more than the right one"
+    return None
+
+
+def _regrets(samples: Samples, stakes: Stakes) -> Prices:
+    (rejection, miss), (false_alarm, hit) = stakes.weights_for(samples.counts)
+    return Prices.of(false_alarm - rejection, miss - hit)
+
+
+def minimiser(samples: Samples, stakes: Stakes) -> EmpiricalRule:
+    if cause := obstacle(samples, stakes):
+        raise UnsupportedError(cause)
+    prices = _regrets(samples, stakes)
+    zeros, ones = samples.of_class(0), samples.of_class(1)
+    if samples.dimension == 1:
+        weights: tuple[float, ...] = (1.0,)
+        cut = best_cut(zeros[:, 0], ones[:, 0], prices)
+    else:
+        weights, cut = _best_plane(zeros, ones, _normals(samples, prices), prices)
+    confusion = (
+        (len(zeros) - cut.false_alarms, cut.misses),
+        (cut.false_alarms, len(ones) - cut.misses),
+    )
+    return EmpiricalRule(
+        threshold=cut.threshold,
+        decisions=(0, 1) if cut.rises else (1, 0),
+        weights=weights,
+        training_error=(cut.false_alarms + cut.misses) / len(samples.x),
+        risk=stakes.risk(confusion),
+        exact=samples.dimension == 1 or not prices.paid(cut),
+        classes=samples.classes,
+        confusion=confusion,
+    )
+
+
+def _normals(samples: Samples, prices: Prices) -> list[tuple[float, ...]]:
+    """Directions to try, each scaled so that its largest weight is 1."""
+    from symdecide.learning.planes import directions
+
+    if abs(samples.x).max() > LARGEST_VALUE:
+        raise InputError(f"the data go beyond {LARGEST_VALUE:g} in size. Use a larger unit.")
+    found = [w for w in directions(samples.x, samples.codes, prices) if w.any()]
+    found = found or [np.eye(samples.dimension)[0]]
+    return [tuple((w / w[abs(w).argmax()] + 0.0).tolist()) for w in found]
+
+
+def _best_plane(
+    zeros: Floats, ones: Floats, normals: list[tuple[float, ...]], prices: Prices
+) -> tuple[tuple[float, ...], Cut]:
+    """The weights keep six digits, unless it takes more to separate the classes."""
+
+    def best(candidates: list[tuple[float, ...]]) -> tuple[tuple[float, ...], Cut]:
+        planes = [(w, best_cut(_scores(zeros, w), _scores(ones, w), prices)) for w in candidates]
+        return min(planes, key=lambda plane: prices.paid(plane[1]))
+
+    short = best([tuple(float(f"{weight:.6g}") for weight in normal) for normal in normals])
+    is_near = 0 < short[1].false_alarms + short[1].misses <= 2 + (len(zeros) + len(ones)) // 1000
+    return full if is_near and not prices.paid((full := best(normals))[1]) else short
+
+
+def _scores(rows: Floats, weights: tuple[float, ...]) -> Floats:
+    """Summed in a fixed order, so that a row's score does not depend on the rows beside it."""
+    scores = rows[..., 0] * weights[0]
+    with np.errstate(invalid="ignore", over="ignore"):
+        for column, weight in enumerate(weights[1:], start=1):
+            scores = scores + rows[..., column] * weight
+    return scores
