@@ -172,3 +172,16 @@ def test_the_command_writes_each_format(cli, name, start):
 def test_what_cannot_be_drawn_is_refused(cli, arguments, message):
     result = cli("plot", *arguments.split())
     assert result.exit_code == 2 and message in result.stderr
+
+
+def test_vectors_get_contours_or_the_densities_of_their_ratio():
+    assert "x_{2}" in drawn(solved("N([0, 0], 1)", "N([1, 1], 2)")).get_ylabel()
+    ax = drawn(solved("N([0, 0, 0], 1)", "N([1, 1, 1], 1)"))
+    x, y = ax.lines[1].get_data()
+    assert y == pytest.approx(stats.norm.pdf(x, 1.5, 3**0.5), rel=1e-6)
+    assert shaded_area(ax, 0) == pytest.approx(stats.norm.sf(3**0.5 / 2), rel=0.005)
+
+
+def test_the_roc_of_vectors_with_unequal_covariances():
+    x, y = drawn(solved("N([0, 0], 1)", "N([0, 0], 3)"), "roc").lines[0].get_data()
+    assert y == pytest.approx(x ** (1 / 3), abs=1e-6)

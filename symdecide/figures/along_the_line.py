@@ -6,10 +6,12 @@ import numpy as np
 
 from symdecide.derivation.blocks import Text
 from symdecide.errors import UnsupportedError
+from symdecide.families.normal import Gaussian
+from symdecide.figures.bars import Bars, scene_of
 from symdecide.figures.legends import decimal, valued
 from symdecide.figures.scene import Scene, as_float
 from symdecide.figures.style import COLOURS, GREY, label, legend_below, line, shading
-from symdecide.formula.tree import ONE, X
+from symdecide.formula.tree import X
 from symdecide.notation import as_unicode
 from symdecide.theory.solution import Solution
 
@@ -18,7 +20,9 @@ MOST_LISTED = 4  # thresholds in the legend
 
 
 def subject_of(solution: Solution, kind: str) -> dict[str, Any]:
-    scene = Scene(solution)
+    scene = scene_of(solution)
+    if kind == "llr" and (isinstance(scene, Bars) or solution._model.is_vector):
+        raise UnsupportedError("the llr figure needs a continuous scalar observation")
     if kind == "densities" and not scene.heights[1] > 0:
         raise UnsupportedError("there is no density to draw")
     return {"scene": scene}
@@ -56,7 +60,11 @@ def draw_densities(ax: Any, scene: Scene, labels: tuple[Text, ...], digits: int)
 
 def draw_ratio(ax: Any, scene: Scene, labels: tuple[Text, ...], digits: int) -> None:
     results, symbol = scene.outcome.results, scene.statistic.symbol
-    if scene.model.samples == ONE and symbol == X and "llr" in results:
+    if (
+        all(isinstance(law, Gaussian) for law in scene.model.laws)
+        and symbol == X
+        and "llr" in results
+    ):
         ratio = scene.values(results["llr"])
     else:
         under_0, under_1 = (
@@ -90,6 +98,8 @@ def _frame(ax: Any, scene: Scene, labels: tuple[Text, ...], digits: int) -> None
     if scene.is_stretched:
         ax.set_xscale("function", functions=(scene.stretch, scene.unstretch))
         ax.set_xticks(ticks := scene.ticks(), [_power_of_ten(tick) for tick in ticks])
+    if isinstance(scene, Bars):
+        ax.xaxis.get_major_locator().set_params(integer=True)
     ax.set_xlim(scene.low, scene.high)
     ax.set_xlabel(label((scene.axis_name(), " (logarithmic away from 0)" * scene.is_stretched)))
     _mark_decisions(ax, scene, labels)
@@ -113,7 +123,9 @@ def _mark_thresholds(ax: Any, scene: Scene, digits: int) -> None:
             len(set(written := list(map(as_unicode, values)))) == len(cuts)
             and len("".join(written)) < 30
         ):
-            name += " " + ", ".join(map(label, values))
+            name += (" just above " if isinstance(scene, Bars) else " ") + ", ".join(
+                map(label, values)
+            )
     if len(shown) < len(cuts):
         name += f"\n({len(cuts) - len(shown)} beyond the axis)" if shown else " (beyond the axis)"
     look = {"color": "black", "linewidth": 0.8}

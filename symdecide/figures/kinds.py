@@ -1,5 +1,6 @@
 """The figures that a solution can have. Nothing heavy is imported until one is asked for."""
 
+from contextlib import suppress
 from functools import partial
 from importlib import import_module
 from typing import Any, NamedTuple
@@ -64,6 +65,9 @@ def figure_of(solution: Solution, kind: str, digits: int = DIGITS) -> Figure:
     entry, model = KINDS[kind], solution._model
     if kind != "densities" and len(model.laws) != 2:
         raise UnsupportedError(f"the {kind} figure needs exactly two hypotheses; densities works")
+    if kind == "densities" and model.is_vector:
+        with suppress(UnsupportedError):  # with more components, those of the ratio are drawn
+            return import_module("symdecide.figures.plane").plane_figure(solution)
     module = import_module(f"symdecide.figures.{entry.module}")
     subject: dict[str, Any] = module.subject_of(solution, kind)
     draw = partial(

@@ -31,10 +31,10 @@ class Tests:
     def __init__(self, solution: Solution, test: str = "lrt") -> None:
         self.solution, self.outcome = solution, numeric_outcome(solution, "a figure")
         self.roc = roc(solution, test)
-        self.curve: Curve = self.roc.curve(POINTS)
-        self.is_gaussian = all(isinstance(law, Gaussian) for law in solution._model.laws)
+        self.curve: Curve = self.roc.curve(POINTS // 2 if solution._model.is_vector else POINTS)
+        is_gaussian = all(isinstance(law, Gaussian) for law in solution._model.laws)
         if (
-            self.is_gaussian
+            is_gaussian
             and max(np.diff(self.curve.p_fa).max(), np.diff(self.curve.p_d).max()) > 0.25
         ):
             raise UnsupportedError(
@@ -45,11 +45,13 @@ class Tests:
 
     @property
     def sweep(self) -> Sweep:
-        if not self.is_gaussian:
+        case = self.roc._cases[0]
+        sweep = case.known_sweep if hasattr(case, "known_sweep") else case.sweep
+        if sweep is None:
             raise UnsupportedError(
-                "moving a threshold needs scalar Gaussians; the roc figure works"
+                "no one threshold runs through these tests; the roc figure works"
             )
-        return self.roc._cases[0].sweep
+        return sweep
 
     @cached_property
     def rival(self) -> "Tests | None":
@@ -153,11 +155,17 @@ def draw_tradeoff(
 ) -> None:
     curve, results = tests.curve, tests.outcome.results
     cuts, p_fa, p_md = (part[1:-1] for part in (curve.threshold, curve.p_fa, curve.p_md))
-    is_moving = (abs(p_fa - 0.5) < 0.4999) | (abs(p_md - 0.5) < 0.4999)
+    is_moving = np.isfinite(cuts)
+    is_moving &= (abs(p_fa - 0.5) < 0.4999) | (abs(p_md - 0.5) < 0.4999)
     ax.plot(cuts, p_fa, label=label(("false alarm, ", P_FA)), **line(0))
     ax.plot(cuts, p_md, label=label(("miss, ", P_MD)), **line(1))
     low, high = cuts[is_moving].min(), cuts[is_moving].max()
-    if tests.solution._model.rule != "region" and (own := tests.outcome.regions.thresholds):
+    is_own_axis = sweep.statistic.symbol == tests.outcome.statistic.symbol
+    if (
+        is_own_axis
+        and tests.solution._model.rule != "region"
+        and (own := tests.outcome.regions.thresholds)
+    ):
         place = as_float(own[-1] if sweep.centre is None else own[-1] - sweep.centre)
         if (
             low - (high - low) / 2 < place < high + (high - low) / 2

@@ -47,7 +47,7 @@ def draw_plane(ax: Any, classifier: VectorClassifier, axes: Any, labels: tuple[T
     circle = np.array([np.cos(angles), np.sin(angles)])
     for index, (mean, root) in enumerate(zip(rule.means, rule.roots, strict=True)):
         ax.scatter(*mean, zorder=4, **style.points(index))
-        for radius, name in ((1, style.label(labels[index])), (2, None)):
+        for radius, name in ((1, style.label(labels[index])), (2, "")):
             ax.plot(*(mean[:, None] + radius * root @ circle), label=name, **style.line(index))
     ax.set(
         xlim=xs[[0, -1]], ylim=ys[[0, -1]], xlabel=style.label(axes[0]), ylabel=style.label(axes[1])

@@ -7,7 +7,6 @@ import numpy as np
 
 from symdecide.errors import UnsupportedError
 from symdecide.families.base import Law
-from symdecide.families.normal import Gaussian
 from symdecide.figures.extents import extent
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import INFINITY, ONE, ZERO, Call, Formula, Symbol, spelled_out
@@ -29,14 +28,20 @@ def as_float(formula: Formula) -> float:
 class Scene:
     """Places are measured from `origin`, which is 0 unless floats or the eye need another."""
 
+    height_name = "density"
+
     def __init__(self, solution: Solution, statistic: Statistic | None = None) -> None:
         self.model, self.outcome = solution._model, numeric_outcome(solution, "a figure")
         self.statistic = statistic or self.outcome.statistic
-        laws = self.statistic.laws
-        if not all(isinstance(law, Gaussian) for law in self.model.laws):
+        if not self.statistic.laws or getattr(self.outcome.regions, "coins", False):
             raise UnsupportedError(
-                "this figure needs a scalar Gaussian observation; roc, det and pr may work"
+                "this figure needs a rule that only cuts one statistic of known distribution. "
+                "The roc, det and pr figures do not."
             )
+        self._measure(has_thresholds=statistic is None or self.model.is_vector)
+
+    def _measure(self, has_thresholds: bool) -> None:
+        laws = self.statistic.laws
         ends = list(map(extent, laws))
         widths = [as_float(high - low) for low, high in ends]
         if not all(1e-150 < width < 1e150 for width in widths):
@@ -48,7 +53,7 @@ class Scene:
         self.origin = centre if self.is_stretched or is_remote else ZERO
         self.ranges = [(self.place(low), self.place(high)) for low, high in ends]
         regions = self.outcome.regions
-        self.thresholds = [] if statistic else [self.place(t) for t in regions.thresholds]
+        self.thresholds = [self.place(t) for t in regions.thresholds if has_thresholds]
         self.low, self.high = self._limits()
 
     def place(self, formula: Formula) -> float:
@@ -63,6 +68,7 @@ class Scene:
         for cut in self.thresholds:
             if low - span / 2 < cut < high + span / 2:
                 low, high = min(low, cut - span / 20), max(high, cut + span / 20)
+        low, high = low - span / 50, high + span / 50
         if self.statistic.low != -INFINITY:
             edge = self.place(self.statistic.low)
             low = edge if low - span / 4 < edge else low
@@ -72,8 +78,9 @@ class Scene:
     def grid(self) -> Floats:
         """Fine enough for the narrowest class, with each threshold on it."""
         parts = [np.linspace(self.low, self.high, 160), np.array(self.thresholds)]
-        for low, high in self.ranges:
+        for low, high in self.ranges:  # a density may jump at its ends
             parts.append(np.linspace(low - (high - low) / 4, high + (high - low) / 4, 140))
+            parts.append(np.add.outer([low, high], np.array([-1, 1]) * (high - low) / 500).ravel())
         if self.is_stretched:
             outwards = np.geomspace(self.narrowest / 2, self.high - self.low, 160)
             parts += [outwards, -outwards]
@@ -81,24 +88,28 @@ class Scene:
         grid = grid[(self.low <= grid) & (grid <= self.high)]
         return grid[grid > self.place(self.statistic.low)]  # a density may be infinite there
 
+    def _points(self) -> Floats:
+        return self.grid
+
     def values(self, formula: Formula, offsets: Any = 0.0) -> Floats:
         """A formula in the statistic, on the grid."""
         moved = spelled_out(formula).substitute({self.statistic.symbol: _PLACE + self.origin})
-        arguments = {_PLACE.name: Numbers.of(self.grid + offsets, "x").broadcast(self.grid.shape)}
-        return Evaluator(tidy(moved), 1e-6)(arguments, len(self.grid), floor=1e-250)
+        points = self._points() + offsets
+        arguments = {_PLACE.name: Numbers.of(points, "x").broadcast(points.shape)}
+        return Evaluator(tidy(moved), 1e-6)(arguments, len(points), floor=1e-250)
 
     @cached_property
     def weighting(self) -> tuple[str, tuple[Formula, ...]]:
         """What the rule weighs each density by, so that the curves cross at its thresholds."""
         model = self.model
         if model.rule in ("ml", "np", "minimax"):
-            return "density", (ONE,) * len(model.laws)
+            return self.height_name, (ONE,) * len(model.laws)
         if model.rule == "bayes" and model.is_binary:
             regrets = [model.costs[1 - j][j] - model.costs[j][j] for j in (0, 1)]
             if all(0 < as_float(regret) < np.inf for regret in regrets):
                 weights = tuple(r * p for r, p in zip(regrets, model.priors, strict=True))
-                return "cost × prior × density", weights
-        return "prior × density", model.priors
+                return f"cost × prior × {self.height_name}", weights
+        return f"prior × {self.height_name}", model.priors
 
     @cached_property
     def curves(self) -> list[Floats]:
@@ -121,7 +132,8 @@ class Scene:
         """The range of the vertical axis. It is logarithmic if it does not start at 0."""
         peaks = []
         for curve, (low, high) in zip(self.curves, self.ranges, strict=True):
-            peaks.append(float(curve[self.grid > low + (high - low) / 100].max(initial=0)))
+            inner = float(curve[self.grid > low + (high - low) / 100].max(initial=0))
+            peaks.append(min(float(curve.max()), 1.3 * inner))  # it may be infinite at an end
         top, least = max(peaks), min(peak for peak in peaks if peak > 0)
         return (least / 300, top * 2) if top > UNEQUAL * least else (0, top * 1.06)
 

@@ -4,6 +4,7 @@ import numpy as np
 
 from symdecide.derivation.blocks import Slider, Stop
 from symdecide.errors import UnsupportedError
+from symdecide.figures.bars import Bars, scene_of
 from symdecide.figures.kinds import class_labels
 from symdecide.figures.legends import decimal
 from symdecide.figures.operating import Tests
@@ -16,17 +17,19 @@ _RAISED = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 
 
 def slider_of(solution: Solution, digits: int) -> Slider:
-    model, outcome = solution._model, solution._outcomes[0]
+    model = solution._model
     if len(model.laws) != 2:
         raise UnsupportedError("a threshold slider needs exactly two hypotheses")
-    scene = Scene(solution)
+    scene = scene_of(solution)
+    if isinstance(scene, Bars):
+        raise UnsupportedError("a threshold slider needs a continuous statistic")
     is_plain = model.rule == "region" and len(scene.thresholds) == 1
-    is_plain = is_plain and type(outcome.statistic.laws[0]) is type(model.laws[0])
+    is_plain = is_plain and type(scene.statistic.laws[0]) is type(model.laws[0])
     tests = Tests(solution, "threshold" if is_plain else "lrt")
     swept = tests.sweep.statistic
-    is_own_axis = all(
-        type(a) is type(b) and as_float(a.scale - b.scale) == 0
-        for a, b in zip(swept.laws, outcome.statistic.laws, strict=True)
+    is_own_axis = len(swept.laws) == 2 and all(
+        type(a) is type(b) and as_float(a.scale - b.scale) == as_float(a.location - b.location) == 0
+        for a, b in zip(swept.laws, scene.statistic.laws, strict=True)
     )
     scene = scene if is_own_axis else Scene(solution, swept)
     stops = _swept_stops(scene, tests, min(digits, MOST_DIGITS))
