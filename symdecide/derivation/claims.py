@@ -50,4 +50,9 @@ class LeastLoss:
     high: Formula
 
 
+@dataclass(frozen=True)
+class BestWithin(LeastLoss):
+    """Between the ends each decision has the least loss. At a threshold the losses may jump."""
+
+
 Claim = Equality | SameDecision | Logarithm | Holds | LeastLoss

@@ -5,6 +5,7 @@ the assumptions, relatively and to 27 digits, which gives "numeric". Anything el
 """
 
 from collections.abc import Iterable, Iterator
+from fractions import Fraction
 from functools import lru_cache
 from itertools import pairwise
 from typing import Literal
@@ -13,21 +14,33 @@ import mpmath
 import sympy as sp
 from mpmath import libmp
 
-from symdecide.derivation.claims import Claim, Equality, Holds, LeastLoss, Logarithm, SameDecision
+from symdecide.derivation.claims import (
+    BestWithin,
+    Claim,
+    Equality,
+    Holds,
+    LeastLoss,
+    Logarithm,
+    SameDecision,
+)
 from symdecide.errors import VerificationError
+from symdecide.formula.chi_square import Chi2Density
 from symdecide.formula.conditions import MIRRORED, AnyOf, Comparison, compare
 from symdecide.formula.displays import Integral, Rounded
 from symdecide.formula.intervals import (
     Enclosure,
     ImpreciseError,
     UndefinedError,
+    as_fraction,
     ends,
     interval_sign,
     narrowing,
     numeric_sign,
     precise,
 )
-from symdecide.formula.special import EnclosedFunction
+from symdecide.formula.limits import inside
+from symdecide.formula.quadrature import Area
+from symdecide.formula.special import EnclosedFunction, IfLess
 from symdecide.formula.tree import INFINITY, ZERO, Call, Formula, Negative, has_root, ln
 from symdecide.notation import as_plain
 from symdecide.reasoning.facts import Facts, margins_of
@@ -66,7 +79,9 @@ def _checks(claim: Claim, facts: Facts) -> Iterator[Status]:
         case Equality(before, after):
             for node in (*before.walk(into_names=False), *after.walk(into_names=False)):
                 if isinstance(node, Integral):
-                    yield _tail(node.density, node.variable, node.tail, facts)
+                    yield _tail(node.density, node.variable, node.tail, facts) or _piece(
+                        node, facts
+                    )
                 elif isinstance(node, Rounded):
                     yield _rounding(node)
             yield _equal(before.value, after.value, facts, has_root(after))
@@ -84,6 +99,8 @@ def _checks(claim: Claim, facts: Facts) -> Iterator[Status]:
                 yield _equal(ln(side).value, logarithm.value, facts)
         case Holds(comparison):
             yield _holds(comparison, facts)
+        case BestWithin():
+            yield _best_within(claim, facts)
         case LeastLoss():
             yield _least_loss(claim, facts)
         case _:
@@ -107,7 +124,7 @@ def _equal(left: sp.Expr, right: sp.Expr, facts: Facts, is_slow: bool = False) -
     if facts.is_zero(left - right):
         # Algebra would also cancel two terms that have no real value.
         for part in right.atoms(sp.log, sp.Pow):
-            if not part.has(EnclosedFunction):
+            if not part.has(EnclosedFunction) and part.free_symbols <= right.free_symbols:
                 for point in facts.points(part)[:1]:
                     numeric_sign(part, point, most_bits=64)
         return "proved"
@@ -164,21 +181,77 @@ def _rounding(node: Rounded) -> Status:
 
 
 @lru_cache(maxsize=64)
-def _tail(density: Formula, variable: Formula, tail: Formula, facts: Facts) -> Status:
-    """The tail's derivative is minus the density, and it falls from 1 to 0."""
+def _tail(density: Formula, variable: Formula, tail: Formula, facts: Facts) -> Status | None:
+    """Its derivative is minus the density, and it falls from 1 to 0. None if it has pieces."""
+    if tail.value.has(Area, IfLess):
+        return None
     calls = tail.value.atoms(EnclosedFunction)
     limits = [tail.value, tail.value]
     for call in (call for call in calls if call.has(variable.value)):
         slope = call.args[0].diff(variable.value)
         direction = None if slope.has(variable.value) else facts.sign(slope)
         if not direction:
-            raise _RefutedError("a tail's limits are not known")
+            return None
         for end, side in enumerate((-1, 1)):
             limit = call.func(side * direction * sp.oo, *call.args[1:])
             limits[end] = limits[end].xreplace({call: limit})
     if limits != [1, 0]:
-        raise _RefutedError("a tail does not fall from 1 to 0")
-    return _equal(-tail.value.diff(variable.value), density.value, facts)
+        return None
+    slope = -tail.value.diff(variable.value)
+    if slope.has(Chi2Density) and not density.value.has(Chi2Density):
+        return None
+    return _equal(slope, density.value, facts)
+
+
+def _piece(integral: Integral, facts: Facts) -> Status:
+    """Between the limits the tail's derivative is minus the density, and far out it is 1 or 0."""
+    x, tail = integral.variable.value, facts.resolved(integral.tail.value)
+    low, high = integral.low.value, integral.high.value
+    for end, side, limit in ((low, -1, 1), (high, 1, 0)):
+        if end.is_infinite and not tail.has(Area):
+            for point in _points(facts, [tail], 2):
+                far = Enclosure({**point, x: Fraction(side * 2**200)}, 512)(tail - limit)
+                if max(map(abs, ends(far))) > 1e-6:
+                    raise _RefutedError("a tail does not fall from 1 to 0")
+    slope, density = -tail.diff(x), facts.resolved(integral.density.value)
+    is_proved = facts.is_zero(slope - density)
+    for point in _points(facts, [tail, facts.resolved(low), facts.resolved(high)], 2 - is_proved):
+        for place in _places(facts.resolved(low), facts.resolved(high), point):
+            here = {**point, x: place}
+            if not (is_proved or _agree(slope, density, here)):
+                raise _RefutedError("a tail's derivative is not minus the density")
+            if not tail.has(Area) and numeric_sign(tail * (1 - tail), here, 64) == -1:
+                raise _RefutedError("a tail is not a probability")
+    return "proved" if is_proved else "numeric"
+
+
+def _places(low: sp.Expr, high: sp.Expr, point: Sample) -> list[Fraction]:
+    """Some numbers between two ends, unless those are too near to tell apart."""
+    a, b = (ends(Enclosure(point, 128)(end))[side] for end, side in ((low, 1), (high, 0)))
+    limits = [
+        end if end.is_infinite else sp.Rational(as_fraction(v)) for end, v in ((low, a), (high, b))
+    ]
+    shares = (Fraction(1, 17), Fraction(3, 7), Fraction(12, 13)) if a < b else ()
+    places = (inside(limits[0], limits[1], share) for share in shares)
+    return [Fraction(place.p, place.q) for place in places]
+
+
+def _best_within(claim: BestWithin, facts: Facts) -> Status:
+    x, low, high = (facts.resolved(f.value) for f in (claim.variable, claim.low, claim.high))
+    cuts = [facts.resolved(threshold.value) for threshold in claim.thresholds]
+    losses = [facts.resolved(loss.value) for loss in claim.losses]
+    margins = [[loss - losses[decision] for loss in losses] for decision in claim.decisions]
+    for point in _points(facts, [low, high, *cuts, *(m for some in margins for m in some)], 2):
+        for (a, b), some in zip(pairwise([-sp.oo, *cuts, sp.oo]), margins, strict=True):
+            around = Enclosure(point, 128)
+            start, end = (
+                pick(pair, key=lambda e: ends(around(e))[0])
+                for pick, pair in ((max, (a, low)), (min, (b, high)))
+            )
+            for place in _places(start, end, point):
+                if any(numeric_sign(margin, {**point, x: place}, 128) == -1 for margin in some):
+                    raise _RefutedError(f"it fails at {x} = {float(place):.6g}")
+    return "numeric"
 
 
 def _greater(comparison: Comparison) -> list[tuple[Formula, str, Formula]]:

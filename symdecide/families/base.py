@@ -4,8 +4,9 @@ from abc import ABC, abstractmethod
 from typing import Any, ClassVar, NamedTuple, Self
 
 from symdecide.formula.conditions import Comparison
-from symdecide.formula.tree import Formula
+from symdecide.formula.tree import INFINITY, Formula
 from symdecide.notation import as_plain
+from symdecide.reasoning.facts import Facts
 
 
 class Requirement(NamedTuple):
@@ -17,6 +18,23 @@ class Requirement(NamedTuple):
 
 class Law(ABC):
     """The distribution of an observation or a statistic. Subclasses are frozen dataclasses."""
+
+    @property
+    def is_discrete(self) -> bool:
+        return False
+
+    @property
+    def dimension(self) -> int:
+        return 1
+
+    @property
+    def support(self) -> tuple[Formula, Formula]:
+        """The least and the greatest value, which may be infinite."""
+        return -INFINITY, INFINITY
+
+    def pooled(self, summand: Formula, count: Formula) -> "Law | None":
+        """The law of the sum of `summand`, a formula in x, over independent draws, if known."""
+        return None
 
     @property
     @abstractmethod
@@ -32,7 +50,8 @@ class Law(ABC):
         """The law's name with its parameters."""
 
     @abstractmethod
-    def density(self, x: Formula) -> Formula: ...
+    def density(self, x: Formula) -> Formula:
+        """Like the tails, it holds on the whole line. A discrete law gives a value's mass."""
 
     @abstractmethod
     def above(self, t: Formula) -> Formula:
@@ -40,7 +59,7 @@ class Law(ABC):
 
     @abstractmethod
     def below(self, t: Formula) -> Formula:
-        """The probability of a value below t, in a form that stays right where it is small."""
+        """The probability of a value of t or less, in a form that stays right where it is small."""
 
     @abstractmethod
     def exceeded_with(self, probability: Formula) -> Formula:
@@ -55,6 +74,7 @@ class Family(ABC):
     """A distribution as a user states it."""
 
     spellings: ClassVar[tuple[str, ...]]  # the first is the one that is written out
+    usage: ClassVar[str] = ""
     _positional: tuple[Formula, ...]
     _keywords: dict[str, Formula]
     _law: Law
@@ -71,6 +91,9 @@ class Family(ABC):
     def _parameters(self) -> list[Formula]:
         """Every scalar formula in the distribution."""
         return [*self._positional, *self._keywords.values()]
+
+    def _check(self, facts: Facts) -> None:  # noqa: B027
+        """Refuse what can only be judged once the assumptions and the values are known."""
 
     def __str__(self) -> str:
         arguments = [as_plain(argument) for argument in self._positional]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from symdecide.families.base import Law
 from symdecide.formula.displays import Applied
 from symdecide.formula.tidy import tidy
-from symdecide.formula.tree import ZERO, Formula, Symbol, call
+from symdecide.formula.tree import INFINITY, ZERO, Formula, Symbol, call
 
 
 @dataclass(frozen=True)
@@ -21,6 +21,10 @@ class Energy(Law):
     @property
     def scale(self) -> Formula:
         return self.variance
+
+    @property
+    def support(self) -> tuple[Formula, Formula]:
+        return ZERO, INFINITY
 
     def written(self) -> Formula:
         shape = (self.count,) if self.noncentrality == ZERO else (self.count, self.noncentrality)

@@ -21,6 +21,7 @@ from symdecide.formula.tree import (
     Product,
     Quotient,
     Symbol,
+    X,
     call,
     ln,
     sqrt,
@@ -76,6 +77,9 @@ class Gaussian(Law):
     def summed(self, count: Formula) -> "Gaussian":
         scaled = (count * self.mean, count * self.variance, self.sd * sqrt(count))
         return Gaussian(*map(tidy, scaled))
+
+    def pooled(self, summand: Formula, count: Formula) -> Law | None:
+        return self.summed(count) if summand == X else None
 
 
 STANDARD = Gaussian(ZERO, ONE, ONE)

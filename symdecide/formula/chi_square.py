@@ -12,6 +12,7 @@ from symdecide.formula.intervals import (
     Enclosure,
     ImpreciseError,
     Interval,
+    UndefinedError,
     ends,
     refuse_huge,
     require_positive,
@@ -25,6 +26,14 @@ class Chi2Density(sp.Function):
     """Chi2Density(t, n, lam): the derivative of the lower tail."""
 
     nargs = 3
+    most_bits = 1 << 12
+
+    def enclosure(self, around: Enclosure) -> Interval:
+        t, n, lam = self.args
+        if lam != 0:
+            raise UndefinedError("a non-central chi-square density is not evaluated")
+        top = around((t / 2) ** (n / 2 - 1) * sp.exp(-t / 2) / 2)
+        return libmp.mpi_div(top, libmp.mpi_gamma(around(n / 2), around.bits), around.bits)
 
 
 class _Tail(EnclosedFunction):

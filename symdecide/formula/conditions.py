@@ -6,7 +6,7 @@ from typing import Any
 
 import sympy as sp
 
-from symdecide.formula.tree import Formula
+from symdecide.formula.tree import INFINITY, Formula
 
 MIRRORED = {"<": ">", ">": "<", "<=": ">=", ">=": "<=", "=": "=", "!=": "!="}
 NEGATED = {"<": ">=", ">": "<=", "<=": ">", ">=": "<", "=": "!=", "!=": "="}
@@ -56,3 +56,12 @@ def compare(*chain: Formula | str) -> Comparison:
 
 def is_condition(formula: Formula) -> bool:
     return isinstance(formula, Comparison | AllOf | AnyOf)
+
+
+def between(low: Formula, x: Formula, high: Formula, relation: str = "<") -> Formula | None:
+    """low < x < high without its infinite ends, or None for the whole line."""
+    if low == -INFINITY:
+        return None if high == INFINITY else compare(x, relation, high)
+    if high == INFINITY:
+        return compare(x, relation.replace("<", ">"), low)
+    return compare(low, relation, x, relation, high)

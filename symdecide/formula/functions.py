@@ -5,9 +5,12 @@ from typing import NamedTuple
 
 import sympy as sp
 
+from symdecide.errors import InputError
 from symdecide.formula.chi_square import Chi2Density, Fchi2, Fchi2inv, Qchi2, Qchi2inv
+from symdecide.formula.counting import Choose, Factorial, Fbinom, Floor, Fpois, Least, Qbinom, Qpois
 from symdecide.formula.f_ratio import QF
-from symdecide.formula.special import Q, Qinv, Root
+from symdecide.formula.quadrature import Approx, Area
+from symdecide.formula.special import IfLess, Q, Qinv, Root
 
 
 class Function(NamedTuple):
@@ -15,6 +18,12 @@ class Function(NamedTuple):
     arguments: int = 1
     aliases: tuple[str, ...] = ()
     inverse: str | None = None
+
+
+def _function(body: sp.Expr, variable: sp.Expr) -> sp.Lambda:
+    if not variable.is_Symbol:
+        raise InputError("this function takes an expression first, and then its variable")
+    return sp.Lambda(variable, body)
 
 
 def _root(equation: sp.Expr, unknown: sp.Expr, low: sp.Expr, high: sp.Expr) -> sp.Expr:
@@ -45,4 +54,24 @@ FUNCTIONS: dict[str, Function] = {
     "chi2pdf": Function(Chi2Density, 3),
     "QF": Function(QF, 4),
     "root": Function(_root, 4),
+    "sin": Function(sp.sin),
+    "cos": Function(sp.cos),
+    "tan": Function(sp.tan),
+    "cosh": Function(sp.cosh, inverse="acosh"),
+    "sinh": Function(sp.sinh),
+    "acosh": Function(sp.acosh, aliases=("arccosh", "arcosh")),
+    "ifless": Function(IfLess, 4),
+    "min": Function(lambda a, b: IfLess(a, b, a, b), 2),
+    "max": Function(lambda a, b: IfLess(a, b, b, a), 2),
+    "floor": Function(Floor),
+    "ceil": Function(lambda u: -Floor(-u), aliases=("ceiling",)),
+    "factorial": Function(Factorial),
+    "choose": Function(Choose, 2, aliases=("nchoosek",)),
+    "Qpois": Function(Qpois, 2),
+    "Fpois": Function(Fpois, 2, aliases=("poisscdf", "ppois")),
+    "Qbinom": Function(Qbinom, 3),
+    "Fbinom": Function(Fbinom, 3, aliases=("binocdf", "pbinom")),
+    "least": Function(lambda f, k, low: Least(_function(f, k), low), 3),
+    "quadrature": Function(lambda f, u, low, high: Area(_function(f, u), low, high), 4),
+    "approx": Function(Approx, 2),
 }

@@ -22,7 +22,19 @@ Point = Mapping[sp.Symbol, Any]  # to Fraction or mpmath.mpf
 MOST_BITS = 1 << 15
 LARGEST_MAGNITUDE = 1 << 14  # binary digits before the point, in an argument of exp or Q
 
-_UNARY = {sp.Abs: libmp.mpi_abs, sp.atan: libmp.mpi_atan}
+_UNARY = {
+    sp.Abs: libmp.mpi_abs,
+    sp.atan: libmp.mpi_atan,
+    sp.sin: libmp.mpi_sin,
+    sp.cos: libmp.mpi_cos,
+    sp.tan: libmp.mpi_tan,
+    sp.cot: libmp.mpi_cot,
+}
+_BY_EXPONENTIALS = {
+    sp.cosh: lambda u: (sp.exp(u) + sp.exp(-u)) / 2,
+    sp.sinh: lambda u: (sp.exp(u) - sp.exp(-u)) / 2,
+    sp.acosh: lambda u: sp.log(u + sp.sqrt(u**2 - 1)),
+}
 
 
 class UndefinedError(InputError):
@@ -93,6 +105,10 @@ class Enclosure:
         self.point, self.bits = point, bits
         self._known: dict[sp.Expr, Interval] = {}
 
+    def fix(self, symbol: sp.Symbol, interval: Interval) -> None:
+        """Let a symbol range over an interval."""
+        self._known[symbol] = interval
+
     def __call__(self, expression: sp.Expr) -> Interval:
         interval = self._known.get(expression)
         if interval is None:
@@ -122,6 +138,8 @@ class Enclosure:
             return self._exponential(self(expression.args[0]))
         if expression.func in _UNARY:
             return _UNARY[expression.func](self(expression.args[0]), bits)
+        if expression.func in _BY_EXPONENTIALS:
+            return self(_BY_EXPONENTIALS[expression.func](expression.args[0]))
         if expression.is_Float or expression in (sp.oo, -sp.oo):
             return (expression._as_mpf_val(max(bits, getattr(expression, "_prec", 0))),) * 2
         if expression.is_NumberSymbol:

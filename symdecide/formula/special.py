@@ -14,6 +14,7 @@ from symdecide.errors import SymdecideError
 from symdecide.formula.intervals import (
     MOST_BITS,
     Enclosure,
+    ImpreciseError,
     Interval,
     ends,
     huge_exponential,
@@ -202,6 +203,43 @@ def exponential(exponent: sp.Expr) -> sp.Expr:
     return sp.exp(
         exponent.xreplace({log: Precise(log) for log in exponent.atoms(sp.log)} | shields)
     )
+
+
+class IfLess(EnclosedFunction):
+    """IfLess(a, b, p, q): p where a < b, and q elsewhere. Only the one that holds is evaluated."""
+
+    nargs = 4
+    most_bits = MOST_BITS
+
+    @classmethod
+    def eval(cls, a: sp.Expr, b: sp.Expr, then: sp.Expr, otherwise: sp.Expr) -> sp.Expr | None:
+        if a == b or then == otherwise:
+            return otherwise
+        if (a - b).free_symbols:
+            return None
+        return then if settled_sign(a - b) < 0 else otherwise
+
+    def enclosure(self, around: Enclosure) -> Interval:
+        a, b, then, otherwise = self.args
+        low, high = map(libmp.mpf_sign, around(a - b))
+        if low < 0 <= high and around.bits < 256:
+            raise ImpreciseError("cannot tell which piece of a formula holds")
+        return around(then if high < 0 else otherwise)
+
+    def _eval_derivative(self, symbol: sp.Symbol) -> sp.Expr:
+        return IfLess(*self.args[:2], *(piece.diff(symbol) for piece in self.args[2:]))
+
+    def _eval_rewrite_as_Piecewise(self, *arguments: sp.Expr, **hints: Any) -> sp.Expr:
+        a, b, then, otherwise = arguments
+        return sp.Piecewise((then, a < b), (otherwise, True))
+
+
+def settled_sign(number: sp.Expr) -> int:
+    """The sign of a number. What cannot be told from zero with hundreds of digits counts as 0."""
+    if number.is_Number:
+        return int(sp.sign(number))
+    size = max((max(abs(n.p), n.q).bit_length() for n in number.atoms(sp.Rational)), default=0)
+    return numeric_sign(number, most_bits=256 if number.has(Root) else 1024 + 4 * size) or 0
 
 
 def _quick_sign(number: sp.Expr) -> int | None:

@@ -213,7 +213,11 @@ def _tidy_call(formula: Call) -> Formula:
     name, argument = formula.name, formula.arguments[0]
     amount = amount_of(argument)
     match name, argument:
-        case _, Call(inverse, (undone, *rest)) if inverse == FUNCTIONS[name].inverse:
+        case "ifless", _ if None not in (amount, other := amount_of(formula.arguments[1])):
+            return formula.arguments[2 if (amount or 0) < (other or 0) else 3]
+        case "floor" | "ceil" | "factorial" | "choose", _ if _is_short_whole(formula):
+            return whole(int(formula.value))
+        case _, Call(inverse, (undone, *rest)) if inverse == _inverse(name):
             return undone if tuple(rest) == formula.arguments[1:] else formula
         case "ln", Constant("e"):
             return ONE
@@ -228,6 +232,15 @@ def _tidy_call(formula: Call) -> Formula:
     return _KNOWN_VALUES.get((name, amount), formula)
 
 
+def _inverse(name: str) -> str | None:
+    return FUNCTIONS[name].inverse if name in FUNCTIONS else None
+
+
+def _is_short_whole(formula: Call) -> bool:
+    is_plain = all(amount_of(argument) is not None for argument in formula.arguments)
+    return is_plain and formula.value.is_Integer and abs(formula.value) < 10**9
+
+
 def _partial_root(amount: Fraction) -> Formula | None:
     """sqrt(8) = 2 sqrt(2)"""
     if amount.denominator == 1 and 0 < amount < 1000:
@@ -240,6 +253,7 @@ def _partial_root(amount: Fraction) -> Formula | None:
 _KNOWN_VALUES: dict[tuple[str, Fraction | None], Formula] = {
     ("ln", Fraction(1)): ZERO,
     ("exp", Fraction(0)): ONE,
+    ("atan", Fraction(0)): ZERO,
     ("Q", Fraction(0)): HALF,
     ("Qinv", Fraction(1, 2)): ZERO,
 }

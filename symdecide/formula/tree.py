@@ -20,6 +20,7 @@ Held = TypeVar("Held")
 
 LARGEST_EXPONENT = 1000
 MOST_POWER_BITS = 7000  # about 2,100 digits
+_IMPLICIT = ("root", "least", "quadrature", "approx", "numerically")
 
 
 class Formula:
@@ -281,5 +282,5 @@ def mapped(holder: Held, change: Callable[[Formula], Formula]) -> Held:
 
 
 def has_root(formula: Formula, into_names: bool = True) -> bool:
-    """Whether the formula holds the root of an equation that has no closed form."""
-    return any(isinstance(n, Call) and n.name == "root" for n in formula.walk(into_names))
+    """Whether the formula holds a root, an integral or the like that has no closed form."""
+    return any(isinstance(n, Call) and n.name in _IMPLICIT for n in formula.walk(into_names))

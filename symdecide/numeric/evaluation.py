@@ -15,6 +15,7 @@ import numpy as np
 import sympy as sp
 from scipy import special
 
+from symdecide.formula.floats import FLOAT_FUNCTIONS
 from symdecide.formula.intervals import ImpreciseError, ends, is_narrow, narrowing, precise
 from symdecide.formula.tree import (
     Call,
@@ -48,6 +49,14 @@ def _chi_square(method: str) -> Callable[..., Any]:
     return function
 
 
+def _count_tail(name: str) -> Callable[..., Any]:
+    def function(*arguments: Any) -> Any:
+        values = FLOAT_FUNCTIONS[name](*arguments)
+        return np.where((values < 1e-100) | (sum(arguments) > 1e4), np.nan, values)
+
+    return function
+
+
 # Each function with its own error, in units of the last place. Others go to interval arithmetic.
 _FUNCTIONS: dict[str, tuple[Callable[..., Any], float]] = {
     "ln": (np.log, 4),
@@ -55,6 +64,11 @@ _FUNCTIONS: dict[str, tuple[Callable[..., Any], float]] = {
     "sqrt": (np.sqrt, 1),
     "abs": (np.abs, 0),
     "atan": (np.arctan, 4),
+    **{name: (FLOAT_FUNCTIONS[name], 4) for name in ("sin", "cos", "tan", "cosh", "sinh", "acosh")},
+    **{name: (_count_tail(name), 500) for name in ("Qpois", "Fpois", "Qbinom", "Fbinom")},
+    "floor": (np.floor, 0),
+    "ceil": (np.ceil, 0),
+    "ifless": (FLOAT_FUNCTIONS["ifless"], 0),
     "Q": (lambda z: special.ndtr(-z), 16),
     "Qinv": (lambda p: -special.ndtri(p), 16),
     "Qchi2": (_chi_square("sf"), 500),
@@ -159,6 +173,13 @@ def _estimate(node: Formula, known: dict[Any, Estimate]) -> Estimate:
         case Power():
             return _applied(np.power, 4, parts)
     assert isinstance(node, Call)
+    if node.name in ("floor", "ceil"):
+        (value, doubt), step = parts[0], _FUNCTIONS[node.name][0]
+        return step(value), np.where(step(value - 2 * doubt) == step(value + 2 * doubt), 0, np.inf)
+    if node.name == "ifless":
+        (gap, doubt), then, otherwise = _plus(parts[0], (-parts[1][0], parts[1][1])), *parts[2:]
+        value, error = (np.where(gap < 0, a, b) for a, b in zip(then, otherwise, strict=True))
+        return value, np.where(abs(gap) > doubt, error, np.inf)
     value, error = _applied(*_FUNCTIONS[node.name], parts)
     return value, error + SMALLEST_CHI_SQUARE * ("chi2" in node.name)
 

@@ -14,10 +14,12 @@ from symdecide.formula.special import exponential
 from symdecide.formula.tree import INFINITY, X
 from symdecide.numeric.cutting import FloatRule
 from symdecide.numeric.evaluation import exact_value
-from symdecide.problems.entries import zero_one
+from symdecide.numeric.general_cells import wrong_general_decisions
 from symdecide.problems.model import Model
 from symdecide.reasoning.facts import Facts
+from symdecide.theory.general.losses import loss_weights
 from symdecide.theory.outcome import Outcome
+from symdecide.theory.statement import is_gaussian
 
 BESIDE_THRESHOLD = (-(2.0**-20), 2.0**-20)
 AROUND_CENTRE = (-4.1, -1.3, 0.2, 1.4, 4.3)
@@ -25,6 +27,8 @@ AROUND_CENTRE = (-4.1, -1.3, 0.2, 1.4, 4.3)
 
 def wrong_decisions(model: Model, outcome: Outcome) -> tuple[int, int]:
     """At how many points the rule takes a worse action than it could, and how many were tried."""
+    if not is_gaussian(model):
+        return wrong_general_decisions(model, outcome)
     weights = _loss_weights(model, outcome)
     wrong = tried = 0
     for place, decision in _decisions(outcome) if weights else ():
@@ -66,9 +70,7 @@ def _loss_weights(model: Model, outcome: Outcome) -> list[list[sp.Expr]]:
             if gamma in (sp.oo, -sp.oo)
             else [[sp.S.Zero, sp.S.One], [exponential(gamma), sp.S.Zero]]
         )
-    costs = model.costs if model.rule == "bayes" else zero_one(len(model.laws))
-    priors = [sp.S.One if model.rule == "ml" else prior.value for prior in model.priors]
-    return [[cost.value * prior for cost, prior in zip(row, priors, strict=True)] for row in costs]
+    return [[weight.value for weight in row] for row in loss_weights(model)]
 
 
 def _decisions(outcome: Outcome) -> Iterator[tuple[sp.Expr, int]]:

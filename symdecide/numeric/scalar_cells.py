@@ -12,16 +12,20 @@ from symdecide.numeric.confidence import (
     weighed,
 )
 from symdecide.numeric.evaluation import exact_value
+from symdecide.numeric.general_cells import estimate_general_cells
 from symdecide.numeric.sampling import count_decisions, weigh_interval
 from symdecide.problems.model import Model
 from symdecide.progress import progress_bar
 from symdecide.theory.outcome import Outcome
+from symdecide.theory.statement import is_gaussian
 
 
 def estimate_cells(
     model: Model, outcome: Outcome, trials: int, random: np.random.Generator, progress: bool | None
 ) -> Cells:
     """For each cell off the diagonal: its interval by counting, and by weighing if it is rare."""
+    if not is_gaussian(model):
+        return estimate_general_cells(model, outcome, trials, random, progress)
     truths, decisions = range(len(model.laws)), outcome.regions.decisions
     cells = [(d, j) for j in truths for d in range(len(model.costs)) if d != j]
     level, share = LEVEL / (2 * len(cells)), max(1, trials // max(1, len(decisions) - 2))

@@ -25,10 +25,19 @@ from symdecide.reasoning.facts import Facts
 from symdecide.theory.observation import decision_at
 from symdecide.theory.ratio import log_ratio
 from symdecide.theory.solution import Solution
+from symdecide.theory.statement import is_gaussian
 
 
 class ScalarClassifier:
     """The exact rule's decision for every number. With n samples, the last axis holds them."""
+
+    def __new__(cls, solution: Solution | None = None) -> Any:
+        """Other families than the Gaussian have a class of their own. Pickle gives no solution."""
+        if solution is None or is_gaussian(solution._model):
+            return super().__new__(cls)
+        from symdecide.numeric.general_classifier import GeneralClassifier
+
+        return GeneralClassifier(solution._model, numeric_outcome(solution, "a classifier"))
 
     def __init__(self, solution: Solution) -> None:
         outcome = numeric_outcome(solution, "a classifier")

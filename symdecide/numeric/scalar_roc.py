@@ -13,10 +13,11 @@ from symdecide.formula.tree import INFINITY, Formula, whole
 from symdecide.numeric.arrays import Floats, Numbers
 from symdecide.numeric.curve import Curve, point_count
 from symdecide.numeric.evaluation import Evaluator, exact_value, to_float
+from symdecide.numeric.outcomes import numeric_outcome
 from symdecide.theory.characteristic import TESTS, Characteristic, characteristics
 from symdecide.theory.labels import start_notes
 from symdecide.theory.solution import Derivation, Solution
-from symdecide.theory.statement import state_problem
+from symdecide.theory.statement import is_gaussian, state_problem
 from symdecide.theory.summary import report_verification
 from symdecide.theory.values import by_cases, public_condition, public_value
 
@@ -107,7 +108,16 @@ class Roc(Derivation):
 
     def curve(self, points: int = 1000) -> Curve:
         """So many points, spread over both classes, with the two end points among them."""
+        if not is_gaussian(self._solution._model):
+            return self._traced(point_count(points))
         return self._tracer.curve(point_count(points))
+
+    def _traced(self, points: int) -> Curve:
+        """A discrete statistic has fewer points, if it has fewer values."""
+        from symdecide.numeric.general_curve import general_curve
+
+        numeric_outcome(self._solution, "a curve")
+        return general_curve(self._cases[0], self._solution._model.priors, points)
 
     @cached_property
     def _tracer(self) -> "_Tracer":

@@ -6,8 +6,11 @@ from typing import Any, TypeVar
 
 from symdecide.errors import InputError, UnsupportedError, quoted, suggestion
 from symdecide.families import read_family
-from symdecide.families.base import Family
-from symdecide.families.normal import Normal
+from symdecide.families.base import Family, Law
+from symdecide.families.independent import IndependentLaw, as_gaussian_vector
+from symdecide.families.mixture import MixtureLaw
+from symdecide.families.normal import Gaussian, Normal
+from symdecide.families.vector import VectorGaussian
 from symdecide.formula.tree import ONE, Formula, Symbol, whole
 from symdecide.problems import entries
 from symdecide.problems.assumptions import with_facts
@@ -54,7 +57,7 @@ def build_model(table: Mapping[str, Any]) -> tuple[tuple[Family, ...], Model]:
     equal: tuple[Formula, ...] = (ONE / whole(count),) * count
     samples = read("samples", entries.read_tidy, ONE)
     model = Model(
-        laws=tuple(family._law for family in families),
+        laws=_laws(families),
         priors=read("priors", lambda item: entries.read_priors(item, count, warnings), equal),
         costs=costs,
         rule=read("rule", lambda word: _choice(word, RULES), _default_rule(table, families)),
@@ -79,11 +82,15 @@ def build_model(table: Mapping[str, Any]) -> tuple[tuple[Family, ...], Model]:
     )
     _check_keys(model)
     _check_rule(model)
-    check_dimensions(model)
+    if _check_families(model):
+        check_dimensions(model)
     parameters = [parameter for family in families for parameter in family._parameters()]
     requirements = [requirement for family in families for requirement in family._requirements]
     model = with_facts(replace(model, warnings=tuple(warnings)), parameters, requirements)
-    _check_samples(model.with_values())
+    _check_samples(valued := model.with_values())
+    for index, family in enumerate(families):
+        with reading(f"hypothesis H{index}"):
+            family._check(valued.facts)
     return families, model
 
 
@@ -113,6 +120,54 @@ def _families(table: Mapping[str, Any], find: str | None) -> tuple[Family, ...]:
         with reading(f"hypothesis H{index}"):
             families.append(read_family(item))
     return tuple(families)
+
+
+def _laws(families: tuple[Family, ...]) -> tuple[Law, ...]:
+    """Independent Gaussians are a Gaussian vector, if all the hypotheses are."""
+    vectors = [law for family in families if (law := as_gaussian_vector(family._law))]
+    if len(vectors) == len(families):
+        return tuple(vectors)
+    # Beside another family, a Gaussian vector is no more special than a mixture of one.
+    laws = (family._law for family in families)
+    return tuple(
+        MixtureLaw((ONE,), (law,)) if isinstance(law, VectorGaussian) else law for law in laws
+    )
+
+
+def _check_families(model: Model) -> bool:
+    """Refuse what other families than the Gaussian cannot do. Returns whether there are none."""
+    if all(isinstance(law, Gaussian | VectorGaussian) for law in model.laws):
+        return True
+    sizes = [law.dimension for law in model.laws]
+    if len(set(sizes)) > 1:
+        raise InputError(
+            f"x has {min(sizes)} components under one hypothesis, but {max(sizes)} under another; "
+            "make them agree"
+        )
+    if len(set(map(_kinds, model.laws))) > 1:
+        raise UnsupportedError(
+            "x is discrete under one hypothesis and continuous under another, so a probability "
+            "would be compared with a density. Make all of them discrete, or all continuous."
+        )
+    if model.find:
+        raise UnsupportedError(
+            "`find` works for Gaussians only. Solve with a symbol in its place, and use "
+            "sd.lambdify."
+        )
+    for key in ("region", "samples", "observed") if sizes[0] > 1 else ():
+        if key in model.stated:
+            raise UnsupportedError(f"`{key}` works for scalar observations only; remove it")
+    if model.features and len(model.features) != sizes[0]:
+        raise InputError(f"features: give {sizes[0]}, one for each component of x")
+    return False
+
+
+def _kinds(law: Law) -> tuple[bool, ...]:
+    """Whether each component is discrete."""
+    if isinstance(law, MixtureLaw):
+        return _kinds(law.components[0])
+    parts = law.components if isinstance(law, IndependentLaw) else [law] * law.dimension
+    return tuple(part.is_discrete for part in parts)
 
 
 def _default_rule(table: Mapping[str, Any], families: tuple[Family, ...]) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import nullcontext
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from symdecide.derivation.notes import Notes, inline
 from symdecide.families.energy import Energy
@@ -26,26 +26,18 @@ from symdecide.formula.tree import (
     sqrt,
 )
 from symdecide.problems.model import Model
-from symdecide.reasoning.facts import Facts
 from symdecide.theory.outcome import Outcome, Statistic
 from symdecide.theory.rates import introduce_q, mass, probability
 from symdecide.theory.ratio import derive_ratio, gaussians, mean_statistic
 from symdecide.theory.rules.minimax import equal_error_point
 from symdecide.theory.rules.neyman_pearson import for_false_alarm
 from symdecide.theory.rules.sweeping import error_rates, solve_numerically
-from symdecide.theory.shapes import Flat, Sweep, resolution
+from symdecide.theory.shapes import Characteristic, Flat, Sweep, resolution
+from symdecide.theory.statement import is_gaussian
 
+__all__ = ["TESTS", "Characteristic", "characteristics", "derive_characteristic", "operating_point"]
 TESTS = {"lrt": "the likelihood ratio test", "threshold": "a plain threshold"}
 FALSE_ALARM = Symbol("P_FA")
-
-
-@dataclass(frozen=True)
-class Characteristic:
-    sweep: Sweep
-    parameter: Symbol
-    results: dict[str, Named]  # p_fa, p_md, p_d in the parameter; auc; eer; closed_form
-    conditions: tuple[Formula, ...]
-    facts: Facts
 
 
 def characteristics(
@@ -55,6 +47,11 @@ def characteristics(
 
     In a sequel, the ratio has been derived above.
     """
+    if not is_gaussian(model):
+        from symdecide.theory.general.curves import general_characteristics
+
+        yield from general_characteristics(notes, model, test)
+        return
     shape, statistic = None, Statistic(X, model.laws)
     if test == "lrt":
         with notes.unwritten(again=True) if is_sequel else nullcontext():

@@ -2,7 +2,7 @@
 
 from symdecide.derivation.blocks import Text, text
 from symdecide.derivation.notes import Notes
-from symdecide.formula.displays import Applied, Hypothesis
+from symdecide.formula.displays import Applied, Bold, Hypothesis
 from symdecide.formula.names import Name
 from symdecide.formula.tree import ONE, Formula, Named, Positive, Symbol, X
 from symdecide.problems.model import Model
@@ -11,11 +11,13 @@ P, DENSITY = Symbol("P"), Symbol("p")
 
 
 def start_notes(model: Model) -> Notes:
-    return Notes(model.facts, (*model.symbol_names, "x", "xbar"), model.values)
+    return Notes(model.facts, (*model.symbol_names, "x", "xbar", "entry"), model.values)
 
 
 def data(model: Model) -> Formula:
     """All that is observed: x, or x with a range of indices."""
+    if model.laws and model.laws[0].dimension > 1:
+        return Bold("x")
     return X if model.samples == ONE else Symbol(str(Name("x", "", "1:n")))
 
 

@@ -13,7 +13,10 @@ Groups = list[list[Item]]
 
 
 def ordered(
-    notes: Notes, items: Sequence[Item], key: Callable[[Item], Formula]
+    notes: Notes,
+    items: Sequence[Item],
+    key: Callable[[Item], Formula],
+    cases: Callable[[Notes, Formula, Formula], Iterator[int]] = Notes.cases,
 ) -> Iterator[Groups[Item]]:
     """The items by ascending key, with equal ones grouped, once for each case."""
 
@@ -21,7 +24,7 @@ def ordered(
         if place == 0:
             yield [[item], *groups]
             return
-        for sign in notes.cases(key(item), key(groups[place - 1][0])):
+        for sign in cases(notes, key(item), key(groups[place - 1][0])):
             if sign < 0:
                 yield from inserted(groups, item, place - 1)
             elif sign == 0:
@@ -39,7 +42,7 @@ def ordered(
     if not items:
         yield []
         return
-    for groups in ordered(notes, items[:-1], key):
+    for groups in ordered(notes, items[:-1], key, cases):
         yield from inserted(groups, items[-1], len(groups))
 
 

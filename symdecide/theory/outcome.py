@@ -1,5 +1,6 @@
 """What the stages hand on to each other: the statistic, the regions, the design and the outcome."""
 
+from bisect import bisect_left
 from dataclasses import dataclass, field
 from itertools import pairwise
 
@@ -13,13 +14,43 @@ Span = tuple[Formula | None, Formula | None]  # an interval; None stands for the
 
 
 @dataclass(frozen=True)
+class Entry:
+    """One value of a statistic whose values are listed, with what it stands for."""
+
+    value: Formula
+    label: Formula
+    masses: tuple[Formula, ...]  # under each hypothesis
+
+
+@dataclass(frozen=True)
 class Statistic:
-    """What the thresholds cut: x, or the sum of `summand` (a formula in x) over the samples."""
+    """What the thresholds cut: x, or the sum of `summand` (a formula in x) over the samples.
+
+    Its `laws` are empty where they are not known.
+    """
 
     symbol: Symbol
     laws: tuple[Law, ...]
     summand: Formula | None = None
     low: Formula = -INFINITY
+    high: Formula = INFINITY
+    pooling: str = "sum"  # or the "max" or "min" of the samples
+    components: int = 1  # with more, `summand` is a formula in x1, x2, ...
+    entries: tuple[Entry, ...] = ()
+
+    @property
+    def is_discrete(self) -> bool:
+        """If so, each threshold is one of its values, and belongs to the interval on its left."""
+        return bool(self.laws) and self.laws[0].is_discrete
+
+
+@dataclass(frozen=True)
+class Coin:
+    """From `low` to `high`, both included, H1 is decided with probability `chance`, and not H0."""
+
+    low: Formula
+    high: Formula
+    chance: Formula
 
 
 @dataclass(frozen=True)
@@ -27,6 +58,12 @@ class Regions:
     thresholds: tuple[Formula, ...]
     decisions: tuple[int, ...]  # on each interval
     owners: tuple[int, ...] = ()  # at each threshold
+    coins: tuple[Coin, ...] = ()  # where the rule randomises
+
+    def at_entries(self, entries: tuple[Entry, ...]) -> list[int]:
+        """The decision at each value of a listed statistic."""
+        cuts = [threshold.value for threshold in self.thresholds]
+        return [self.decisions[bisect_left(cuts, entry.value.value)] for entry in entries]
 
     def spans(self, *actions: int) -> list[Span]:
         """The intervals on which one of the actions is taken, with neighbours joined."""
@@ -96,3 +133,10 @@ class Outcome:
     quantities: tuple[Named, ...] = ()  # all that the derivation names
     observation: Observation | None = None
     facts: Facts = field(default_factory=Facts)
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether thresholds on x, or on a sum over scalar samples, are the whole rule."""
+        statistic = self.statistic
+        is_sum = statistic.pooling == "sum" and statistic.components == 1
+        return bool(statistic.laws) and is_sum and not self.regions.coins

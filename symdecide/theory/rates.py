@@ -1,6 +1,7 @@
 """The probability of each decision under each hypothesis, the error, and the risk."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from symdecide.derivation.blocks import Text
 from symdecide.derivation.claims import Equality
@@ -97,23 +98,48 @@ def _gathers(working: Working, formula: Formula) -> None:
         working.equals(formula)
 
 
-def score(notes: Notes, model: Model, design: Design) -> Outcome:
+@dataclass(frozen=True)
+class Measure:
+    """How the probability of some actions under a hypothesis is worked out: here, by one tail."""
+
+    notes: Notes
+    design: Design
+
+    def introduce(self) -> None:
+        notes = self.notes
+        if self.design.regions.thresholds and notes.is_new("rates"):
+            notes.say("Each is the integral of one hypothesis's density over a region of the line.")
+            if isinstance(self.design.statistic.laws[0], Gaussian) and notes.is_new("Q"):
+                introduce_q(notes)
+
+    def start(self, truth: int, *actions: int) -> Formula:
+        """The probability as it is defined."""
+        return _under(self.design.statistic, truth, self.design.regions.spans(*actions))
+
+    def formula(self, truth: int, *actions: int) -> Formula:
+        spans = self.design.regions.spans(*actions)
+        return mass(self.notes, self.design.statistic.laws[truth], spans)
+
+    def working(self, label: Formula, truth: int, *actions: int) -> Working:
+        spans = self.design.regions.spans(*actions)
+        return probability(self.notes, label, self.design.statistic, truth, spans)
+
+
+def score(notes: Notes, model: Model, design: Design, measure: Measure | None = None) -> Outcome:
     notes.section("The error probabilities")
     statistic, regions = design.statistic, design.regions
-    if regions.thresholds and notes.is_new("rates"):
-        notes.say("Each is the integral of one hypothesis's density over a region of the line.")
-        if isinstance(statistic.laws[0], Gaussian) and notes.is_new("Q"):
-            introduce_q(notes)
+    measure = measure or Measure(notes, design)
+    measure.introduce()
     confusion = [
-        [_entry(notes, model, design, action, truth) for truth in range(len(model.laws))]
+        [_entry(notes, model, measure, action, truth) for truth in range(len(model.laws))]
         for action in range(len(model.costs))
     ]
     results = dict(design.results)
     if len(model.laws) == 2:
-        results |= _two_rates(notes, model, design, confusion)
+        results |= _two_rates(notes, model, measure, confusion)
         errors = [results["p_fa"], results["p_md"]]
     else:
-        errors = [_error_under(notes, model, design, truth) for truth in range(len(model.laws))]
+        errors = [_error_under(notes, model, measure, truth) for truth in range(len(model.laws))]
     wrong = "a wrong class" if len(model.costs) > len(model.laws) else "an error"
     notes.say("The probability of {} weighs these by the priors:", wrong)
     terms = [prior * error for prior, error in zip(model.priors, errors, strict=True)]
@@ -126,20 +152,20 @@ def score(notes: Notes, model: Model, design: Design) -> Outcome:
     return Outcome(statistic, regions, results, tuple(map(tuple, confusion)))
 
 
-def _entry(notes: Notes, model: Model, design: Design, action: int, truth: int) -> Formula:
+def _entry(notes: Notes, model: Model, measure: Measure, action: int, truth: int) -> Formula:
     """One cell of the confusion table. The two-by-two table gets its cells in `_two_rates`."""
     if model.is_binary and (action, truth) != (0, 0):
         return ZERO
-    spans = design.regions.spans(action)
-    formula = mass(notes, design.statistic.laws[truth], spans)
-    notes.check(Equality(_under(design.statistic, truth, spans), formula))
+    formula = measure.formula(truth, action)
+    notes.check(Equality(measure.start(truth, action), formula))
     return Named(Applied(P, (action_symbol(model, action),), (Hypothesis(truth),)), formula)
 
 
 def _two_rates(
-    notes: Notes, model: Model, design: Design, confusion: list[list[Formula]]
+    notes: Notes, model: Model, measure: Measure, confusion: list[list[Formula]]
 ) -> dict[str, Named]:
     rates: dict[str, Named] = {}
+    design = measure.design
     introductions: dict[str, Text] = {
         "p_fa": ("A false alarm is deciding ", Hypothesis(1), " when ", Hypothesis(0), " is true:"),
         "p_md": ("A miss is deciding ", Hypothesis(0), " when ", Hypothesis(1), " is true:"),
@@ -148,24 +174,23 @@ def _two_rates(
     for key, action, truth in (("p_fa", 1, 0), ("p_md", 0, 1), ("p_d", 1, 1)):
         if design.regions.thresholds:
             notes.say("{}", introductions[key])
-        label, spans = notes.symbol(f"P_{key[2:].upper()}"), design.regions.spans(action)
+        label = notes.symbol(f"P_{key[2:].upper()}")
         if key == "p_d" and model.is_binary:
             working = notes.chain(1 - rates["p_md"], label)
-            if key not in design.forms:
-                working.equals(mass(notes, design.statistic.laws[1], spans))
+            if key not in design.forms and design.statistic.laws:
+                working.equals(measure.formula(1, 1))
         else:
-            working = probability(notes, label, design.statistic, truth, spans)
+            working = measure.working(label, truth, action)
         if key in design.forms:
             working.equals(design.forms[key][0], "{}", design.forms[key][1])
         rates[key] = confusion[action][truth] = notes.name(working)
     return rates
 
 
-def _error_under(notes: Notes, model: Model, design: Design, truth: int) -> Named:
+def _error_under(notes: Notes, model: Model, measure: Measure, truth: int) -> Named:
     others = (action for action in range(len(model.laws)) if action != truth)
     label = Applied(P, (Symbol("error"),), (Hypothesis(truth),))
-    spans = design.regions.spans(*others)
-    return notes.name(probability(notes, label, design.statistic, truth, spans))
+    return notes.name(measure.working(label, truth, *others))
 
 
 def _risk(

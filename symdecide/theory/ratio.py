@@ -123,7 +123,7 @@ def mean_statistic(notes: Notes, model: Model) -> Statistic:
     laws = tuple(law.averaged(model.samples) for law in gaussians(model.laws))
     notes.quote("a sum of independent Gaussians is Gaussian")
     notes.say("The sample mean {} is itself Gaussian:", MEAN)
-    return _stated(notes, Statistic(MEAN, laws, X / model.samples))
+    return state_laws(notes, Statistic(MEAN, laws, X / model.samples))
 
 
 def sum_statistic(notes: Notes, model: Model, symbol: Symbol) -> Statistic:
@@ -132,7 +132,7 @@ def sum_statistic(notes: Notes, model: Model, symbol: Symbol) -> Statistic:
     notes.say(
         "The sum {} is itself Gaussian:", compare(symbol, "=", SampleSum(SAMPLE, model.samples))
     )
-    return _stated(notes, Statistic(symbol, laws, X))
+    return state_laws(notes, Statistic(symbol, laws, X))
 
 
 def energy_statistic(notes: Notes, model: Model, symbol: Symbol, centre: Formula) -> Statistic:
@@ -154,10 +154,10 @@ def energy_statistic(notes: Notes, model: Model, symbol: Symbol, centre: Formula
         *tails,
         symbol,
     )
-    return _stated(notes, Statistic(symbol, tuple(laws), tidy((X - centre) ** 2), ZERO))
+    return state_laws(notes, Statistic(symbol, tuple(laws), tidy((X - centre) ** 2), ZERO))
 
 
-def _stated(notes: Notes, statistic: Statistic) -> Statistic:
+def state_laws(notes: Notes, statistic: Statistic) -> Statistic:
     laws = [compare(statistic.symbol, "~", law.written()) for law in statistic.laws]
     notes.show(*(text("{}: {}", Hypothesis(j), law) for j, law in enumerate(laws)))
     return statistic

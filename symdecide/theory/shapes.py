@@ -9,7 +9,19 @@ from symdecide.errors import UnsupportedError
 from symdecide.formula.conditions import MIRRORED, compare
 from symdecide.formula.displays import Hypothesis
 from symdecide.formula.tidy import tidy
-from symdecide.formula.tree import INFINITY, ONE, TWO, ZERO, Formula, Named, Quotient, call, sqrt
+from symdecide.formula.tree import (
+    INFINITY,
+    ONE,
+    TWO,
+    ZERO,
+    Formula,
+    Named,
+    Quotient,
+    Symbol,
+    call,
+    sqrt,
+)
+from symdecide.reasoning.facts import Facts
 from symdecide.theory.outcome import Regions, Statistic, alternating, always
 
 Order = tuple[Formula, Formula]  # two quantities whose difference has the sign that matters
@@ -73,6 +85,27 @@ class Sweep:
             for place, end in enumerate(regions.thresholds, start=1)
         )
         return alternating(ends, regions.decisions[0], ties)
+
+
+@dataclass(frozen=True)
+class Characteristic:
+    """The operating characteristic of a family of tests, in one case."""
+
+    known_sweep: Sweep | None  # None where no single threshold runs through the tests
+    parameter: Symbol
+    results: dict[str, Named]  # p_fa, p_md, p_d in the parameter; auc; eer; closed_form
+    conditions: tuple[Formula, ...]
+    facts: Facts
+    statistic: Statistic | None = None  # of such a family of tests
+
+    @property
+    def sweep(self) -> Sweep:
+        if self.known_sweep is None:
+            raise UnsupportedError(
+                "this needs one threshold that runs through all the likelihood ratio tests, and "
+                "these distributions have none. The ROC itself is in sd.roc(solution).curve()."
+            )
+        return self.known_sweep
 
 
 @dataclass(frozen=True)

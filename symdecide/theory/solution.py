@@ -9,6 +9,7 @@ import sympy as sp
 from symdecide.derivation.blocks import Step
 from symdecide.derivation.notes import Notes
 from symdecide.errors import InputError
+from symdecide.formula.quadrature import Approx
 from symdecide.formula.tree import Formula, has_root, spelled_out
 from symdecide.notation import as_plain
 from symdecide.problems.model import Model
@@ -42,6 +43,7 @@ class _Results:
     llr = Quantity()
     gamma = Quantity()
     posterior = Quantity()
+    randomisation = Quantity()
     d_prime = Quantity()
     p_fa = Quantity()
     p_md = Quantity()
@@ -152,8 +154,9 @@ class Solution(Derivation, _Results):
     @property
     def accuracy(self) -> int | None:
         """The significant digits of each Float, or None if every result has a closed form."""
-        formulas = (f for o in self._outcomes for f in (*o.regions.thresholds, *o.results.values()))
-        return ROOT_DIGITS if any(map(has_root, formulas)) else None
+        formulas = [f for o in self._outcomes for f in (*o.regions.thresholds, *o.results.values())]
+        rough = [a.args[1] for f in formulas if has_root(f) for a in f.value.atoms(Approx)]
+        return int(min(rough, default=ROOT_DIGITS)) if any(map(has_root, formulas)) else None
 
     def _quantity(self, name: str) -> sp.Expr | None:
         return self._by_cases([case._quantity(name) for case in self.cases])

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from symdecide.derivation.notes import NeedsNumbersError, Notes
-from symdecide.errors import InputError, SymdecideWarning, quoted
+from symdecide.errors import InputError, SymdecideWarning, UnsupportedError, quoted
 from symdecide.problems.model import Model
 from symdecide.problems.problem import Problem
 from symdecide.theory.characteristic import TESTS, Characteristic, characteristics, operating_point
@@ -18,7 +18,7 @@ from symdecide.theory.outcome import Outcome
 from symdecide.theory.rates import score
 from symdecide.theory.rules import rule_for
 from symdecide.theory.solution import Solution
-from symdecide.theory.statement import state_problem, title_of
+from symdecide.theory.statement import is_gaussian, state_problem, title_of
 from symdecide.theory.summary import box_rule, put_in_numbers, report_verification, tabulate
 
 
@@ -30,12 +30,23 @@ def solve(problem: Problem) -> Solution:
             ""
             f"{quoted(problem)}"
         )
+    model = problem._model
     try:
-        return _derive(problem, problem._model)
-    except NeedsNumbersError:
-        if not problem._model.values:
+        return _derive(problem, model)
+    except NeedsNumbersError as cause:
+        if not model.values and is_gaussian(model):
             raise
-    return _derive(problem, problem._model.with_values())
+        why = str(cause)
+    if model.values:
+        try:
+            return _derive(problem, model := model.with_values())
+        except NeedsNumbersError as cause:
+            if is_gaussian(model):
+                raise
+            why = str(cause)
+    if {symbol.name for symbol in model.facts.definitions} >= set(model.symbol_names):
+        raise UnsupportedError(f"{why}. Change the distributions slightly, or use another rule.")
+    return _derive(problem, model, why)
 
 
 def solved_at(solution: Solution, values: Mapping[str, Any]) -> Solution:
@@ -45,7 +56,8 @@ def solved_at(solution: Solution, values: Mapping[str, Any]) -> Solution:
         return solve(Problem.from_dict(table | {"values": {**table.get("values", {}), **values}}))
 
 
-def _derive(problem: Problem, model: Model) -> Solution:
+def _derive(problem: Problem, model: Model, needs_numbers: str = "") -> Solution:
+    """`needs_numbers` says why the regions are left until the symbols have values."""
     if model.is_vector:
         from symdecide.theory.vectors import solve_vectors
 
@@ -56,19 +68,42 @@ def _derive(problem: Problem, model: Model) -> Solution:
     if model.find:
         model, answers["found"] = answer_question(notes, model)
     stages = _scored(notes, model) if model.laws else solve_table(notes, model)
+    if needs_numbers:
+        from symdecide.theory.general import deferred_outcome
+
+        stages = iter([deferred_outcome(notes, problem, model, needs_numbers)])
     outcomes = [_conclude(notes, model, replace(o, results=answers | o.results)) for o in stages]
-    curves = tuple(_operating_characteristics(notes, model)) if model.roc else ()
+    curves = (
+        tuple(_operating_characteristics(notes, model)) if model.roc and not needs_numbers else ()
+    )
     report_verification(notes)
     return Solution(problem, model.with_values(), tuple(outcomes), curves, title, notes)
 
 
-def _scored(notes: Notes, model: Model) -> Iterator[Outcome]:
+def _outcomes(notes: Notes, model: Model) -> Iterator[Outcome]:
+    if not is_gaussian(model):
+        from symdecide.theory.general import general_outcomes
+
+        yield from general_outcomes(notes, model)
+        return
     for design in rule_for(model)(notes, model):
         box_rule(notes, model, design.regions, design.statistic.symbol)
-        outcome = score(notes, model, design)
+        yield score(notes, model, design)
+
+
+def _scored(notes: Notes, model: Model) -> Iterator[Outcome]:
+    for outcome in _outcomes(notes, model):
         if model.roc:
             outcome = operating_point(notes, model, outcome)
         yield _beside_the_best(notes, model, outcome) if model.rule == "region" else outcome
+
+
+def _is_solvable(notes: Notes, model: Model) -> bool:
+    trial = start_notes(replace(model, facts=notes.facts))
+    try:
+        return all(outcome.statistic.laws for outcome in _outcomes(trial, model))
+    except UnsupportedError:
+        return False
 
 
 def _beside_the_best(notes: Notes, model: Model, outcome: Outcome) -> Outcome:
@@ -76,6 +111,8 @@ def _beside_the_best(notes: Notes, model: Model, outcome: Outcome) -> Outcome:
     best = replace(
         model, rule="bayes" if model.stated & {"costs", "utilities"} else "map", roc=False
     )
+    if not (is_gaussian(model) or _is_solvable(notes, best)):
+        return outcome
     notes.section("The best rule, for comparison")
     notes.say(
         "We now derive the rule of least risk for the same priors and costs, and mark its "
@@ -120,7 +157,9 @@ def _conclude(notes: Notes, model: Model, outcome: Outcome) -> Outcome:
 def _operating_characteristics(notes: Notes, model: Model) -> Iterator[tuple[str, Characteristic]]:
     """With unequal variances the two kinds of test differ, and both are shown."""
     model = model.with_values()
-    is_same = model.facts.is_zero((model.laws[0].scale - model.laws[1].scale).value)
+    is_same = not is_gaussian(model) or model.facts.is_zero(
+        (model.laws[0].scale - model.laws[1].scale).value
+    )
     for test in list(TESTS)[: 1 if is_same else 2]:
         with notes.assuming(notes.with_values):
             yield from ((test, case) for case in characteristics(notes, model, test, True))

@@ -1,12 +1,22 @@
 """The opening of a derivation: the model, and all that is assumed."""
 
-from itertools import groupby
+from collections.abc import Iterator
+from itertools import groupby, pairwise
 
 from symdecide.derivation.blocks import Table, listed, text
 from symdecide.derivation.notes import Notes
-from symdecide.formula.conditions import compare
-from symdecide.formula.displays import SAMPLE
-from symdecide.formula.tree import ONE, Named, X, total
+from symdecide.families.base import Law
+from symdecide.families.density import DensityLaw
+from symdecide.families.normal import Gaussian
+from symdecide.families.scalar import ScalarLaw
+from symdecide.families.table import TableLaw
+from symdecide.families.triangular import TriangularLaw
+from symdecide.families.vector import VectorGaussian
+from symdecide.formula.branches import on_side
+from symdecide.formula.conditions import between, compare
+from symdecide.formula.displays import SAMPLE, Applied
+from symdecide.formula.tidy import tidy
+from symdecide.formula.tree import INFINITY, ONE, Call, Formula, Named, Symbol, X, total
 from symdecide.problems.entries import negated
 from symdecide.problems.model import Model
 from symdecide.theory.labels import action_label, likelihood_label, prior_label, truth_label
@@ -27,8 +37,13 @@ def count_word(count: int) -> str:
     return _COUNTS.get(count, str(count))
 
 
+def is_gaussian(model: Model) -> bool:
+    return all(isinstance(law, Gaussian | VectorGaussian) for law in model.laws)
+
+
 def title_of(model: Model) -> str:
-    classes = f": {count_word(len(model.laws))} Gaussians" if model.laws else ""
+    kind = "Gaussians" if is_gaussian(model) else "distributions"
+    classes = f": {count_word(len(model.laws))} {kind}" if model.laws else ""
     return model.title or _RULES[model.rule] + classes
 
 
@@ -36,8 +51,13 @@ def state_problem(notes: Notes, model: Model) -> None:
     notes.section("The model")
     if model.laws:
         _state_hypotheses(notes, model)
-        if model.find != "prior":
-            _state_priors(notes, model)
+    state_stakes(notes, model)
+
+
+def state_stakes(notes: Notes, model: Model) -> None:
+    """The priors, the costs and the assumptions."""
+    if model.laws and model.find != "prior":
+        _state_priors(notes, model)
     if model.stated & {"costs", "utilities"}:
         _state_costs(notes, model)
     if model.assumed:
@@ -57,15 +77,68 @@ def _state_hypotheses(notes: Notes, model: Model) -> None:
             "We observe {} independent samples {}, all drawn under the same one of {} hypotheses.",
             *(model.samples, SAMPLE, count),
         )
-    notes.say("The second parameter of each normal distribution is its variance:")
     laws = list(enumerate(model.laws))
+    heads = [n.head for _, law in laws for n in law.written().walk() if isinstance(n, Applied)]
+    if Symbol("N") in heads:
+        notes.say("The second parameter of each normal distribution is its variance:")
     notes.show(
-        *(text("{}: {}", truth_label(model, j), compare(x, "~", law.written())) for j, law in laws)
+        *(text("{}: {}", truth_label(model, j), compare(x, "~", _written(law))) for j, law in laws)
     )
-    if len(laws) == 2:
+    if not is_gaussian(model):
+        _state_densities(notes, model)
+    elif len(laws) == 2:
         notes.say("Their densities are")
         densities = [Named(likelihood_label(X, j), law.density(X)) for j, law in laws]
         notes.show(*(compare(density, "=", density.definition) for density in densities))
+
+
+def _written(law: Law) -> Formula:
+    return Symbol(law.title) if isinstance(law, TableLaw) else law.written()
+
+
+def _state_tables(notes: Notes, model: Model) -> None:
+    tables = {j: law for j, law in enumerate(model.laws) if isinstance(law, TableLaw)}
+    values = {value.value: value for law in tables.values() for value in law.values}
+    rows = [
+        ((values[key],), *((law.height(values[key]),) for law in tables.values()))
+        for key in sorted(values)
+    ]
+    notes.add(Table(((X,), *((likelihood_label(X, j),) for j in tables)), tuple(rows)))
+
+
+def _state_densities(notes: Notes, model: Model) -> None:
+    if any(isinstance(law, TableLaw) for law in model.laws):
+        _state_tables(notes, model)
+    lines = [
+        text(
+            "{}{}",
+            compare(likelihood_label(X, j), "=", height),
+            text(" for {}", span) if span else (),
+        )
+        for j, law in enumerate(model.laws)
+        if law.dimension == 1 and not isinstance(law, TableLaw)
+        for height, span in _stated_pieces(law)
+    ]
+    if lines:
+        kind = "probabilities, at whole numbers," if model.laws[0].is_discrete else "densities"
+        is_bounded = any(law.support != (-INFINITY, INFINITY) for law in model.laws)
+        notes.say("Their {} are{}", kind, " as follows, and 0 elsewhere:" * is_bounded)
+        notes.show(*lines)
+
+
+def _stated_pieces(law: Law) -> Iterator[tuple[Formula, Formula | None]]:
+    if isinstance(law, DensityLaw):
+        for height, (low, high) in zip(law.heights, pairwise(law.edges), strict=True):
+            yield height, between(low, X, high, "<=")
+    elif isinstance(law, TriangularLaw):
+        for low, high in ((law.low, law.mode), (law.mode, law.high)):
+            if low.value != high.value:
+                side = -1 if low == law.low else 1
+                yield on_side(law.height(X), X, lambda _: side), between(low, X, high, "<=")  # noqa: B023
+    else:
+        height = tidy(law.height(X)) if isinstance(law, ScalarLaw) else law.density(X)
+        if not any(isinstance(node, Call) and node.name == "ifless" for node in height.walk()):
+            yield height, between(law.support[0], X, law.support[1], "<=")
 
 
 def _state_priors(notes: Notes, model: Model) -> None:

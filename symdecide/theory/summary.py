@@ -5,19 +5,21 @@ from dataclasses import replace
 from symdecide.derivation.blocks import Box, Table, Text, listed, text
 from symdecide.derivation.notes import Notes, inline
 from symdecide.derivation.working import is_decimal
-from symdecide.formula.conditions import compare
+from symdecide.formula.conditions import between, compare
 from symdecide.formula.displays import Hypothesis
 from symdecide.formula.tidy import tidy
-from symdecide.formula.tree import Formula, Named, Symbol, has_root, mapped
+from symdecide.formula.tree import Formula, Named, Symbol, X, has_root, mapped
 from symdecide.problems.entries import zero_one
 from symdecide.problems.model import Model
 from symdecide.theory.labels import action_label, action_symbol
-from symdecide.theory.outcome import Outcome, Regions
+from symdecide.theory.outcome import Outcome, Regions, Statistic
 
 LONGEST_CELL = 32  # nodes; a longer formula stands in the derivation only
+MOST_LISTED = 24
 ROW_NAMES = {
     "found": "Answer",
     "gamma": "Level on the ratio",
+    "randomisation": "Chance of H1 on the level",
     "d_prime": "Separation",
     "p_fa": "False alarm",
     "p_md": "Miss",
@@ -33,14 +35,22 @@ ROW_NAMES = {
 }
 
 
-def box_rule(notes: Notes, model: Model, regions: Regions, variable: Symbol) -> None:
+def box_rule(notes: Notes, model: Model, regions: Regions, about: Symbol | Statistic) -> None:
+    statistic = about if isinstance(about, Statistic) else Statistic(about, ())
     chosen = list(dict.fromkeys(regions.decisions))
     lines: list[Text] = []
-    if len(chosen) == 1:
+    if regions.coins:
+        if 1 in chosen:
+            lines.append(
+                text("Decide {} if {},", action_label(model, 1), _where(regions, statistic, 1))
+            )
+        lines.append(_toss(model, regions, statistic))
+        lines.append(text("and decide {} otherwise.", action_label(model, 0)))
+    elif len(chosen) == 1:
         lines.append(text("Always decide {}.", action_label(model, chosen[0])))
     elif model.is_binary:
         lines.append(
-            text("Decide {} if {},", action_label(model, 1), regions.condition(1, variable))
+            text("Decide {} if {},", action_label(model, 1), _where(regions, statistic, 1))
         )
         lines.append(text("and {} otherwise.", action_label(model, 0)))
     else:
@@ -49,13 +59,47 @@ def box_rule(notes: Notes, model: Model, regions: Regions, variable: Symbol) -> 
                 text(
                     "Decide {} if {}.",
                     action_label(model, action),
-                    regions.condition(action, variable),
+                    _where(regions, statistic, action),
                 )
             )
     notes.add(Box(tuple(lines)))
     unused = [action_label(model, a) for a in range(len(model.costs)) if a not in chosen]
     if unused and len(chosen) > 1:
         notes.say("{} {} never chosen.", listed(unused), "are" if unused[1:] else "is")
+
+
+def _one_of(labels: list[Formula], statistic: Statistic) -> Text:
+    subject = (
+        "the counts are" if statistic.summand and statistic.components == 1 else text("{} is", X)
+    )
+    if len(labels) > MOST_LISTED:
+        return text("{} among the {} entries that go to it above", subject, f"{len(labels):,}")
+    return text("{} {}", subject, listed(labels, "or"))
+
+
+def _where(regions: Regions, statistic: Statistic, action: int) -> Text:
+    pairs = zip(statistic.entries, regions.at_entries(statistic.entries), strict=True)
+    labels = [entry.label for entry, decision in pairs if decision == action]
+    is_run = statistic.summand is None and len(regions.spans(action)) <= 2
+    if labels and not (is_run and len(labels) > 4):
+        return _one_of(labels, statistic)
+    return (regions.condition(action, statistic.symbol),)
+
+
+def _toss(model: Model, regions: Regions, statistic: Statistic) -> Text:
+    x, places = statistic.symbol, list[Text | Formula]()
+    for coin in regions.coins:
+        span = between(coin.low, x, coin.high, "<=") or text("anything is seen")
+        places.append(compare(x, "=", coin.low) if coin.low == coin.high else span)
+    lows = [coin.low for coin in regions.coins]
+    labels = [entry.label for entry in statistic.entries if entry.value in lows]
+    chance = regions.coins[0].chance
+    return text(
+        "{} {} with probability {} if {},",
+        *("decide" if 1 in regions.decisions else "Decide", action_label(model, 1)),
+        inline(chance) if isinstance(chance, Named) else chance,
+        _one_of(labels, statistic) if labels else listed(places, "or"),
+    )
 
 
 def put_in_numbers(notes: Notes, model: Model, outcome: Outcome) -> Outcome:
@@ -86,7 +130,7 @@ def put_in_numbers(notes: Notes, model: Model, outcome: Outcome) -> Outcome:
     cuts = tuple(inline(t) if isinstance(t, Named) else t for t in outcome.regions.thresholds)
     shown = tuple(t if is_decimal(t) else notes.decimal(t, _unit(outcome)) or t for t in cuts)
     if cuts and len(set(shown)) == len(shown):
-        box_rule(notes, model, replace(outcome.regions, thresholds=shown), outcome.statistic.symbol)
+        box_rule(notes, model, replace(outcome.regions, thresholds=shown), outcome.statistic)
     return replace(outcome, regions=replace(outcome.regions, thresholds=cuts))
 
 
@@ -118,7 +162,8 @@ def tabulate(notes: Notes, model: Model, outcome: Outcome) -> None:
     notes.section("Results")
     names = {d.quantity.definition: d.quantity for d in notes.definitions if d.unit is not None}
     cuts = (names.get(threshold, threshold) for threshold in outcome.regions.thresholds)
-    rows = [result_row(notes, "Threshold", cut, _unit(outcome)) for cut in cuts]
+    is_listed = bool(outcome.statistic.entries)
+    rows = [result_row(notes, "Threshold", cut, _unit(outcome)) for cut in cuts if not is_listed]
     hidden = {"risk"} if model.costs == zero_one(len(model.laws)) else set()
     for key, words in ROW_NAMES.items():
         if key in outcome.results and key not in hidden:

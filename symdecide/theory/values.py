@@ -6,6 +6,7 @@ from typing import Any
 import sympy as sp
 
 from symdecide.formula.intervals import Enclosure, ImpreciseError, is_narrow, precise
+from symdecide.formula.quadrature import Approx, Area
 from symdecide.formula.special import Precise, Root
 from symdecide.formula.tree import Formula
 from symdecide.reasoning.facts import Facts
@@ -31,7 +32,9 @@ def _guarded(expression: sp.Expr) -> sp.Expr:
         is_stable = False
     if not is_stable and Facts().sign(expression) == 0:
         return sp.S.Zero
-    if expression.has(Root):
+    if rough := expression.atoms(Approx):
+        return sp.Float(precise(expression), int(max(a.args[1] for a in rough)) + 2)
+    if expression.has(Root, Area):
         return sp.Float(precise(expression, 4 * ROOT_DIGITS), ROOT_DIGITS)
     return expression if is_stable else Precise(expression)
 

@@ -19,9 +19,7 @@ from symdecide.theory.rules.general_costs import least_loss_regions
 from symdecide.theory.shapes import resolution
 
 
-def many_classes(notes: Notes, model: Model) -> Iterator[Design]:
-    notes.section("The criterion")
-    weights = _class_weights(notes, model)
+def state_aim(notes: Notes, model: Model) -> None:
     aims = {
         "ml": "The maximum-likelihood (ML) rule picks the class that makes the data most likely.",
         "map": "The maximum a posteriori (MAP) rule picks the most probable class given the data: "
@@ -29,6 +27,12 @@ def many_classes(notes: Notes, model: Model) -> Iterator[Design]:
         "bayes": "The Bayes rule takes the action whose expected cost, given the data, is least.",
     }
     notes.say("{} A tie goes to the first.", aims[model.rule])
+
+
+def many_classes(notes: Notes, model: Model) -> Iterator[Design]:
+    notes.section("The criterion")
+    state_aim(notes, model)
+    weights = class_weights(notes, model)
     laws = gaussians(model.laws)
     is_shared = all(notes.facts.is_zero((law.variance - laws[0].variance).value) for law in laws)
     statistic = _statistic(notes, model, is_shared)
@@ -59,7 +63,7 @@ def _statistic(notes: Notes, model: Model, is_shared: bool) -> Statistic:
     return mean_statistic(notes, model)
 
 
-def _class_weights(notes: Notes, model: Model) -> list[Formula] | None:
+def class_weights(notes: Notes, model: Model) -> list[Formula] | None:
     """What each likelihood is multiplied by, if the rule is to pick the largest product."""
     count = len(model.laws)
     if model.rule != "bayes":

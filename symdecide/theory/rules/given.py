@@ -32,8 +32,8 @@ def given_region(notes: Notes, model: Model) -> Iterator[Design]:
         yield Design(statistic, regions)
 
 
-def _statistic(notes: Notes, model: Model, region: Formula) -> tuple[Statistic, Formula]:
-    """What the region is about, and the region in its symbol."""
+def measure_of(model: Model, region: Formula) -> Formula:
+    """What the region is about: x, the mean, or a sum over the samples."""
     measures = {n for n in region.walk() if n in (X, MEAN) or isinstance(n, SampleSum)}
     if len(measures) != 1 or (measures == {X} and model.samples != ONE):
         raise InputError(
@@ -41,7 +41,12 @@ def _statistic(notes: Notes, model: Model, region: Formula) -> tuple[Statistic, 
             if model.samples == ONE
             else "region: with several samples it must be about one of xbar, sum(x) and sum(x^2)"
         )
-    (measure,) = measures
+    return measures.pop()
+
+
+def _statistic(notes: Notes, model: Model, region: Formula) -> tuple[Statistic, Formula]:
+    """The statistic, and the region in its symbol."""
+    measure = measure_of(model, region)
     if not isinstance(measure, SampleSum):
         return Statistic(X, model.laws) if measure == X else mean_statistic(notes, model), region
     body = tidy(measure.body)

@@ -10,7 +10,7 @@ from symdecide.formula.displays import Hypothesis
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import INFINITY, ONE, ZERO, Formula, Named, Symbol, call, ln
 from symdecide.problems.model import Model
-from symdecide.theory.outcome import Design, always
+from symdecide.theory.outcome import Design, Statistic, always
 from symdecide.theory.rules.ratio_test import derive_separation, ratio_and_posterior
 from symdecide.theory.rules.sweeping import (
     derive_level,
@@ -21,7 +21,7 @@ from symdecide.theory.rules.sweeping import (
 from symdecide.theory.shapes import Shape, Sweep, resolution
 
 
-def minimax(notes: Notes, model: Model) -> Iterator[Design]:
+def state_minimax(notes: Notes, model: Model) -> None:
     (c00, c01), (c10, c11) = model.costs
     if any(notes.facts.sign(stake.value) != 1 for stake in (c10 - c00, c01 - c11)):
         raise UnsupportedError(
@@ -30,38 +30,48 @@ def minimax(notes: Notes, model: Model) -> Iterator[Design]:
         )
     notes.section("The criterion")
     notes.quote("the minimax theorem")
-    risks = _conditional_risks(model, Symbol("P_FA"), Symbol("P_MD"))
+    risks = conditional_risks(model, Symbol("P_FA"), Symbol("P_MD"))
     notes.say("Without trusted priors, we make the worse of the two conditional risks least:")
     notes.show(*(compare(Symbol(f"R{j}"), "=", risk) for j, risk in enumerate(risks)))
     notes.say(
         "The best such test is the Bayes test for the least favourable prior. It is therefore a "
         "likelihood ratio test, and it makes the two risks equal if they can be."
     )
+
+
+def minimax(notes: Notes, model: Model) -> Iterator[Design]:
+    state_minimax(notes, model)
     shape, results = ratio_and_posterior(notes, model)
     notes.section("The decision regions")
-    for worse in _always_worse(notes, model):
+    for worse in always_worse(notes, model):
         if worse is None:
             for sweep in shape.sweeps(notes):
                 yield _equaliser(notes, model, shape, sweep, results)
-            continue
-        notes.say(
-            "Under {} even the right decision costs as much as any does under the other "
-            "hypothesis. "
-            "So that risk is always the worse, and deciding {} always makes it least.",
-            *(Hypothesis(worse), Hypothesis(worse)),
-        )
-        gamma = Named(notes.symbol("gamma", "eta"), -INFINITY if worse else INFINITY)
-        prior = Named(notes.symbol("pistar0"), ZERO if worse else ONE)
-        found = {"gamma": gamma, "least_favourable_prior": prior}
-        yield Design(shape.statistic, always(worse), results | found)
+        else:
+            yield one_sided_minimax(notes, shape.statistic, worse, results)
 
 
-def _conditional_risks(model: Model, p_fa: Formula, p_md: Formula) -> tuple[Formula, Formula]:
+def one_sided_minimax(
+    notes: Notes, statistic: Statistic, worse: int, results: dict[str, Named]
+) -> Design:
+    notes.say(
+        "Under {} even the right decision costs as much as any does under the other "
+        "hypothesis. "
+        "So that risk is always the worse, and deciding {} always makes it least.",
+        *(Hypothesis(worse), Hypothesis(worse)),
+    )
+    gamma = Named(notes.symbol("gamma", "eta"), -INFINITY if worse else INFINITY)
+    prior = Named(notes.symbol("pistar0"), ZERO if worse else ONE)
+    found = {"gamma": gamma, "least_favourable_prior": prior}
+    return Design(statistic, always(worse), results | found)
+
+
+def conditional_risks(model: Model, p_fa: Formula, p_md: Formula) -> tuple[Formula, Formula]:
     (c00, c01), (c10, c11) = model.costs
     return tidy(c00 + tidy(c10 - c00) * p_fa), tidy(c11 + tidy(c01 - c11) * p_md)
 
 
-def _always_worse(notes: Notes, model: Model) -> Iterator[int | None]:
+def always_worse(notes: Notes, model: Model) -> Iterator[int | None]:
     """The hypothesis whose risk is the larger under every rule, or None if the risks can meet."""
     (c00, c01), (c10, c11) = model.costs
     for sign in notes.cases(c01, c00, equal=-1):
@@ -86,7 +96,7 @@ def _equaliser(
 ) -> Design:
     (c00, c01), (c10, c11) = model.costs
     unknown = describe_sweep(notes, sweep, model.ties)
-    r0, r1 = _conditional_risks(model, *error_rates(notes, sweep, unknown))
+    r0, r1 = conditional_risks(model, *error_rates(notes, sweep, unknown))
     notes.say("The risks are equal when")
     notes.show(compare(r0, "=", r1))
     same_floor = notes.facts.is_zero((c00 - c11).value)

@@ -20,7 +20,8 @@ from symdecide.theory.rules.sweeping import (
 from symdecide.theory.shapes import Sweep, resolution
 
 
-def neyman_pearson(notes: Notes, model: Model) -> Iterator[Design]:
+def state_lemma(notes: Notes, model: Model) -> Formula:
+    """Say what the test is to do. Returns alpha."""
     alpha = model.alpha
     assert alpha is not None
     notes.section("The criterion")
@@ -32,6 +33,11 @@ def neyman_pearson(notes: Notes, model: Model) -> Iterator[Design]:
         compare(ratio_label(model), beats(model), Symbol("gamma")),
         compare(Symbol("P_FA"), "=", alpha),
     )
+    return alpha
+
+
+def neyman_pearson(notes: Notes, model: Model) -> Iterator[Design]:
+    alpha = state_lemma(notes, model)
     shape, results = ratio_and_posterior(notes, model)
     notes.section("The decision regions")
     for sweep in shape.sweeps(notes):

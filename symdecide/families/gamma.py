@@ -1,0 +1,78 @@
+"""The gamma distribution: p(x) = rate^shape x^(shape - 1) exp(-rate x) / Γ(shape), x ≥ 0."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from symdecide.families.base import Law
+from symdecide.families.scalar import ScalarFamily, ScalarLaw, positive
+from symdecide.formula.conditions import compare
+from symdecide.formula.displays import Applied
+from symdecide.formula.tidy import tidy
+from symdecide.formula.tree import INFINITY, ONE, ZERO, Formula, Symbol, X, call, ln
+
+
+@dataclass(frozen=True)
+class GammaLaw(ScalarLaw):
+    shape: Formula
+    rate: Formula
+    title = "Gamma"
+
+    @property
+    def support(self) -> tuple[Formula, Formula]:
+        return ZERO, INFINITY
+
+    @property
+    def location(self) -> Formula:
+        return ZERO
+
+    @property
+    def scale(self) -> Formula:
+        return tidy(1 / self.rate)
+
+    def written(self) -> Formula:
+        rate = compare(Symbol("rate"), "=", self.rate)
+        if self.shape == ONE:
+            return Applied(Symbol("Exponential"), (rate,))
+        return Applied(Symbol(self.title), (self.shape, rate))
+
+    def height(self, x: Formula) -> Formula:
+        power = tidy(self.shape - 1)
+        constant = tidy(self.rate**self.shape / call("factorial", power))
+        return constant * x**power * call("exp", -(self.rate * x))
+
+    def _chi_square(self, name: str, argument: Formula) -> Formula:
+        """Twice the rate times the variable is chi-square, with twice the shape."""
+        return call(name, argument, 2 * self.shape, ZERO)
+
+    def upper_tail(self, t: Formula) -> Formula:
+        if self.shape == ONE:
+            return call("exp", -(self.rate * t))
+        return self._chi_square("Qchi2", 2 * self.rate * t)
+
+    def lower_tail(self, t: Formula) -> Formula:
+        if self.shape == ONE:
+            return 1 - self.upper_tail(t)
+        return self._chi_square("Fchi2", 2 * self.rate * t)
+
+    def exceeded_with(self, probability: Formula) -> Formula:
+        if self.shape == ONE:
+            return tidy(-ln(probability) / self.rate)
+        return tidy(self._chi_square("Qchi2inv", probability) / (2 * self.rate))
+
+    def pooled(self, summand: Formula, count: Formula) -> Law | None:
+        return GammaLaw(tidy(count * self.shape), self.rate) if summand == X else None
+
+
+class Gamma(ScalarFamily):
+    """Gamma(shape, rate=...) or Gamma(shape, scale=...)."""
+
+    spellings = ("Gamma", "Erlang")
+    usage = "Gamma(shape, rate=...) or Gamma(shape, scale=...)"
+
+    def __init__(self, shape: Any = None, *, rate: Any = None, scale: Any = None) -> None:
+        k, given = self._read(shape, rate=rate, scale=scale)
+        self._law = GammaLaw(k, tidy(1 / given) if rate is None else given)
+        self._requirements = (
+            positive(k, "a shape"),
+            positive(given, f"a {next(iter(self._keywords))}"),
+        )

@@ -1,0 +1,76 @@
+"""The geometric distribution: P(x) = p (1 - p)^(x - 1), x = 1, 2, ..."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from symdecide.families.base import Law
+from symdecide.families.scalar import Count, ScalarFamily, chance
+from symdecide.formula.displays import Applied
+from symdecide.formula.tidy import tidy
+from symdecide.formula.tree import INFINITY, ONE, Formula, Symbol, X, call, sqrt
+
+LONGEST_POWER = 100  # a higher one is left as a binomial tail, which is not multiplied out
+
+
+@dataclass(frozen=True)
+class WaitingLaw(Count):
+    """The number of trials up to so many successes."""
+
+    successes: Formula
+    p: Formula
+    title = "NegativeBinomial"
+
+    @property
+    def support(self) -> tuple[Formula, Formula]:
+        return self.successes, INFINITY
+
+    @property
+    def location(self) -> Formula:
+        return tidy(self.successes / self.p)
+
+    @property
+    def scale(self) -> Formula:
+        return tidy(sqrt(self.successes * (1 - self.p)) / self.p)
+
+    def written(self) -> Formula:
+        return (
+            Applied(Symbol("Geometric"), (self.p,)) if self.successes == ONE else super().written()
+        )
+
+    def height(self, x: Formula) -> Formula:
+        r = self.successes
+        ways = ONE if r == ONE else call("choose", x - 1, r - 1)
+        return ways * self.p**r * (1 - self.p) ** (x - r)
+
+    def _is_plain(self, t: Formula) -> bool:
+        return self.successes == ONE and bool(t.value.free_symbols or t.value <= LONGEST_POWER)
+
+    def upper_tail(self, t: Formula) -> Formula:
+        """It takes more than t trials if those hold too few successes."""
+        return (
+            (1 - self.p) ** t
+            if self._is_plain(t)
+            else call("Fbinom", self.successes - 1, t, self.p)
+        )
+
+    def lower_tail(self, t: Formula) -> Formula:
+        return (
+            1 - self.upper_tail(t)
+            if self._is_plain(t)
+            else call("Qbinom", self.successes - 1, t, self.p)
+        )
+
+    def pooled(self, summand: Formula, count: Formula) -> Law | None:
+        return WaitingLaw(tidy(count * self.successes), self.p) if summand == X else None
+
+
+class Geometric(ScalarFamily):
+    """Geometric(p): the number of trials up to the first success, so 1, 2, ..."""
+
+    spellings = ("Geometric",)
+    usage = "Geometric(p)"
+
+    def __init__(self, p: Any = None) -> None:
+        (success,) = self._read(p)
+        self._law = WaitingLaw(ONE, success)
+        self._requirements = (chance(success),)

@@ -1,0 +1,79 @@
+"""Definite integrals of formulas: in closed form where the table has one, or else as they are."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import sympy as sp
+
+from symdecide.errors import InputError
+from symdecide.formula.antiderivatives import antiderivative
+from symdecide.formula.conditions import compare
+from symdecide.formula.intervals import Point, as_fraction, precise
+from symdecide.formula.limits import inside, limit
+from symdecide.formula.tidy import tidy
+from symdecide.formula.tree import ZERO, Formula, Symbol, X, call, symbols_in
+from symdecide.notation import as_plain
+from symdecide.reading.objects import from_object
+from symdecide.reasoning.facts import Facts
+
+VARIABLE = Symbol("x_inner")
+
+
+def typical_point(formulas: Sequence[Formula], edges: Sequence[Formula]) -> Point:
+    """Values for the symbols that put the edges in order, and are positive where they can be."""
+    facts = Facts()
+    for low, high in pairwise(edges):
+        if (
+            low.value == sp.oo
+            or high.value == -sp.oo
+            or facts.sign(
+                (high - low).value
+                if not (low.value.is_infinite or high.value.is_infinite)
+                else sp.S.One
+            )
+            in (0, -1)
+        ):
+            raise InputError(
+                f"an interval runs from low to high, not from {as_plain(low)} to {as_plain(high)}"
+            )
+        if not (low.value.is_infinite or high.value.is_infinite):
+            facts = facts.given(compare(low, "<", high))
+    symbols = [symbol for symbol in symbols_in(*formulas, *edges) if symbol != X]
+    for symbol in symbols:
+        if (narrower := facts.given(compare(symbol, ">", ZERO))).points():
+            facts = narrower
+    if not (points := facts.points(*(symbol.value for symbol in symbols))):
+        raise InputError("no values of the symbols put the edges of this density in order")
+    return points[0]
+
+
+def integral_tails(
+    height: Formula, low: Formula, high: Formula, point: Point
+) -> tuple[Formula, Formula, Formula]:
+    """The integral from x to `high`, from `low` to x, and from `low` to `high`."""
+    x = X.value
+    middle = as_fraction(precise(inside(low.value, high.value), point=point))
+    primitive = antiderivative(height.value, x, {**point, x: middle})
+    if primitive is not None:
+        start = limit(primitive, x, low.value, 1, point)
+        end = limit(primitive, x, high.value, -1, point)
+        if start is not None and end is not None:
+            if start.is_infinite or end.is_infinite:
+                raise InputError(f"{as_plain(height)} is not a density: its integral is infinite")
+            upper, lower, whole = (
+                tidy(from_object(_plainest(e)))
+                for e in (end - primitive, primitive - start, end - start)
+            )
+            return upper, lower, whole
+    inner = height.substitute({X: VARIABLE})
+    upper, lower, whole = (
+        call("quadrature", inner, VARIABLE, a, b) for a, b in ((X, high), (low, X), (low, high))
+    )
+    return upper, lower, whole
+
+
+def _plainest(expression: sp.Expr) -> sp.Expr:
+    forms = [expression, sp.expand_mul(expression)]
+    if expression.is_rational_function():
+        forms.append(sp.factor(expression))
+    return min(forms, key=sp.count_ops)

@@ -1,0 +1,51 @@
+"""The Poisson distribution: P(x) = rate^x exp(-rate) / x!, x = 0, 1, ..."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from symdecide.families.base import Law
+from symdecide.families.scalar import Count, ScalarFamily, positive
+from symdecide.formula.tidy import tidy
+from symdecide.formula.tree import INFINITY, ZERO, Formula, X, call, sqrt
+
+
+@dataclass(frozen=True)
+class PoissonLaw(Count):
+    rate: Formula
+    title = "Poisson"
+
+    @property
+    def support(self) -> tuple[Formula, Formula]:
+        return ZERO, INFINITY
+
+    @property
+    def location(self) -> Formula:
+        return self.rate
+
+    @property
+    def scale(self) -> Formula:
+        return tidy(sqrt(self.rate))
+
+    def height(self, x: Formula) -> Formula:
+        return self.rate**x * call("exp", -self.rate) / call("factorial", x)
+
+    def upper_tail(self, t: Formula) -> Formula:
+        return 1 - self.lower_tail(t) if t == ZERO else call("Qpois", t, self.rate)
+
+    def lower_tail(self, t: Formula) -> Formula:
+        return call("exp", -self.rate) if t == ZERO else call("Fpois", t, self.rate)
+
+    def pooled(self, summand: Formula, count: Formula) -> Law | None:
+        return PoissonLaw(tidy(count * self.rate)) if summand == X else None
+
+
+class Poisson(ScalarFamily):
+    """Poisson(rate)"""
+
+    spellings = ("Poisson",)
+    usage = "Poisson(rate)"
+
+    def __init__(self, rate: Any = None) -> None:
+        (mean,) = self._read(rate)
+        self._law = PoissonLaw(mean)
+        self._requirements = (positive(mean, "a rate"),)

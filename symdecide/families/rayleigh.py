@@ -1,0 +1,52 @@
+"""The Rayleigh distribution: p(x) = x exp(-x² / (2 sigma²)) / sigma², x ≥ 0."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from symdecide.families.base import Law
+from symdecide.families.gamma import GammaLaw
+from symdecide.families.scalar import ScalarFamily, ScalarLaw, positive
+from symdecide.formula.tidy import tidy
+from symdecide.formula.tree import INFINITY, ZERO, Formula, X, call, ln, sqrt
+
+
+@dataclass(frozen=True)
+class RayleighLaw(ScalarLaw):
+    sigma: Formula
+    title = "Rayleigh"
+
+    @property
+    def support(self) -> tuple[Formula, Formula]:
+        return ZERO, INFINITY
+
+    @property
+    def location(self) -> Formula:
+        return ZERO
+
+    @property
+    def scale(self) -> Formula:
+        return self.sigma
+
+    def height(self, x: Formula) -> Formula:
+        return x / self.sigma**2 * self.upper_tail(x)
+
+    def upper_tail(self, t: Formula) -> Formula:
+        return call("exp", -(t**2 / (2 * self.sigma**2)))
+
+    def exceeded_with(self, probability: Formula) -> Formula:
+        return tidy(self.sigma * sqrt(-(2 * ln(probability))))
+
+    def pooled(self, summand: Formula, count: Formula) -> Law | None:
+        return GammaLaw(count, tidy(1 / (2 * self.sigma**2))) if summand == X**2 else None
+
+
+class Rayleigh(ScalarFamily):
+    """Rayleigh(sigma)"""
+
+    spellings = ("Rayleigh",)
+    usage = "Rayleigh(sigma)"
+
+    def __init__(self, sigma: Any = None) -> None:
+        (width,) = self._read(sigma)
+        self._law = RayleighLaw(width)
+        self._requirements = (positive(width, "a scale"),)

@@ -1,0 +1,92 @@
+"""What the scalar families share. Each gives its formulas within its support, and no more."""
+
+from abc import abstractmethod
+from dataclasses import fields
+from typing import Any, ClassVar
+
+from symdecide.errors import InputError, UnsupportedError
+from symdecide.families.base import Family, Law, Requirement
+from symdecide.formula.branches import bounded, if_less
+from symdecide.formula.conditions import compare
+from symdecide.formula.displays import Applied
+from symdecide.formula.tidy import tidy
+from symdecide.formula.tree import INFINITY, ONE, ZERO, Formula, Symbol, call
+from symdecide.reading import read_expression
+
+
+class ScalarLaw(Law):
+    title: ClassVar[str]
+
+    @abstractmethod
+    def height(self, x: Formula) -> Formula:
+        """The density within the support."""
+
+    @abstractmethod
+    def upper_tail(self, t: Formula) -> Formula: ...
+
+    def lower_tail(self, t: Formula) -> Formula:
+        return 1 - self.upper_tail(t)
+
+    def written(self) -> Formula:
+        parameters = tuple(getattr(self, field.name) for field in fields(self))  # type: ignore[arg-type]
+        return Applied(Symbol(self.title), parameters)
+
+    def density(self, x: Formula) -> Formula:
+        return bounded(x, *self.support, ZERO, tidy(self.height(x)), ZERO)
+
+    def above(self, t: Formula) -> Formula:
+        return bounded(t, *self.support, ONE, tidy(self.upper_tail(t)), ZERO)
+
+    def below(self, t: Formula) -> Formula:
+        return bounded(t, *self.support, ZERO, tidy(self.lower_tail(t)), ONE)
+
+    def exceeded_with(self, probability: Formula) -> Formula:
+        if self.is_discrete:
+            raise UnsupportedError("the tail of a discrete distribution has no inverse")
+        u = Symbol("u_quantile")
+        return call("root", self.above(u) - probability, u, -INFINITY, INFINITY)
+
+    def undercut_with(self, probability: Formula) -> Formula:
+        return self.exceeded_with(tidy(1 - probability))
+
+
+class Count(ScalarLaw):
+    """A law on the whole numbers of its support. Its own tails take whole numbers only."""
+
+    @property
+    def is_discrete(self) -> bool:
+        return True
+
+    def above(self, t: Formula) -> Formula:
+        low, high = self.support
+        return if_less(t, low, ONE, if_less(t, high, tidy(self.upper_tail(whole_part(t))), ZERO))
+
+    def below(self, t: Formula) -> Formula:
+        low, high = self.support
+        return if_less(t, low, ZERO, if_less(t, high, tidy(self.lower_tail(whole_part(t))), ONE))
+
+
+def whole_part(t: Formula) -> Formula:
+    return t if t in (INFINITY, -INFINITY) else tidy(call("floor", t))
+
+
+class ScalarFamily(Family):
+    """A family whose parameters are numbers, typed formulas or SymPy expressions."""
+
+    def _read(self, *positional: Any, **one_of: Any) -> list[Formula]:
+        """The parameters, of which the last is whichever keyword is given."""
+        keywords = {key: item for key, item in one_of.items() if item is not None}
+        if any(item is None for item in positional) or len(keywords) != bool(one_of):
+            raise InputError(f"write this distribution as {self.usage}")
+        self._positional = tuple(tidy(read_expression(item)) for item in positional)
+        self._keywords = {key: tidy(read_expression(item)) for key, item in keywords.items()}
+        return [*self._positional, *self._keywords.values()]
+
+
+def positive(parameter: Formula, what: str) -> Requirement:
+    return Requirement(compare(parameter, ">", ZERO), f"{what} is positive")
+
+
+def chance(parameter: Formula) -> Requirement:
+    reason = "a probability of success lies strictly between 0 and 1"
+    return Requirement(compare(ZERO, "<", parameter, "<", ONE), reason)

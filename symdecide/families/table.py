@@ -1,0 +1,139 @@
+"""A distribution that is given as a table of values and their probabilities."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import accumulate, pairwise
+from typing import Any
+
+from symdecide.errors import InputError, quoted
+from symdecide.families.base import Family, Requirement
+from symdecide.families.scalar import ScalarLaw
+from symdecide.formula.branches import by_pieces, if_less
+from symdecide.formula.conditions import compare
+from symdecide.formula.displays import Applied
+from symdecide.formula.tidy import tidy
+from symdecide.formula.tree import ONE, ZERO, Formula, Symbol, total
+from symdecide.notation import as_plain
+from symdecide.reading import read_expression
+from symdecide.reading.objects import from_object
+from symdecide.reasoning.facts import Facts
+
+MOST_VALUES = 500
+MOST_WRITTEN_TERMS = 12
+
+
+@dataclass(frozen=True)
+class TableLaw(ScalarLaw):
+    values: tuple[Formula, ...]  # ascending numbers
+    masses: tuple[Formula, ...]
+    title = "Table"
+
+    @property
+    def is_discrete(self) -> bool:
+        return True
+
+    @property
+    def support(self) -> tuple[Formula, Formula]:
+        return self.values[0], self.values[-1]
+
+    @property
+    def location(self) -> Formula:
+        return self.values[0]
+
+    @property
+    def scale(self) -> Formula:
+        return tidy(self.values[-1] - self.values[0]) if self.values[1:] else ONE
+
+    def written(self) -> Formula:
+        return Applied(Symbol(self.title), (row(self.values), row(self.masses)))
+
+    def _count_up_to(self, t: Formula) -> int:
+        return bisect_right(self.values, t.value, key=lambda value: value.value)
+
+    def height(self, x: Formula) -> Formula:
+        if not x.value.free_symbols:
+            place = self._count_up_to(x) - 1
+            return self.masses[place] if self.values[place].value == x.value else ZERO
+        pieces = [
+            if_less(v, x, ZERO, mass) for v, mass in zip(self.values, self.masses, strict=True)
+        ]
+        return by_pieces(x, self.values[1:], pieces)
+
+    def upper_tail(self, t: Formula) -> Formula:
+        if not t.value.free_symbols:
+            return summed(self.masses[self._count_up_to(t) :])
+        tails = accumulate(self.masses[:0:-1], lambda a, b: summed([a, b]), initial=ZERO)
+        return by_pieces(t, self.values[1:], list(tails)[::-1])
+
+
+def row(entries: Sequence[Formula]) -> Formula:
+    """(a, b, c)"""
+    return Applied(Symbol(""), tuple(entries))
+
+
+def summed(masses: Sequence[Formula]) -> Formula:
+    """Their sum, as one number if they are many."""
+    whole = total(masses)
+    if len(masses) > MOST_WRITTEN_TERMS and whole.value.is_Rational:
+        return from_object(whole.value)
+    return tidy(whole)
+
+
+def read_list(items: Any, what: str) -> list[Any]:
+    items = items.tolist() if hasattr(items, "tolist") else items
+    if not isinstance(items, list | tuple | range) or not 0 < len(items) <= MOST_VALUES:
+        raise InputError(
+            f"{what} must be a list of 1 to {MOST_VALUES} entries, such as [a, b], not "
+            f"{quoted(items)}"
+        )
+    return list(items)
+
+
+def read_formulas(items: Any, what: str) -> tuple[Formula, ...]:
+    return tuple(tidy(read_expression(item)) for item in read_list(items, what))
+
+
+def as_text(entries: Sequence[Any]) -> str:
+    return f"[{', '.join(as_plain(e) if isinstance(e, Formula) else str(e) for e in entries)}]"
+
+
+def shares(masses: Sequence[Formula], what: str) -> tuple[Requirement, ...]:
+    """Refuse probabilities that do not sum to 1. One that holds symbols is taken to be positive."""
+    if not Facts().is_zero(total(masses).value - 1):
+        raise InputError(
+            f"the {what} sum to {as_plain(summed(masses))}, not to 1. Correct one, or write the "
+            "last as 1 minus the others."
+        )
+    return tuple(
+        Requirement(compare(mass, ">", ZERO), f"the {what} are positive")
+        if mass.value.free_symbols
+        else Requirement(compare(mass, ">=", ZERO), f"the {what} are not negative")
+        for mass in dict.fromkeys(masses)
+    )
+
+
+class Table(Family):
+    """Table([values], [probabilities])"""
+
+    spellings = ("Table",)
+    usage = "Table([values], [probabilities])"
+
+    def __init__(self, values: Any = None, probabilities: Any = None) -> None:
+        places = read_formulas(values, "a table's values")
+        masses = read_formulas(probabilities, "a table's probabilities")
+        if len(places) != len(masses):
+            raise InputError(f"the table has {len(places)} values, but {len(masses)} probabilities")
+        if any(not place.value.is_real or place.value.free_symbols for place in places):
+            raise InputError("a table's values must be numbers; its probabilities may hold symbols")
+        order = sorted(range(len(places)), key=lambda i: places[i].value)
+        for i, j in pairwise(order):
+            if places[i].value == places[j].value:
+                raise InputError(f"the table has the value {as_plain(places[i])} twice; keep one")
+        self._positional, self._keywords = (*places, *masses), {}
+        self._law = TableLaw(tuple(places[i] for i in order), tuple(masses[i] for i in order))
+        self._requirements = shares(masses, "probabilities")
+
+    def __str__(self) -> str:
+        half = len(self._positional) // 2
+        return f"Table({as_text(self._positional[:half])}, {as_text(self._positional[half:])})"

@@ -1,0 +1,68 @@
+"""The triangular distribution: it rises straight from low to the mode, and falls to high."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from symdecide.families.base import Requirement
+from symdecide.families.scalar import ScalarFamily, ScalarLaw
+from symdecide.formula.branches import if_less
+from symdecide.formula.conditions import compare
+from symdecide.formula.tidy import tidy
+from symdecide.formula.tree import Formula
+
+
+@dataclass(frozen=True)
+class TriangularLaw(ScalarLaw):
+    low: Formula
+    mode: Formula
+    high: Formula
+    title = "Triangular"
+
+    @property
+    def support(self) -> tuple[Formula, Formula]:
+        return self.low, self.high
+
+    @property
+    def location(self) -> Formula:
+        return self.low
+
+    @property
+    def scale(self) -> Formula:
+        return tidy(self.high - self.low)
+
+    def _sides(self, x: Formula, rising: Formula, falling: Formula) -> Formula:
+        if self.mode.value in (self.low.value, self.high.value):
+            return falling if self.mode.value == self.low.value else rising
+        return if_less(x, self.mode, rising, falling)
+
+    def _corners(self, t: Formula) -> tuple[Formula, Formula]:
+        """The area to the left of t on the rising side, and to its right on the falling side."""
+        left = (t - self.low) ** 2 / (self.scale * (self.mode - self.low))
+        return left, (self.high - t) ** 2 / (self.scale * (self.high - self.mode))
+
+    def height(self, x: Formula) -> Formula:
+        rising = 2 * (x - self.low) / (self.scale * (self.mode - self.low))
+        return self._sides(x, rising, 2 * (self.high - x) / (self.scale * (self.high - self.mode)))
+
+    def upper_tail(self, t: Formula) -> Formula:
+        left, right = self._corners(t)
+        return self._sides(t, 1 - left, right)
+
+    def lower_tail(self, t: Formula) -> Formula:
+        left, right = self._corners(t)
+        return self._sides(t, left, 1 - right)
+
+
+class Triangular(ScalarFamily):
+    """Triangular(low, mode, high)"""
+
+    spellings = ("Triangular",)
+    usage = "Triangular(low, mode, high)"
+
+    def __init__(self, low: Any = None, mode: Any = None, high: Any = None) -> None:
+        a, m, b = self._read(low, mode, high)
+        self._law = TriangularLaw(a, m, b)
+        first = "<=" if a.value == m.value else "<"
+        second = "<=" if m.value == b.value != a.value else "<"
+        order = compare(a, first, m, second, b)
+        self._requirements = (Requirement(order, "the mode lies between low and high"),)

@@ -1,0 +1,232 @@
+"""Functions of whole numbers, and the tails of counts.
+
+Each is defined for real arguments too, so that a symbol for a count can be tried at any number.
+"""
+
+from functools import lru_cache
+from math import comb, factorial
+from typing import Any
+
+import mpmath
+import sympy as sp
+from mpmath import libmp
+
+from symdecide.formula.chi_square import Fchi2, Qchi2
+from symdecide.formula.intervals import (
+    Enclosure,
+    ImpreciseError,
+    Interval,
+    UndefinedError,
+    ends,
+    precise,
+    require_positive,
+    widened,
+)
+from symdecide.formula.special import EnclosedFunction, settled_sign
+
+LARGEST_EXACT = 200  # beyond this, exact fractions are too long to be of use
+MOST_TERMS = 200_000
+
+
+class Floor(EnclosedFunction):
+    """The greatest whole number that is not above the argument, also at an exact tie."""
+
+    nargs = 1
+
+    @classmethod
+    def eval(cls, u: sp.Expr) -> sp.Expr | None:
+        if u.free_symbols:
+            return None
+        if u.is_Number:
+            return sp.floor(u)
+        if not settled_sign(u):
+            return sp.S.Zero
+        bits = 64 + max(0, int(mpmath.mag(precise(u, 8))))
+        with mpmath.workprec(bits):
+            nearest = sp.Integer(int(mpmath.nint(precise(u, bits))))
+        return nearest - int(settled_sign(u - nearest) < 0)
+
+    def enclosure(self, around: Enclosure) -> Interval:
+        low, high = map(libmp.mpf_floor, around(self.args[0]))
+        if low == high:
+            return low, high
+        if around.bits < 256 or libmp.to_int(high) - libmp.to_int(low) > 1:
+            raise ImpreciseError("cannot tell on which side of a whole number a value lies")
+        point = {symbol: sp.Rational(value) for symbol, value in around.point.items()}
+        return around(self.xreplace(point))
+
+    def _eval_rewrite_as_floor(self, u: sp.Expr, **hints: object) -> sp.Expr:
+        return sp.floor(u)
+
+    def _latex(self, printer: Any, exp: str | None = None) -> str:
+        text = rf"\left\lfloor {printer._print(self.args[0])} \right\rfloor"
+        return text if exp is None else f"{text}^{{{exp}}}"
+
+
+def _factorial(interval: Interval, bits: int) -> Interval:
+    shifted = libmp.mpi_add(interval, (libmp.fone,) * 2, bits)
+    require_positive(shifted, "the gamma function")
+    return libmp.mpi_gamma(shifted, bits)
+
+
+class Factorial(EnclosedFunction):
+    """k!, which is the gamma function at k + 1."""
+
+    nargs = 1
+
+    @classmethod
+    def eval(cls, k: sp.Expr) -> sp.Expr | None:
+        return sp.Integer(factorial(k)) if k.is_Integer and 0 <= k <= LARGEST_EXACT else None
+
+    def enclosure(self, around: Enclosure) -> Interval:
+        return _factorial(around(self.args[0]), around.bits)
+
+
+class Choose(EnclosedFunction):
+    """Choose(n, k): the binomial coefficient."""
+
+    nargs = 2
+
+    @classmethod
+    def eval(cls, n: sp.Expr, k: sp.Expr) -> sp.Expr | None:
+        if k == 0 or k == n:
+            return sp.S.One
+        is_small = n.is_Integer and k.is_Integer and 0 <= k <= n <= 5 * LARGEST_EXACT
+        return sp.Integer(comb(n, k)) if is_small else None
+
+    def enclosure(self, around: Enclosure) -> Interval:
+        n, k = self.args
+        top, first, second = (_factorial(around(u), around.bits) for u in (n, k, n - k))
+        return libmp.mpi_div(top, libmp.mpi_mul(first, second, around.bits), around.bits)
+
+
+class _CountTail(EnclosedFunction):
+    most_bits = 1 << 10
+    upper: bool
+
+    @classmethod
+    def _certain(cls, is_above: bool) -> sp.Expr:
+        return sp.Integer(is_above == cls.upper)
+
+    def _eval_is_real(self) -> bool:
+        return True
+
+
+class _PoissonTail(_CountTail):
+    nargs = 2
+
+    @classmethod
+    def eval(cls, k: sp.Expr, rate: sp.Expr) -> sp.Expr | None:
+        return cls._certain(k < 0) if k.is_Number and (k <= -1 or k == sp.oo) else None
+
+    def enclosure(self, around: Enclosure) -> Interval:
+        k, rate = self.args
+        if libmp.mpf_sign(around(k + 1)[1]) <= 0:
+            return around(self._certain(True))
+        return around((Fchi2 if self.upper else Qchi2)(2 * rate, 2 * k + 2, 0))
+
+
+class Qpois(_PoissonTail):
+    """Qpois(k, rate): the probability that a Poisson count is above the whole number k."""
+
+    upper = True
+
+
+class Fpois(_PoissonTail):
+    """Fpois(k, rate): the probability that it is k or less."""
+
+    upper = False
+
+
+class _BinomialTail(_CountTail):
+    nargs = 3
+
+    @classmethod
+    def eval(cls, k: sp.Expr, n: sp.Expr, p: sp.Expr) -> sp.Expr | None:
+        if k.is_Number and k <= -1:
+            return cls._certain(True)
+        if k == sp.oo or ((n - k).is_Number and n - k <= 0):
+            return cls._certain(False)
+        if k.is_Integer and n.is_Integer and p.is_Rational and n <= LARGEST_EXACT:
+            counts = range(k + 1, n + 1) if cls.upper else range(k + 1)
+            ways = sum(comb(n, j) * p.p**j * (p.q - p.p) ** (int(n) - j) for j in counts)
+            return sp.Rational(ways, p.q ** int(n))
+        return None
+
+    def enclosure(self, around: Enclosure) -> Interval:
+        k, n, p = self.args
+        for shape, is_above in ((k + 1, True), (n - k, False)):
+            if libmp.mpf_sign(around(shape)[1]) <= 0:
+                return around(self._certain(is_above))
+        arguments = (k + 1, n - k, p) if self.upper else (n - k, k + 1, 1 - p)
+        for argument in (*arguments, 1 - arguments[2]):
+            require_positive(around(argument), "a binomial tail")
+        a, b, share = (ends(around(argument)) for argument in arguments)
+        corners = [_incomplete_beta(a[1 - end], b[end], share[end], around.bits) for end in (0, 1)]
+        return widened(min(corners), max(corners), around.bits)
+
+
+class Qbinom(_BinomialTail):
+    """Qbinom(k, n, p): the probability of more than k successes in n trials."""
+
+    upper = True
+
+
+class Fbinom(_BinomialTail):
+    """Fbinom(k, n, p): the probability of k successes or fewer."""
+
+    upper = False
+
+
+@lru_cache(maxsize=512)
+def _incomplete_beta(a: mpmath.mpf, b: mpmath.mpf, p: mpmath.mpf, bits: int) -> mpmath.mpf:
+    """The regularised function, by a series of positive terms on its smaller side."""
+    with mpmath.workprec(bits + 48 + 2 * max(0, mpmath.mag(a + b))):
+        q = 1 - p
+        is_mirrored = p * (a + b + 2) > a + 1
+        if q < 0.01 and b == int(b) and b < MOST_TERMS:  # that series would be long; this one ends
+            term = total = p**a
+            for j in range(1, int(b)):
+                term *= (a + j - 1) * q / j
+                total += term
+            return total
+        if is_mirrored:
+            a, b, p, q = b, a, q, p
+        term = total = mpmath.mpf(1)
+        for j in range(MOST_TERMS):
+            term *= (a + b + j) * p / (a + 1 + j)
+            total += term
+            if mpmath.mag(term) < -bits - 40:
+                side = total * p**a * q**b / (a * mpmath.beta(a, b))
+                return 1 - side if is_mirrored else side
+    raise UndefinedError("a binomial tail in it has too many terms; use fewer trials")
+
+
+class Least(EnclosedFunction):
+    """Least(Lambda(k, f), low): the least of low, low + 1, ... at which a rising f reaches 0."""
+
+    nargs = 2
+
+    @classmethod
+    def eval(cls, function: sp.Lambda, low: sp.Expr) -> sp.Expr | None:
+        if function.free_symbols or low.free_symbols:
+            return None
+
+        def reaches(steps: int) -> bool:
+            return settled_sign(function(low + steps)) >= 0
+
+        short, enough = -1, 0
+        while not reaches(enough):
+            short, enough = enough, 2 * enough + 1
+            if enough.bit_length() > 64:
+                raise UndefinedError("no whole number meets a condition in it")
+        while enough - short > 1:
+            middle = (short + enough) // 2
+            short, enough = (short, middle) if reaches(middle) else (middle, enough)
+        return low + enough
+
+    def enclosure(self, around: Enclosure) -> Interval:
+        return around(self.xreplace({s: sp.Rational(v) for s, v in around.point.items()}))
+
+    def _eval_is_commutative(self) -> bool:
+        return True

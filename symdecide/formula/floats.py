@@ -1,0 +1,139 @@
+"""Formulas on arrays of floats, quickly and with no bound on the error. This imports NumPy."""
+
+from collections.abc import Callable, Mapping
+from functools import reduce
+from typing import Any
+
+import mpmath
+import numpy as np
+import sympy as sp
+from scipy import special
+
+from symdecide.formula.intervals import as_fraction, precise
+from symdecide.formula.special import settled_sign
+from symdecide.formula.tree import Call, Formula, Negative, Power, Product, Quotient, Sum, Symbol
+
+
+def _binomial(k: Any, n: Any, p: Any, upper: bool) -> Any:
+    inside = special.betainc(k + 1, n - k, p) if upper else special.betaincc(k + 1, n - k, p)
+    return np.where(k < 0, float(upper), np.where(k >= n, float(not upper), inside))
+
+
+def _central(function: Callable[[Any, Any], Any]) -> Callable[..., Any]:
+    return lambda t, n, shift: np.where(shift == 0, function(n / 2, np.maximum(t, 0) / 2), np.nan)
+
+
+FLOAT_FUNCTIONS: dict[str, Callable[..., Any]] = {
+    "ln": np.log,
+    "exp": np.exp,
+    "sqrt": np.sqrt,
+    "abs": np.abs,
+    "atan": np.arctan,
+    "sin": np.sin,
+    "cos": np.cos,
+    "tan": np.tan,
+    "cosh": np.cosh,
+    "sinh": np.sinh,
+    "acosh": np.arccosh,
+    "floor": np.floor,
+    "ceil": np.ceil,
+    "min": np.minimum,
+    "max": np.maximum,
+    "ifless": lambda a, b, then, otherwise: np.where(a < b, then, otherwise),
+    "factorial": lambda k: special.gamma(k + 1),
+    "choose": special.binom,
+    "Q": lambda z: special.ndtr(-z),
+    "Qinv": lambda p: -special.ndtri(p),
+    "Qchi2": _central(special.gammaincc),
+    "Fchi2": _central(special.gammainc),
+    "Qpois": lambda k, rate: np.where(k < 0, 1.0, special.gammainc(k + 1, rate)),
+    "Fpois": lambda k, rate: np.where(k < 0, 0.0, special.gammaincc(k + 1, rate)),
+    "Qbinom": lambda k, n, p: _binomial(k, n, p, True),
+    "Fbinom": lambda k, n, p: _binomial(k, n, p, False),
+}
+
+
+def float_of(formula: Formula) -> float:
+    value = formula.value
+    if value.is_Number:
+        return float(value)
+    return float(precise(value)) if settled_sign(value) else 0.0
+
+
+def on_floats(formula: Formula, known: Mapping[Formula, Any]) -> Any:
+    """The values where the symbols are as `known`. They are NaN where floats cannot give them."""
+    with np.errstate(all="ignore"):
+        return _value(formula, known)
+
+
+def _value(node: Formula, known: Mapping[Formula, Any]) -> Any:
+    if isinstance(node, Symbol):
+        return known[node]
+    if not node.value.free_symbols:
+        return np.float64(float_of(node))
+    if isinstance(node, Call) and node.name == "quadrature":
+        return _area(node, known)
+    if isinstance(node, Call) and node.name not in FLOAT_FUNCTIONS:
+        return np.vectorize(lambda *values: _slowly(node, known, values))(*known.values())
+    parts = [_value(child, known) for child in node.children()]
+    match node:
+        case Negative():
+            return -parts[0]
+        case Sum() | Product():
+            return reduce(np.add if isinstance(node, Sum) else np.multiply, parts)
+        case Quotient() | Power():
+            return (np.divide if isinstance(node, Quotient) else np.power)(*parts)
+        case Call(name):
+            return FLOAT_FUNCTIONS[name](*parts)
+    return parts[0]
+
+
+def _slowly(node: Formula, symbols: Mapping[Formula, Any], values: tuple[float, ...]) -> float:
+    point = {
+        s.value: as_fraction(mpmath.mpf(float(v))) for s, v in zip(symbols, values, strict=True)
+    }
+    exact = node.value.xreplace({s: sp.Rational(v) for s, v in point.items()})
+    return float(precise(exact)) if exact.is_extended_real is not False else np.nan
+
+
+def _area(node: Call, known: Mapping[Formula, Any]) -> Any:
+    """The tanh-sinh rule, after an infinite interval is folded into a finite one."""
+    integrand, variable, *limits = node.arguments
+    low, high = (np.arctan(_value(limit, known)) for limit in limits)
+    total, step = 0.0, 1 / 32
+    for u in np.arange(-3, 3, step):
+        inner = np.pi / 2 * np.sinh(u)
+        angle = low + (high - low) / (1 + np.exp(-2 * inner))
+        height = _value(integrand, {**known, variable: np.tan(angle)}) / np.cos(angle) ** 2
+        total += np.nan_to_num(height, posinf=0) * np.pi / 4 * np.cosh(u) / np.cosh(inner) ** 2
+    return total * step * (high - low)
+
+
+def log_on_floats(formula: Formula, known: Mapping[Formula, Any]) -> Any:
+    """The logarithm of the size, also where the value itself is beyond the range of floats."""
+    with np.errstate(all="ignore"):
+        return _logarithm(formula, known)
+
+
+def _logarithm(node: Formula, known: Mapping[Formula, Any]) -> Any:
+    def log_factorial(k: Formula) -> Any:
+        return special.gammaln(_value(k, known) + 1)
+
+    match node:
+        case Product(factors):
+            return sum(_logarithm(factor, known) for factor in factors)
+        case Quotient(top, bottom):
+            return _logarithm(top, known) - _logarithm(bottom, known)
+        case Power(base, exponent):
+            power = _value(exponent, known)
+            return np.where(power == 0, 0.0, power * _logarithm(base, known))
+        case Call("exp", (inner,)):
+            return _value(inner, known)
+        case Call("factorial", (k,)):
+            return log_factorial(k)
+        case Call("choose", (n, k)):
+            return log_factorial(n) - log_factorial(k) - log_factorial(n - k)
+        case Call("ifless", (a, b, then, otherwise)):
+            is_less = _value(a, known) < _value(b, known)
+            return np.where(is_less, _logarithm(then, known), _logarithm(otherwise, known))
+    return np.log(np.abs(_value(node, known)))

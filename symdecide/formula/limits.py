@@ -1,0 +1,82 @@
+"""The limit of an expression at an end of an interval: guessed from its form, checked by value."""
+
+from fractions import Fraction
+
+import mpmath
+import sympy as sp
+
+from symdecide.errors import SymdecideError
+from symdecide.formula.intervals import Point, ends, narrowing
+from symdecide.formula.special import Q
+
+_NEARNESS = (150, 300)  # the end is approached to within 2 to the minus these
+
+
+def inside(low: sp.Expr, high: sp.Expr, share: Fraction = Fraction(3, 7)) -> sp.Expr:
+    """A place between two ends, which may be infinite."""
+    part = sp.Rational(share)
+    if low.is_infinite and high.is_infinite:
+        return (2 * part - 1) / (part * (1 - part))
+    if low.is_infinite or high.is_infinite:
+        return high - (1 - part) / part if low.is_infinite else low + part / (1 - part)
+    return low + part * (high - low)
+
+
+def _near(
+    expression: sp.Expr, x: sp.Symbol, end: sp.Expr, side: int, point: Point
+) -> list[mpmath.mpf]:
+    values = []
+    for bits in _NEARNESS:
+        step = Fraction(-side * 2**bits) if end.is_infinite else Fraction(side, 2**bits)
+        moved = expression if end.is_infinite else expression.xreplace({x: x + end})
+        values.append(ends(next(narrowing(moved, {**point, x: step}, 1024)))[0])
+    return values
+
+
+def limit(
+    expression: sp.Expr, x: sp.Symbol, end: sp.Expr, side: int, point: Point
+) -> sp.Expr | None:
+    """The limit as x nears `end` from above (side 1) or below, or None if it is not found.
+
+    `point` has typical values of the other symbols, which fix their signs.
+    """
+    if not end.is_infinite:
+        plain = expression.xreplace({x: end})
+        if not plain.has(sp.zoo, sp.nan, sp.oo, -sp.oo):
+            return plain
+    try:
+        with mpmath.workprec(1024):
+            near, nearer = _near(expression, x, end, side, point)
+            if abs(nearer - near) > 1e-3 * abs(near) and abs(nearer) > abs(near) + 1e-6:
+                return sp.oo if nearer > near else -sp.oo
+            if abs(nearer) <= 1e-6 * abs(near):
+                return sp.S.Zero
+            guess = _by_form(expression, x, end, side, point)
+            if guess is None or guess.has(x, sp.zoo, sp.nan, sp.oo, -sp.oo):
+                return None
+            value = ends(next(narrowing(guess, point, 1024)))[0]
+            return guess if abs(value - nearer) <= 1e-9 * abs(nearer) else None
+    except (SymdecideError, StopIteration):
+        return None
+
+
+def _by_form(
+    expression: sp.Expr, x: sp.Symbol, end: sp.Expr, side: int, point: Point
+) -> sp.Expr | None:
+    if expression.is_rational_function(x):
+        top, bottom = (sp.Poly(part, x) for part in sp.fraction(sp.cancel(expression)))
+        return top.LC() / bottom.LC() if end.is_infinite else (top / bottom).xreplace({x: end})
+    if expression.is_Add:
+        logarithms = [t for t in expression.args if t.has(x) and t.has(sp.log)]
+        if len(logarithms) > 1:
+            joined = sp.logcombine(sp.Add(*logarithms), force=True)
+            expression = expression - sp.Add(*logarithms) + joined
+    parts = [limit(a, x, end, side, point) if a.has(x) else a for a in expression.args]
+    if None in parts or not (
+        expression.is_Add
+        or expression.is_Mul
+        or expression.is_Pow
+        or expression.func in (sp.log, sp.exp, sp.atan, Q)
+    ):
+        return None
+    return expression.func(*parts)

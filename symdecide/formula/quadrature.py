@@ -1,0 +1,76 @@
+"""Integrals that have no closed form, and numbers that are known to a few digits only."""
+
+from functools import lru_cache
+from typing import Any
+
+import mpmath
+import sympy as sp
+from mpmath import libmp
+
+from symdecide.formula.intervals import Enclosure, ImpreciseError, Interval, UndefinedError, ends
+from symdecide.formula.special import EnclosedFunction
+
+
+class Area(EnclosedFunction):
+    """Area(Lambda(u, f), low, high): the integral of an f that is smooth between the limits."""
+
+    nargs = 3
+    most_bits = 320
+
+    @classmethod
+    def eval(cls, function: sp.Lambda, low: sp.Expr, high: sp.Expr) -> sp.Expr | None:
+        return sp.S.Zero if low == high else None
+
+    def enclosure(self, around: Enclosure) -> Interval:
+        function, bits = self.args[0], around.bits
+        point = tuple((s, around.point[s]) for s in sorted(function.free_symbols, key=str))
+        low, high = (ends(around(limit))[0] for limit in self.args[1:])
+        value, doubt = _integral(function, point, low, high, bits)
+        return libmp.mpi_add((value._mpf_,) * 2, ((-doubt)._mpf_, doubt._mpf_), bits)
+
+    def _eval_derivative(self, symbol: sp.Symbol) -> sp.Expr:
+        function, low, high = self.args
+        at_ends = [
+            side * function(limit) * limit.diff(symbol)
+            for side, limit in ((-1, low), (1, high))
+            if limit.has(symbol)
+        ]
+        if symbol in function.free_symbols:
+            inner = sp.Lambda(function.variables, function.expr.diff(symbol))
+            at_ends.append(Area(inner, low, high))
+        return sp.Add(*at_ends)
+
+    def _eval_is_commutative(self) -> bool:
+        return True
+
+
+@lru_cache(maxsize=256)
+def _integral(
+    function: sp.Lambda, point: Any, low: mpmath.mpf, high: mpmath.mpf, bits: int
+) -> tuple[mpmath.mpf, mpmath.mpf]:
+    """The tanh-sinh rule's value, and a generous estimate of its error."""
+    wanted = 3 * bits // 4
+
+    def height(u: mpmath.mpf) -> mpmath.mpf:
+        try:
+            around = Enclosure({**dict(point), function.variables[0]: u}, bits)
+            return ends(around(function.expr))[0]
+        except (ImpreciseError, UndefinedError):
+            if abs(u) > 1000 or min(abs(u - low), abs(u - high)) < mpmath.ldexp(1, -wanted // 2):
+                return mpmath.mpf(0)  # the rule goes very near to each end
+            raise
+
+    with mpmath.workprec(24):
+        size = abs(mpmath.quad(height, [low, high], maxdegree=3)) or 1
+    with mpmath.workprec(wanted + 16):
+        value, error = mpmath.quad(lambda u: height(u) / size, [low, high], error=True, maxdegree=8)
+        return value * size, (16 * error + mpmath.ldexp(abs(value), -wanted)) * size
+
+
+class Approx(EnclosedFunction):
+    """Approx(value, digits): a number of which only so many significant digits are right."""
+
+    nargs = 2
+
+    def enclosure(self, around: Enclosure) -> Interval:
+        return around(self.args[0])

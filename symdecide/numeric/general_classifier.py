@@ -1,0 +1,145 @@
+"""The rule for any families, as a numeric classifier."""
+
+from typing import Any
+
+import numpy as np
+from scipy.special import softmax
+
+from symdecide.errors import InputError, UnsupportedError
+from symdecide.families.drawing import log_density
+from symdecide.formula.floats import float_of, on_floats
+from symdecide.formula.tidy import number
+from symdecide.formula.tree import Formula
+from symdecide.numeric.arrays import EPSILON, Floats, Numbers, exact_number, unwrapped
+from symdecide.numeric.cutting import FloatRule, Labels, float_cut
+from symdecide.problems.model import Model
+from symdecide.reasoning.facts import Facts
+from symdecide.theory.general.estimating import TIE, best_actions
+from symdecide.theory.general.losses import loss_weights, variables_of
+from symdecide.theory.observation import decision_at, statistic_at
+from symdecide.theory.outcome import Outcome
+
+
+class GeneralClassifier:
+    """The last axis holds the samples or the components, where there are several.
+
+    A randomised rule tosses its coins with `random`, which starts from a fixed seed.
+    """
+
+    def __init__(
+        self, model: Model, outcome: Outcome, random: np.random.Generator | None = None
+    ) -> None:
+        self._outcome, self._model = outcome, model
+        self._random = random or np.random.default_rng(0)
+        self._shape = int(self._model.samples.value), self._model.laws[0].dimension
+        statistic, regions = self._outcome.statistic, self._outcome.regions
+        self._rule = FloatRule(regions) if statistic.laws else None
+        self._coins = [
+            (self._edge(coin.low, True), self._edge(coin.high, False), float_of(coin.chance))
+            for coin in regions.coins
+        ]
+        # A float such as 0.1 stands for the table's own 1/10, from which it differs a little.
+        listed = statistic.entries if statistic.summand is None else ()
+        self._listed = np.array([float_of(entry.value) for entry in listed])
+        self._at_listed = np.array(regions.at_entries(listed), np.int8)
+
+    def _edge(self, end: Formula, is_low: bool) -> float:
+        if end.value.is_infinite or self._outcome.statistic.is_discrete:
+            return float(np.nextafter(float_of(end), -np.inf) if is_low else float_of(end))
+        return float_cut(end.value, is_low)
+
+    def _rows(self, x: Any) -> tuple[Numbers, tuple[int, ...]]:
+        """Indexed by observation, sample and component, and the shape of the result."""
+        numbers, size = Numbers.of(x, "x"), self._shape[0] * self._shape[1]
+        shape = numbers.floats.shape
+        if size > 1 and shape[-1:] != (size,):
+            what = "samples" if self._shape[0] > 1 else "components"
+            raise InputError(
+                f"the last axis of x must hold the {size} {what}, but its shape is {shape}"
+            )
+        rows = Numbers(*(part.reshape(-1, *self._shape) for part in numbers.broadcast(shape)))
+        return rows, shape[:-1] if size > 1 else shape
+
+    def log_likelihoods(self, rows: Floats) -> Floats:
+        return np.stack([log_density(law, rows).sum(axis=-1) for law in self._model.laws], axis=-1)
+
+    def _evidence(self, rows: Floats, priors: Floats | float = 1.0) -> Floats:
+        with np.errstate(divide="ignore"):
+            logarithms = self.log_likelihoods(rows) + np.log(priors)
+        if not (is_possible := logarithms.max(axis=-1, initial=-np.inf) > -np.inf).all():
+            first = rows[np.argmin(is_possible)].squeeze().tolist()
+            raise InputError(
+                f"x = {first} cannot occur under any hypothesis, or is too far out to weigh them"
+            )
+        if np.isposinf(logarithms).any():
+            raise InputError("x holds a value at which a density is infinite")
+        return logarithms
+
+    def llr(self, x: Any) -> Any:
+        if len(self._model.laws) != 2:
+            raise UnsupportedError("llr compares two hypotheses; with more, use predict_proba")
+        rows, shape = self._rows(x)
+        return unwrapped(np.diff(self._evidence(rows.floats), axis=-1).reshape(shape))
+
+    def predict_proba(self, x: Any) -> Floats:
+        rows, shape = self._rows(x)
+        priors = np.array([float_of(prior) for prior in self._model.priors])
+        return softmax(self._evidence(rows.floats, priors), axis=-1).reshape((*shape, len(priors)))
+
+    def predict(self, x: Any) -> Any:
+        rows, shape = self._rows(x)
+        return unwrapped(self.decide(rows).reshape(shape))
+
+    def decide(self, rows: Numbers) -> Labels:
+        if self._rule is None:
+            return self._by_densities(self._evidence(rows.floats))
+        statistic = self._outcome.statistic
+        if statistic.entries and statistic.summand is not None:
+            self._evidence(rows.floats)  # an impossible observation has no entry
+        values, doubt = self._statistic(rows)
+        labels = self._rule.predict(values)
+        for cut in self._rule.cuts if np.any(doubt) else ():
+            for index in np.flatnonzero(
+                (doubt > 0) & (abs(values - cut) <= doubt + abs(np.spacing(cut)))
+            ):
+                exact = [number(exact_number(item)) for item in rows.originals[index].flat]
+                place = statistic_at(statistic, exact)
+                labels[index] = decision_at(Facts(), self._outcome.regions, place) or 0
+        if self._listed.size:
+            places = np.searchsorted(self._listed[:-1], values)
+            labels = np.where(self._listed[places] == values, self._at_listed[places], labels)
+        for low, high, chance in self._coins:
+            is_tossed = (low < values) & (values <= high)
+            labels[is_tossed] = self._random.random(is_tossed.sum()) < chance
+        return labels
+
+    def _statistic(self, rows: Numbers) -> tuple[Floats, Any]:
+        """Its values, and how far rounding may have moved each."""
+        statistic, x = self._outcome.statistic, rows.floats
+        rounding = rows.errors.sum(axis=(1, 2))
+        if statistic.pooling != "sum" or statistic.summand is None:
+            return (np.min if statistic.pooling == "min" else np.max)(x, axis=(1, 2)), rounding
+        known: dict[Formula, Floats] = dict(
+            zip(variables_of(self._model.laws[0]), np.moveaxis(x, -1, 0), strict=True)
+        )
+        terms = on_floats(statistic.summand, known) + np.zeros(x.shape[:2])
+        with np.errstate(all="ignore"):
+            values, sizes = terms.sum(axis=1), abs(terms).sum(axis=1) + abs(x).sum(axis=(1, 2))
+        if statistic.entries:
+            return values, 0.0
+        is_whole = (x == np.floor(x)).all(axis=(1, 2)) & (sizes < 2.0**52) & statistic.is_discrete
+        doubt = rounding + 8 * x[0:1].size * EPSILON * sizes
+        return values, np.where(is_whole | ~np.isfinite(values), 0.0, doubt)
+
+    def _by_densities(self, logarithms: Floats) -> Labels:
+        model, results = self._model, self._outcome.results
+        if model.rule not in ("np", "minimax"):
+            weights = np.array([[float_of(w) for w in row] for row in loss_weights(model)])
+            return best_actions(weights, logarithms, model.ties).astype(np.int8)
+        ratios, level = logarithms[:, 1] - logarithms[:, 0], float_of(results["gamma"])
+        chance = (
+            float_of(results["randomisation"]) if "randomisation" in results else level == np.inf
+        )
+        tosses = self._random.random(len(ratios)) < chance
+        is_on = np.isclose(ratios, level, rtol=TIE, atol=TIE)
+        return np.where(is_on, tosses, ratios > level).astype(np.int8)

@@ -1,0 +1,194 @@
+"""The intervals on which every density is one formula, and the log-likelihood ratio on each."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+
+from symdecide.derivation.notes import Notes
+from symdecide.formula.branches import breaks_of, by_pieces, if_less, on_side
+from symdecide.formula.collecting import collected, holds, log_terms, terms_of, written_out
+from symdecide.formula.conditions import between
+from symdecide.formula.displays import Hypothesis
+from symdecide.formula.tidy import signed_terms, tidy
+from symdecide.formula.tree import (
+    INFINITY,
+    ONE,
+    TWO,
+    ZERO,
+    Call,
+    Formula,
+    Named,
+    Power,
+    Product,
+    Quotient,
+    Sum,
+    Symbol,
+    call,
+    ln,
+    total,
+)
+from symdecide.reasoning.facts import Facts
+from symdecide.theory.general.comparing import neat, side, within
+from symdecide.theory.labels import likelihood_label
+from symdecide.theory.ordering import ordered
+from symdecide.theory.outcome import Statistic
+
+
+@dataclass(frozen=True)
+class Cell:
+    low: Formula
+    high: Formula
+    variable: Symbol
+    passed: frozenset[Formula]  # the breaks at `low` and below
+    densities: tuple[Formula, ...]  # with their bars |x - m| kept
+    claim: int  # which side the point `low` goes with: -1, 1, or 0 for neither
+
+    def local(self, formula: Formula) -> Formula:
+        """The piece of a formula that holds here."""
+        return on_side(formula, self.variable, lambda place: 1 if place in self.passed else -1)
+
+
+def cells_of(notes: Notes, statistic: Statistic) -> Iterator[list[Cell]]:
+    """The cells in which some density is not zero, from left to right, once for each case."""
+    x = statistic.symbol
+    densities = [law.density(x) for law in statistic.laws]
+    tails = [law.above(x) for law in statistic.laws]
+    breaks = list(dict.fromkeys(b for f in (*densities, *tails) for b in breaks_of(f, x)))
+
+    def pieces(passed: frozenset[Formula], here: list[Formula]) -> tuple[Formula, ...]:
+        def sign(place: Formula) -> int:
+            return 0 if place in here else 1 if place in passed else -1
+
+        return tuple(on_side(density, x, sign, keep_bars=True) for density in densities)
+
+    for groups in ordered(notes, breaks, lambda place: place, side):
+        cells: list[Cell] = []
+        passed: frozenset[Formula] = frozenset()
+        edges: list[list[Formula]] = [[-INFINITY], *groups, [INFINITY]]
+        for start, end in pairwise(edges):
+            before, at = pieces(passed, []), pieces(passed, start)
+            passed |= set(start)
+            inside = pieces(passed, [])
+            claim = (at == inside) - (at == before)
+            cells.append(Cell(start[0], end[0], x, passed, inside, claim))
+        yield [cell for cell in cells if set(cell.densities) != {ZERO}]
+
+
+def _is_positive(facts: Facts, node: Formula) -> bool:
+    match node:
+        case Call("exp" | "factorial" | "choose" | "cosh", _):
+            return True
+        case Power(base, _) if _is_positive(facts, base):
+            return True
+        case Product() | Quotient() | Sum() if all(_is_positive(facts, c) for c in node.children()):
+            return True
+    return facts.sign(node.value) == 1
+
+
+def ratio_forms(
+    facts: Facts, top: Formula, bottom: Formula, x: Symbol
+) -> list[tuple[Formula, str]]:
+    """ln(top / bottom) in ever plainer forms, each with its reason. `facts` confine x."""
+
+    def logarithm(density: Formula) -> Formula:
+        return log_terms(density, x, lambda node: _is_positive(facts, node))
+
+    for mixture, other, sign in ((top, bottom, ONE), (bottom, top, -ONE)):
+        parts = signed_terms(mixture)
+        is_mixture = parts[1:] and any(
+            isinstance(n, Call) and n.name == "exp" for n in mixture.walk()
+        )
+        if is_mixture and not isinstance(other, Sum) and all(_is_positive(facts, p) for p in parts):
+            exponents = [collected(logarithm(part) - logarithm(other), x) for part in parts]
+            return [(tidy(sign * form), why) for form, why in _mixture_forms(exponents, x)]
+    difference = total([*signed_terms(logarithm(top)), *signed_terms(logarithm(bottom), True)])
+    terms = terms_of(difference, x)
+    varying = [(g, c) for g, c in terms.items() if g != ONE]
+    if (top / bottom).value.is_rational_function(x.value) and all(
+        c.value in (1, -1) for _, c in varying
+    ):
+        return [
+            (
+                tidy(ln(neat(top / bottom) if not varying else tidy(top / bottom))),
+                "put in the densities",
+            )
+        ]
+    return [
+        (
+            total([t for t in signed_terms(difference) if t not in (ZERO, -ZERO)]),
+            "take the logarithm of each density",
+        ),
+        (written_out(terms), "collect the terms"),
+    ]
+
+
+def _mixture_forms(exponents: list[Formula], x: Symbol) -> list[tuple[Formula, str]]:
+    terms = []
+    for exponent in exponents:
+        parts = terms_of(exponent, x)
+        weight = neat(call("exp", parts.pop(ONE, ZERO)))
+        terms.append(tidy(weight * call("exp", written_out(parts))))
+    forms = [(ln(tidy(total(terms))), "divide each component by the other density")]
+    if len(exponents) == 2:
+        a, b = exponents
+        half = collected((a - b) / 2, x)
+        if holds(half, x):
+            paired = (a + b) / 2 + ln(TWO) + ln(call("cosh", half))
+            if ONE not in terms_of(half, x) or not holds(collected(a + b, x), x):
+                forms.append((collected(paired, x), "two opposite exponentials make a cosh"))
+    return forms
+
+
+def derive_ratios(
+    notes: Notes,
+    cells: list[Cell],
+    label: Formula,
+    top: int = 1,
+    bottom: int = 0,
+    is_count: bool = False,
+) -> tuple[list[Formula | None], Formula]:
+    """The ratio on each cell (None where both densities are 0), and one formula for them all."""
+    x, ratios = cells[0].variable, list[Formula | None]()
+    groups = [list(g) for _, g in groupby(cells, lambda c: (c.densities[top], c.densities[bottom]))]
+    pieces: list[tuple[Cell, Formula]] = []
+    for group in groups:
+        f1, f0 = group[0].densities[top], group[0].densities[bottom]
+        low, high = group[0].low, group[-1].high
+        where = between(low, x, high)
+        if f1 == ZERO == f0:
+            ratios += [None] * len(group)
+            continue
+        if ZERO in (f1, f0):
+            ratio = INFINITY if f0 == ZERO else -INFINITY
+            possible = Hypothesis(top if f0 == ZERO else bottom)
+            notes.say(
+                "For {}, only {} is possible, so {} is {}.", where or x, possible, label, ratio
+            )
+        else:
+            if where is not None and (groups[1:] or not is_count):
+                notes.say("For {},", where)
+            with notes.assuming(within(notes.facts, low, x, high)):
+                ratio = _worked(notes, label, x, (top, f1), (bottom, f0))
+        ratios += [cell.local(ratio) for cell in group]
+        pieces.append((group[0], ratio))
+    return ratios, _joined(x, pieces)
+
+
+def _worked(notes: Notes, label: Formula, x: Symbol, *densities: tuple[int, Formula]) -> Formula:
+    f1, f0 = (Named(likelihood_label(x, j), density) for j, density in densities)
+    working = notes.chain(ln(f1 / f0), label)
+    for form, why in ratio_forms(notes.facts, f1.definition, f0.definition, x):
+        working.equals(form, why)
+    return working.exact
+
+
+def _joined(x: Symbol, pieces: list[tuple[Cell, Formula]]) -> Formula:
+    if all(cell.claim >= 0 for cell, _ in pieces[1:]):
+        return by_pieces(x, [cell.low for cell, _ in pieces[1:]], [ratio for _, ratio in pieces])
+    result = pieces[0][1]
+    for cell, ratio in pieces[1:]:
+        is_left = cell.claim < 0
+        result = (
+            if_less(cell.low, x, ratio, result) if is_left else if_less(x, cell.low, result, ratio)
+        )
+    return result

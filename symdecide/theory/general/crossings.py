@@ -1,0 +1,92 @@
+"""The regions of least loss where no closed form gives them: every crossing is found by search."""
+
+from collections.abc import Sequence
+from functools import cmp_to_key
+from itertools import combinations, pairwise
+
+import sympy as sp
+
+from symdecide.derivation.notes import NeedsNumbersError, Notes
+from symdecide.formula.isolation import FINEST, REACH, sign_changes
+from symdecide.formula.limits import inside
+from symdecide.formula.special import settled_sign
+from symdecide.formula.tidy import number
+from symdecide.formula.tree import TWO, Formula, Symbol, call, total
+from symdecide.theory.general.cells import Cell
+from symdecide.theory.general.comparing import written
+from symdecide.theory.general.parts import Part, joined
+from symdecide.theory.general.solving import exact_if_simple, named
+from symdecide.theory.outcome import Regions
+from symdecide.theory.rules.sweeping import ROOT_DIGITS
+
+_UNKNOWN = Symbol("u_zero")
+
+
+def say_search(notes: Notes, what: str) -> None:
+    if notes.is_new(what):
+        notes.say(
+            "The {} have no closed form. Interval arithmetic finds them all, out to {} times the "
+            "scale of the distributions and down to {} of it apart, and each is refined to {} "
+            "digits.",
+            *(what, TWO**REACH, TWO**-FINEST, str(ROOT_DIGITS)),
+        )
+
+
+def zeros_of(
+    value: sp.Expr, x: Symbol, low: Formula, high: Formula, unit: Formula
+) -> list[Formula]:
+    """Each change of sign between two ends, ascending."""
+    brackets = sign_changes(value, x.value, low.value, high.value, unit.value)
+    equation = written(value).substitute({x: _UNKNOWN}) if brackets else x
+    roots = (call("root", equation, _UNKNOWN, number(a), number(b)) for a, b in brackets)
+    return [exact_if_simple(root, equation, _UNKNOWN) for root in roots]
+
+
+def _least(losses: list[sp.Expr], ties: int) -> int:
+    best, *others = list(range(len(losses)))[:: -1 if ties else 1]
+    for action in others:
+        best = action if settled_sign(losses[action] - losses[best]) < 0 else best
+    return best
+
+
+def searched_regions(
+    notes: Notes,
+    cells: Sequence[Cell],
+    weights: Sequence[Sequence[Formula]],
+    ties: int,
+    unit: Formula,
+) -> Regions:
+    """`weights[action][truth]` multiplies each density in the loss of each action."""
+    x, parts = cells[0].variable, []
+    say_search(notes, "crossings")
+    for cell in cells:
+        densities = [cell.local(density) for density in cell.densities]
+        losses = [
+            total([w * f for w, f in zip(row, densities, strict=True)]).value for row in weights
+        ]
+        if any(
+            f.free_symbols - {x.value}
+            for f in (*losses, cell.low.value, cell.high.value, unit.value)
+        ):
+            raise NeedsNumbersError("the crossings of the densities have no closed form")
+        zeros = [
+            z
+            for a, b in combinations(losses, 2)
+            for z in zeros_of(a - b, x, cell.low, cell.high, unit)
+        ]
+        zeros.sort(key=cmp_to_key(lambda a, b: settled_sign(a.value - b.value)))
+        edges = [cell.low, *zeros, cell.high]
+        edges[1:] = [b for a, b in pairwise(edges) if settled_sign(b.value - a.value)]
+        for low, high in pairwise(edges):
+            here = [loss.xreplace({x.value: inside(low.value, high.value)}) for loss in losses]
+            best = _least(here, ties)
+            parts.append(Part(low, high, best, cell.claim if low == cell.low else 0))
+    regions = joined(parts, ties)
+    edges = [end for cell in cells for end in (cell.low, cell.high)]
+    thresholds = [
+        t
+        if t in edges
+        else named(notes, notes.symbol(f"t{i}" if regions.thresholds[1:] else "t"), t, unit)
+        for i, t in enumerate(regions.thresholds, start=1)
+    ]
+    return Regions(tuple(thresholds), regions.decisions, regions.owners)

@@ -1,0 +1,180 @@
+"""The operating characteristic of the likelihood ratio test, for any families."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from fractions import Fraction
+from itertools import pairwise
+
+from symdecide.derivation.notes import Notes
+from symdecide.errors import UnsupportedError
+from symdecide.families.integration import integral_tails
+from symdecide.formula.branches import settled
+from symdecide.formula.conditions import compare
+from symdecide.formula.displays import Applied, Hypothesis
+from symdecide.formula.tidy import number, tidy
+from symdecide.formula.tree import (
+    HALF,
+    ZERO,
+    Formula,
+    Named,
+    Symbol,
+    X,
+    call,
+    has_root,
+    total,
+    whole,
+)
+from symdecide.problems.entries import zero_one
+from symdecide.problems.model import Model
+from symdecide.theory.general import general_outcomes
+from symdecide.theory.general.cells import cells_of, derive_ratios
+from symdecide.theory.general.comparing import known_side, neat, written
+from symdecide.theory.general.stretches import Stretch, stretches_of
+from symdecide.theory.general.tables import by_falling_ratio
+from symdecide.theory.labels import start_notes
+from symdecide.theory.outcome import Statistic
+from symdecide.theory.shapes import Characteristic, Sweep, resolution
+
+TRACED_DIGITS = 5
+
+
+def general_characteristics(notes: Notes, model: Model, test: str) -> Iterator[Characteristic]:
+    if test != "lrt":
+        raise UnsupportedError(
+            "for these distributions the ROC is that of the likelihood ratio test: use test='lrt'"
+        )
+    equal = replace(model, rule="minimax", costs=zero_one(2), alpha=None, region=None, ties=0)
+    notes.section("The equal error rate")
+    notes.say("It is the error rate of the minimax test under equal costs.")
+    with notes.subsections():
+        for outcome in general_outcomes(notes, equal):
+            statistic = outcome.statistic
+            if not statistic.laws:
+                raise UnsupportedError(
+                    "an ROC needs a statistic of known law, and these distributions have none. "
+                    "Solve with rule 'np' at each false-alarm level that you need."
+                )
+            notes.section("The operating characteristic")
+            notes.say("The equal error rate is")
+            results = {"eer": notes.define(notes.symbol("EER"), outcome.results["p_fa"])}
+            stretches, u = _stretches(notes, model, statistic), notes.symbol("tau", "u")
+            sweep = _sweep(notes, statistic, stretches)
+            if sweep is not None:
+                results |= _rates(notes, sweep, u)
+            results |= _area(notes, statistic, stretches, sweep)
+            yield Characteristic(sweep, u, results, notes.conditions, notes.facts, statistic)
+
+
+def _stretches(notes: Notes, model: Model, statistic: Statistic) -> list[Stretch]:
+    """They were derived above, so the facts leave one case."""
+    if statistic.is_discrete:
+        return []
+    scratch = start_notes(replace(model, facts=notes.facts))
+    cells = next(cells_of(scratch, statistic))
+    ratios, _ = derive_ratios(scratch, cells, X)
+    stretches = next(stretches_of(scratch, cells, ratios, X, resolution(statistic)))
+    notes.facts, notes.conditions = scratch.facts, (*notes.conditions, *scratch.conditions)
+    return stretches
+
+
+def _trend(notes: Notes, stretches: list[Stretch]) -> int | None:
+    steps = {known_side(notes.facts, b.start, a.end) for a, b in pairwise(stretches)}
+    trends = (steps | {s.direction for s in stretches}) - {0}
+    return (trends.pop() if trends else 1) if len(trends) < 2 and stretches else None
+
+
+def _sweep(notes: Notes, statistic: Statistic, stretches: list[Stretch]) -> Sweep | None:
+    """A threshold on the statistic, or on its distance from a centre, if that is the test."""
+    if trend := _trend(notes, stretches):
+        return Sweep(statistic, trend)
+    half, x = len(stretches) // 2, statistic.symbol
+    if not half or len(stretches) % 2 or not (trend := _trend(notes, stretches[half:])):
+        return None
+    centre = stretches[half].low
+    for left, right in zip(stretches[:half], stretches[: half - 1 : -1], strict=True):
+        mirrored = (left.cell.local(f).substitute({x: 2 * centre - x}) for f in left.cell.densities)
+        pairs = zip(mirrored, map(right.cell.local, right.cell.densities), strict=True)
+        gaps = [a - b for a, b in pairs] + [left.high + right.low - 2 * centre]
+        if not all(notes.facts.is_zero(gap.value) for gap in gaps):
+            return None
+    return Sweep(statistic, trend, centre)
+
+
+def _rates(notes: Notes, sweep: Sweep, u: Symbol) -> dict[str, Named]:
+    notes.say(
+        "As {} varies, the test that decides {} when {} has the rates",
+        u,
+        Hypothesis(1),
+        sweep.condition(u),
+    )
+    statistic, results = sweep.statistic, {}
+    known = (
+        {(u - sweep.low).value: 1, (statistic.high - u).value: 1}
+        if sweep.centre is None
+        else {u.value: 1}
+    )
+    for key, truth, is_alarm in (("p_fa", 0, True), ("p_d", 1, True), ("p_md", 1, False)):
+        law, place = statistic.laws[truth], sweep.place(u)
+        if sweep.centre is None:
+            rate = law.above(u) if is_alarm == (sweep.direction > 0) else law.below(u)
+        else:
+            rate = (
+                2 * law.above(place)
+                if is_alarm == (sweep.direction > 0)
+                else 1 - 2 * law.above(place)
+            )
+        label = Applied(Symbol(f"P_{key[2:].upper()}"), (u,))
+        results[key] = Named(label, settled(rate, lambda gap: known.get(gap.value)))
+    notes.show(*(compare(results[key], "=", results[key].definition) for key in ("p_fa", "p_d")))
+    return results
+
+
+def _area(
+    notes: Notes, statistic: Statistic, stretches: list[Stretch], sweep: Sweep | None
+) -> dict[str, Named]:
+    notes.quote("the area under the ROC as the probability of a right ranking")
+    notes.say(
+        "The area under the ROC is the probability that the ratio ranks a draw under {} above an "
+        "independent draw under {}, with a tie counted as a half.",
+        *(Hypothesis(1), Hypothesis(0)),
+    )
+    label = notes.symbol("AUC")
+    if sweep is not None:
+        area = _integrated(notes, sweep, stretches)
+    elif 0 < len(statistic.entries) <= 100:
+        area = _counted(notes, statistic)
+    elif any(law.above(X).value.free_symbols - {X.value} for law in statistic.laws):
+        notes.say("It has no closed form in symbols.")
+        return {}
+    else:
+        from symdecide.theory.general.tracing import traced
+
+        notes.say("A sum over a fine grid gives it to {} digits.", str(TRACED_DIGITS))
+        area = call(
+            "approx", number(Fraction(f"{traced(statistic).area:.9f}")), whole(TRACED_DIGITS)
+        )
+    return {"auc": notes.found(Named(label, area)) if has_root(area) else notes.define(label, area)}
+
+
+def _integrated(notes: Notes, sweep: Sweep, stretches: list[Stretch]) -> Formula:
+    x, parts = sweep.statistic.symbol, []
+    for s in stretches[0 if sweep.centre is None else len(stretches) // 2 :]:
+        density, tail = (
+            s.cell.local(s.cell.densities[0]),
+            s.cell.local(sweep.statistic.laws[1].above(x)),
+        )
+        height = tidy((density * tail).substitute({x: X}))
+        if height != ZERO:
+            point = notes.facts.points(height.value, s.low.value, s.high.value)[0]
+            parts.append(integral_tails(height, s.low, s.high, point)[2])
+    above = total(parts) if sweep.centre is None else 4 * total(parts)
+    return neat(above if sweep.direction > 0 else 1 - above)
+
+
+def _counted(notes: Notes, statistic: Statistic) -> Formula:
+    scratch, terms, hits = Notes(notes.facts), [], list[Formula]()
+    for group in next(by_falling_ratio(scratch, statistic.entries)):
+        alarms, tied = (total([entry.masses[j] for entry in group]) for j in (0, 1))
+        terms.append(alarms * total([*hits, HALF * tied]))
+        hits.append(tied)
+    return written(total(terms).value)

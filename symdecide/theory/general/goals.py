@@ -1,0 +1,91 @@
+"""Neyman-Pearson and minimax as one task: widen the region of H1 until two quantities meet."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from symdecide.derivation.blocks import Text, text
+from symdecide.derivation.notes import Notes, inline
+from symdecide.formula.conditions import compare
+from symdecide.formula.displays import Hypothesis
+from symdecide.formula.tidy import tidy
+from symdecide.formula.tree import ONE, ZERO, Formula, Named, Symbol, has_root
+from symdecide.problems.model import Model
+from symdecide.theory.general.comparing import is_infinite, neat, side
+from symdecide.theory.outcome import Design, Regions, Statistic
+from symdecide.theory.rules.minimax import conditional_risks, prior_for_level
+
+Rates = tuple[Formula, Formula]  # P_FA and P_MD
+
+
+@dataclass(frozen=True)
+class Goal:
+    model: Model
+
+    def sides(self, rates: Rates) -> tuple[Formula, Formula]:
+        """The first side starts below the second, and gains on it as the region widens."""
+        alpha = self.model.alpha
+        return conditional_risks(self.model, *rates) if alpha is None else (rates[0], alpha)
+
+    @property
+    def condition(self) -> Formula:
+        left, right = self.sides((Symbol("P_FA"), Symbol("P_MD")))
+        return compare(left, "=", right)
+
+    def excess(self, notes: Notes, rates: Rates, equal: int) -> Iterator[int]:
+        left, right = self.sides(rates)
+        yield from side(notes, neat(left), neat(right), equal)
+
+    def chance(self, notes: Notes, without: Rates, with_all: Rates) -> Named:
+        """With what probability the borderline observations must go to H1."""
+        (a, b), (c, d) = (map(neat, self.sides(rates)) for rates in (without, with_all))
+        notes.say(
+            "No level gives {} exactly, for the ratio takes this one with positive probability. "
+            "So the test randomises: on the level it decides {} with probability",
+            *(self.condition, Hypothesis(1)),
+        )
+        gain = (c - a) if b == d else (c - a) - (d - b)
+        working = notes.chain((b - a) / gain, notes.symbol("rho", "q")).simplifies()
+        return notes.name(working.equals(neat(working.current)))
+
+    def design(
+        self,
+        notes: Notes,
+        statistic: Statistic,
+        regions: Regions,
+        level: Formula,
+        results: dict[str, Named],
+        is_met: bool = True,
+    ) -> Design:
+        notes.say("The level on the log-likelihood ratio is")
+        label = notes.symbol("gamma", "eta")
+        gamma = (
+            notes.found(Named(label, level))
+            if has_root(level, False)
+            else notes.define(label, level)
+        )
+        results = results | {"gamma": gamma}
+        forms: dict[str, tuple[Formula, Text]] = {}
+        if self.model.alpha is None:
+            results["least_favourable_prior"] = self._prior(notes, gamma)
+        elif is_met:
+            forms["p_fa"] = self.model.alpha, text("as required")
+        return Design(statistic, regions, results, forms)
+
+    def _prior(self, notes: Notes, gamma: Named) -> Named:
+        (c00, c01), (c10, c11) = self.model.costs
+        notes.say(
+            "The least favourable prior of {} is the one whose Bayes test has this level:",
+            Hypothesis(0),
+        )
+        stakes = tidy(tidy(c10 - c00) / tidy(c01 - c11))
+        certain = ONE if is_infinite(gamma) and gamma.value > 0 else ZERO
+        prior = certain if is_infinite(gamma) else prior_for_level(inline(gamma), stakes)
+        return notes.define(notes.symbol("pistar0"), prior)
+
+
+def say_unmet(notes: Notes, goal: Goal) -> None:
+    notes.say(
+        "The remaining observations are possible under one hypothesis only, so a change of their "
+        "decision only adds errors. The best test therefore stops short of {}.",
+        goal.condition,
+    )

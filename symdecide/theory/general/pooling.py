@@ -1,0 +1,151 @@
+"""Reducing several samples to one sufficient statistic whose law is known."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from symdecide.derivation.notes import Notes
+from symdecide.families.base import Law
+from symdecide.families.density import DensityLaw
+from symdecide.families.independent import IndependentLaw, coordinates
+from symdecide.families.mixture import union_of
+from symdecide.formula.branches import on_side
+from symdecide.formula.collecting import Terms, terms_of, written_out
+from symdecide.formula.conditions import compare
+from symdecide.formula.displays import SAMPLE, Applied, SampleSum
+from symdecide.formula.tidy import tidy
+from symdecide.formula.tree import ONE, Call, Formula, Named, Symbol, X, ln, total, whole
+from symdecide.problems.model import Model
+from symdecide.reasoning.facts import Facts
+from symdecide.theory.general.cells import ratio_forms
+from symdecide.theory.general.comparing import within
+from symdecide.theory.labels import likelihood_label
+from symdecide.theory.outcome import Statistic
+from symdecide.theory.ratio import state_laws
+
+
+def statistic_of(symbol: Symbol, laws: Sequence[Law], summand: Formula | None = None) -> Statistic:
+    low, high = union_of(laws)
+    return Statistic(symbol, tuple(laws), summand, low, high)
+
+
+def inside_support(law: Law, formula: Formula, x: Symbol = X) -> Formula | None:
+    """One of the law's formulas within its support, unless it has several pieces there."""
+    low, high = law.support
+    choices = [n for n in formula.walk() if isinstance(n, Call) and n.name == "ifless"]
+    if any(not {low, high} & set(choice.arguments[:2]) for choice in choices):
+        return None
+    return on_side(formula, x, lambda place: 1 if place == low else -1, keep_bars=True)
+
+
+def shared_terms(facts: Facts, laws: Sequence[Law]) -> list[Terms] | None:
+    """The terms of each law's ratio to the first, if they are single formulas on one support."""
+    densities = [inside_support(law, law.density(X)) for law in laws]
+    if len({tuple(end.value for end in law.support) for law in laws}) > 1:
+        return None
+    first, *others = (
+        (density for density in densities if density is not None) if any(densities) else (None,)
+    )
+    if first is None or None in densities:
+        return None
+    low, high = laws[0].support
+    facts = within(facts, low, X, high)
+    return [terms_of(ratio_forms(facts, density, first, X)[-1][0], X) for density in others]
+
+
+def draws_of(model: Model) -> tuple[tuple[Law, ...], Formula] | None:
+    """The scalar laws from which x is drawn, and how often. Like components count as samples."""
+    if all(law.dimension == 1 for law in model.laws):
+        return model.laws, model.samples
+    if all(isinstance(law, IndependentLaw) and len(set(law.components)) == 1 for law in model.laws):
+        laws = tuple(law.components[0] for law in model.laws if isinstance(law, IndependentLaw))
+        return laws, whole(model.laws[0].dimension)
+    return None
+
+
+def pooled(notes: Notes, model: Model) -> Statistic | None:
+    """The sufficient statistic, derived, if there is one whose law is known."""
+    if (draws := draws_of(model)) is None:
+        return None
+    statistic = _by_sum(notes, *draws) or _by_extreme(notes, *draws)
+    size = model.laws[0].dimension
+    if statistic is None or size == 1 or statistic.summand is None:
+        return statistic
+    if statistic.pooling != "sum":
+        return replace(statistic, components=size, summand=None)
+    terms = [statistic.summand.substitute({X: x}) for x in coordinates(size)]
+    return replace(statistic, summand=total(terms), components=size)
+
+
+def summed(notes: Notes, laws: Sequence[Law], summand: Formula, count: Formula) -> Statistic | None:
+    """The sum of a formula in x over the samples, if each law knows the law of that."""
+    sums = [s for law in laws if (s := law.pooled(summand, count)) is not None]
+    if len(sums) < len(laws):
+        return None
+    symbol = notes.symbol("S", "T")
+    notes.quote("the law of a sum of independent samples")
+    notes.say(
+        "The sum {} has the law",
+        compare(symbol, "=", SampleSum(summand.substitute({X: SAMPLE}), count)),
+    )
+    return state_laws(notes, statistic_of(symbol, sums, summand))
+
+
+def _by_sum(notes: Notes, laws: Sequence[Law], count: Formula) -> Statistic | None:
+    ratios = shared_terms(notes.facts, laws)
+    functions = {g for terms in ratios or () for g in terms} - {ONE}
+    if ratios is None or len(functions) > 1:
+        return None
+    summand = functions.pop() if functions else X
+    if any(law.pooled(summand, count) is None for law in laws):
+        return None
+    notes.section("A sufficient statistic")
+    notes.say("For one sample, the log-likelihood ratio is")
+    low, high = laws[0].support
+    f0, *others = (
+        Named(likelihood_label(X, j), inside_support(law, law.density(X)) or ONE)
+        for j, law in enumerate(laws)
+    )
+    with notes.assuming(within(notes.facts, low, X, high)):
+        for j, (density, terms) in enumerate(zip(others, ratios, strict=True), start=1):
+            notes.chain(ln(density / f0), Applied(Symbol(f"l{j}"), (X,))).equals(written_out(terms))
+    notes.say(
+        "The samples are independent, so these add, and the data enter only through one sum: it "
+        "is a sufficient statistic."
+    )
+    return summed(notes, laws, summand, count)
+
+
+def _by_extreme(notes: Notes, laws: Sequence[Law], n: Formula) -> Statistic | None:
+    """Densities that are multiples of each other, and differ in one end of their supports."""
+    forms = [
+        [inside_support(law, f) for f in (law.density(X), law.above(X), law.below(X))]
+        for law in laws
+    ]
+    known = [[f for f in some if f is not None] for some in forms]
+    shared = [len({law.support[end].value for law in laws}) == 1 for end in (0, 1)]
+    if laws[0].is_discrete or not any(shared) or any(len(some) < 3 for some in known):
+        return None
+    if not all(notes.facts.is_zero(ln(f / known[0][0]).value.diff(X.value)) for f, _, _ in known):
+        return None
+    extremes = []
+    for law, (density, above, below) in zip(laws, known, strict=True):
+        tail = below if shared[0] else above
+        tails = (tidy(1 - tail**n),), (tidy(tail**n),)
+        height = tidy(n * tail ** tidy(n - 1) * density)
+        extremes.append(DensityLaw(law.support, (height,), *(tails if shared[0] else tails[::-1])))
+    symbol = notes.symbol("M")
+    notes.section("A sufficient statistic")
+    notes.quote("the law of the largest or smallest of independent samples")
+    notes.say(
+        "The densities differ only by a constant factor and in where they end. So the data enter "
+        "only through the {} sample, {}, which is a sufficient statistic. Within its support, "
+        "its density is",
+        *("largest" if shared[0] else "smallest", symbol),
+    )
+    notes.show(
+        *(
+            compare(likelihood_label(symbol, j), "=", law.height(symbol))
+            for j, law in enumerate(extremes)
+        )
+    )
+    return replace(statistic_of(symbol, extremes, X), pooling="max" if shared[0] else "min")

@@ -1,0 +1,215 @@
+"""Every rule on one real or whole-numbered statistic."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from symdecide.derivation.claims import BestWithin
+from symdecide.derivation.notes import NeedsNumbersError, Notes, inline
+from symdecide.formula.conditions import compare
+from symdecide.formula.displays import Applied, Hypothesis
+from symdecide.formula.tidy import tidy
+from symdecide.formula.tree import INFINITY, Formula, Named, Symbol, X, ln, total
+from symdecide.problems.model import Model
+from symdecide.theory.beliefs import belief_regions
+from symdecide.theory.criterion import derive_posterior, infinite_level_winner, ratio_label
+from symdecide.theory.general.cells import Cell, cells_of, derive_ratios
+from symdecide.theory.general.comparing import each
+from symdecide.theory.general.counts import sweep_counts, whole_regions
+from symdecide.theory.general.crossings import searched_regions
+from symdecide.theory.general.cutting import cut
+from symdecide.theory.general.goals import Goal
+from symdecide.theory.general.losses import loss_weights
+from symdecide.theory.general.parts import challenged
+from symdecide.theory.general.stretches import Stretch, has_closed_turns, stretches_of
+from symdecide.theory.general.sweeping import sweep
+from symdecide.theory.labels import data, posterior_label
+from symdecide.theory.ordering import pair_name
+from symdecide.theory.outcome import Design, Regions, Statistic, always
+from symdecide.theory.rules.classes import class_weights
+from symdecide.theory.rules.minimax import always_worse, one_sided_minimax
+from symdecide.theory.shapes import resolution
+
+
+@dataclass(frozen=True)
+class _Line:
+    """The statistic's cells in one case. A count's one cell is stretched over the whole line."""
+
+    notes: Notes
+    model: Model
+    statistic: Statistic
+    cells: list[Cell]
+
+    @property
+    def unit(self) -> Formula:
+        return resolution(self.statistic)
+
+    def stretches(self, ratios: list[Formula | None], label: Formula) -> Iterator[list[Stretch]]:
+        cells = self.cells
+        if self.statistic.is_discrete:
+            cells = [replace(cells[0], low=-INFINITY, high=INFINITY)]
+        return stretches_of(
+            self.notes, cells, ratios, label, self.unit, not self.statistic.is_discrete
+        )
+
+    def searched(self) -> Iterator[Regions]:
+        if self.statistic.is_discrete:
+            raise NeedsNumbersError("these costs give no closed form")
+        weights = loss_weights(self.model)
+        yield searched_regions(self.notes, self.cells, weights, self.model.ties, self.unit)
+
+    def finished(self, regions: Regions) -> Iterator[Regions]:
+        """Check the decisions against the densities, and cut a count at whole numbers."""
+        notes, x = self.notes, self.statistic.symbol
+        if self.model.rule in ("ml", "map", "bayes") and not self.statistic.is_discrete:
+            for cell in self.cells:
+                densities = [cell.local(density) for density in cell.densities]
+                rows = loss_weights(self.model)
+                losses = tuple(
+                    total([w * f for w, f in zip(row, densities, strict=True)]) for row in rows
+                )
+                notes.check(
+                    BestWithin(
+                        losses, x, regions.thresholds, regions.decisions, cell.low, cell.high
+                    )
+                )
+        return (
+            whole_regions(notes, regions, self.statistic)
+            if self.statistic.is_discrete
+            else iter([regions])
+        )
+
+
+def threshold_designs(
+    notes: Notes, model: Model, statistic: Statistic, gamma: Named | None
+) -> Iterator[Design]:
+    """`gamma` is the level, where two hypotheses and two actions fix one beforehand."""
+    notes.section("The log-likelihood ratio" + "s" * (len(model.laws) > 2))
+    if statistic.symbol != X:
+        notes.say("A sufficient statistic has the same likelihood ratio as all the data.")
+    for cells in cells_of(notes, statistic):
+        line = _Line(notes, model, statistic, cells)
+        if len(model.laws) > 2:
+            yield from (
+                Design(statistic, r)
+                for regions in _many_classes(line)
+                for r in line.finished(regions)
+            )
+            continue
+        label = ratio_label(model)
+        ratios, llr = derive_ratios(notes, cells, label, is_count=statistic.is_discrete)
+        results = {
+            "llr": notes.keep(Named(label, llr)) if len(set(ratios)) == 1 else Named(label, llr)
+        }
+        results["posterior"] = derive_posterior(notes, model, results["llr"])
+        notes.section("The decision regions")
+        if model.rule in ("np", "minimax"):
+            yield from _swept(line, ratios, results)
+            continue
+        results |= {} if gamma is None else {"gamma": gamma}
+        for regions in _two_classes(line, ratios, gamma):
+            yield from (Design(statistic, r, results) for r in line.finished(regions))
+
+
+def _two_classes(
+    line: _Line, ratios: list[Formula | None], gamma: Named | None
+) -> Iterator[Regions]:
+    notes, model = line.notes, line.model
+    if gamma is not None and (winner := infinite_level_winner(gamma)) is not None:
+        yield always(winner)
+    elif not has_closed_turns(notes, line.cells, ratios) or (
+        notes.facts.is_zero((model.priors[0] * model.priors[1]).value) and gamma is None
+    ):
+        yield from line.searched()
+    else:
+        for stretches in line.stretches(ratios, ratio_label(model)):
+            if gamma is None:
+                yield from _many_actions(line, stretches)
+            else:
+                yield from cut(notes, stretches, inline(gamma), model.ties, line.unit)
+
+
+def _many_actions(line: _Line, stretches: list[Stretch]) -> Iterator[Regions]:
+    notes, model, (p0, p1) = line.notes, line.model, line.model.priors
+    q = notes.symbol("q")
+    notes.say("Let {}.", compare(q, "=", posterior_label(data(model), 1)))
+
+    def passing(regions: Regions, beliefs: Regions, place: int) -> Iterator[Regions]:
+        if place == len(beliefs.thresholds):
+            yield regions
+            return
+        belief, (lower, upper) = beliefs.thresholds[place], beliefs.decisions[place : place + 2]
+        notes.say("The posterior passes {} where the ratio passes", belief)
+        level = notes.define(
+            notes.symbol(f"gamma{place + 1}"), ln(tidy(p0 * belief / (p1 * (1 - belief))))
+        )
+        for duel in cut(
+            notes, stretches, inline(level), int(upper < lower), line.unit, str(place + 1)
+        ):
+            for wider in challenged(notes, regions, {lower: duel}, upper):
+                yield from passing(wider, beliefs, place + 1)
+
+    for beliefs in belief_regions(notes, model, q, range(len(model.costs))):
+        yield from passing(always(beliefs.decisions[0]), beliefs, 0)
+
+
+def _many_classes(line: _Line) -> Iterator[Regions]:
+    """Each class in turn takes over wherever it beats the best of those before it."""
+    notes, x = line.notes, line.statistic.symbol
+    weights = class_weights(notes, line.model)
+    if weights is None or not _are_closed(line):
+        yield from line.searched()
+        return
+    first, *others = (
+        j for j, weight in enumerate(weights) if not notes.facts.is_zero(weight.value)
+    )
+
+    def duel(holder: int, rival: int) -> Iterator[Regions]:
+        label = Applied(Symbol(pair_name("L", rival, holder)), (x,))
+        level = tidy(ln(weights[holder] / weights[rival]))
+        notes.say(
+            "{} beats {} when {}.",
+            Hypothesis(rival),
+            Hypothesis(holder),
+            compare(label, ">", level),
+        )
+        ratios, _ = derive_ratios(
+            notes, line.cells, label, rival, holder, line.statistic.is_discrete
+        )
+        for stretches in line.stretches(ratios, label):
+            yield from cut(notes, stretches, level, 0, line.unit, pair_name("", holder, rival))
+
+    def joining(regions: Regions, rivals: list[int]) -> Iterator[Regions]:
+        if not rivals:
+            yield regions
+            return
+        holders = list(dict.fromkeys(regions.decisions))
+        for duels in each(holders, lambda holder: duel(holder, rivals[0])):
+            for wider in challenged(
+                notes, regions, dict(zip(holders, duels, strict=True)), rivals[0]
+            ):
+                yield from joining(wider, rivals[1:])
+
+    yield from joining(always(first), others)
+
+
+def _are_closed(line: _Line) -> bool:
+    count = len(line.model.laws)
+    with line.notes.unwritten():
+        pairs = [(a, b) for a in range(count) for b in range(a)]
+        found = [derive_ratios(line.notes, line.cells, X, *pair)[0] for pair in pairs]
+    return all(has_closed_turns(line.notes, line.cells, ratios) for ratios in found)
+
+
+def _swept(
+    line: _Line, ratios: list[Formula | None], results: dict[str, Named]
+) -> Iterator[Design]:
+    notes, model, statistic = line.notes, line.model, line.statistic
+    for worse in always_worse(notes, model) if model.rule == "minimax" else iter([None]):
+        if worse is not None:
+            yield one_sided_minimax(notes, statistic, worse, results)
+            continue
+        for stretches in line.stretches(ratios, ratio_label(model)):
+            if statistic.is_discrete and stretches[0].direction:
+                yield sweep_counts(notes, Goal(model), statistic, stretches[0].direction, results)
+            else:
+                yield from sweep(notes, Goal(model), statistic, stretches, results)
