@@ -50,8 +50,8 @@ class Attempt:
         _require_defined(sp.Tuple(*values), scene)
         values = [1 - value for value in values] if flipped else values
         places = scene.observations if self.question.quantity == "llr" else [{}]
-        if self.question.is_cut and any(value.has(*scene.setting.data) for value in values):
-            raise UndefinedError("a threshold does not depend on what is observed")
+        if places == [{}] and any(value.has(*scene.setting.data) for value in values):
+            raise UndefinedError("it depends on what is observed, and must not")
         numbers = [scene.exact(v, {**also, **data}, self.budget) for v in values for data in places]
         return Given(tuple(sorted(numbers) if self.question.is_cut else numbers))
 
@@ -96,7 +96,7 @@ class Attempt:
             found = closeness(number, 0, False, expected)
             if self.alone and self.alone.digits > 1 and not self.question.is_cut and number:
                 # A number alone is as good as its digits, even those of 0.999 for 0.9986.
-                expected = expected._replace(limit=max(expected.limit, float(self.alone.unit) / 2))
+                expected = expected._replace(limit=max(expected.limit, self.alone.half_unit))
             if not found and abs(number - expected.value) <= expected.limit:
                 slack = self._slacks(scene, target.flipped)[place]
                 found = closeness(number, slack, self.rounding.has_decimals, expected)

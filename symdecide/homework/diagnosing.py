@@ -1,12 +1,13 @@
 """Where an attempt fails, and which mistakes would explain that."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
 from symdecide.errors import SymdecideError
 from symdecide.formula.intervals import UndefinedError
-from symdecide.formula.tree import Call, Formula, call, ln
 from symdecide.homework.comparing import Attempt
+from symdecide.homework.mending import mended
 from symdecide.homework.questions import Target
 from symdecide.homework.replay import Slip
 from symdecide.homework.rounding import Closeness, literal
@@ -83,15 +84,13 @@ def diagnose(attempt: Attempt, failure: Scene) -> tuple[str, ...]:
     """The names of the mistakes that fit a wrong attempt."""
     names: list[str] = []
     with suppress(OutOfTimeError, SymdecideError):
-        if _has_cost_difference_reversed(attempt, failure):
-            return ("cost-difference-sign",)
+        if _holds_in_some_case(attempt):
+            return ("case-missed",)
         if is_too_coarse(attempt, failure):
             names.append("rounded-too-far")
-        names += fitting_slips(attempt)
+        names += fitting_slips(attempt) or dict.fromkeys(_slips_of_the_pen(attempt))
         if _is_impossible(attempt, failure):
             names = [*names[: MOST_MISTAKES - 1], "impossible-probability"]
-        if not names and _holds_in_some_case(attempt):
-            names.append("case-missed")
     return tuple(names[:MOST_MISTAKES])
 
 
@@ -108,36 +107,24 @@ def is_too_coarse(attempt: Attempt, scene: Scene) -> bool:
     target = question.target(scene)
     (given,), right = attempt.given(scene, target.flipped).numbers, target.numbers[-1].value
     if given == 0:
-        return question.quantity in PROBABILITIES and abs(right) < min(0.01, typed.unit / 2)
-    return bool(abs(given - right) <= min(float(typed.unit) / 2, abs(right) / 2))
+        return question.quantity in PROBABILITIES and abs(right) < min(0.01, typed.half_unit)
+    return bool(abs(given - right) <= min(typed.half_unit, abs(right) / 2))
 
 
-def _has_cost_difference_reversed(attempt: Attempt, scene: Scene) -> bool:
-    """Whether a logarithm of a negative number is all that is wrong."""
-    model = scene.setting.model
-    if model.rule != "bayes":
-        return False
-    try:
-        attempt.given(scene)
-        return False
-    except UndefinedError:
-        mended = tuple(map(_with_positive_logarithms, attempt.step))
-    return examine(Attempt(attempt.question, mended, attempt.budget)).failure is None
-
-
-def _with_positive_logarithms(formula: Formula) -> Formula:
-    formula = formula.map(_with_positive_logarithms)
-    is_logarithm = isinstance(formula, Call) and formula.name == "ln"
-    return ln(call("abs", *formula.children())) if is_logarithm else formula
+def _slips_of_the_pen(attempt: Attempt) -> Iterator[str]:
+    if attempt.alone or attempt.step[1:]:
+        return
+    for name, formula in mended(attempt.step[0], attempt.question.key.model):
+        if formula != attempt.step[0]:
+            with suppress(SymdecideError):
+                finding = examine(Attempt(attempt.question, (formula,), attempt.budget))
+                yield from [name] * (finding.failure is None)
 
 
 def _holds_in_some_case(attempt: Attempt) -> bool:
     question = attempt.question
+    cases = [s for s in question.key.settings if s.outcome.regions.thresholds]
     return len(question.key.settings) > 1 and any(
-        all(
-            closeness_at(attempt, scene, question.target(scene))
-            for scene in question.scenes
-            if scene.setting is setting
-        )
-        for setting in {scene.setting for scene in question.scenes}
+        scenes and all(closeness_at(attempt, scene, question.target(scene)) for scene in scenes)
+        for scenes in ([s for s in question.scenes if s.setting is case] for case in cases)
     )

@@ -60,7 +60,7 @@ def counterexample(attempt: Attempt, scene: Scene) -> str:
         errors = [abs(value - expected.value) for value, expected in pairs]
         place = errors.index(max(errors))
         where = scene.described(scene.observations[place])
-        return f"At {where} it gives {number_text(given.numbers[place])}, which is not the ratio."
+        return f"At {where} it gives {number_text(given.numbers[place])}, which is not right."
     lead = f"At {where} it" if where else "It"
     if question.quantity == "region":
         return f"{lead} {_misplaced(attempt, scene)}."

@@ -164,16 +164,16 @@ class Question:
         truth = self.formula(scene).value
         if self.quantity == "llr":
             values = [scene.exact(truth, data) for data in scene.observations]
-            return Target(tuple(self._expected(scene, v, noise=EXACT) for v in values))
+            return Target(tuple(self.expected(scene, v, noise=EXACT) for v in values))
         flipped = self.quantity in PROBABILITIES and scene.exact(truth) > 0.5
         truth = 1 - truth if flipped else truth
         variants = list(self._variants(scene, truth))
-        if self.quantity in RATES and not scene.point:
+        if self.quantity in RATES and not scene.point and not truth.is_Rational:
             with suppress(*FLOAT_ERRORS):
                 rates = self._from_rounded_cuts(scene, self.zone(scene))
                 variants += [1 - rate if flipped else rate for rate in rates]
         noise = EXACT if self._is_closed else FLOAT_NOISE
-        expected = self._expected(scene, scene.exact(truth), variants, noise)
+        expected = self.expected(scene, scene.exact(truth), variants, noise)
         return Target((expected,), flipped=flipped)
 
     @cached_property
@@ -191,7 +191,7 @@ class Question:
         }
         zone = zone.where(1) if self.quantity == "region" else zone
         noise = 1e-12 if self._is_closed else FLOAT_NOISE
-        numbers = (self._expected(scene, cut, list(variants[cut]), noise) for cut in zone.cuts)
+        numbers = (self.expected(scene, cut, list(variants[cut]), noise) for cut in zone.cuts)
         return Target(tuple(numbers), zone.decisions)
 
     def _variants(self, scene: Scene, truth: sp.Expr) -> Iterator[float]:
@@ -211,7 +211,7 @@ class Question:
         habits = (EXACTLY, Habit(2), TABLE)
         return [self.replay(scene).rate(self.quantity, z, habit=h) for z in zones for h in habits]
 
-    def _expected(
+    def expected(
         self, scene: Scene, value: Any, variants: Sequence[float] = (), noise: float = FLOAT_NOISE
     ) -> Expected:
         size = abs(value)
@@ -233,7 +233,7 @@ class Question:
     def _rough_target(self, scene: Scene, value: float, variants: Sequence[float]) -> Target:
         flipped = self.quantity in PROBABILITIES and 0.5 < value < 1 - 1e-6
         value, *others = (1 - v if flipped else v for v in (value, *variants))
-        return Target((self._expected(scene, mpmath.mpf(value), others),), flipped=flipped)
+        return Target((self.expected(scene, mpmath.mpf(value), others),), flipped=flipped)
 
     @_kept
     def slipped(self, scene: Scene) -> dict[Slip, Target]:
@@ -257,11 +257,11 @@ class Question:
         if self.is_cut:
             zone = replay.zone(slip)
             zone = zone.where(1) if self.quantity == "region" else zone
-            return Target(tuple(self._expected(scene, cut) for cut in zone.cuts), zone.decisions)
+            return Target(tuple(self.expected(scene, cut) for cut in zone.cuts), zone.decisions)
         if self.quantity == "llr":
             ratio = replay.ratio(slip)
             values = (ratio({s: float(v) for s, v in data.items()}) for data in scene.observations)
-            return Target(tuple(self._expected(scene, value) for value in values))
+            return Target(tuple(self.expected(scene, value) for value in values))
         habits = (EXACTLY,) if scene.point else (EXACTLY, TABLE)
         value, *variants = (self._slipped_value(scene, slip, habit) for habit in habits)
         return self._rough_target(scene, value, variants)

@@ -162,6 +162,8 @@ class Replay:
             zone = self.true_zone
             if slip.alpha or (slip.design and self.model.rule == "np"):
                 zone = self._for_level(slip)
+            elif slip.stakes and self.model.rule == "minimax":
+                zone = self._equalised(slip.stakes(self.scoring).costs)
             elif slip.stakes or slip.level or slip.ratio or slip.design:
                 zone = self._ratio_test(slip) if self.model.is_binary else self._least_cost(slip)
             self._zones[slip] = slip.zone(self, zone) if slip.zone else zone
@@ -201,6 +203,19 @@ class Replay:
             return losses.index(min(losses))
 
         return zone_between(self.scene, scanned(self.scene, decide), decide)
+
+    def _equalised(self, costs: Table) -> Zone:
+        """The threshold at which the expected cost is the same under both hypotheses."""
+        require(len(self.true_zone.cuts) == 1)
+
+        def is_null_dearer(cut: float) -> int:
+            table = self.confusion(self.true_zone._replace(cuts=(cut,)), NO_SLIP, EXACTLY)
+            null, other = (sum(costs[i][j] * table[i][j] for i in range(2)) for j in range(2))
+            return int(null > other)
+
+        self.bells()
+        (cut,) = scanned(self.scene, is_null_dearer)
+        return self.true_zone._replace(cuts=(cut,))
 
     def _for_level(self, slip: Slip) -> Zone:
         """The Neyman-Pearson region, with another level or another law under H0."""

@@ -25,6 +25,10 @@ class Literal(NamedTuple):
     unit: Fraction  # of its last digit
     digits: int
 
+    @property
+    def half_unit(self) -> mpmath.mpf:
+        return mpmath.mpf(self.unit.numerator) / (2 * self.unit.denominator)
+
 
 def literal(node: Formula) -> Literal | None:
     """A number that stands alone, with or without a minus sign."""

@@ -68,6 +68,12 @@ def _one_side(side: int) -> Callable[[Replay, Zone], Zone]:
     return change
 
 
+def _one_tail(replay: Replay, zone: Zone) -> Zone:
+    """All of the Neyman-Pearson level goes into the upper tail."""
+    require(replay.model.rule == "np" and zone.decisions == (1, 0, 1))
+    return Zone((replay.of_law(0, "exceeded_with", replay.rate("p_fa", zone)),), (0, 1))
+
+
 def _about_zero(radius: Callable[[float, float], float]) -> Callable[[Replay, Zone], Zone]:
     def change(_: Replay, zone: Zone) -> Zone:
         low, high = zone.cuts
@@ -78,7 +84,8 @@ def _about_zero(radius: Callable[[float, float], float]) -> Callable[[Replay, Zo
 
 def _both_sides(replay: Replay, zone: Zone) -> Zone:
     (cut,), mean = zone.cuts, replay.bells()[0].mean
-    return Zone((mean - abs(cut - mean), mean + abs(cut - mean)), (1, 0, 1))
+    radius = (cut - mean) * (1 if zone.decisions[-1] else -1)
+    return Zone((mean - radius, mean + radius), (1, 0, 1)) if radius > 0 else Zone((), (1,))
 
 
 def _radius(change: Callable[[float], float]) -> Callable[[Replay, Zone], Zone]:
@@ -169,6 +176,7 @@ SLIPS: tuple[Slip, ...] = (
     *_other("fa-md-swapped", p_fa="p_d", p_d="p_fa"),
     Slip("fa-md-swapped", zone=_from_other_law, only=CUTS),
     *(Slip("one-sided", zone=_one_side(side)) for side in (1, 0)),
+    Slip("one-sided", zone=_one_tail),
     *_wrong_spread("variance-for-sigma", lambda sd, n: sd**2 * math.sqrt(n)),
     *_wrong_spread("variance-for-sigma", lambda sd, n: sd**2),
     *_wrong_spread("sigma-for-variance", lambda sd, n: math.sqrt(sd / math.sqrt(n))),
@@ -201,6 +209,8 @@ SLIPS: tuple[Slip, ...] = (
     Slip("missing-half", ratio=lambda ratio, term, _: 2 * ratio - term),
     Slip("missing-half", ratio=lambda ratio, *_: 2 * ratio, only=("llr",)),
     Slip("missing-half", result=lambda p, _: 2 * p, only=(*PROBABILITIES, "risk")),
+    Slip("missing-half", level=lambda level: 2 * level, only=("threshold", "region", *RATES)),
+    Slip("missing-half", level=lambda level: level / 2, only=("threshold", "region", *RATES)),
     Slip("missing-half", tails=_spread(lambda sd, _: sd / 2)),
     Slip("missing-half", zone=lambda _, zone: zone.moved(lambda cut: 2 * cut), only=CUTS),
     *(Slip("missing-sqrt2", tails=_spread(lambda sd, _, k=k: sd * k)) for k in (ROOT2, 1 / ROOT2)),  # type: ignore[misc]
@@ -212,6 +222,7 @@ SLIPS: tuple[Slip, ...] = (
     Slip("assumed-symmetric", zone=_about_zero(lambda low, high: high)),
     Slip("assumed-symmetric", zone=_about_zero(lambda low, high: low)),
     Slip("assumed-symmetric", zone=_about_zero(lambda low, high: (high - low) / 2)),
+    *_other("assumed-symmetric", p_md="p_fa", p_error="p_fa"),
     Slip("midpoint-guess", zone=_midpoint),
     Slip("percent-scale", result=lambda p, _: p / 100, only=PROBABILITIES),
     Slip("percent-scale", result=lambda p, _: p * 100, only=PROBABILITIES),
@@ -219,6 +230,7 @@ SLIPS: tuple[Slip, ...] = (
     Slip("two-sided", zone=_both_sides, only=("region", "p_fa")),
     *(Slip("one-error-only", weights=_only(j, w)) for j in (0, 1) for w in (True, False)),
     Slip("not-standardised", tails=_spread(lambda sd, _: 1.0)),
+    Slip("not-standardised", design=_spread(lambda sd, _: 1.0), only=CUTS),
     Slip("wrong-variance", tails=lambda bell: bell._replace(sd=bell.other_sd), only=ERRORS),
     Slip("gamma-for-threshold", zone=_at_level, only=CUTS),
     *_other("gamma-for-threshold", gamma="threshold"),

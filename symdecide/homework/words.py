@@ -37,7 +37,7 @@ def vocabulary_for(settings: list[Setting], quantity: str, scene: Scene) -> Voca
         variable=setting.statistic.symbol,
         samples=model.samples if setting.moments is not None and quantity in _OF_THE_DATA else None,
         hypotheses=(*model.names, *[""] * (len(model.costs) - len(model.names))),
-        cuts=1 if quantity != "threshold" or radius_of(setting) is not None else len(cuts),
+        cuts=len(cuts),
         has_thousands=max(sizes) >= 500 or (quantity == "risk" and _has_large_costs(scene)),
     )
 
@@ -54,17 +54,6 @@ def _has_large_costs(scene: Scene) -> bool:
 def _data_words(setting: Setting) -> str:
     name = setting.statistic.symbol.name
     return name if setting.moments is None else f"{name} or in sums such as sum(x)"
-
-
-def radius_of(setting: Setting) -> Formula | None:
-    """The t of |x - m| > t, where m is the centre of the law under H0."""
-    cuts = setting.outcome.regions.thresholds
-    if len(cuts) != 2 or not setting.is_scalar:
-        return None
-    middle = (cuts[0].value + cuts[1].value) / 2
-    centres = (0, setting.statistic.laws[0].location.value)
-    is_central = any((middle - centre).is_zero for centre in centres)
-    return (cuts[1] - cuts[0]) / 2 if is_central else None
 
 
 def _asked_for(setting: Setting, quantity: str) -> set[str]:
@@ -87,7 +76,8 @@ def _of_the_data(setting: Setting) -> dict[str, Formula]:
     """L(x), the likelihoods and the posteriors."""
     phrases: dict[str, Formula] = {}
     if RATIO in setting.meanings:
-        phrases["L(x)"] = Named(Applied(Symbol("L"), (X,)), Symbol(RATIO.name))
+        for head in ("L", "Lambda"):
+            phrases[f"{head}(x)"] = Named(Applied(Symbol(head), (X,)), Symbol(RATIO.name))
     if setting.is_plain and len(setting.model.laws) == 2 and setting.statistic.symbol == X:
         densities = [Symbol(symbol.name) for symbol in DENSITIES]
         joint = [p * f for p, f in zip(setting.model.priors, densities, strict=True)]

@@ -53,7 +53,7 @@ class AnswerParser(Parser):
             ahead = (t.kind for t in self.tokens[self.at + 1 :] if t.kind in ("|", *SIGNS))
             if next(ahead, "") != "|":
                 return False
-        return super()._starts_factor()
+        return self.token.kind == "binom" or super()._starts_factor()
 
     def _after_slash(self, quotient: Formula) -> Formula:
         assert isinstance(quotient, Quotient)
@@ -84,7 +84,21 @@ class AnswerParser(Parser):
         if isinstance(token.node, Symbol) and self.vocabulary.known(token.text):
             self.at += 1  # so that gain(x - 1) is a product
             return token.node
+        if self.accept("binom"):
+            with self.nested():
+                return self._applied(
+                    "choose", token, self._latex_argument(), self._latex_argument()
+                )
         return super()._atom()
+
+    def _postfixed(self) -> Formula:
+        node = super()._postfixed()
+        return self._applied("factorial", sign, node) if (sign := self.accept("!")) else node
+
+    def _applied(self, name: str, token: Token, *arguments: Formula) -> Formula:
+        if name not in FUNCTIONS:
+            self.fail(f"unknown function '{name}'", token)
+        return self._built(Call(name, arguments), token)
 
     def _root(self, token: Token) -> Formula:
         is_bare = self.token.kind in ("number", "name")
@@ -191,7 +205,11 @@ class AnswerParser(Parser):
         is_square = self.token.kind == "["
         first = self.at
         arguments = self._arguments()[0]
-        if len(arguments) == 2 and not self._is_decimal_comma():
+        is_decimal = len(arguments) == 2 and self._is_decimal_comma()
+        is_log = self.text[token.start :][:3].lower() == "log"
+        if is_decimal and is_log and arguments[not is_square].value in (2, 10):
+            self.fail("this comma is ambiguous: write log10(x), or a decimal with a point", token)
+        if len(arguments) == 2 and not is_decimal:
             x, base = arguments[::-1] if is_square else arguments
             return self._built(ln(x) / ln(base), token)
         if len(arguments) != 1:

@@ -8,7 +8,7 @@ from typing import NoReturn
 
 from symdecide.errors import ReadError
 from symdecide.formula.conditions import AllOf, AnyOf, Comparison
-from symdecide.formula.tree import Formula, Named, Symbol
+from symdecide.formula.tree import Formula, Named, Negative, Symbol
 from symdecide.reading.answer_parser import AnswerParser
 from symdecide.reading.cleaning import Span, blanked, cleaned, closing, padded, split, stripped
 from symdecide.reading.lexer import LONGEST_TEXT
@@ -25,7 +25,7 @@ _CHAIN = rf"{EQUALS}|[:⇒]|\b(?:is|are|equals|i\.e\.|so)(?!\w)"
 _HEDGES = re.compile(r"\b(?:approximately|approx\b\.?|about|roughly|around|circa)", re.IGNORECASE)
 _REMARK = re.compile(r"(?<=\s)\((?:[A-Za-z]{2,}[ -]|[Qa][ -]|\d )+[A-Za-z.]{2,}\)\s*$")
 _ALSO_PERCENT = re.compile(r"(?<=\d)(?:\s\s*\(|,?\s+or\s)\s*([\d.,]+\s*%)\)?\s*$")
-_DEFINITION = r"\s*\\?[^\W\d][\w{}'′]*\s*=(?!=)"
+DEFINITION = r"\s*\\?[^\W\d][\w{}'′]*\s*=(?!=)"
 
 Step = tuple[Formula, ...]  # one value or one condition, or several thresholds
 
@@ -41,21 +41,28 @@ class Answer:
 def read_answer(typed: str, kind: str, vocabulary: Vocabulary, other_way: bool = False) -> Answer:
     """Read a "value", a "list" of thresholds or a "region"."""
     reader = AnswerReader(typed, vocabulary, other_way)
-    if not re.search(r"\d,\d", reader.text):
+    if (comma := re.search(r"(?<=\d),\d", reader.text)) is None:
         return reader.answer(kind)
     readings, errors = [], []
-    has_points = bool(re.search(r"\d\.\d", reader.text))
-    for comma in (False,) if has_points else (True, False):
+    for each in (reader, AnswerReader(typed, vocabulary, other_way, comma=True)):
         try:
-            readings.append(AnswerReader(typed, vocabulary, other_way, comma).answer(kind))
+            readings.append(each.answer(kind))
         except ReadError as error:
-            if "ambiguous" in error.cause and comma:
+            if "comma is ambiguous" in error.cause:
                 raise
             errors.append(error)
     if not readings:
         raise max(errors, key=lambda error: error.position)
-    # -1,3 is two thresholds where the problem has two; 1,36 is one where it has one.
-    return next((r for r in readings if len(r.steps[-1]) == vocabulary.cuts), readings[0])
+    listed, decimal = readings[0], readings[-1]
+    if kind != "list" or re.search(r"\d\.\d", reader.text) or listed.steps == decimal.steps:
+        return listed
+    if len(listed.steps[-1]) != vocabulary.cuts:
+        return decimal
+    # Where there are two thresholds, -1,3 is usually both of them, and 1,36 the t of |x| > t.
+    is_listed = vocabulary.cuts > 2 or isinstance(listed.steps[-1][0], Negative)
+    cause = "this comma is ambiguous: write a decimal with a point, or a list with a space after it"
+    chosen = listed if is_listed != other_way else decimal
+    return replace(chosen, doubt=ReadError(cause, typed, comma.start()))
 
 
 class AnswerReader:
@@ -82,7 +89,7 @@ class AnswerReader:
         if kind == "region" or (kind == "list" and re.search(INEQUALITY, self.text[: span[1]])):
             steps: list[Step] = [(condition,) for condition in self.regions(span)]
         else:
-            steps = self._list(span) if kind == "list" else [(f,) for f in self._chain(span)]
+            steps = self.thresholds(span) if kind == "list" else [(f,) for f in self._chain(span)]
         return Answer(tuple(steps), self.doubts[0] if self.doubts else None)
 
     def parts(self, span: Span, pattern: str) -> list[Span]:
@@ -137,8 +144,8 @@ class AnswerReader:
         """Take in "where d = ...", and return what comes before it."""
         opening = r",?\s(?:where|with)\b" + ("" if kind == "list" else "|[,;]")
         span = stripped(self.text, (0, len(self.text)))
-        main, *rest = self.parts(span, rf"(?:{opening})(?={_DEFINITION})")
-        joint = rf"(?:[,;]|\band\b)(?={_DEFINITION})"
+        main, *rest = self.parts(span, rf"(?:{opening})(?={DEFINITION})")
+        joint = rf"(?:[,;]|\band\b)(?={DEFINITION})"
         for part in reversed([each for some in rest for each in self.parts(some, joint)]):
             label, *_ = self.parts(part, EQUALS)
             name = self.name(label) or self.fail("only a name can be defined", label)
@@ -161,7 +168,8 @@ class AnswerReader:
                     formulas.append(self.expression(part, text))
         return [*formulas, self.expression(last, text)]
 
-    def _list(self, span: Span) -> list[Step]:
+    def thresholds(self, span: Span) -> list[Step]:
+        span = self.parts(span, r"⇒|\b(?:so|hence|thus|therefore)\b")[-1]
         start, end = stripped(self.text, self.parts(span, _CHAIN)[-1])
         separator = r";|\band\b|\bor\b|&|\n|" + (r",(?!\d)|(?<!\d)," if self.comma else ",")
         is_bracketed = start < end - 1 == closing(self.text, start)

@@ -59,7 +59,6 @@ _WRAPPER = re.compile(
     r"(?<![_^])\\(?:boxed|fbox|mbox|text(?:rm|bf|it|normal)?|math(?:rm|it|bf|sf|cal|op)"
     r"|operatorname\*?|boldsymbol|bm|num|ensuremath)\s*\{"
 )
-_CLOSERS = re.compile(r"(?:[\s;!]|(?<!\.)\.(?!\.))*$")
 
 
 def padded(match: re.Match[str], new: str = "") -> str:
@@ -80,6 +79,8 @@ def cleaned(text: str) -> str:
     ):
         text = _translated(text, pattern, table)
     text = re.sub(r"\\mathbb\s*(?:\{R\}|R)", lambda m: padded(m, "R"), text)
+    text = re.sub(r"(?<=R)( ?)\\(?= ?[(\[])", r"\1∖", text)
+    text = re.sub(r"\\[dt]binom", lambda m: padded(m, r"\binom"), text)
     text = re.sub(r"\\(?:c|nice|s)frac", lambda m: padded(m, r"\frac"), text)
     text = re.sub(r"(\d+)\{([,.])\}", lambda m: padded(m, m[1] + m[2]), text)
     text = re.sub(r"~=|=~|[≃≅≐≒]|(?:^|(?<==))\s*~", lambda m: padded(m, "≈"), text)
@@ -92,9 +93,7 @@ def cleaned(text: str) -> str:
     )
     text = re.sub(r"<su([bp])>([^<>]*)</su.>", _script, text)
     text = _unwrapped(_SPACING.sub(padded, text))
-    end = _CLOSERS.search(text)
-    assert end
-    return blanked(text, end.span())
+    return text.rstrip(" \t\r\n;.").ljust(len(text))
 
 
 def _translated(text: str, pattern: str, table: dict[str, str]) -> str:

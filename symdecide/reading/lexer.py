@@ -219,5 +219,5 @@ class Lexer:
             assert space
             following = self.text[space.end() : space.end() + 8].replace(" ", "")
             is_called = following.startswith(("(", "[", "{", "^{-1}", "^-1", "^(-1)", "⁻¹"))
-            return name if is_called and word == name else None
+            return name if is_called and (word == name or word.lower() != name.lower()) else None
         return name

@@ -159,13 +159,15 @@ class Parser:
         self.fail("a/b c is ambiguous: write a/(b*c) or (a/b)*c")
 
     def _power(self) -> Formula:
-        base = self._atom()
-        if (percent := self.accept("%")) is not None:
-            base = self._built(self._percent(base), percent)
+        base = self._postfixed()
         if sign := self.accept("^"):
             with self.nested():
                 return self._built(Power(base, self._signed(self._power)), sign)
         return base
+
+    def _postfixed(self) -> Formula:
+        node = self._atom()
+        return self._built(self._percent(node), sign) if (sign := self.accept("%")) else node
 
     def _percent(self, base: Formula) -> Formula:
         return Number(base.amount / 100) if isinstance(base, Number) else base / 100

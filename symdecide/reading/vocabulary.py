@@ -10,7 +10,14 @@ from symdecide.errors import ReadError
 from symdecide.formula.names import split_name
 from symdecide.formula.tree import ONE, ZERO, Constant, Formula, Number, Symbol, X
 from symdecide.reading.cleaning import Span
-from symdecide.reading.lexer import CONSTANTS, FUNCTION_NAMES, LONGEST_NAME, Lexer, Token
+from symdecide.reading.lexer import (
+    CONSTANTS,
+    FUNCTION_NAMES,
+    GREEK_NAMES,
+    LONGEST_NAME,
+    Lexer,
+    Token,
+)
 from symdecide.reading.programs import FOREIGN
 
 
@@ -54,17 +61,19 @@ _PLAIN_DIGITS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺−–,", "01234
 _PLAIN_NUMBER = re.compile(r"[0-9.]+(?:e([-+]?[0-9]+))?")
 
 _SET_SIGNS = re.compile(
-    r"[∪∩∈∉∅∖:;≈¬]|(?<=\s)\|\|(?=\s)|(?<=[)\]\[}])\s*[Uu](?=\s*[(\[\]{])|\\(?=\s*[({\[]|\s)"
+    r"[∪∩∈∉∅∖:;≈¬]|(?<=\s)\|\|(?=\s)|[Uu](?=\s*[(\[\]{][^()]*[,;<>≤≥])"
     r"|(?i:not\s+in|in|not|outside(?:\s+of)?|between|union|and|or|such\s+that|s\.t\.)(?![\w(])"
-    r"|\\over(?![a-z])"
+    r"|\\over(?![a-z])|\\binom|!(?!=)"
 )
 _SET_KINDS = {"∪": "or", "u": "or", "||": "or", "union": "or", "∩": "and", "∈": "in", "¬": "not"}
-_SET_KINDS |= {"∉": "outside", "notin": "outside", "outsideof": "outside", "\\": "∖", "≈": "="}
-_SET_KINDS |= {"suchthat": ":", "s.t.": ":", "\\over": "over"}
+_SET_KINDS |= {"∉": "outside", "notin": "outside", "outsideof": "outside", "≈": "="}
+_SET_KINDS |= {"suchthat": ":", "s.t.": ":", "\\over": "over", "\\binom": "binom"}
 _FOREIGN = re.compile(r"\.?([A-Za-z][A-Za-z0-9_.]*)(?=\s*[(\[])")
-_FLAG = re.compile(r"(?i:(true)|false|'upper'|upper)\b'?|([TF])(?=\s*\))")
+_FLAG = re.compile(r"(?i:(true)\b|false\b|['‘]?upper\b['’]?)|([TF])(?=\s*\))")
 _KEYWORD = re.compile(r"(?<=[(,])\s*(loc|scale|mean|sd|mu|sigma|df|ncp|[xqp]|lower)(?:.tail)?\s*=")
 _CHI_SQUARE = re.compile(r"([QFf])(?:χ²(⁻¹)?|(\^\{-1\})?_\{\s*\\chi\^2(?=_))")
+_WHOLE_PART = re.compile(r"[⌊⌋⌈⌉]|\\[lr](?:floor|ceil)")
+_ARCTANGENT = re.compile(r"\\?tan(?:⁻¹|\^(?:-1|[({]-1[)}]))")
 _F_RATIO = re.compile(r"Q_F(?=\s*\()")
 _HYPOTHESIS = r"(?:[Hh]|ω|\\?omega)\s*_?\{?\s*([0-9₀-₉])\s*\}?"
 _PHRASE = re.compile(
@@ -72,9 +81,11 @@ _PHRASE = re.compile(
     rf"(?P<given>\s*\|\s*[xX])?|[xX](?:\s*[|∣;]\s*(?P<truth>{_HYPOTHESIS}))?)\s*\)"
 )
 _LATE_SUBSCRIPT = re.compile(
-    r"(\\?[A-Za-zα-ω]+)(\^\{?[0-9]\}?|[²³]|\^\{-[0-9]\})(_\{?[0-9]+\}?|[₀-₉]+)"
+    r"(\\?[A-Za-zα-ω]+)(\^[0-9]|[²³]|\^\{-?[0-9]\})(_[0-9]+|_\{[0-9]+\}|[₀-₉]+)"
 )
-_BRACKETED_SUBSCRIPT = re.compile(r"_\((\w+)\)|\[([0-9]+)\](?<=[a-z]...)|\[[ikn]\](?<=x...)")
+_BRACKETED_SUBSCRIPT = re.compile(
+    r"(?<![A-Za-z])([A-Za-z]+|[α-ω])(?:_\((\w+)\)|\[([0-9]+|[ikn])\])"
+)
 _STAR = re.compile(r"\^\{?(?:\*|\\ast|\\star)\}?|\*(?=_|[₀-₉²]|\s*(?:$|[-+−)/·,|<>=≤≥]))")
 _SUM = re.compile(r"(?:Σ|\\Sigma)(?:ᵢ)?|∑ᵢ")
 _LETTERS = re.compile(r"\\?[A-Za-z]+")
@@ -90,10 +101,29 @@ class AnswerLexer(Lexer):
         self.typed, self.at, self.vocabulary, self.comma = typed, span[0], vocabulary, comma
         text = _LATE_SUBSCRIPT.sub(r"\1\3\2", text[: span[1]])
         text = re.sub(r"(?<=[A-Za-z]) ([\u0304\u0305\u0302])", r"\1 ", text)
-        self.text = _BRACKETED_SUBSCRIPT.sub(_as_subscript, text)
+        self.text = _BRACKETED_SUBSCRIPT.sub(self._as_subscript, text)
+
+    def _as_subscript(self, match: re.Match[str]) -> str:
+        """Word's c_(10), and mu[0] or x[k] where that is no call."""
+        word, index = GREEK_NAMES.get(match[1], match[1]), match[2] or match[3]
+        is_sample = word in "xX" and self.vocabulary.samples is not None
+        is_call = word in ("sum", "Sigma") or word.lower() in FUNCTION_NAMES
+        if is_call or not (match[2] or is_sample or self.vocabulary.known(word + index)):
+            return match[0]
+        return f"{match[1]}_{index}".ljust(len(match[0]))
 
     def _next(self) -> list[Token]:
         start = self.at
+        if match := self._take(_WHOLE_PART):
+            name = "ceil" if "⌈" in match[0] or "ceil" in match[0] else "floor"
+            opens = match[0][-1] in "⌊⌈" or match[0].startswith("\\l")
+            return (
+                [Token("function", start, name), Token("(", start)]
+                if opens
+                else [Token(")", start)]
+            )
+        if self._take(_ARCTANGENT):
+            return [Token("function", start, "atan")]
         if match := self._take(_NUMBERS[self.comma]):
             return [self._decimal(match)]
         if match := _KEYWORD.match(self.text, len(self.text[:start].rstrip())):
@@ -219,14 +249,12 @@ class AnswerLexer(Lexer):
         return token._replace(text=name, node=Symbol(name)) if name else token
 
 
-def _as_subscript(match: re.Match[str]) -> str:
-    return f"_{match[1] or match[2] or 'i'}".ljust(len(match[0]))
-
-
 def _phrase_key(match: re.Match[str]) -> str | None:
     index = re.search(r"[0-9₀-₉]", match["prior"] or match["truth"] or "")
     if index is None:
-        return None if match[0][0] in "Ppf" or "Pr" in match[0] else "L(x)"
+        if match[0][0] in "Ppf" or "Pr" in match[0]:
+            return None
+        return "Lambda(x)" if re.search("Λ|Lambda", match[0]) else "L(x)"
     hypothesis = f"H{'0123456789₀₁₂₃₄₅₆₇₈₉'.index(index[0]) % 10}"
     if match["truth"]:
         return f"p(x|{hypothesis})"

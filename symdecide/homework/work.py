@@ -1,0 +1,271 @@
+"""Checking a worked solution, to find the first line that does not follow."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from symdecide.errors import InputError, ReadError, SymdecideError
+from symdecide.formula.conditions import compare
+from symdecide.formula.displays import Applied, SampleSum
+from symdecide.formula.tree import Formula, Named, Symbol, call, ln
+from symdecide.homework.explaining import revealed
+from symdecide.homework.judging import judge, unreadable
+from symdecide.homework.questions import Key, Question, Target, key_of
+from symdecide.homework.replay import Slip
+from symdecide.homework.rounding import FLAT_SHARE, Rounding
+from symdecide.homework.scenes import RATIO, Scene
+from symdecide.homework.values import Budget
+from symdecide.homework.verdict import Verdict
+from symdecide.homework.words import WORK, vocabulary_for
+from symdecide.notation import as_plain
+from symdecide.reading.answers import DEFINITION, EQUALS, INEQUALITY, Answer, AnswerReader
+from symdecide.reading.cleaning import Span, outside_brackets, stripped
+from symdecide.reading.worked import Line, worked_lines
+from symdecide.theory.solution import Solution
+
+_LABELS = {
+    "gamma": "gamma",
+    "threshold": "t threshold",
+    "llr": "llr",
+    "p_fa": "pfa pf",
+    "p_md": "pmd pm pmiss",
+    "p_d": "pd",
+    "p_error": "pe perr perror",
+    "risk": "risk",
+    "auc": "auc",
+    "eer": "eer",
+}
+_QUANTITIES = {label: name for name, labels in _LABELS.items() for label in labels.split()}
+_LEAD_IN = r"[:⇒⇔]|\b(?i:is|so|hence|thus|therefore|then|let|and|where|with|gives|get|have)\b,?"
+_ONLY_NOTATION = re.compile(r"\s*(?:\\?Pr?\s*[({\[]|.*(?:\\int|∫|\\prod|∏))")
+
+
+@dataclass(frozen=True)
+class Review:
+    """`line` is the first that does not follow or, failing that, the first that is unreadable."""
+
+    verdict: Verdict
+    line: Line | None
+    checked: tuple[int, ...]
+    unchecked: tuple[int, ...]  # the lines that are in part or in whole taken on trust
+
+
+class _Equation(Question):
+    """The question of which formulas equal a given one."""
+
+    def __init__(self, key: Key, anchor: Formula, has_data: bool) -> None:
+        self.key, self.anchor, self.quantity = key, anchor, "llr" if has_data else "value"
+        self.is_cut, self.scenes = False, []
+        for scene in key.question("llr").scenes if has_data else key.scenes:
+            with suppress(SymdecideError, KeyError):  # a name that this case does not have
+                self.target(scene)
+                self.scenes.append(scene)
+        if not self.scenes:
+            raise InputError(f"{as_plain(anchor)} has no value")
+
+    def formula(self, scene: Scene) -> Formula:
+        return self.anchor
+
+    def target(self, scene: Scene) -> Target:
+        value = scene.setting.in_statistic(self.anchor.value)
+        places = scene.observations if self.quantity == "llr" else [{}]
+        noise = FLAT_SHARE if Rounding([self.anchor + 0]).has_decimals else 1e-12
+        numbers = (scene.exact(value, data, Budget()) for data in places)
+        return Target(tuple(self.expected(scene, number, noise=noise) for number in numbers))
+
+    def slipped(self, scene: Scene) -> dict[Slip, Target]:
+        return {}
+
+
+def check_work(solution: Solution, text: str, reveal: bool = False) -> Review:
+    checker = _Checker(key_of(solution), reveal)
+    checked, unchecked = [], []
+    problem: tuple[Verdict, Line] | None = None
+    for line in worked_lines(text):
+        verdicts = checker.line(line.text)
+        for verdict in filter(None, verdicts):
+            if verdict.status == "incorrect":
+                return Review(verdict, line, tuple(checked), tuple(unchecked))
+            if verdict.status != "correct":
+                problem = problem or (verdict, line)
+        if any(verdict and verdict.status == "correct" for verdict in verdicts):
+            checked.append(line.number)
+        if not all(verdict and verdict.status == "correct" for verdict in verdicts):
+            unchecked.append(line.number)
+    if problem is None and not checked:
+        raise InputError("there is no step to check: write equations or inequalities, one a line")
+    right = Verdict("correct", explanation="Each step that was checked follows.", method="sampled")
+    return Review(*(problem or (right, None)), tuple(checked), tuple(unchecked))
+
+
+class _Checker:
+    """Each side of a chain must equal its first, and each rule must be the right one."""
+
+    def __init__(self, key: Key, reveal: bool) -> None:
+        self.key, self.reveal = key, reveal
+        self.vocabulary = vocabulary_for(key.settings, WORK, key.scenes[0])
+        self.definitions: dict[Formula, Formula] = {}
+        self.settled: set[Formula] = set()  # the names whose meaning has been shown
+        self.chain: Question | None = None
+        self.data = {*key.settings[0].data, *(key.settings[0].moments or ())}
+
+    def line(self, text: str) -> list[Verdict | None]:
+        """A verdict for each claim in the line, or None for one that cannot be checked."""
+        verdicts: list[Verdict | None] = []
+        try:
+            reader = self.reader = AnswerReader(text, self.vocabulary)
+            reader.definitions = self.definitions
+            whole = stripped(reader.text, (0, len(reader.text)))
+            if any(outside_brackets(reader.text, whole, INEQUALITY)):
+                return self._rules(whole)
+            for part in reader.parts(whole, rf"(?:[,;⇒⇔]|\b(?:and|so|where)\b)(?={DEFINITION})"):
+                self._equation(part, verdicts)
+        except ReadError as error:
+            verdicts.append(unreadable(error))
+        except SymdecideError as error:
+            verdicts.append(Verdict("undecided", explanation=f"This cannot be judged: {error}."))
+        return verdicts
+
+    def _has_data(self, formula: Formula) -> bool:
+        nodes = (node for node in formula.walk() if isinstance(node, Symbol | SampleSum))
+        setting = self.key.settings[0]
+        return any(setting.in_statistic(node.value).free_symbols & self.data for node in nodes)
+
+    def _judged(self, question: Question, *step: Formula) -> Verdict:
+        verdict = judge(question, Answer((step,)))
+        if verdict.status == "incorrect" and self.reader.doubts and not verdict.mistakes:
+            return unreadable(self.reader.doubts[-1])
+        return verdict
+
+    def _told(self, question: Question, verdict: Verdict) -> Verdict:
+        if verdict.status != "incorrect":
+            return verdict
+        words = verdict.explanation
+        if isinstance(question, _Equation):
+            words = f"This does not equal {as_plain(question.anchor)}. {words}"
+        elif self.reveal:
+            words += f"\n{revealed(question)}"
+        return replace(verdict, explanation=words)
+
+    def _rules(self, span: Span) -> list[Verdict | None]:
+        self.chain = None
+        with suppress(ReadError):
+            conditions = self.reader.regions(span)
+            return [self._rule(condition) for condition in conditions]
+        last = self.reader.parts(span, _LEAD_IN)[-1]
+        return [self._rule(condition) for condition in self.reader.regions(last)]
+
+    def _rule(self, condition: Formula) -> Verdict | None:
+        if not self._has_data(condition):
+            return None
+        question = self.key.question("region")
+        return self._told(question, self._judged(question, condition))
+
+    def _equation(self, span: Span, verdicts: list[Verdict | None]) -> None:
+        reader = self.reader
+        first, *sides = reader.parts(span, EQUALS)
+        if not sides:  # prose, or the next form of the last line
+            with suppress(ReadError):
+                if self.chain is not None:
+                    verdicts.append(self._next_side(self.chain, first))
+            return
+        first = stripped(reader.text, reader.parts(first, _LEAD_IN)[-1])
+        if first[0] < first[1]:
+            self.chain = None
+            if self._opens(first, sides, verdicts):
+                return
+        for side in sides:
+            if _ONLY_NOTATION.match(reader.text, *side) and not self._is_readable(side):
+                verdicts.append(None)
+            elif self.chain is None:
+                self.chain = self._equal_to(reader.expression(side))
+            else:
+                verdicts.append(self._next_side(self.chain, side))
+
+    def _is_readable(self, span: Span) -> bool:
+        with suppress(ReadError):
+            return bool(self.reader.expression(span))
+        return False
+
+    def _next_side(self, question: Question, side: Span) -> Verdict:
+        reader = self.reader
+        step = reader.thresholds(side)[-1] if question.is_cut else (reader.expression(side),)
+        return self._told(question, self._judged(question, *step))
+
+    def _equal_to(self, formula: Formula) -> Question:
+        return _Equation(self.key, formula, self._has_data(formula))
+
+    def _opens(self, first: Span, sides: list[Span], verdicts: list[Verdict | None]) -> bool:
+        """Start a chain from its left side. True if that deals with the whole line."""
+        reader = self.reader
+        name = reader.name(first)
+        if name is not None and not self._is_given(name):
+            self._opens_with_name(name, sides)
+            return False
+        if _ONLY_NOTATION.match(reader.text, *first) and not self._is_readable(first):
+            return False
+        left = reader.expression(first)
+        if self._has_data(left) and len(sides) == 1 and self._is_readable(sides[0]):
+            right = reader.expression(sides[0])
+            if self._is_plain_ratio(left, right):
+                verdicts.append(Verdict("correct"))
+                return True
+            if not (_is_ratio(left) and self._has_data(right)) and self._is_boundary(left, right):
+                verdicts.append(Verdict("correct"))
+                return True
+        is_llr = left.value == RATIO and self._has_data(reader.expression(sides[-1]))
+        self.chain = self.key.question("llr") if is_llr else self._equal_to(left)
+        return False
+
+    def _is_given(self, name: Symbol) -> bool:
+        return name.name in self.vocabulary.either_case or name in self.definitions
+
+    def _opens_with_name(self, name: Symbol, sides: list[Span]) -> None:
+        """A usual label stands for its quantity; any other name is the student's own."""
+        quantity = _QUANTITIES.get(name.name.replace("_", "").lower())
+        quantity = {"R": "risk", "T": None}.get(name.name, quantity)
+        readable = [side for side in sides if self._is_readable(side)]
+        if quantity == "gamma" and name not in self.settled and readable:
+            self.settled.add(name)
+            level = self.reader.expression(readable[0])
+            if self._judged(self.key.question("gamma"), ln(level)).status == "correct":
+                quantity = None  # some courses put gamma on the ratio itself
+        if quantity is not None:
+            self.chain = self.key.question(quantity)
+        elif name.name == "dprime" and name.name in self.vocabulary.symbols:
+            self.chain = self._equal_to(name)
+        elif readable:
+            self.reader.define(name, self.reader.expression(readable[0]))
+            self.vocabulary = self.reader.vocabulary
+
+    def _is_plain_ratio(self, left: Formula, right: Formula) -> bool:
+        """Whether L(x) or Λ(x) first appears as the ratio itself, not as its logarithm."""
+        label = next((node for node in left.walk() if _is_ratio(node)), None)
+        if label is None or label in self.settled:
+            return False
+        self.settled.add(label)
+        logarithm = {label: ln(right), ln(label): right}.get(left)
+        question = self.key.question("llr")
+        if logarithm is None or (
+            left == label and self._judged(question, logarithm).status != "correct"
+        ):
+            return False
+        assert isinstance(label, Named)
+        self.definitions[label] = Named(label.label, call("exp", label.definition))
+        self.chain = self._equal_to(self.definitions[label]) if left == label else question
+        return left == label or self._judged(question, right).status == "correct"
+
+    def _is_boundary(self, left: Formula, right: Formula) -> bool:
+        """Whether an equation holds just at the thresholds, as L(x) = gamma does."""
+        with suppress(SymdecideError):
+            question = self.key.question("threshold")
+            return self._judged(question, compare(left, ">", right)).status == "correct"
+        return False
+
+
+def _is_ratio(formula: Formula) -> bool:
+    return (
+        isinstance(formula, Named)
+        and isinstance(formula.label, Applied)
+        and formula.definition.value == RATIO
+    )
