@@ -68,7 +68,8 @@ def fitting_slips(attempt: Attempt, least: Closeness = Closeness.NEAR) -> list[s
             continue
         if attempt.closeness(scene, question.target(scene)) == Closeness.EQUAL:
             continue
-        tried, targets = tried + 1, question.slipped(scene)
+        with attempt.budget.paused():
+            tried, targets = tried + 1, question.slipped(scene)
         before = dict.fromkeys(targets, Closeness.EQUAL) if fits is None else fits
         found = {
             slip: min(closeness, closeness_at(attempt, scene, targets[slip]))

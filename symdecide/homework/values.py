@@ -2,8 +2,8 @@
 
 import math
 import time
-from collections.abc import Callable, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 from statistics import NormalDist
 from typing import Any, NamedTuple
@@ -16,7 +16,7 @@ from symdecide.errors import SymdecideError
 from symdecide.formula.intervals import Enclosure, ImpreciseError, Interval, Point, is_narrow
 from symdecide.formula.special import Q, Qinv
 
-SECONDS = 1.5  # of processor time for one answer
+SECONDS = 1.0  # of processor time for one answer
 PRECISIONS = (128, 512, 2048)
 BITS = 80
 
@@ -30,6 +30,13 @@ class Budget:
 
     def __init__(self, seconds: float = SECONDS) -> None:
         self.deadline = time.thread_time() + seconds
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        """For work on the answer key, which is done once and is not the answer's fault."""
+        start = time.thread_time()
+        yield
+        self.deadline += time.thread_time() - start
 
     def spend(self) -> None:
         if time.thread_time() > self.deadline:

@@ -79,7 +79,8 @@ class _Equation(Question):
 
 def check_work(solution: Solution, text: str, reveal: bool = False) -> Review:
     checker = _Checker(key_of(solution), reveal)
-    checked, unchecked = [], []
+    checked: list[int] = []
+    unchecked: list[int] = []
     problem: tuple[Verdict, Line] | None = None
     for line in worked_lines(text):
         verdicts = checker.line(line.text)
@@ -95,7 +96,8 @@ def check_work(solution: Solution, text: str, reveal: bool = False) -> Review:
     if problem is None and not checked:
         raise InputError("there is no step to check: write equations or inequalities, one a line")
     right = Verdict("correct", explanation="Each step that was checked follows.", method="sampled")
-    return Review(*(problem or (right, None)), tuple(checked), tuple(unchecked))
+    verdict, first = problem or (right, None)
+    return Review(verdict, first, tuple(checked), tuple(unchecked))
 
 
 class _Checker:

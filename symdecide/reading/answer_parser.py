@@ -1,5 +1,7 @@
 """The parser with what only answers need: known symbols, and other programs' calls."""
 
+import time
+
 from symdecide.errors import ReadError, suggestion
 from symdecide.formula.conditions import SIGNS
 from symdecide.formula.displays import SAMPLE, SampleSum
@@ -16,6 +18,7 @@ from symdecide.formula.tree import (
     sqrt,
 )
 from symdecide.reading.degrees import degree_bound
+from symdecide.reading.effort import too_much_work
 from symdecide.reading.lexer import Token
 from symdecide.reading.parser import Parser
 from symdecide.reading.programs import FOREIGN, KEYWORDS, OF_A_DISTRIBUTION
@@ -25,10 +28,20 @@ from symdecide.reading.vocabulary import AnswerLexer, hundredth
 class AnswerParser(Parser):
     """Where custom alone settles a reading, `doubts` records it; `other_way` reads the other."""
 
-    def __init__(self, lexer: AnswerLexer, other_way: bool = False) -> None:
+    def __init__(self, lexer: AnswerLexer, other_way: bool, deadline: float) -> None:
         super().__init__(lexer.typed, lexer.vocabulary.samples, lexer)
         self.vocabulary, self.other_way = lexer.vocabulary, other_way
         self.doubts: list[ReadError] = []
+        self.deadline = deadline
+
+    def _built(self, node: Formula, token: Token) -> Formula:
+        for child in node.children():
+            self._numeric(child, token)
+        if time.thread_time() > self.deadline:
+            self.fail("this takes too long to work out: simplify it", token)
+        if cause := too_much_work(node):
+            self.fail(cause, token)
+        return super()._built(node, token)
 
     def require_known(self, formula: Formula) -> None:
         """Refuse the first symbol that the problem does not have."""

@@ -1,6 +1,7 @@
 """A whole typed answer: its labels, its chain of steps, its lists and its own definitions."""
 
 import re
+import time
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import groupby
@@ -18,6 +19,7 @@ from symdecide.reading.vocabulary import AnswerLexer, Vocabulary
 
 MOST_STEPS = 12
 MOST_NODES = 600
+SECONDS = 1.0  # of processor time
 
 EQUALS = r"(?<![<>!=])(?::=|==?)(?![<=])|≈"
 INEQUALITY = r"[<>≤≥⩽⩾≦≧≷≶∈∉]|\\[lg](?:t|eq?|eqslant)(?![a-z])"
@@ -78,6 +80,7 @@ class AnswerReader:
         self.text = _ALSO_PERCENT.sub(lambda m: padded(m, f"={m[1]}"), self.text)
         self.definitions: dict[Formula, Formula] = {}
         self.doubts: list[ReadError] = []
+        self.deadline = time.thread_time() + SECONDS
 
     def fail(self, cause: str, span: Span) -> NoReturn:
         raise ReadError(cause, self.typed, stripped(self.text, span)[0])
@@ -100,7 +103,7 @@ class AnswerReader:
 
     def _parser(self, span: Span, text: str | None = None) -> RegionParser:
         lexer = AnswerLexer(self.typed, text or self.text, span, self.vocabulary, self.comma)
-        return RegionParser(lexer, self.other_way)
+        return RegionParser(lexer, self.other_way, self.deadline)
 
     def _finished(self, parser: AnswerParser, formula: Formula) -> Formula:
         parser.require_known(formula)

@@ -1,0 +1,35 @@
+"""Limits that keep SymPy, which works things out as they are built, from stalling on an answer."""
+
+from symdecide.formula.tree import MOST_POWER_BITS, Call, Formula, Power
+
+DEEPEST_CALLS = 7
+LARGEST_ARGUMENT = 10**4  # of a function that is found by a search or an integral
+
+_SEARCHED = ("Qchi2inv", "Fchi2inv", "QF", "root", "least", "area", "numerically")
+_SUMMED = ("Qchi2", "Fchi2", "Qpois", "Fpois", "Qbinom", "Fbinom", "factorial", "choose")
+
+
+def too_much_work(node: Formula) -> str | None:
+    """Why a node whose children are acceptable must not be worked out."""
+    if isinstance(node, Call | Power) and _depth(node) > DEEPEST_CALLS:
+        return f"functions and powers may be nested up to {DEEPEST_CALLS} deep"
+    for child in node.children():
+        for number in (child.value.as_coeff_Mul()[0], child.value.as_coeff_Add()[0]):
+            if number.is_Rational and max(abs(number.p), number.q).bit_length() > MOST_POWER_BITS:
+                return "this number is too long: the limit is about 2,000 digits"
+    if not isinstance(node, Call) or node.name not in _SEARCHED + _SUMMED:
+        return None
+    inner = [part.name for part in node.walk() if isinstance(part, Call)][1:]
+    if node.name in _SEARCHED and set(inner) & set(_SEARCHED):
+        return f"{node.name} cannot hold another function that is found by a search"
+    values = [argument.value for argument in node.arguments]
+    if node.name == "root":
+        return None if all(bound.is_Number for bound in values[2:]) else "root needs numeric bounds"
+    sizes = (abs(n[0]) for value in values for n in (value.as_coeff_Mul(), value.as_coeff_Add()))
+    if any(size.is_finite and size > LARGEST_ARGUMENT for size in sizes):
+        return f"the arguments of {node.name} may be up to {LARGEST_ARGUMENT:,}"
+    return None
+
+
+def _depth(node: Formula) -> int:
+    return max(map(_depth, node.children()), default=0) + isinstance(node, Call | Power)
