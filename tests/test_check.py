@@ -14,10 +14,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import symdecide as sd
+from symdecide.formula.tree import spelled_out
 from symdecide.homework import MISTAKES, QUANTITIES, values
 from symdecide.homework.slips import SLIPS
 from symdecide.notation import as_latex, as_plain, as_unicode
-from symdecide.formula.tree import spelled_out
 
 STATUSES = ("correct", "incorrect", "unreadable", "undecided")
 UNIT = '{"hypotheses": ["N(-1, 1)", "N(1, 1)"]}'
@@ -173,9 +173,8 @@ def test_vectors():
     assert sd.check(solution, "llr", "2x_1 - 2x_2 - 4").status == "incorrect"
     assert sd.check(solution, "p_error", "0.0786").status == "correct"
     assert sd.check(solution, "p_error", "0.921").mistakes == ("wrong-tail",)
-    assert sd.check(solution, "region", "x1 + x2 > 2").status == "correct"
-    assert sd.check(solution, "region", "x1 + x2 < 2").mistakes == ("region-complement",)
-    assert sd.check(solution, "region", "x1 + x2 > 2.5").status == "incorrect"
+    with pytest.raises(sd.SymdecideError, match="Check llr, gamma"):
+        sd.check(solution, "region", "x1 + x2 > 2")
 
 
 @pytest.mark.parametrize(

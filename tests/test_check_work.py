@@ -62,7 +62,7 @@ def review(cli):
         (COSTS, BAYES.replace("DIFFERENCE", "C01 - C11"), [1, 2, 3, 4, 5]),
         (SPREADS, SPREAD_STEPS, [2, 4, 5, 6, 7, 8, 9, 10, 11, 12]),
         (FISH, FISH_STEPS, [1, 2, 3, 4, 5, 6, 7]),
-        (FISH, "L(x) = p(x|H1)/p(x|H0)\ngamma = 7/3\nL(x) > gamma", [1, 2, 3]),
+        (FISH, "L(x) = p(x|H1)/p(x|H0)\ngamma = 7/3\nL(x) > gamma", [1, 3]),
         (UNIT, "$$ P_{FA} = Q(1)\n \\approx 0.159 $$", [1]),
     ],
 )
@@ -77,7 +77,12 @@ def test_right_work_passes(review, problem, text, checked):
         (SPREADS, RATIO.replace("SIGN", "+"), 5, "log-term-sign"),
         (SPREADS, "L(x) = x²/(2σ₀²) − x²/(2σ₁²) + ½ ln(σ₁²/σ₀²)", 1, "log-term-sign"),
         (COSTS, BAYES.replace("DIFFERENCE", "C11 - C01"), 4, "cost-difference-sign"),
-        (COSTS, BAYES.replace("DIFFERENCE", "C₁₁ − C₀₁").splitlines()[-1], 1, "cost-difference-sign"),
+        (
+            COSTS,
+            BAYES.replace("DIFFERENCE", "C₁₁ − C₀₁").splitlines()[-1],
+            1,
+            "cost-difference-sign",
+        ),
         (SPREADS, SPREAD_STEPS.replace("k x^2 >", "k x^2 <"), 6, "region-complement"),
         (SPREADS, SPREAD_STEPS.replace("t² = ln", "t² = 2 ln"), 8, None),
         (SPREADS, SPREAD_STEPS.replace("1 - 2Q", "1 - Q"), 12, "one-sided"),

@@ -28,6 +28,7 @@ from symdecide.formula.tree import (
 from symdecide.notation import as_latex, as_plain, as_unicode
 from symdecide.reading import read_condition, read_expression, reading, split_list
 from symdecide.reading.answers import read_answer
+from symdecide.reading.effort import BINDING
 from symdecide.reading.vocabulary import Vocabulary
 
 NOTATIONS = (as_plain, as_unicode, as_latex)
@@ -171,7 +172,6 @@ def is_real_formula(formula):
 @example(Product((Number(Fraction(2)), SampleSum((SAMPLE - Symbol("A")) ** 2, Symbol("n")))))
 def test_any_printed_formula_reads_back_as_itself(formula):
     assume(is_real_formula(formula))
-    assume(not any(isinstance(n, Call) and n.name == "factorial" for n in formula.walk()))
     for notation in NOTATIONS:
         ((read,),) = read_answer(notation(formula), "value", VOCABULARY).steps
         assert same(read.value, formula.value), notation(formula)
@@ -183,8 +183,8 @@ def test_any_printed_formula_reads_back_as_itself(formula):
 @pytest.mark.parametrize("notation", NOTATIONS, ids=["plain", "unicode", "latex"])
 def test_each_function_reads_back(name, notation):
     arguments = (X / 2, Symbol("n"), Symbol("A"), Symbol("p0"))[: FUNCTIONS[name].arguments]
-    if name == "root":
-        arguments = (Symbol("u") - X, Symbol("u"), whole(0), Constant("inf"))
+    if name in BINDING:
+        arguments = (Symbol("u") - X, Symbol("u"), whole(0), Constant("inf"))[: len(arguments)]
     formula = Call(name, arguments)
     assert read_answer(notation(formula), "value", VOCABULARY).steps == ((formula,),)
 

@@ -1,6 +1,6 @@
 """One step of an answer as numbers at a point, and how close those are to a target."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -17,7 +17,7 @@ from symdecide.homework.replay import NO_SLIP
 from symdecide.homework.rounding import Closeness, Rounding, closeness, literal
 from symdecide.homework.scenes import Scene
 from symdecide.homework.values import FLOAT_ERRORS, Budget
-from symdecide.homework.zones import Condition, Zone, zone_between
+from symdecide.homework.zones import Condition, Zone
 from symdecide.reading.answers import Step
 
 
@@ -84,7 +84,7 @@ class Attempt:
         if not self.is_region and self.question.is_cut:
             if len(numbers) == 1 and wanted == 2 and (centre := _centre(scene, target)) is not None:
                 return [centre - numbers[0], centre + numbers[0]], [0, 0]
-            if getattr(scene.setting.statistic, "is_discrete", False):
+            if scene.is_discrete:
                 numbers = [_last_value(scene, number) for number in numbers]
         return (numbers, list(range(wanted))) if len(numbers) == wanted else None
 
@@ -123,18 +123,34 @@ class Attempt:
         with suppress(*FLOAT_ERRORS):
             own, right = self.zone(scene), self.question.zone(scene)
             right = right.where(1) if self.is_region else right
-            differs = zone_between(
-                scene,
-                (*own.cuts, *right.cuts),
-                lambda x: int(own.decision(float(x) - 1e-9) != right.decision(float(x) - 1e-9)),
-            )
-            spans = zip(pairwise((None, *differs.cuts, None)), differs.decisions, strict=True)
-            masses = [[replay.mass(j, *span) for j in range(len(laws))] for span, d in spans if d]
+            masses = [
+                [replay.mass(j, *span) for j in range(len(laws))]
+                for span in _disputed(scene, own, right)
+            ]
             if not any(map(any, masses)):
                 return True
             odds = mpmath.exp(replay.stakes(NO_SLIP).level())
-            return all(mpmath.almosteq(odds * a, b, 1e-12, 0) and b > 1e-6 for a, b in masses)
+            return all(mpmath.almosteq(odds * a, b, 1e-10, 0) for a, b in masses)
         return False
+
+    def is_first_value_inside(self, scene: Scene) -> bool:
+        """Whether a discrete threshold is right if it means x >= t, and not x > t."""
+        if self.question.quantity != "threshold" or self.is_region or not scene.is_discrete:
+            return False
+        with suppress(UndefinedError):
+            before = [_last_value(scene, number - 1e-9) for number in self.given(scene).numbers]
+            return before == [expected.value for expected in self.question.target(scene).numbers]
+        return False
+
+
+def _disputed(scene: Scene, own: Zone, right: Zone) -> Iterator[tuple[Any, Any]]:
+    """Where two rules differ, in pieces small enough that gains and losses cannot cancel."""
+    marks = (centre + scale * u / 3 for centre, scale in scene.measures for u in range(-9, 10))
+    edges = sorted({*map(float, (*own.cuts, *right.cuts, *scene.lattice, *marks))})
+    insides = [(a + b) / 2 for a, b in pairwise((edges[0] - 1, *edges, edges[-1] + 1))]
+    for span, inside in zip(pairwise((None, *edges, None)), insides, strict=True):
+        if own.decision(inside) != right.decision(inside):
+            yield span
 
 
 def _require_defined(expression: sp.Basic, scene: Scene) -> None:

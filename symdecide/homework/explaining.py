@@ -12,7 +12,7 @@ from symdecide.formula.tidy import number
 from symdecide.formula.tree import Formula, Named, Number, Symbol, has_root, spelled_out
 from symdecide.homework.comparing import Attempt
 from symdecide.homework.mistakes import MISTAKES
-from symdecide.homework.questions import Question
+from symdecide.homework.questions import Question, Unwritten
 from symdecide.homework.scenes import Scene
 from symdecide.notation import as_plain
 from symdecide.reading.answers import Answer, Step
@@ -125,6 +125,8 @@ def _decimal(formula: Formula, scene: Scene) -> Formula:
 
 
 def _with_value(formula: Formula, scene: Scene) -> str:
+    if isinstance(formula, Unwritten):
+        return "the root of an equation" if scene.point else number_text(scene.exact(formula.value))
     text = as_plain(formula)
     if not formula.value.free_symbols and not isinstance(formula, Number):
         with suppress(SymdecideError):

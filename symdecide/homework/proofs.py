@@ -32,7 +32,7 @@ def _in_case(attempt: Attempt, scene: Scene) -> bool:
     if len(given) != 1 or not rights or (attempt.is_region and len(rights) != 1):
         return False
     value = setting.in_statistic(given[0].value)
-    if not _is_small(value):
+    if value.has(sp.Lambda) or not _is_small(value):
         return False
     right = (rights[1].value - rights[0].value) / 2 if len(rights) == 2 else rights[0].value
     difference = value.xreplace(setting.meanings) - right

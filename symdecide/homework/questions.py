@@ -5,6 +5,7 @@ All of it is worked out when first needed, and kept for as long as the solution 
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import cached_property, wraps
 from typing import Any, NamedTuple, TypeVar
 from weakref import WeakKeyDictionary, ref
@@ -89,8 +90,25 @@ class Key:
         for name in _CURVES:
             value = getattr(curve, name).xreplace(plain)
             pairs = value.args if isinstance(value, sp.Piecewise) else [(value, sp.true)]
-            found += [(when, {name: from_object(piece)}) for piece, when in pairs]
+            found += [(when, {name: _as_formula(piece)}) for piece, when in pairs]
         return found
+
+
+@dataclass(frozen=True)
+class Unwritten(Formula):
+    """A value that has no closed form."""
+
+    expression: sp.Expr
+
+    def _evaluate(self) -> sp.Expr:
+        return self.expression
+
+
+def _as_formula(expression: sp.Expr) -> Formula:
+    try:
+        return from_object(expression)
+    except InputError:
+        return Unwritten(expression)
 
 
 _KEYS: "WeakKeyDictionary[Solution, Key]" = WeakKeyDictionary()

@@ -121,6 +121,7 @@ class Scene:
         for moment in (MEAN.value, SUM_OF_SQUARES):  # a right answer does not depend on these
             self.known.setdefault(moment, Fraction(self.random.randint(11, 40), 10))
         self.cache: dict[Any, Any] = {}
+        self.is_discrete: bool = getattr(setting.statistic, "is_discrete", False)
 
     def at(self, expression: sp.Expr) -> dict[sp.Symbol, Any]:
         """The point, with the value of each named quantity that the expression uses."""
@@ -188,7 +189,7 @@ class Scene:
     def _draw(self) -> Fraction:
         location, scale = self.random.choice(self.measures)
         value = location + scale * self.random.uniform(-3, 3)
-        if getattr(self.setting.statistic, "is_discrete", False):
+        if self.is_discrete:
             return self.random.choice(self.lattice) if self.lattice else Fraction(round(value))
         step = Fraction(10) ** (math.floor(math.log10(scale)) - 2)
         return round(Fraction(value) / step) * step

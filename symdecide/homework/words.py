@@ -38,6 +38,7 @@ def vocabulary_for(settings: list[Setting], quantity: str, scene: Scene) -> Voca
         samples=model.samples if setting.moments is not None and quantity in _OF_THE_DATA else None,
         hypotheses=(*model.names, *[""] * (len(model.costs) - len(model.names))),
         cuts=len(cuts),
+        is_discrete=scene.is_discrete,
         has_thousands=max(sizes) >= 500 or (quantity == "risk" and _has_large_costs(scene)),
     )
 

@@ -49,7 +49,7 @@ def merged(cuts: Sequence[Any], decisions: Sequence[int]) -> Zone:
 def zone_between(scene: Scene, candidates: Iterable[Any], decide: Callable[[Any], int]) -> Zone:
     """The zone on the statistic's support, given all the places at which it could change."""
     low, high = scene.support
-    if getattr(scene.setting.statistic, "is_discrete", False):
+    if scene.is_discrete:
         return _on_lattice(scene, candidates, decide)
     cuts: list[Any] = []
     for cut in sorted(c for c in candidates if low < c < high):

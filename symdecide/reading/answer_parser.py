@@ -3,10 +3,11 @@
 import time
 
 from symdecide.errors import ReadError, suggestion
-from symdecide.formula.conditions import SIGNS
+from symdecide.formula.conditions import SIGNS, Comparison
 from symdecide.formula.displays import SAMPLE, SampleSum
 from symdecide.formula.functions import FUNCTIONS
 from symdecide.formula.tree import (
+    ONE,
     ZERO,
     Call,
     Formula,
@@ -18,7 +19,7 @@ from symdecide.formula.tree import (
     sqrt,
 )
 from symdecide.reading.degrees import degree_bound
-from symdecide.reading.effort import too_much_work
+from symdecide.reading.effort import BINDING, too_much_work
 from symdecide.reading.lexer import Token
 from symdecide.reading.parser import Parser
 from symdecide.reading.programs import FOREIGN, KEYWORDS, OF_A_DISTRIBUTION
@@ -97,12 +98,45 @@ class AnswerParser(Parser):
         if isinstance(token.node, Symbol) and self.vocabulary.known(token.text):
             self.at += 1  # so that gain(x - 1) is a product
             return token.node
+        if token.kind == "{" and self._has_branches():
+            self.at += 1
+            with self.nested():
+                return self._branches(token)
         if self.accept("binom"):
             with self.nested():
                 return self._applied(
                     "choose", token, self._latex_argument(), self._latex_argument()
                 )
         return super()._atom()
+
+    def _has_branches(self) -> bool:
+        depth = 0
+        for token in self.tokens[self.at :]:
+            depth += (token.kind == "{") - (token.kind == "}")
+            if depth == 0 or (depth, token.kind) == (1, "if"):
+                break
+        return depth > 0 and token.kind == "if"
+
+    def _branches(self, opening: Token) -> Formula:
+        """The rest of {a if x < 1; else b}, or of LaTeX's cases."""
+        value = self.expression()
+        self.accept(",")
+        self.accept("else")
+        if not self.accept("if"):
+            self.accept("otherwise")
+            self.close(opening)
+            return value
+        start, test = self.token, self._comparison()
+        if not isinstance(test, Comparison) or test.relations[1:] or test.relations[0] in "!=":
+            self.fail("each case needs one inequality, and the last 'otherwise'", start)
+        self.accept(";", ",")
+        self.accept("else")
+        with self.nested():
+            rest = self._branches(opening)
+        (a, relation, b), *_ = test.links()
+        sides = (a, b) if relation in ("<", ">=") else (b, a)
+        values = (rest, value) if "=" in relation else (value, rest)
+        return self._applied("ifless", opening, *sides, *values)
 
     def _postfixed(self) -> Formula:
         node = super()._postfixed()
@@ -199,16 +233,20 @@ class AnswerParser(Parser):
         return self._foreign(token, token.text, x + positional, keywords)
 
     def _chi_square(self, token: Token) -> Formula:
-        shape = []
+        name, shape = token.text, []
         if self.accept("_"):  # Q_{\chi^2_{n}(shift)}(t)
             shape = [self._atom()]
+            if self.accept("^"):
+                self._atom()
             shape += [self._atom()] if self.token.kind == "(" else []
             if not self.accept("}"):
                 self.fail("expected '}' here")
+            if self.accept("^") and self._atom() == -ONE:
+                name = FUNCTIONS[name].inverse or self.fail("this has no inverse", token)
         arguments = self._arguments()[0] + shape
         if len(arguments) not in (2, 3):
             self.fail(f"{token.text} takes a value and the degrees of freedom", token)
-        return self._built(Call(token.text, (*arguments, ZERO)[:3]), token)
+        return self._built(Call(name, (*arguments, ZERO)[:3]), token)
 
     def _logarithm(self, token: Token) -> Formula:
         """With a base: log_b(x), Python's log(x, b) or Mathematica's Log[b, x]."""
@@ -258,5 +296,5 @@ def _open_symbols(formula: Formula) -> set[Formula]:
     found = set().union(*map(_open_symbols, formula.children()))
     if isinstance(formula, SampleSum):
         return found - {SAMPLE}
-    is_root = isinstance(formula, Call) and formula.name == "root"
-    return found - {list(formula.children())[1]} if is_root else found
+    binds = isinstance(formula, Call) and formula.name in BINDING
+    return found - {list(formula.children())[1]} if binds else found

@@ -217,7 +217,9 @@ class AnswerReader:
         condition = parser.region()
         parser.finish()
         try:
-            first, last = (_one_side(condition, end) for end in (0, -1))
+            first, last = (
+                _one_side(condition, end, self.vocabulary.is_discrete) for end in (0, -1)
+            )
         except ValueError as error:
             self.fail(str(error), span)
         forms = []
@@ -226,11 +228,13 @@ class AnswerReader:
         return [*forms, self._finished(parser, last)]
 
 
-def _one_side(condition: Formula, end: int) -> Formula:
+def _one_side(condition: Formula, end: int, is_discrete: bool) -> Formula:
     """x > a = b as x > a, or as x > b."""
     if isinstance(condition, AllOf | AnyOf):
-        return condition.map(lambda part: _one_side(part, end))
+        return condition.map(lambda part: _one_side(part, end, is_discrete))
     assert isinstance(condition, Comparison)
+    if is_discrete and condition.relations in (("=",), ("!=",)):
+        return condition
     relations = tuple(relation for relation in condition.relations if relation != "=")
     if not relations or "!=" in relations:
         raise ValueError("a region is an inequality such as x > 1, or an interval")

@@ -55,6 +55,8 @@ _SPACING = re.compile(
     r"(?=[A-Za-z])"
     r"|(?<=[\w)\s])\.(?=[*/^])"  # MATLAB's .* ./ .^
 )
+_BINOMIAL = re.compile(r"\\begin\{pmatrix\}([^&]*?)\\\\([^&]*?)\\end\{pmatrix\}")
+_CASES = re.compile(r"\\(begin|end)\{cases\}|(?:&|\\\\)(?=.*\\end\{cases\})", re.DOTALL)
 _WRAPPER = re.compile(
     r"(?<![_^])\\(?:boxed|fbox|mbox|text(?:rm|bf|it|normal)?|math(?:rm|it|bf|sf|cal|op)"
     r"|operatorname\*?|boldsymbol|bm|num|ensuremath)\s*\{"
@@ -92,12 +94,18 @@ def cleaned(text: str) -> str:
         r"Subscript\[\s*(\w+)\s*,\s*(\w+)\s*\]", lambda m: padded(m, f"{m[1]}_{m[2]}"), text
     )
     text = re.sub(r"<su([bp])>([^<>]*)</su.>", _script, text)
+    text = _BINOMIAL.sub(lambda m: padded(m, rf"\binom{{{m[1]}}}{{{m[2]}}}"), text)
+    text = _CASES.sub(_in_braces, text)
     text = _unwrapped(_SPACING.sub(padded, text))
     return text.rstrip(" \t\r\n;.").ljust(len(text))
 
 
 def _translated(text: str, pattern: str, table: dict[str, str]) -> str:
     return re.sub(pattern, lambda m: padded(m, table.get(m[1], m[0])), text)
+
+
+def _in_braces(match: re.Match[str]) -> str:
+    return padded(match, {"begin": "{", "end": "}", "&": "", "\\\\": ";"}[match[1] or match[0]])
 
 
 def _script(match: re.Match[str]) -> str:

@@ -5,7 +5,8 @@ from symdecide.formula.tree import MOST_POWER_BITS, Call, Formula, Power
 DEEPEST_CALLS = 7
 LARGEST_ARGUMENT = 10**4  # of a function that is found by a search or an integral
 
-_SEARCHED = ("Qchi2inv", "Fchi2inv", "QF", "root", "least", "area", "numerically")
+BINDING = ("root", "least", "quadrature")  # their second argument is a variable of their own
+_SEARCHED = ("Qchi2inv", "Fchi2inv", "QF", *BINDING)
 _SUMMED = ("Qchi2", "Fchi2", "Qpois", "Fpois", "Qbinom", "Fbinom", "factorial", "choose")
 
 

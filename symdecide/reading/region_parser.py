@@ -107,6 +107,29 @@ class RegionParser(AnswerParser):
         opening = self.accept("(", "[", "{") or self.fail("expected a set here")
         if opening.kind == "{" and self.accept("}"):
             return NOWHERE
+        if (
+            opening.kind == "{"
+            and self.vocabulary.is_discrete
+            and self.token.kind in ("number", "-")
+        ):
+            return self._first_of(lambda: self._values(opening), lambda: self._inner(opening))
+        return self._inner(opening)
+
+    def _values(self, opening: Token) -> Formula:
+        """The rest of {0, 1}, {0, 1, ..., 5} or {4, 5, ...}."""
+        x, last = self.vocabulary.variable, self.expression()
+        parts = [compare(x, "=", last)]
+        while self.accept(",", ";"):
+            if not self.accept("…"):
+                parts.append(compare(x, "=", last := self.expression()))
+            elif self.accept(",", ";"):
+                parts.append(compare(last, "<=", x, "<=", last := self.expression()))
+            else:
+                parts.append(compare(x, ">=", last))
+        self.close(opening)
+        return AnyOf(tuple(parts)) if parts[1:] else parts[0]
+
+    def _inner(self, opening: Token) -> Formula:
         kinds = [token.kind for token in self.tokens[self.at : self.at + 4]]
         if opening.kind == "{" and kinds[0] == "name":  # {x : ...} and {x in R | ...}
             skipped = 3 if kinds[1:3] == ["in", "name"] else 1

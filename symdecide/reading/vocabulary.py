@@ -7,8 +7,10 @@ from decimal import Decimal
 from fractions import Fraction
 
 from symdecide.errors import ReadError
+from symdecide.formula.functions import FUNCTIONS
 from symdecide.formula.names import split_name
 from symdecide.formula.tree import ONE, ZERO, Constant, Formula, Number, Symbol, X
+from symdecide.notation.printer import function_name
 from symdecide.reading.cleaning import Span
 from symdecide.reading.lexer import (
     CONSTANTS,
@@ -33,6 +35,7 @@ class Vocabulary:
     samples: Formula | None = None  # how many there are, if sums over them may be used
     hypotheses: tuple[str, ...] = ("", "")  # the name of each action
     cuts: int = 1  # how many thresholds there are
+    is_discrete: bool = False  # whether a region may list values
     has_thousands: bool = False  # whether 1,250 could well mean 1250
 
     def known(self, name: str) -> str | None:
@@ -62,19 +65,21 @@ _PLAIN_NUMBER = re.compile(r"[0-9.]+(?:e([-+]?[0-9]+))?")
 
 _SET_SIGNS = re.compile(
     r"[∪∩∈∉∅∖:;≈¬]|(?<=\s)\|\|(?=\s)|[Uu](?=\s*[(\[\]{][^()]*[,;<>≤≥])"
-    r"|(?i:not\s+in|in|not|outside(?:\s+of)?|between|union|and|or|such\s+that|s\.t\.)(?![\w(])"
-    r"|\\over(?![a-z])|\\binom|!(?!=)"
+    r"|(?i:not\s+in|in|not|outside(?:\s+of)?|between|union|if|else|otherwise|and|or|such\s+that|s\.t\.)(?![\w(])"
+    r"|\\over(?![a-z])|\.\.\.|…|\\[lc]?dots|\\binom|!(?!=)"
 )
 _SET_KINDS = {"∪": "or", "u": "or", "||": "or", "union": "or", "∩": "and", "∈": "in", "¬": "not"}
 _SET_KINDS |= {"∉": "outside", "notin": "outside", "outsideof": "outside", "≈": "="}
 _SET_KINDS |= {"suchthat": ":", "s.t.": ":", "\\over": "over", "\\binom": "binom"}
+_SET_KINDS |= dict.fromkeys(("...", "\\dots", "\\ldots", "\\cdots"), "…")
 _FOREIGN = re.compile(r"\.?([A-Za-z][A-Za-z0-9_.]*)(?=\s*[(\[])")
 _FLAG = re.compile(r"(?i:(true)\b|false\b|['‘]?upper\b['’]?)|([TF])(?=\s*\))")
 _KEYWORD = re.compile(r"(?<=[(,])\s*(loc|scale|mean|sd|mu|sigma|df|ncp|[xqp]|lower)(?:.tail)?\s*=")
-_CHI_SQUARE = re.compile(r"([QFf])(?:χ²(⁻¹)?|(\^\{-1\})?_\{\s*\\chi\^2(?=_))")
+_CHI_SQUARE = re.compile(r"([QFf])(?:χ²(⁻¹)?|(\^\{-1\})?_\{\s*\\chi(?:\^2|\^\{2\})?(?=_))")
 _WHOLE_PART = re.compile(r"[⌊⌋⌈⌉]|\\[lr](?:floor|ceil)")
 _ARCTANGENT = re.compile(r"\\?tan(?:⁻¹|\^(?:-1|[({]-1[)}]))")
-_F_RATIO = re.compile(r"Q_F(?=\s*\()")
+_SUBSCRIPTED = re.compile(r"([A-Z])_\{?\s*([A-Za-z]+)\s*\}?(?=\s*\()")
+_BY_SUBSCRIPT = {function_name(name)[:2]: name for name in FUNCTIONS}
 _HYPOTHESIS = r"(?:[Hh]|ω|\\?omega)\s*_?\{?\s*([0-9₀-₉])\s*\}?"
 _PHRASE = re.compile(
     rf"(?:Pr|\\Pr|[PpfLl]|\\?Lambda|Λ|LLR)(?:_[xX])?\s*\(\s*(?:(?P<prior>{_HYPOTHESIS})"
@@ -86,7 +91,10 @@ _LATE_SUBSCRIPT = re.compile(
 _BRACKETED_SUBSCRIPT = re.compile(
     r"(?<![A-Za-z])([A-Za-z]+|[α-ω])(?:_\((\w+)\)|\[([0-9]+|[ikn])\])"
 )
-_STAR = re.compile(r"\^\{?(?:\*|\\ast|\\star)\}?|\*(?=_|[₀-₉²]|\s*(?:$|[-+−)/·,|<>=≤≥]))")
+_STAR = re.compile(
+    r"\^\{?(?:\*|\\ast|\\star)\}?|\*(?=_|[₀-₉⁰¹²³⁴-⁹⁻^]|\s*(?:$|[-+−)/·,;|<>=≤≥!⌋⌉}]))"
+)
+_ANY_STAR = re.compile(rf"{_STAR.pattern}|\*")  # after a name that has no meaning without it
 _SUM = re.compile(r"(?:Σ|\\Sigma)(?:ᵢ)?|∑ᵢ")
 _LETTERS = re.compile(r"\\?[A-Za-z]+")
 _INDEXED = ("x_i", "x_k", "x_n", "x_j", "X_i", "X_k", "X_n", "X_j", "xi", "Xi")
@@ -171,8 +179,9 @@ class AnswerLexer(Lexer):
         if match := self._take(_CHI_SQUARE):
             name = "chi2pdf" if match[1] == "f" else f"{match[1]}chi2"
             return [Token("function", start, name + "inv" * bool(match[2] or match[3]))]
-        if self._take(_F_RATIO):
-            return [Token("function", start, "QF")]
+        if (match := _SUBSCRIPTED.match(self.text, start)) and match.groups() in _BY_SUBSCRIPT:
+            self.at = match.end()
+            return [Token("function", start, _BY_SUBSCRIPT[match[1], match[2]])]
         is_argument = self.text[:start].rstrip().endswith((",", "=", ";"))
         if is_argument and (match := self._take(_FLAG)):
             return [Token("name", start, "", ONE if match[1] or match[2] == "T" else ZERO)]
@@ -227,7 +236,8 @@ class AnswerLexer(Lexer):
         if not isinstance(token.node, Symbol):
             return token
         base, accent, subscript = split_name(token.text)
-        if not accent and (star := _STAR.match(self.text, self.at)):
+        stars = _STAR if self.vocabulary.known(token.text) else _ANY_STAR
+        if not accent and (star := stars.match(self.text, self.at)):
             before, self.at = self.at, star.end()
             starred = super()._name(start, f"{base}star")
             name = str(split_name(starred.text)._replace(subscript=subscript))
