@@ -1,8 +1,8 @@
 """Accuracy and time of the answer checker, beside Math-Verify.
 
 The answers are those of tests/data/answers.txt, which are model-written and model-labelled, and
-which the checker is tested on. Math-Verify compares an answer with a reference, so it gets the right
-answer in LaTeX, and each typed answer both bare and between dollar signs; either may match.
+which the checker is tested on. Math-Verify compares an answer with a reference, so it gets the
+right answer in LaTeX, and each typed answer bare and between dollar signs; either may match.
 """
 
 import json

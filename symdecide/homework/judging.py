@@ -130,8 +130,8 @@ def _wrong(attempt: Attempt, finding: Finding, threshold: str | None) -> Verdict
     assert finding.failure is not None
     method = _method(attempt.question)
     if all(map(attempt.is_first_value_inside, attempt.question.scenes)):
-        words = "This is right for x ≥ t and wrong for x > t. Give the rule as an inequality."
-        return Verdict("undecided", explanation=words, method=method)
+        advice = "This is right for x ≥ t and wrong for x > t. Give the rule as an inequality."
+        return Verdict("undecided", explanation=advice, method=method)
     is_rate = attempt.question.quantity in RATES
     if threshold and is_rate and (followed := _follow_through(attempt, threshold)):
         return followed

@@ -24,7 +24,9 @@ SECONDS = 1.0  # of processor time
 EQUALS = r"(?<![<>!=])(?::=|==?)(?![<=])|≈"
 INEQUALITY = r"[<>≤≥⩽⩾≦≧≷≶∈∉]|\\[lg](?:t|eq?|eqslant)(?![a-z])"
 _CHAIN = rf"{EQUALS}|[:⇒]|\b(?:is|are|equals|i\.e\.|so)(?!\w)"
-_HEDGES = re.compile(r"\b(?:approximately|approx\b\.?|about|roughly|around|circa)", re.IGNORECASE)
+_HEDGES = re.compile(
+    r"\b(?:approximately|approx\b\.?(?!\s*\()|about|roughly|around|circa)", re.IGNORECASE
+)
 _REMARK = re.compile(r"(?<=\s)\((?:[A-Za-z]{2,}[ -]|[Qa][ -]|\d )+[A-Za-z.]{2,}\)\s*$")
 _ALSO_PERCENT = re.compile(r"(?<=\d)(?:\s\s*\(|,?\s+or\s)\s*([\d.,]+\s*%)\)?\s*$")
 DEFINITION = r"\s*\\?[^\W\d][\w{}'′]*\s*=(?!=)"
