@@ -137,3 +137,9 @@ def test_names_cannot_become_markup(opened):
     assert page.title() == page.locator("h1").inner_text() == "</title><h1>"
     assert page.locator("img").count() == 1
     assert all(name in page.locator(".slider").inner_text() for name in names)
+
+
+def test_the_slider_tells_close_thresholds_apart(opened):
+    page = opened(sd.solve(sd.Problem("N(0, 1)", "N(3, 1e-16)")), steps="results")
+    (low, high), *_ = state(page.locator(".slider"))
+    assert 3 - 1e-6 < low < 3 < high < 3 + 1e-6

@@ -114,7 +114,7 @@ def _power_of_ten(tick: float) -> str:
 
 def _mark_thresholds(ax: Any, scene: Scene, digits: int) -> None:
     """Their values go in the legend, since two may lie too close for a label each."""
-    cuts, unit = scene.outcome.regions.thresholds, scene.statistic.laws[0].scale
+    cuts, unit = scene.outcome.regions.thresholds, scene.unit
     shown = [place for place in scene.thresholds if scene.low <= place <= scene.high]
     name = "threshold" + "s" * (len(cuts) > 1)
     if len(cuts) <= MOST_LISTED:

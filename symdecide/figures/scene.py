@@ -56,6 +56,11 @@ class Scene:
         self.thresholds = [self.place(t) for t in regions.thresholds if has_thresholds]
         self.low, self.high = self._limits()
 
+    @property
+    def unit(self) -> Formula:
+        """The length that the decimal of a threshold must resolve."""
+        return min((law.scale for law in self.statistic.laws), key=as_float)
+
     def place(self, formula: Formula) -> float:
         return as_float(formula - self.origin)
 

@@ -10,10 +10,10 @@ from symdecide.figures.legends import decimal
 from symdecide.figures.operating import Tests
 from symdecide.figures.scene import Scene, as_float
 from symdecide.notation import as_unicode
+from symdecide.notation.unicode import RAISED
 from symdecide.theory.solution import Solution
 
 MOST_DIGITS = 8  # a curve has no more
-_RAISED = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 
 
 def slider_of(solution: Solution, digits: int) -> Slider:
@@ -61,7 +61,7 @@ def slider_of(solution: Solution, digits: int) -> Slider:
 
 def _written(figures: str) -> str:
     digits, _, exponent = figures.partition("e")
-    power = "×10" + str(int(exponent)).translate(_RAISED) if exponent else ""
+    power = "×10" + str(int(exponent)).translate(RAISED) if exponent else ""
     return (digits.removesuffix(".") + power).replace("-", "−")
 
 
@@ -83,8 +83,8 @@ def _swept_stops(scene: Scene, tests: Tests, digits: int) -> list[Stop]:
     shift = -as_float(scene.origin) if sweep.centre is None else scene.place(sweep.centre)
 
     def shown(place: float) -> str:
-        extra = max(0, int(np.log10(1 + abs(place) / scene.narrowest)))
-        return _written(f"{place:#.{digits + extra}g}")
+        extra = 0 if scene.is_stretched else int(np.log10(1 + abs(place) / scene.narrowest))
+        return _written(f"{place:#.{min(digits + extra, 15)}g}")
 
     stops = []
     for index in np.argsort(curve.threshold[1:-1], kind="stable") + 1:
@@ -112,7 +112,7 @@ def _own_stop(scene: Scene, tests: Tests, digits: int) -> Stop:
     regions, statistic = scene.outcome.regions, scene.statistic
     rule = "always" if regions.decisions == (1,) else "never"
     if regions.thresholds:
-        cuts = {t: decimal(t, digits, statistic.laws[0].scale) for t in regions.thresholds}
+        cuts = {t: decimal(t, digits, scene.unit) for t in regions.thresholds}
         condition = regions.condition(1, statistic.symbol).substitute(cuts)
         rule = as_unicode(condition).replace("  ", " ")
     results = (scene.outcome.results[key] for key in ("p_fa", "p_md", "p_d", "p_error"))

@@ -35,6 +35,7 @@ from symdecide.formula.tree import (
 )
 from symdecide.notation.words import Words, printable
 
+FENCES = {"abs": "||", "norm": "‖‖", "floor": "⌊⌋", "ceil": "⌈⌉"}
 PLAIN_EXPONENTS = range(-4, 9)  # beyond these, a number is shown with a power of ten
 
 

@@ -19,9 +19,8 @@ from symdecide.formula.tree import (
     Symbol,
     whole,
 )
-from symdecide.notation.printer import Binding, Printer, branches, function_name, is_word
+from symdecide.notation.printer import FENCES, Binding, Printer, branches, function_name, is_word
 
-_FENCES = {"abs": "||", "norm": "‖‖", "floor": "⌊⌋", "ceil": "⌈⌉", "ceiling": "⌈⌉"}
 _CHI_SQUARE = {"Qchi2": "Q", "Fchi2": "F", "chi2pdf": "f"}
 _DIGITS = tuple(map(whole, range(1, 10)))
 _OPERATORS = ("ln", "exp")  # they bring their own space
@@ -135,8 +134,8 @@ class Typeset(Printer):
         first, *rest = node.arguments
         if node.name == "sqrt":
             return self.root(self(first))
-        if node.name in _FENCES and not rest:
-            return self.fenced(self(first), is_tall(first), _FENCES[node.name])
+        if node.name in FENCES and not rest:
+            return self.fenced(self(first), is_tall(first), FENCES[node.name])
         if node.name == "choose" and len(rest) == 1:
             return self.matrix([[self(first)], [self(rest[0])]])
         if node.name == "ifless":

@@ -18,13 +18,12 @@ from symdecide.formula.tree import (
     Symbol,
 )
 from symdecide.notation.plain import Plain
-from symdecide.notation.printer import Binding, branches, function_name, is_word
+from symdecide.notation.printer import FENCES, Binding, branches, function_name, is_word
 
-_RAISED = str.maketrans("0123456789-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻")
+RAISED = str.maketrans("0123456789-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻")
 _LOWERED = str.maketrans("0123456789ij", "₀₁₂₃₄₅₆₇₈₉ᵢⱼ")
 _ACCENTS = {"": "", "bar": "\u0304", "hat": "\u0302", "tilde": "\u0303", "prime": "′", "star": "*"}
 _CHI_SQUARE = {"Qchi2": "Qχ²", "Fchi2": "Fχ²", "chi2pdf": "fχ²"}
-_FENCES = {"abs": "||", "norm": "‖‖", "floor": "⌊⌋", "ceil": "⌈⌉", "ceiling": "⌈⌉"}
 
 
 class Unicode(Plain):
@@ -54,7 +53,7 @@ class Unicode(Plain):
         return GREEK.get(name.base, name.base) + _ACCENTS[name.accent] + subscript
 
     def scientific(self, digits: str, exponent: str) -> str:
-        return ("" if digits == "1" else f"{digits}×") + "10" + exponent.translate(_RAISED)
+        return ("" if digits == "1" else f"{digits}×") + "10" + exponent.translate(RAISED)
 
     def factor(self, node: Formula, least: Binding) -> str:
         return "½" if node == HALF else super().factor(node, least)
@@ -95,14 +94,14 @@ class Unicode(Plain):
     def power(self, base: Formula, exponent: Formula) -> str:
         size = exponent.operand if isinstance(exponent, Negative) else exponent
         if isinstance(size, Number) and self(size).isdecimal():
-            return self.operand(base, Binding.ATOM) + self(exponent).translate(_RAISED)
+            return self.operand(base, Binding.ATOM) + self(exponent).translate(RAISED)
         return super().power(base, exponent)
 
     def call(self, node: Call) -> str:
         first, *rest = node.arguments
         is_simple = self.binding(first) == Binding.ATOM and not isinstance(first, Call | Power)
-        if node.name in _FENCES and not rest:
-            return self(first).join(_FENCES[node.name])
+        if node.name in FENCES and not rest:
+            return self(first).join(FENCES[node.name])
         if node.name == "ifless":
             rows = (f"{self(v)} if {self(c)}" if c else self(v) for v, c in branches(node))
             return "{" + "; else ".join(rows) + "}"
