@@ -10,7 +10,24 @@ if TYPE_CHECKING:
     from symdecide.codegen import export
     from symdecide.documents import latex, write
     from symdecide.errors import SymdecideError, SymdecideWarning
-    from symdecide.families.normal import Normal
+    from symdecide.families import (
+        Bernoulli,
+        Binomial,
+        Cauchy,
+        Density,
+        Exponential,
+        Gamma,
+        Geometric,
+        Independent,
+        Laplace,
+        Mixture,
+        Normal,
+        Poisson,
+        Rayleigh,
+        Table,
+        Triangular,
+        Uniform,
+    )
     from symdecide.figures import plot
     from symdecide.formula.special import Q, Qinv
     from symdecide.homework import check
@@ -28,14 +45,29 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 
 __all__ = [
+    "Bernoulli",
+    "Binomial",
+    "Cauchy",
     "Classifier",
+    "Density",
+    "Exponential",
+    "Gamma",
+    "Geometric",
+    "Independent",
+    "Laplace",
+    "Mixture",
     "Normal",
+    "Poisson",
     "Problem",
     "Q",
     "Qinv",
+    "Rayleigh",
     "Solution",
     "SymdecideError",
     "SymdecideWarning",
+    "Table",
+    "Triangular",
+    "Uniform",
     "bounds",
     "check",
     "erm",
@@ -51,9 +83,9 @@ __all__ = [
     "write",
 ]
 
+# The distributions are all in `families`.
 _HOMES = {
     "Classifier": "numeric.classifier",
-    "Normal": "families.normal",
     "Problem": "problems.problem",
     "Q": "formula.special",
     "Qinv": "formula.special",
@@ -83,7 +115,8 @@ def __dir__() -> list[str]:
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> Any:
-        if name not in _HOMES:
+        if name not in __all__:
             raise AttributeError(f"module 'symdecide' has no attribute '{name}'")
-        globals()[name] = getattr(import_module(f"symdecide.{_HOMES[name]}"), name)
+        home = _HOMES.get(name, "families")
+        globals()[name] = getattr(import_module(f"symdecide.{home}"), name)
         return globals()[name]
