@@ -8,12 +8,24 @@ from timing import best_seconds, report
 import symdecide as sd
 
 RANDOM = np.random.default_rng(0)
+
+
+def measured(size: int) -> sd.Normal:
+    mixing = RANDOM.normal(size=(size, size))
+    return sd.Normal(RANDOM.normal(size=size), mixing @ mixing.T / size + np.eye(size))
+
+
+PLANE = "N([0, 0], [[1, 0], [0, 1]])"
 PROBLEMS = {
     "one threshold": (sd.Problem("N(0, 1)", "N(2, 1)", priors=[0.7, 0.3]), ()),
     "two thresholds": (sd.Problem("N(0, 1)", "N(1, 4)"), ()),
     "four classes": (sd.Problem(*(f"N({mean}, 1)" for mean in (-3, -1, 1, 3))), ()),
     "mean of 10": (sd.Problem("N(0, 1)", "N(1, 1)", samples=10), (10,)),
     "energy of 10": (sd.Problem("N(0, 1)", "N(1, 3)", samples=10), (10,)),
+    "a line in the plane": (sd.Problem(PLANE, "N([1, 2], [[1, 0], [0, 1]])"), (2,)),
+    "a conic in the plane": (sd.Problem(PLANE, "N([1, 2], [[2, 1], [1, 3]])"), (2,)),
+    "20 components": (sd.Problem(measured(20), measured(20)), (20,)),
+    "three classes of 20": (sd.Problem(measured(20), measured(20), measured(20)), (20,)),
 }
 
 

@@ -99,6 +99,23 @@ def test_the_floats_beside_a_threshold_are_decided_exactly(threshold, relation):
         assert decide(x) == (Fraction(x) > threshold or (relation == ">=" and x == threshold))
 
 
+@pytest.mark.parametrize("ties", [0, 1])
+def test_a_vector_on_the_boundary_is_a_tie(ties):
+    decide = module_of("N([0, 0], [[2, 1], [1, 2]])", "N([1, 1], [[2, 1], [1, 2]])", ties=ties)[
+        "decide"
+    ]
+    on_the_line = [[0.5, 0.5], [0.25, 0.75], [-1e15, 1e15 + 1], [1, 0]]
+    assert decide([*on_the_line, [1, 1e-300], [1, -1e-300]]).tolist() == [ties] * 4 + [1, 0]
+
+
+def test_a_linear_discriminant_in_floats_matches_the_densities():
+    means, covariance = np.array([[0.0] * 6, np.linspace(0.1, 1, 6)]), np.eye(6) + 0.3
+    llr = module_of(*(sd.Normal(mean, covariance) for mean in means))["llr"]
+    x = np.random.default_rng(0).normal(size=(4, 3, 6))
+    low, high = (stats.multivariate_normal.logpdf(x, mean, covariance) for mean in means)
+    assert llr(x) == pytest.approx(high - low, abs=1e-12)
+
+
 def test_the_header_states_the_problem_and_the_rule():
     source = source_of(*PAIR, priors=[0.7, 0.3], names=["noise", "signal"], title="Radar")
     for line in ("Radar", "H1: x ~ N(2, 1)", "priors: 0.7, 0.3", "Decide 1 (signal) if x > t"):

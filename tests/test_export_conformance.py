@@ -16,6 +16,13 @@ from symdecide.codegen.running import Request, run
 
 HOSTILE_TITLE = 'a */ /* b ??/\n%{\r"""\u2028 coding: utf-7 \u202e\0 </script> σ \\'
 PAIR = "N(mu0, sigma0^2)", "N(mu1, sigma1^2)"
+RANDOM = np.random.default_rng(0)
+
+
+def measured():
+    """A class of five components, in floats."""
+    mixing = RANDOM.normal(size=(5, 5))
+    return sd.Normal(RANDOM.normal(size=5), mixing @ mixing.T + np.eye(5))
 
 
 def problem(*hypotheses, at=(), **keys):
@@ -68,6 +75,16 @@ PROBLEMS = {
     ),
     "root with symbols": problem(
         "N(0, 1)", "N(m, 4)", rule="minimax", costs="0, 3; 1, 0", at=[(40.5,)]
+    ),
+    "exact vectors": problem(
+        "N([1e9, 0.1], [[1, 0], [0, 1]])", "N([1e9 + 1, 1], [[1, 0.5], [0.5, 3]])"
+    ),
+    "vectors with symbols": problem(
+        "N([0, 0], [[1, r], [r, 1]])", "N([1, 2], [[1, r], [r, 1]])", priors="p, 1 - p"
+    ),
+    "measured vectors": problem(measured(), measured(), alpha=0.01),
+    "three vector classes": problem(
+        measured(), measured(), measured(), costs="0,1,4; 1,0,1; 3,1,0; .4,.4,.4"
     ),
     "reject with symbols": problem(
         "N(-1, s^2)", "N(1, s^2)", costs="0,1; 1,0; c,c", assume="c > 0"
@@ -129,8 +146,6 @@ def test_every_worked_problem_exports(root, program_path):
     program_path("node")
     for path in sorted((root / "derivations").glob("*.toml")):
         solution = sd.solve(sd.load(path))
-        if solution._model.is_vector:
-            continue
         setting = setting_of(solution)
         program = describe(solution, setting)
         assert all("decide" in backend(program).source() for backend in BACKENDS.values())

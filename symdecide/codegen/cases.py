@@ -73,36 +73,26 @@ class Setting:
         scope.refuse(code.is_nan(which), "the derivation has no case for these parameters")
         return scope, which
 
-    def branches(self, scope: Scope, which: Expression) -> Iterator[tuple[Case, Scope]]:
-        """Each case with the body of its branch, which is closed when the next is asked for."""
-        for index, case in enumerate(self.cases):
-            inner = scope.inner(case.outcome.facts)
-            yield case, inner
-            if self.cases[1:] and inner.statements:
-                words = " and ".join(map(as_plain, case.conditions))
-                test = operation("==", which, index)
-                scope.statements.append(code.When(test, tuple(inner.statements), words))
-            else:
-                scope.statements += [
-                    code.Let(s.target, s.value) if isinstance(s, code.Update) else s
-                    for s in inner.statements
-                ]
-
     def by_cases(
         self,
         scope: Scope,
         which: Expression,
         find: Callable[[Scope, Case], list[Expression]],
         defaults: Sequence[Expression],
+        wish: str,
     ) -> tuple[Expression, ...]:
         """The values that `find` gives in the case that holds, and the defaults beyond them."""
         if not self.cases[1:]:
             scope.facts = self.cases[0].outcome.facts
             return tuple(find(scope, self.cases[0]))
-        results = [scope.let(f"entry{place}", value) for place, value in enumerate(defaults)]
-        for case, inner in self.branches(scope, which):
-            values = find(inner, case)
-            inner.statements += map(code.Update, results, values)
+        names = [f"{wish}{place}" if defaults[1:] else wish for place in range(len(defaults))]
+        results = list(map(scope.let, names, defaults))
+        for index, case in enumerate(self.cases):
+            inner = scope.inner(case.outcome.facts)
+            updates = list(map(code.Update, results, find(inner, case)))
+            if body := (*inner.statements, *updates):
+                words = " and ".join(map(as_plain, case.conditions))
+                scope.statements.append(code.When(operation("==", which, index), body, words))
         return tuple(results)
 
 

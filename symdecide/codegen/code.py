@@ -50,7 +50,7 @@ class Var(Expression):
 
 @dataclass(frozen=True)
 class Table(Expression):
-    """A constant matrix, which is written out once."""
+    """A constant matrix, which is written out once, for a helper of the template to read."""
 
     name: str
     rows: tuple[tuple[float, ...], ...]
@@ -77,10 +77,10 @@ class Apply(Expression):
 
 @dataclass(frozen=True)
 class Item(Expression):
-    """An entry of a list, a row or a table. Places count from 0."""
+    """An entry of a list or a row. Places count from 0."""
 
-    holder: Var | Table
-    place: tuple[Expression, ...]
+    holder: Var
+    place: int
     kind: Kind = "real"
 
 
@@ -180,7 +180,7 @@ def whole(number: int) -> Num:
 
 
 def item(holder: Var, place: int) -> Item:
-    return Item(holder, (whole(place),), "real" if holder.kind == "row" else holder.kind)
+    return Item(holder, place, "real" if holder.kind == "row" else holder.kind)
 
 
 def _node(value: Expression | float) -> Expression:

@@ -239,7 +239,8 @@ class Scope:
         return helper_call(HELPERS[node.name], *map(lower, node.arguments))
 
     def _root(self, node: Call) -> Var:
-        variables = {name: v for name, v in self.variables.items() if name != tree.X.name}
+        names = {symbol.name for symbol in node.value.free_symbols}
+        variables = {name: v for name, v in self.variables.items() if name in names}
         if node not in self.private:
             scope = Scope(variables, self.private, self.facts)
             result = root_search(scope, node)

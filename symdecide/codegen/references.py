@@ -1,10 +1,13 @@
 """What exported code should give for a problem in numbers, according to the library."""
 
+import math
 from collections.abc import Iterator
+from dataclasses import dataclass
 from fractions import Fraction
 
 import numpy as np
 import sympy as sp
+from scipy import special
 
 from symdecide.codegen.lowering import nearest
 from symdecide.errors import UnsupportedError
@@ -15,6 +18,8 @@ from symdecide.numeric.classifier import Classifier
 from symdecide.reasoning.facts import Facts
 from symdecide.theory.observation import decision_at
 from symdecide.theory.solution import Solution
+from symdecide.theory.vectors.matrices import components
+from symdecide.theory.vectors.numbers import exact_laws, vector_laws
 
 MOST_SAMPLES = 10_000
 
@@ -74,39 +79,40 @@ class Reference:
         yield from ()
 
 
-class _Scalars(Reference):
+class _Observed(Reference):
+    """A subclass draws observations."""
+
     def __init__(self, solution: Solution) -> None:
         super().__init__(solution)
-        self.classifier, self.samples = Classifier(solution), int(self.model.samples.value)
-        if self.samples > MOST_SAMPLES:
+        self.classifier, self.width = Classifier(solution), int(self.model.samples.value)
+        if self.width > MOST_SAMPLES:
             raise UnsupportedError(f"--verify takes up to {MOST_SAMPLES:,} samples a decision")
 
-    def _drawn(
-        self, random: np.random.Generator, truth: int, count: int, spread: float = 1
-    ) -> Floats:
-        law = self.model.laws[truth]
-        location, scale = _floats(law.location, law.scale)
-        shape = (count, self.samples) if self.samples > 1 else (count,)
-        return location + spread * scale * random.standard_normal(shape)
+    def drawn(self, random: np.random.Generator, truth: int, count: int, spread: int = 1) -> Floats:
+        raise NotImplementedError
+
+    def is_resolved(self, truth: int) -> bool:
+        """Whether floats are fine enough for draws to have the exact rates."""
+        return True
 
     def points(self, random: np.random.Generator) -> Floats:
         truths = range(len(self.model.laws))
-        ordinary = [self._drawn(random, j, 10, spread) for j in truths for spread in (1, 10)]
-        if self.samples == 1:
-            edges = _with_neighbours(_floats(*self.outcome.regions.thresholds))
-            return np.concatenate([*ordinary, edges[np.isfinite(edges)]])
-        return np.concatenate(ordinary)
+        ordinary = np.concatenate([self.drawn(random, j, 10, s) for j in truths for s in (1, 10)])
+        if ordinary.ndim > 1:
+            return ordinary
+        edges = _with_neighbours(_floats(*self.outcome.regions.thresholds))
+        return np.concatenate([ordinary, edges[np.isfinite(edges)]])
 
     def borderline(self, points: Floats, halvings: int) -> Floats:
         """Pairs of rows that get different actions, brought together by bisection."""
-        actions = self.classifier.predict(points)
+        actions = self.at("decide", points)
         changes = np.flatnonzero(actions[1:] != actions[:-1])[:3]
-        if points.ndim == 1 or points[0].size > 100 or not len(changes):
+        if points.ndim == 1 or self.width > 100 or not len(changes):
             return points[:0]
         left, right = points[changes], points[changes + 1]
         for _ in range(halvings):
             middle = (left + right) / 2
-            stays = (self.classifier.predict(middle) == actions[changes])[:, None]
+            stays = (self.at("decide", middle) == actions[changes])[:, None]
             left, right = np.where(stays, middle, left), np.where(stays, right, middle)
         return np.concatenate([left, right])
 
@@ -117,13 +123,70 @@ class _Scalars(Reference):
     def draws(
         self, random: np.random.Generator, count: int, most_numbers: int
     ) -> Iterator[tuple[Floats, Floats]]:
-        count = min(count, most_numbers // (self.samples * len(self.model.laws)))
-        for truth, law in enumerate(self.model.laws):
-            location, scale = _floats(law.location, law.scale)
-            if count and np.spacing(abs(location)) < 1e-5 * scale:  # else floats are too coarse
-                rates = _floats(*(row[truth] for row in self.outcome.confusion))
-                yield self._drawn(random, truth, count), rates
+        count = min(count, most_numbers // (self.width * len(self.model.laws)))
+        for truth in filter(self.is_resolved, range(len(self.model.laws) * bool(count))):
+            rates = _floats(*(row[truth] for row in self.outcome.confusion))
+            yield self.drawn(random, truth, count), rates
+
+
+class _Gaussians(_Observed):
+    def drawn(self, random: np.random.Generator, truth: int, count: int, spread: int = 1) -> Floats:
+        law = self.model.laws[truth]
+        location, scale = _floats(law.location, law.scale)
+        shape = (count, self.width) if self.width > 1 else (count,)
+        return location + spread * scale * random.standard_normal(shape)
+
+    def is_resolved(self, truth: int) -> bool:
+        location, scale = _floats(self.model.laws[truth].location, self.model.laws[truth].scale)
+        return bool(np.spacing(abs(location)) < 1e-5 * scale)
+
+
+class _Vectors(_Observed):
+    """The classifier works in floats. For two exact classes, their ratio is the reference."""
+
+    def __init__(self, solution: Solution) -> None:
+        super().__init__(solution)
+        self.laws = [law.floats() for law in vector_laws(self.model.laws)]
+        self.width = len(self.laws[0][0])
+        self.ratio = self.outcome.results.get("llr") if exact_laws(self.model.laws) else None
+
+    def drawn(self, random: np.random.Generator, truth: int, count: int, spread: int = 1) -> Floats:
+        mean, covariance = self.laws[truth]
+        root = np.linalg.cholesky(covariance)
+        return mean + math.sqrt(spread) * random.standard_normal((count, self.width)) @ root.T
+
+    def is_resolved(self, truth: int) -> bool:
+        mean, covariance = self.laws[truth]
+        return bool((np.spacing(abs(mean)) < 1e-5 * np.sqrt(np.diag(covariance))).all())
+
+    def borderline(self, points: Floats, halvings: int) -> Floats:
+        return super().borderline(points, halvings if self.ratio else 24)
+
+    def at(self, name: str, points: Floats) -> Floats:
+        if self.ratio is None:
+            return super().at(name, points)
+        symbols = [symbol.value for symbol in components(self.width)]
+        places = (dict(zip(symbols, map(sp.Rational, row), strict=True)) for row in points)
+        ratios = [self.ratio.value.xreplace(place) for place in places]
+        if name == "decide":
+            regions = self.outcome.regions
+            return np.array([decision_at(Facts(), regions, _Exact(r)) for r in ratios], float)
+        values = np.array([nearest(ratio).value for ratio in ratios])
+        if name == "llr":
+            return values
+        with np.errstate(divide="ignore"):
+            odds = values + np.diff(np.log(_floats(*self.model.priors)))
+        return special.expit(np.stack([-odds, odds], axis=1))
+
+
+@dataclass(frozen=True)
+class _Exact(Formula):
+    number: sp.Expr
+
+    def _evaluate(self) -> sp.Expr:
+        return self.number
 
 
 def reference_for(solution: Solution) -> Reference:
-    return _Scalars(solution) if solution._model.laws else Reference(solution)
+    model = solution._model
+    return (_Vectors if model.is_vector else _Gaussians if model.laws else Reference)(solution)

@@ -152,8 +152,11 @@ def _scored(trial: Trial, found: Floats | None, level: float) -> tuple[int, int,
     is_same = (values == expected) | (np.isnan(expected) & np.isnan(values) & (found is not None))
     if trial.request.name in ("decide", "decisions"):
         return len(expected), int((~is_same).sum()), None
+    # Over a row, the ratio is a sum whose terms may cancel.
+    is_sum = trial.request.name == "llr" and trial.request.arguments[0].ndim > 1
     with np.errstate(all="ignore"):
-        errors = np.where(is_same, 0, abs(values - expected) / (abs(expected) + FLOOR / TOLERANCE))
+        size = abs(expected) + (1 if is_sum else FLOOR / TOLERANCE)
+        errors = np.where(is_same, 0, abs(values - expected) / size)
     errors = np.nan_to_num(errors, nan=1.0, posinf=1.0)
     return len(expected), int((errors > TOLERANCE).sum()), float(errors.max(initial=0))
 

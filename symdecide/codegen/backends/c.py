@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from symdecide.codegen import code
 from symdecide.codegen.backends.base import Backend, Job
-from symdecide.codegen.code import Apply, Expression, Item, Num, Routine, Table, Var
+from symdecide.codegen.code import Apply, Expression, Num, Routine, Table, Var
 
 _SAME = ("atan2", "cos", "exp", "expm1", "floor", "log1p", "sin", "sqrt")
 _WORDS = """auto break case char const continue default do double else enum extern float for goto if
@@ -52,9 +52,6 @@ class C(Backend):
 
     def digits(self, value: float) -> str:
         return repr(value)
-
-    def item(self, item: Item) -> str:
-        return self.show(item.holder) + "".join(f"[{self.show(at)}]" for at in item.place)
 
     def _type(self, kind: code.Kind) -> str:
         return (
@@ -111,9 +108,8 @@ class C(Backend):
         return [*self.comment(routine.summary), opening + " {", *self.indented(body), "}"]
 
     def table_definition(self, name: str, table: Table) -> list[str]:
-        rows = [f"{{{self.listed(map(Num, row))}}}," for row in table.rows]
-        size = f"[{len(table.rows)}][{len(table.rows[0])}]"
-        return [f"static const double {name}{size} = {{", *self.indented(rows), "};"]
+        rows = [self.listed(map(Num, row)) + "," for row in table.rows]
+        return [f"static const double {name}[] = {{", *self.indented(rows), "};"]
 
     def job(self, job: Job) -> str:
         routine, size = job.routine, math.prod(job.routine.shape)

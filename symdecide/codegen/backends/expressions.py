@@ -31,8 +31,8 @@ class Expressions(ABC):
     def table(self, table: Table) -> str:
         """The name of a table, which is then included in the file."""
 
-    @abstractmethod
-    def item(self, item: Item) -> str: ...
+    def item(self, item: Item) -> str:
+        return f"{self.show(item.holder)}[{item.place}]"
 
     def digits(self, value: float) -> str:
         """A finite number that is not negative."""

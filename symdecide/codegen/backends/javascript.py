@@ -4,7 +4,7 @@ from typing import ClassVar
 
 from symdecide.codegen import code
 from symdecide.codegen.backends.base import Backend, Job
-from symdecide.codegen.code import Item, Num, Routine, Table, Var
+from symdecide.codegen.code import Num, Routine, Table, Var
 
 _SAME = ("abs", "atan2", "cos", "exp", "expm1", "floor", "log1p", "sin", "sqrt")
 _WORDS = """arguments await break case catch class const continue debugger default delete do else
@@ -43,9 +43,6 @@ class JavaScript(Backend):
 
     def private(self, name: str) -> str:
         return f"_{name}"
-
-    def item(self, item: Item) -> str:
-        return self.show(item.holder) + "".join(f"[{self.show(at)}]" for at in item.place)
 
     def declaration(self, target: Var) -> str:
         statements = (n for n in code.nodes(self.routine.body) if getattr(n, "target", 0) == target)

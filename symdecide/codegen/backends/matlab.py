@@ -6,7 +6,7 @@ A function file shows only one function. So the file is a script that defines a 
 from typing import ClassVar
 
 from symdecide.codegen.backends.base import Backend, Job
-from symdecide.codegen.code import Expression, Item, Num, Routine, Table, Var, whole
+from symdecide.codegen.code import Expression, Item, Num, Routine, Table, Var
 
 _SAME = ("abs", "atan2", "cos", "exp", "expm1", "floor", "power", "sin")
 _WORDS = """break case catch classdef continue else elseif end for function global if otherwise
@@ -60,16 +60,8 @@ class Matlab(Backend):
         return super().table(table) + "()"
 
     def item(self, item: Item) -> str:
-        holder, place = item.holder, [self.show(whole(1) + at) for at in item.place]
-        if isinstance(item.place[0], Num):
-            place[0] = str(int(item.place[0].value) + 1)
-        if isinstance(holder, Table):
-            return f"{self.helper('entry')}({self.show(holder)}, {', '.join(place)})"
-        return (
-            f"{self.show(holder)}(:, {place[0]})"
-            if holder.kind == "row"
-            else f"{self.show(holder)}{{{place[0]}}}"
-        )
+        pattern = "{}(:, {})" if item.holder.kind == "row" else "{}{{{}}}"
+        return pattern.format(self.show(item.holder), item.place + 1)
 
     def exports(self) -> str:
         lines = []
@@ -88,7 +80,7 @@ class Matlab(Backend):
         return [*self.comment(routine.summary), opening, *self.indented(body), "end"]
 
     def table_definition(self, name: str, table: Table) -> list[str]:
-        rows = [f"[{self.listed(map(Num, row))}];" for row in table.rows]
+        rows = [self.listed(map(Num, row)) + ";" for row in table.rows]
         body = [
             "persistent table;",
             "if isempty(table)",

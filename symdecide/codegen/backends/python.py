@@ -5,7 +5,7 @@ import keyword
 from typing import ClassVar
 
 from symdecide.codegen.backends.base import Backend, Job
-from symdecide.codegen.code import Apply, Expression, Item, Num, Operation, Routine, Table
+from symdecide.codegen.code import Apply, Expression, Num, Operation, Routine, Table
 
 _SAME = ("abs", "cos", "exp", "expm1", "floor", "log1p", "power", "sin", "sqrt", "where", "any")
 
@@ -46,9 +46,6 @@ class Python(Backend):
     def continuation(self, before: str) -> str:
         is_bracketed = sum(map(before.count, "([")) > sum(map(before.count, ")]"))
         return "" if is_bracketed else " \\"
-
-    def item(self, item: Item) -> str:
-        return self.show(item.holder) + "".join(f"[{self.show(at)}]" for at in item.place)
 
     def wide_operation(self, node: Operation) -> tuple[str, int]:
         """Wide numbers have operators here, which take a float on their right as it is."""

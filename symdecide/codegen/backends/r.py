@@ -4,7 +4,7 @@ import math
 from typing import ClassVar
 
 from symdecide.codegen.backends.base import Backend, Job
-from symdecide.codegen.code import Item, Num, Routine, Table, Var, whole
+from symdecide.codegen.code import Item, Num, Routine, Table
 
 _SAME = ("abs", "atan2", "cos", "exp", "expm1", "floor", "log1p", "sin", "sqrt")
 _WORDS = """if else repeat while function for in next break TRUE FALSE NULL Inf NaN NA T F pi gamma
@@ -52,12 +52,8 @@ class R(Backend):
         return value.hex()
 
     def item(self, item: Item) -> str:
-        holder, place = item.holder, [self.show(whole(1) + at) for at in item.place]
-        if isinstance(item.place[0], Num):
-            place[0] = str(int(item.place[0].value) + 1)
-        if isinstance(holder, Var) and holder.kind != "row":
-            return f"{self.show(holder)}[[{place[0]}]]"
-        return f"{self.show(holder)}[{', ' * (holder.kind == 'row')}{', '.join(place)}]"
+        pattern = "{}[, {}]" if item.holder.kind == "row" else "{}[[{}]]"
+        return pattern.format(self.show(item.holder), item.place + 1)
 
     def definition(self, routine: Routine, is_public: bool) -> list[str]:
         results, arguments = self.listed(routine.results), self.listed(routine.arguments)

@@ -11,11 +11,16 @@ from symdecide.theory.solution import Solution
 
 def describe(solution: Solution, setting: Setting) -> Program:
     """The solution as routines in no particular language."""
-    if not all(isinstance(law, Gaussian) for law in solution._model.laws):
-        raise UnsupportedError("only problems with scalar Gaussian hypotheses can be exported")
-    if setting.model.laws:
+    model = setting.model
+    if not model.laws:
+        public = beliefs.routines(setting)
+    elif model.is_vector:
+        from symdecide.codegen.routines import vectors  # it needs SciPy
+
+        public = [*vectors.routines(setting), *rates.routines(setting)]
+    elif all(isinstance(law, Gaussian) for law in model.laws):
         public = [rule.decide(setting), *evidence.routines(setting)]
         public += [*rule.listings(setting), *rates.routines(setting)]
     else:
-        public = beliefs.routines(setting)
+        raise UnsupportedError("only problems with Gaussian hypotheses can be exported")
     return Program(header(solution, setting), tuple(public), tuple(setting.private.values()))

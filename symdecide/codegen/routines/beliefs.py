@@ -8,7 +8,7 @@ import sympy as sp
 from symdecide.codegen import code
 from symdecide.codegen.cases import Setting
 from symdecide.codegen.code import Expression, Num, Routine, Var, operation, where, widened
-from symdecide.codegen.lowering import Scope, compared
+from symdecide.codegen.lowering import Scope
 from symdecide.codegen.routines import rule
 from symdecide.codegen.routines.data import checked
 from symdecide.formula.tidy import tidy
@@ -25,7 +25,8 @@ def routines(setting: Setting) -> list[Routine]:
     below, above = ("<=", ">=") if is_open else ("<", ">")
     outside = operation("or", operation(below, belief, 0), operation(above, belief, 1))
     scope.refuse(outside, f"belief must lie {'strictly ' * is_open}between 0 and 1")
-    return [rule.decision_routine(setting, scope, which, belief), *rule.listings(setting)]
+    decide = rule.decision_routine(setting, scope, which, belief, rule.passed_by_statistic)
+    return [decide, *rule.listings(setting)]
 
 
 def _least_loss(setting: Setting) -> Routine:
@@ -48,12 +49,7 @@ def _least_loss(setting: Setting) -> Routine:
     ]
     undefined = code.joined("or", list(map(code.is_nan, losses)))
     scope.refuse(undefined, "an expected cost is infinite both ways")
-    action, least = scope.let("action", code.whole(0)), scope.let("least", losses[0])
-    for index, loss in enumerate(losses[1:], 1):
-        is_better = scope.let("is_better", compared(loss, "<", least))
-        scope.statements.append(code.Let(action, where(is_better, code.whole(index), action)))
-        if index < len(losses) - 1:
-            scope.statements.append(code.Let(least, where(is_better, loss, least)))
+    action = rule.least(scope, dict(enumerate(losses)))
     summary = "The index of the action of least expected cost. A tie goes to the first."
     arguments = (belief, *setting.arguments)
     return Routine("decide", summary, arguments, tuple(scope.statements), (action,))

@@ -14,28 +14,40 @@ from symdecide.theory.solution import Solution
 
 def header(solution: Solution, setting: Setting) -> tuple[str, ...]:
     lines = [solution._title, "", *_problem(solution, setting), "", "The rule"]
-    statistic = setting.cases[0].outcome.statistic
-    if not setting.model.laws and len(setting.model.priors) > 2:
-        lines.append(
-            "  `belief` holds the probability of each state. Take the least expected cost."
-        )
-        return tuple(lines)
-    if not statistic.laws:
+    model = setting.model
+    if not model.laws and len(model.priors) > 2:
+        return (*lines, "  `belief` has each state's probability. Take the least expected cost.")
+    if not model.laws:
         lines.append("  `belief` is the probability of the second state.")
-    for case in setting.cases:
-        if case.conditions:
-            lines.append(f"  If {' and '.join(map(as_plain, case.conditions))}:")
-        lines += ["  " * (1 + bool(case.conditions)) + line for line in _rule(setting, case)]
+    if model.is_vector and len(model.laws) > 2:
+        best = {"ml": "the class of greatest density", "map": "the class of greatest posterior"}
+        lines.append(f"  Decide {best.get(model.rule, 'the action of least expected cost')}.")
+    else:
+        lines += ["  The thresholds cut L, the log-likelihood ratio."] * model.is_vector
+        for case in setting.cases:
+            if case.conditions:
+                lines.append(f"  If {' and '.join(map(as_plain, case.conditions))}:")
+            lines += ["  " * (1 + bool(case.conditions)) + line for line in _rule(setting, case)]
+    return (*lines, *_cautions(solution, setting))
+
+
+def _cautions(solution: Solution, setting: Setting) -> Iterator[str]:
     if setting.has_rough_thresholds:
-        lines.append("  The threshold is found to about 13 digits.")
-    return tuple(lines)
+        yield "  The threshold is found to about 13 digits."
+    if not all(case.outcome.confusion for case in setting.cases) and setting.model.laws:
+        yield "  The error probabilities have no closed form. With `values` they are exported too."
+    elif (errors := getattr(solution, "_cell_errors", None)) is not None:
+        yield f"  The error probabilities are estimates, each within {errors.max():.1e} or so."
+    elif solution.accuracy is not None and solution.accuracy < 15:
+        yield f"  The error probabilities are right to {solution.accuracy} significant digits."
 
 
 def _problem(solution: Solution, setting: Setting) -> Iterator[str]:
     model, table = setting.model, solution.problem.to_dict()
     yield "The problem"
     stated = table.get("hypotheses") or [as_plain(law.written()) for law in model.laws]
-    yield from (f"  H{index}: x ~ {law}" for index, law in enumerate(stated))
+    for index, law in enumerate(stated):
+        yield f"  H{index}: x ~ {law if len(law) < 400 else law[:60] + ' ...)'}"
     for key, entry in table.items():
         if key not in ("title", "hypotheses", "roc", "observed"):
             yield f"  {key}: {_listed(entry)}"
@@ -56,7 +68,7 @@ def _listed(entry: object, joint: str = ", ") -> str:
 
 def _rule(setting: Setting, case: Case) -> Iterator[str]:
     regions, statistic, names = case.outcome.regions, case.outcome.statistic, setting.model.names
-    variable = statistic.symbol if statistic.laws else Symbol("belief")
+    variable = statistic.symbol if setting.model.laws else Symbol("belief")
     for action in dict.fromkeys(regions.decisions):
         label = f"{action} ({names[action]})" if action < len(names) else str(action)
         if regions.thresholds:
@@ -77,7 +89,7 @@ def _defined(quantity: Named) -> str:
         if definition.value.free_symbols:
             return f"{label} is the root of an equation, found numerically."
         return f"{label} = {_decimal(definition)}..."
-    if definition.value.free_symbols or definition.value.is_Rational:
+    if definition.value.free_symbols or definition.value.is_Number:
         return f"{label} = {as_plain(definition)}"
     return f"{label} = {as_plain(definition)} = {_decimal(definition)}..."
 

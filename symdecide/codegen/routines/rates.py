@@ -24,6 +24,8 @@ _CELLS = {"p_fa": (1, 0), "p_md": (0, 1), "p_d": (1, 1)}
 def routines(setting: Setting) -> list[Routine]:
     model, outcome = setting.model, setting.cases[0].outcome
     shape = len(model.costs), len(model.laws)
+    if not all(case.outcome.confusion for case in setting.cases):
+        return []
     found = []
     for name, summary in SUMMARIES.items():
         if name in _CELLS and len(model.laws) != 2:
@@ -67,7 +69,7 @@ def _cell_routine(setting: Setting, places: Sequence[tuple[int, int]]) -> Routin
 
     scope = setting.scope()
     which = scope.variable("which")
-    results = setting.by_cases(scope, which, cells, [code.NAN] * len(places))
+    results = setting.by_cases(scope, which, cells, [code.NAN] * len(places), "cell")
     results = tuple(r if isinstance(r, code.Var | Num) else scope.let("cell", r) for r in results)
     words = "a probability is beyond the reach of floats for these parameters"
     scope.refuse(code.is_nan(code.joined("+", results)), words)
@@ -79,14 +81,12 @@ def _cell_routine(setting: Setting, places: Sequence[tuple[int, int]]) -> Routin
 
 def _cell(scope: Scope, case: Case, action: int, truth: int) -> Expression:
     """The derivation's formula, unless it subtracts tails on a side that may not suit."""
-    derived, law = case.outcome.confusion[action][truth], case.outcome.statistic.laws[truth]
+    derived, laws = case.outcome.confusion[action][truth], case.outcome.statistic.laws
     spans = case.outcome.regions.spans(action)
-    if (
-        not derived.value.free_symbols
-        or all(None in span for span in spans)
-        or derived.value.is_Symbol
-    ):
+    is_direct = not derived.value.free_symbols or derived.value.is_Symbol
+    if is_direct or not laws or all(None in span for span in spans):
         return scope.plain(derived)
+    law = laws[truth]
     masses: list[Formula] = []
     for low, high in spans:
         if low and high:

@@ -1,7 +1,7 @@
 """`decide`, `thresholds` and `decisions`, for a rule that cuts one statistic."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import pairwise
 
 import sympy as sp
@@ -20,43 +20,51 @@ from symdecide.theory.outcome import Regions
 _UNSURE = "a threshold is beyond the reach of floats for these parameters"
 
 
+Passed = Callable[[Scope, Case, Var], list[Expression]]  # for each threshold: is x to its right?
+
+
 def decide(setting: Setting) -> Routine:
     data = observation(setting)
     scope, which = checked(setting, data, setting.model.samples)
-    return decision_routine(setting, scope, which, data)
+    return decision_routine(setting, scope, which, data, passed_by_statistic)
 
 
-def decision_routine(setting: Setting, scope: Scope, which: Expression, data: Var) -> Routine:
-    if setting.parameters:
-        action: Expression = scope.variable("action", "int")
-        assert isinstance(action, Var)
-        if setting.cases[1:]:
-            scope.statements.append(code.Let(action, code.whole(-1)))
-        for case, inner in setting.branches(scope, which):
-            chosen = _action(inner, case, data)
-            inner.statements.append(code.Update(action, chosen))
-    else:
-        action = _action(scope, setting.cases[0], data)
-    arguments = (data, *setting.arguments)
-    return Routine(
-        "decide", "The index of the action.", arguments, tuple(scope.statements), (action,)
-    )
+def decision_routine(
+    setting: Setting, scope: Scope, which: Expression, data: Var, passed: Passed
+) -> Routine:
+    def chosen(inner: Scope, case: Case) -> list[Expression]:
+        regions = case.outcome.regions
+        return [_stepped(regions, passed(inner, case, data) if regions.thresholds else [])]
+
+    action = setting.by_cases(scope, which, chosen, [code.whole(-1)], "action")
+    arguments, body = (data, *setting.arguments), tuple(scope.statements)
+    return Routine("decide", "The index of the action.", arguments, body, action)
 
 
-def _action(scope: Scope, case: Case, data: Var) -> Expression:
+def passed_by_statistic(scope: Scope, case: Case, data: Var) -> list[Expression]:
     regions, count = case.outcome.regions, case.model.samples
     cuts, summand = regions.thresholds, case.outcome.statistic.summand or X
-    if not cuts:
-        return code.whole(regions.decisions[0])
     if data.kind != "row":
-        return _stepped(regions, _passed(scope, data, cuts, regions))
+        return passed_thresholds(scope, data, cuts, regions)
     if summand.value == (X / count).value:  # a sum is exact where a mean is not
         cuts, summand = tuple(count * cut for cut in cuts), X
-    value = statistic(scope, summand, cuts, data, count)
-    return _stepped(regions, _passed(scope, value, cuts, regions))
+    return passed_thresholds(scope, statistic(scope, summand, cuts, data, count), cuts, regions)
 
 
-def _passed(
+def least(scope: Scope, losses: Mapping[int, Var]) -> Var:
+    """The first action whose loss is least."""
+    (first, loss), *others = losses.items()
+    action = scope.let("action", code.whole(first))
+    best = scope.let("least", loss) if others[1:] else loss
+    for index, loss in others:
+        is_better = scope.let("is_better", compared(loss, "<", best))
+        scope.statements.append(code.Let(action, code.where(is_better, code.whole(index), action)))
+        if index != others[-1][0]:
+            scope.statements.append(code.Let(best, code.where(is_better, loss, best)))
+    return action
+
+
+def passed_thresholds(
     scope: Scope, value: Var, cuts: Sequence[Formula], regions: Regions
 ) -> list[Expression]:
     """For each threshold, whether the value belongs to its right."""
@@ -111,14 +119,10 @@ def _stepped(regions: Regions, passed: Sequence[Expression]) -> Expression:
     for (left, right), test in zip(pairwise(regions.decisions), passed, strict=True):
         step = code.call("indicator", test, kind="int")
         step = step if abs(right - left) == 1 else code.whole(abs(right - left)) * step
-        if right != left:
-            action = (
-                step
-                if action == code.whole(0)
-                else action + step
-                if right > left
-                else action - step
-            )
+        if right > left:
+            action = step if action == code.whole(0) else action + step
+        elif right < left:
+            action -= step
     return action
 
 
@@ -140,7 +144,7 @@ def listings(setting: Setting) -> list[Routine]:
         (decisions, most + 1, code.whole(-1), "The action on each interval, from the left"),
     ):
         scope, which = setting.opening()
-        results = setting.by_cases(scope, which, find, [padding] * length)
+        results = setting.by_cases(scope, which, find, [padding] * length, find.__name__[:-1])
         words += f"; then {'NaN' if find is thresholds else -1}." if is_padded else "."
         body = tuple(scope.statements)
         routines.append(Routine(find.__name__, words, setting.arguments, body, results, (length,)))
