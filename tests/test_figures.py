@@ -185,3 +185,23 @@ def test_vectors_get_contours_or_the_densities_of_their_ratio():
 def test_the_roc_of_vectors_with_unequal_covariances():
     x, y = drawn(solved("N([0, 0], 1)", "N([0, 0], 3)"), "roc").lines[0].get_data()
     assert y == pytest.approx(x ** (1 / 3), abs=1e-6)
+
+
+def test_other_families_are_drawn_from_their_own_densities():
+    solution = solved("Exponential(rate=2)", "Uniform(1, 3)", region="x > 1.5", priors=[0.5, 0.5])
+    ax = drawn(solution)
+    for curve, law in zip(ax.lines, (stats.expon(scale=0.5), stats.uniform(1, 2)), strict=False):
+        x, y = curve.get_data()
+        inside = abs(abs(x - 2) - 1) > 1e-9  # the value at a jump is a convention
+        assert y[inside] == pytest.approx(law.pdf(x[inside]) / 2, rel=1e-6)
+    assert shaded_area(ax, 1) == pytest.approx(0.125, rel=0.02)
+
+
+def test_a_discrete_law_has_bars_and_the_threshold_stands_between_two():
+    ax = drawn(solved("Poisson(3)", "Poisson(8)"))
+    x, y = (part.reshape(-1, 4) for part in ax.lines[1].get_data())
+    assert y[:, 1] == pytest.approx(stats.poisson.pmf(x.mean(axis=1).round(), 8))
+    assert [line.get_xdata()[0] for line in ax.lines if line.get_gid() == "threshold"] == [5.5]
+    assert shaded_area(ax, 1) / 0.8 == pytest.approx(stats.poisson.cdf(5, 8))
+    with pytest.raises(sd.SymdecideError, match="only cuts one statistic"):
+        drawn(solved("Poisson(3)", "Poisson(8)", alpha=0.05))

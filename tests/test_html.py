@@ -141,5 +141,5 @@ def test_names_cannot_become_markup(opened):
 
 def test_the_slider_tells_close_thresholds_apart(opened):
     page = opened(sd.solve(sd.Problem("N(0, 1)", "N(3, 1e-16)")), steps="results")
-    (low, high), *_ = state(page.locator(".slider"))
+    low, high = map(float, page.locator(".condition").inner_text()[3:].split(" < x < "))
     assert 3 - 1e-6 < low < 3 < high < 3 + 1e-6

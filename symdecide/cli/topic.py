@@ -16,7 +16,7 @@ def command(
 ) -> None:
     """Derive a topic, verifying each step. With no NAME, list the topics."""
     from symdecide.documents import Handout, Options, format_of
-    from symdecide.documents.records import _step_record
+    from symdecide.documents.records import step_record
     from symdecide.topics import derive
 
     if name is None:
@@ -31,7 +31,7 @@ def command(
         summary = f"{len(derivation.steps)} steps verified"
         deliver(Handout(derivation, Options(fragment=fragment)), output, summary, aside=as_json)
     if as_json:
-        steps = [_step_record(step, lambda formula: formula) for step in derivation.steps]
+        steps = [step_record(step, lambda formula: formula) for step in derivation.steps]
         print_json({"title": derivation._title, "steps": steps})
 
 

@@ -76,7 +76,7 @@ def _case_record(outcome: Outcome, tail: str) -> dict[str, Any]:
     }
 
 
-def _step_record(step: Step, restyle: Callable[[Formula], Formula]) -> dict[str, Any]:
+def step_record(step: Step, restyle: Callable[[Formula], Formula]) -> dict[str, Any]:
     claim, sides = step.claim, list[Formula]()
     if isinstance(claim, Holds):
         sides = [claim.comparison]
@@ -125,6 +125,6 @@ def solution_record(
     return record | {
         "accuracy": solution.accuracy,
         "cases": cases,
-        "steps": [_step_record(step, restyle) for step in solution.steps if steps == "full"],
+        "steps": [step_record(step, restyle) for step in solution.steps if steps == "full"],
         "warnings": list(solution._model.warnings),
     }

@@ -21,7 +21,7 @@ class Bars(Scene):
 
     def _measure(self, has_thresholds: bool) -> None:
         self.origin, self.is_stretched = ZERO, False
-        if entries := getattr(self.statistic, "entries", ()):
+        if entries := self.statistic.entries:
             self.places = np.array([as_float(entry.value) for entry in entries])
             masses = list(np.array([list(map(as_float, entry.masses)) for entry in entries]).T)
         else:
@@ -61,5 +61,4 @@ def scene_of(solution: Solution) -> Scene:
     model = solution._model
     if model.is_vector and model.is_binary and model.rule != "region":  # its thresholds cut L
         return Scene(solution, roc(solution)._cases[0].sweep.statistic)
-    is_discrete = getattr(solution._outcomes[0].statistic, "is_discrete", False)
-    return Bars(solution) if is_discrete else Scene(solution)
+    return Bars(solution) if solution._outcomes[0].statistic.is_discrete else Scene(solution)

@@ -45,13 +45,7 @@ class Tests:
 
     @property
     def sweep(self) -> Sweep:
-        case = self.roc._cases[0]
-        sweep = case.known_sweep if hasattr(case, "known_sweep") else case.sweep
-        if sweep is None:
-            raise UnsupportedError(
-                "no one threshold runs through these tests; the roc figure works"
-            )
-        return sweep
+        return self.roc._cases[0].sweep
 
     @cached_property
     def rival(self) -> "Tests | None":

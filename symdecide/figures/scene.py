@@ -33,7 +33,7 @@ class Scene:
     def __init__(self, solution: Solution, statistic: Statistic | None = None) -> None:
         self.model, self.outcome = solution._model, numeric_outcome(solution, "a figure")
         self.statistic = statistic or self.outcome.statistic
-        if not self.statistic.laws or getattr(self.outcome.regions, "coins", False):
+        if not self.statistic.laws or self.outcome.regions.coins:
             raise UnsupportedError(
                 "this figure needs a rule that only cuts one statistic of known distribution. "
                 "The roc, det and pr figures do not."
