@@ -65,7 +65,7 @@ def _draw_histogram(
     for (rule, thresholds), dashes in zip(cuts.items(), ("-", ":"), strict=False):
         if shown := [t for t in thresholds if low < t < high]:
             across = ax.get_xaxis_transform()
-            ax.vlines(shown, 0, 1, "black", dashes, rule, transform=across, linewidth=1.1)
+            ax.vlines(shown, 0, 1, "black", dashes, label=rule, transform=across, linewidth=1.1)
     ax.set(xlabel=style.label(name), ylabel="density", xlim=(low, high), ylim=(0, None))
     style.legend_below(ax, 4 if max(len(label) for label, *_ in classes) < 14 else 2)
 
