@@ -13,6 +13,8 @@ def numeric_outcome(solution: Solution, what: str) -> Outcome:
         raise UnsupportedError(f"{what} needs `hypotheses`: a table of losses has no observations")
     formulas = [p for family in solution.problem.hypotheses for p in family._parameters()]
     formulas = [formula.substitute(solution.problem._model.values) for formula in formulas]
+    if model.find == "dprime":  # the answer has taken the place of a parameter
+        formulas = [part for law in model.laws for part in (law.location, law.scale)]
     formulas += [model.samples, *model.priors, *(cost for row in model.costs for cost in row)]
     formulas += [t for case in solution._outcomes for t in case.regions.thresholds]
     formulas += [part for condition in outcome.conditions for part in condition.children()]
