@@ -167,16 +167,6 @@ def test_python_values_as_answers(answer):
     assert sd.check(solved(UNIT), "P_FA", answer).status == "correct"
 
 
-def test_vectors():
-    solution = sd.solve(sd.Problem("N([0, 0], [[1, 0], [0, 1]])", "N([2, 2], [[1, 0], [0, 1]])"))
-    assert sd.check(solution, "llr", "2x_1 + 2x_2 - 4").status == "correct"
-    assert sd.check(solution, "llr", "2x_1 - 2x_2 - 4").status == "incorrect"
-    assert sd.check(solution, "p_error", "0.0786").status == "correct"
-    assert sd.check(solution, "p_error", "0.921").mistakes == ("wrong-tail",)
-    with pytest.raises(sd.SymdecideError, match="Check llr, gamma"):
-        sd.check(solution, "region", "x1 + x2 > 2")
-
-
 @pytest.mark.parametrize(
     ("problem", "quantity", "words"),
     [

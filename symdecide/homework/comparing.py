@@ -10,7 +10,7 @@ import sympy as sp
 
 from symdecide.errors import SymdecideError
 from symdecide.families.normal import Gaussian
-from symdecide.formula.conditions import is_condition
+from symdecide.formula.conditions import Comparison, is_condition
 from symdecide.formula.intervals import UndefinedError
 from symdecide.homework.questions import Question, Target
 from symdecide.homework.replay import NO_SLIP
@@ -30,6 +30,13 @@ class Attempt:
     """A step of an answer to a question. Its values raise UndefinedError where it has none."""
 
     def __init__(self, question: Question, step: Step, budget: Budget) -> None:
+        self.is_equation = (  # the boundary of a vector's region
+            question.key.model.is_vector
+            and isinstance(step[0], Comparison)
+            and step[0].relations == ("=",)
+        )
+        if self.is_equation:
+            step = (Comparison(tuple(step[0].children()), (">",)),)
         self.question, self.step, self.budget = question, step, budget
         self.is_region = is_condition(step[0])
         self.rounding = Rounding(step)
@@ -79,7 +86,8 @@ class Attempt:
         """The numbers that stand against the target's, and the place of each in the answer."""
         given = self.given(scene, target.flipped)
         numbers, wanted = list(given.numbers), len(target.numbers)
-        if self.question.quantity == "region" and given.decisions != target.decisions:
+        has_sides = self.question.quantity == "region" and not self.is_equation
+        if has_sides and given.decisions != target.decisions:
             return None
         if not self.is_region and self.question.is_cut:
             if len(numbers) == 1 and wanted == 2 and (centre := _centre(scene, target)) is not None:
@@ -117,9 +125,10 @@ class Attempt:
 
     def is_as_good(self, scene: Scene) -> bool:
         """Whether the rule differs from the right one only where x cannot fall, or on a tie."""
-        laws, replay = scene.setting.statistic.laws, self.question.replay(scene)
-        if not self.question.is_cut or any(isinstance(law, Gaussian) for law in laws):
+        laws = scene.setting.statistic.laws
+        if not (self.question.is_cut and laws) or any(isinstance(law, Gaussian) for law in laws):
             return False
+        replay = self.question.replay(scene)
         with suppress(*FLOAT_ERRORS):
             own, right = self.zone(scene), self.question.zone(scene)
             right = right.where(1) if self.is_region else right

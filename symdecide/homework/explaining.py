@@ -74,7 +74,9 @@ def counterexample(attempt: Attempt, scene: Scene) -> str:
 
 def _misplaced(attempt: Attempt, scene: Scene) -> str:
     own, right = attempt.zone(scene), attempt.question.zone(scene).where(1)
-    if not own.cuts:
+    if attempt.is_equation:
+        return "is not the boundary"
+    if not own.cuts and scene.setting.is_scalar:
         return "holds " + ("for every observation" if own.decisions[0] else "for no observation")
     places = [
         cut + side * scene.scale * u
@@ -88,20 +90,17 @@ def _misplaced(attempt: Attempt, scene: Scene) -> str:
         shown = mpmath.mpf(number_text(place))
         if low < shown < high and own.decision(shown) != right.decision(shown):
             verb = "decides" if own.decision(shown) else "does not decide"
-            return f"{verb} H1 at {scene.setting.variable} = {number_text(shown)}, which is wrong"
+            return f"{verb} H1 at {scene.place_text(shown)}, which is wrong"
     return "has a boundary in the wrong place"
 
 
 def revealed(question: Question) -> str:
     """The right answer, in each case."""
-    cases = {scene.setting: scene for scene in reversed(question.scenes)}
+    cases = {scene.setting: scene for scene in question.scenes}
     answers: dict[str, str] = {}
-    for setting in question.key.settings:
-        if setting in cases:
-            conditions = map(spelled_out, setting.outcome.conditions)
-            answers.setdefault(
-                _right(question, cases[setting]), " and ".join(map(_plain, conditions))
-            )
+    for setting, scene in cases.items():
+        conditions = map(spelled_out, setting.outcome.conditions)
+        answers.setdefault(_right(question, scene), " and ".join(map(_plain, conditions)))
     if len(answers) == 1:
         return f"The answer is {next(iter(answers))}."
     return " ".join(f"If {when}, the answer is {answer}." for answer, when in answers.items())
@@ -109,6 +108,9 @@ def revealed(question: Question) -> str:
 
 def _right(question: Question, scene: Scene) -> str:
     regions, variable = scene.setting.outcome.regions, scene.setting.statistic.symbol
+    if question.quantity == "region" and scene.setting.model.is_vector:
+        ratio, level = (spelled_out(scene.setting.outcome.results[k]) for k in ("llr", "gamma"))
+        return f"{as_plain(ratio)} > {as_plain(level)}"
     if question.quantity == "region":
         if not regions.spans(1) or not regions.thresholds:
             return "everywhere" if regions.spans(1) else "nowhere"

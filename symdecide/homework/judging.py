@@ -13,7 +13,8 @@ from symdecide.homework.comparing import Attempt
 from symdecide.homework.diagnosing import Finding, closeness_at, diagnose, examine, is_too_coarse
 from symdecide.homework.explaining import counterexample, lesson, reading_of, revealed, written
 from symdecide.homework.proofs import is_proved
-from symdecide.homework.questions import Question, key_of
+from symdecide.homework.questions import Question
+from symdecide.homework.asking import key_of, question_of
 from symdecide.homework.rounding import Closeness
 from symdecide.homework.values import FLOAT_ERRORS, Budget, OutOfTimeError
 from symdecide.homework.verdict import RATES, Verdict, quantity_named
@@ -33,7 +34,7 @@ def check(
     or region: an error probability that is right for it is reported as follow-through.
     """
     require_solution(solution)
-    question = key_of(solution).question(quantity_named(quantity))
+    question = question_of(key_of(solution), quantity_named(quantity))
     verdict = _verdict(
         question, _as_text(answer), None if threshold is None else _as_text(threshold)
     )
@@ -73,7 +74,8 @@ def _verdict(question: Question, typed: str, threshold: str | None) -> Verdict:
 
 def unreadable(error: InputError) -> Verdict:
     text = str(error)
-    return Verdict("unreadable", explanation=text[0].upper() + text[1:])
+    opens_with_word = text.split()[0].isalpha()
+    return Verdict("unreadable", explanation=text[0].upper() + text[1:] if opens_with_word else text)
 
 
 def judge(question: Question, answer: Answer, threshold: str | None = None) -> Verdict:
@@ -105,7 +107,7 @@ def _judged(question: Question, answer: Answer, threshold: str | None, budget: B
 
 
 def _method(question: Question) -> str:
-    return "sampled" if question.scenes[0].point or question.quantity == "llr" else "numeric"
+    return "sampled" if question.scenes[1:] or question.quantity == "llr" else "numeric"
 
 
 def _right(attempt: Attempt, finding: Finding) -> Verdict:
@@ -121,6 +123,8 @@ def _right(attempt: Attempt, finding: Finding) -> Verdict:
         words = f"It equals the right answer at all {count} points tried; that is not a proof."
     else:
         words = "It equals the right answer in every digit compared."
+    if attempt.is_equation:
+        words += " It gives the boundary, and does not say on which side H1 is decided."
     if finding.is_partial:
         words += " It leaves out the case in which one hypothesis is always decided."
     return Verdict("correct", explanation=words, method=method)
@@ -155,7 +159,7 @@ def _follow_through(attempt: Attempt, threshold: str) -> Verdict | None:
     question = attempt.question
     for quantity in ("threshold", "region"):
         with suppress(*FLOAT_ERRORS):
-            cuts = question.key.question(quantity)
+            cuts = question_of(question.key, quantity)
             answer = read_answer(threshold, cuts.kind, cuts.vocabulary)
             own = Attempt(cuts, answer.steps[-1], attempt.budget)
             if own.is_region and (quantity == "threshold" or not question.key.model.is_binary):

@@ -21,6 +21,8 @@ MISTAKES: dict[str, str] = {
     "density.",
     "log-term-dropped": "The logarithm of the factors in front of the densities is missing. They "
     "cancel only where they are the same under both hypotheses.",
+    "constant-dropped": "The terms without x are missing. They may move to the other side of the "
+    "test, but they are part of the ratio.",
     "log-term-sign": "The logarithm of the factors in front of the densities has the wrong sign. "
     "The wider density has the lower peak, which counts against it.",
     "missing-half": "A factor of one half is missing. Look at the 2 in the Gaussian exponent, the "

@@ -62,16 +62,11 @@ class Key:
     def __init__(self, solution: Solution) -> None:
         self.solution, self.model = ref(solution), solution._model
         self.settings = [Setting(solution._model, outcome) for outcome in solution._outcomes]
-        self._questions: dict[str, Question] = {}
+        self.questions: dict[str, Question] = {}
 
     @cached_property
     def scenes(self) -> list[Scene]:
         return scenes_of(self.settings)
-
-    def question(self, quantity: str) -> "Question":
-        if quantity not in self._questions:
-            self._questions[quantity] = Question(self, quantity)
-        return self._questions[quantity]
 
     @cached_property
     def curves(self) -> list[tuple[Any, dict[str, Formula]]]:
@@ -111,22 +106,16 @@ def _as_formula(expression: sp.Expr) -> Formula:
         return Unwritten(expression)
 
 
-_KEYS: "WeakKeyDictionary[Solution, Key]" = WeakKeyDictionary()
-
-
-def key_of(solution: Solution) -> Key:
-    if solution not in _KEYS:
-        _KEYS[solution] = Key(solution)
-    return _KEYS[solution]
-
-
 class Question:
     def __init__(self, key: Key, quantity: str) -> None:
         self.key, self.quantity = key, quantity
         self.is_cut = quantity in ("threshold", "region")
         self.kind = {"threshold": "list", "region": "region"}.get(quantity, "value")
         self.scenes = self._scenes()
-        self.vocabulary: Vocabulary = vocabulary_for(key.settings, quantity, self.scenes[0])
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return vocabulary_for(self.key.settings, self.quantity, self.scenes[0])
 
     def _scenes(self) -> list[Scene]:
         settings = self.key.settings
@@ -221,7 +210,7 @@ class Question:
         """The rate from a table, and from thresholds that were rounded first."""
         require(scene.setting.is_plain)
         zones = [zone.moved(float)]
-        for form in (".2f", ".3f", ".3g", ".4g"):
+        for form in (".1f", ".2f", ".3f", ".3g", ".4g"):
             short = zones[0].moved(lambda cut, form=form: float(format(cut, form)))  # type: ignore[misc]
             shifts = (abs(a - b) for a, b in zip(short.cuts, zones[0].cuts, strict=True))
             if short not in zones and max(shifts, default=0) < 0.02 * scene.scale:

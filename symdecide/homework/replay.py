@@ -55,6 +55,7 @@ class Bell(NamedTuple):
     sd: float
     samples: float
     other_sd: float
+    null_mean: float
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,7 @@ class Slip:
     level: Callable[[float], float] | None = None
     alpha: Callable[[float], float] | None = None
     ratio: Callable[[float, float, float], float] | None = None  # of L, its log term, and n
+    drops_constant: bool = False  # of the ratio
     design: Callable[[Bell], Bell] | None = None  # the laws as the rule sees them
     zone: Callable[["Replay", Zone], Zone] | None = None
     tails: Callable[[Bell], Bell] | None = None  # the laws as the error rates see them
@@ -118,7 +120,7 @@ class Replay:
         require(self.laws and all(isinstance(law, Gaussian) for law in self.laws))
         measures = self.scene.measures
         bells = [
-            Bell(mean, sd, self.samples, other)
+            Bell(mean, sd, self.samples, other, measures[0][0])
             for (mean, sd), (_, other) in zip(measures, measures[::-1], strict=True)
         ]
         return list(map(change, bells)) if change else bells
@@ -150,6 +152,8 @@ class Replay:
                 x = data[self.scene.setting.variable]
                 return _log_density(bells[1], x) - _log_density(bells[0], x)
             value = whole(self._floats | data, EXACTLY)
+            if slip.drops_constant:
+                return value - whole(self._floats | dict.fromkeys(data, 0.0), EXACTLY)
             if slip.ratio is None:
                 return value
             return slip.ratio(value, value - bare(self._floats | data, EXACTLY), self.samples)

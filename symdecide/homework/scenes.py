@@ -206,6 +206,9 @@ class Scene:
         values = (v for law in self.setting.statistic.laws for v in getattr(law, "values", ()))
         return sorted({Fraction(f"{self.rough(value):.15g}") for value in values})
 
+    def place_text(self, place: Any) -> str:
+        return f"{self.setting.variable} = {float(place):.4g}"
+
     def described(self, also: Mapping[sp.Symbol, Fraction] | None = None) -> str:
         """The point, as in "mu0 = 1.2, sigma = 0.5"."""
         values = {**{s: self.point[s] for s in self.setting.parameters}, **(also or {})}

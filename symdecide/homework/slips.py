@@ -219,6 +219,8 @@ SLIPS: tuple[Slip, ...] = (
     Slip("assumed-zero-mean", zone=_from_zero),
     Slip("assumed-zero-mean", zone=_null_at_zero, only=CUTS),
     Slip("assumed-zero-mean", tails=lambda bell: bell._replace(mean=0.0), only=RATES),
+    Slip("assumed-zero-mean", design=lambda bell: bell._replace(mean=bell.mean - bell.null_mean)),
+    Slip("constant-dropped", drops_constant=True, only=("llr",)),
     Slip("assumed-symmetric", zone=_about_zero(lambda low, high: high)),
     Slip("assumed-symmetric", zone=_about_zero(lambda low, high: low)),
     Slip("assumed-symmetric", zone=_about_zero(lambda low, high: (high - low) / 2)),

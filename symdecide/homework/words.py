@@ -39,6 +39,7 @@ def vocabulary_for(settings: list[Setting], quantity: str, scene: Scene) -> Voca
         hypotheses=(*model.names, *[""] * (len(model.costs) - len(model.names))),
         cuts=len(cuts),
         is_discrete=scene.is_discrete,
+        allows_equations=scene.is_discrete,
         has_thousands=max(sizes) >= 500 or (quantity == "risk" and _has_large_costs(scene)),
     )
 

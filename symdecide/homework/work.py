@@ -10,7 +10,8 @@ from symdecide.formula.displays import Applied, SampleSum
 from symdecide.formula.tree import Formula, Named, Symbol, call, ln
 from symdecide.homework.explaining import revealed
 from symdecide.homework.judging import judge, unreadable
-from symdecide.homework.questions import Key, Question, Target, key_of
+from symdecide.homework.questions import Key, Question, Target
+from symdecide.homework.asking import key_of, question_of
 from symdecide.homework.replay import Slip
 from symdecide.homework.rounding import FLAT_SHARE, Rounding
 from symdecide.homework.scenes import RATIO, Scene
@@ -56,7 +57,7 @@ class _Equation(Question):
     def __init__(self, key: Key, anchor: Formula, has_data: bool) -> None:
         self.key, self.anchor, self.quantity = key, anchor, "llr" if has_data else "value"
         self.is_cut, self.scenes = False, []
-        for scene in key.question("llr").scenes if has_data else key.scenes:
+        for scene in question_of(key, "llr").scenes if has_data else key.scenes:
             with suppress(SymdecideError, KeyError):  # a name that this case does not have
                 self.target(scene)
                 self.scenes.append(scene)
@@ -160,7 +161,7 @@ class _Checker:
     def _rule(self, condition: Formula) -> Verdict | None:
         if not self._has_data(condition):
             return None
-        question = self.key.question("region")
+        question = question_of(self.key, "region")
         return self._told(question, self._judged(question, condition))
 
     def _equation(self, span: Span, verdicts: list[Verdict | None]) -> None:
@@ -216,7 +217,7 @@ class _Checker:
                 verdicts.append(Verdict("correct"))
                 return True
         is_llr = left.value == RATIO and self._has_data(reader.expression(sides[-1]))
-        self.chain = self.key.question("llr") if is_llr else self._equal_to(left)
+        self.chain = question_of(self.key, "llr") if is_llr else self._equal_to(left)
         return False
 
     def _is_given(self, name: Symbol) -> bool:
@@ -230,10 +231,10 @@ class _Checker:
         if quantity == "gamma" and name not in self.settled and readable:
             self.settled.add(name)
             level = self.reader.expression(readable[0])
-            if self._judged(self.key.question("gamma"), ln(level)).status == "correct":
+            if self._judged(question_of(self.key, "gamma"), ln(level)).status == "correct":
                 quantity = None  # some courses put gamma on the ratio itself
         if quantity is not None:
-            self.chain = self.key.question(quantity)
+            self.chain = question_of(self.key, quantity)
         elif name.name == "dprime" and name.name in self.vocabulary.symbols:
             self.chain = self._equal_to(name)
         elif readable:
@@ -247,7 +248,7 @@ class _Checker:
             return False
         self.settled.add(label)
         logarithm = {label: ln(right), ln(label): right}.get(left)
-        question = self.key.question("llr")
+        question = question_of(self.key, "llr")
         if logarithm is None or (
             left == label and self._judged(question, logarithm).status != "correct"
         ):
@@ -260,7 +261,7 @@ class _Checker:
     def _is_boundary(self, left: Formula, right: Formula) -> bool:
         """Whether an equation holds just at the thresholds, as L(x) = gamma does."""
         with suppress(SymdecideError):
-            question = self.key.question("threshold")
+            question = question_of(self.key, "threshold")
             return self._judged(question, compare(left, ">", right)).status == "correct"
         return False
 

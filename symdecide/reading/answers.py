@@ -220,7 +220,7 @@ class AnswerReader:
         parser.finish()
         try:
             first, last = (
-                _one_side(condition, end, self.vocabulary.is_discrete) for end in (0, -1)
+                _one_side(condition, end, self.vocabulary.allows_equations) for end in (0, -1)
             )
         except ValueError as error:
             self.fail(str(error), span)
@@ -230,12 +230,12 @@ class AnswerReader:
         return [*forms, self._finished(parser, last)]
 
 
-def _one_side(condition: Formula, end: int, is_discrete: bool) -> Formula:
+def _one_side(condition: Formula, end: int, allows_equations: bool) -> Formula:
     """x > a = b as x > a, or as x > b."""
     if isinstance(condition, AllOf | AnyOf):
-        return condition.map(lambda part: _one_side(part, end, is_discrete))
+        return condition.map(lambda part: _one_side(part, end, allows_equations))
     assert isinstance(condition, Comparison)
-    if is_discrete and condition.relations in (("=",), ("!=",)):
+    if allows_equations and condition.relations in (("=",), ("!=",)):
         return condition
     relations = tuple(relation for relation in condition.relations if relation != "=")
     if not relations or "!=" in relations:

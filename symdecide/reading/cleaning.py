@@ -14,6 +14,7 @@ _LOOK_ALIKES = str.maketrans(
         **dict(zip("〖〗⟮⟯【】ɑơ✕✖⨯∙ˆ˗‒―➖➕∶٫⋃⋂∊ϵ", "()()[]ασ××××^----+:.∪∩∈ε", strict=True)),
         **dict.fromkeys('▒├┤`“”"\u00ad\u200b\u200c\u200d\u2060\u2061\u2062\ufeff$', " "),
         "¯": "\u0304",
+        "ₒ": "₀",
     }
 )
 _MATHEMATICA = {name.capitalize(): letter for name, letter in GREEK.items() if name.islower()}
@@ -89,6 +90,9 @@ def cleaned(text: str) -> str:
     text = re.sub(r"\+/[-−]|\+-(?=\s*[\d.(√\\a-z])(?<![\w)]..)", lambda m: padded(m, "±"), text)
     text = re.sub(r"\bper ?cent\b", lambda m: padded(m, "%"), text)
     text = re.sub(r"<=>|<->", lambda m: padded(m, "⇔"), text)
+    if not re.search("[<>≤≥=≈]", text.replace("=>", "")):  # x => 1
+        text = re.sub(r"=>(?!\s*(?:H|decide))", ">=", text)
+    text = re.sub(r"(?<=\d )x(?= \d)", "×", text)  # as in 0.7 x 0.4
     text = re.sub(r"==>|=>|->|[→⟹]", lambda m: padded(m, "⇒"), text).replace("⟺", "⇔")
     text = re.sub(
         r"Subscript\[\s*(\w+)\s*,\s*(\w+)\s*\]", lambda m: padded(m, f"{m[1]}_{m[2]}"), text
@@ -97,7 +101,7 @@ def cleaned(text: str) -> str:
     text = _BINOMIAL.sub(lambda m: padded(m, rf"\binom{{{m[1]}}}{{{m[2]}}}"), text)
     text = _CASES.sub(_in_braces, text)
     text = _unwrapped(_SPACING.sub(padded, text))
-    return text.rstrip(" \t\r\n;.").ljust(len(text))
+    return text.rstrip(" \t\r\n;.…").ljust(len(text))
 
 
 def _translated(text: str, pattern: str, table: dict[str, str]) -> str:

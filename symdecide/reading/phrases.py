@@ -1,6 +1,7 @@
 """The words around a region: "decide H1 if ...", "R0 = ...", and a sign with H1 over H0."""
 
 import re
+from functools import partial
 from typing import NamedTuple
 
 from symdecide.reading.cleaning import Span, blanked, padded, stripped
@@ -32,8 +33,16 @@ class Clause(NamedTuple):
     constant: bool | None = None  # for "always" and "never"
 
 
+_COMPARISONS = {
+    r"(?:greater|larger|bigger|more) than(?: or equal to)?|above|exceeds|at least": ">",
+    r"(?:less|smaller|lower) than(?: or equal to)?|below|at most": "<",
+}
+
+
 def unstacked(text: str) -> str:
-    """With each sign that has a hypothesis above and below as the one under which H1 wins."""
+    """With comparisons in words as signs, and so those with a hypothesis above and below."""
+    for words, relation in _COMPARISONS.items():
+        text = re.sub(rf"\b(?:is )?(?:{words})\b", partial(padded, new=relation), text)
 
     def sign(match: re.Match[str]) -> str:
         is_greater = ("≷" in match[0]) != bool(_UPPER_NULL.search(match[0]))
@@ -63,13 +72,13 @@ def clauses(text: str, span: Span, names: tuple[str, ...]) -> list[Clause]:
     if heads := squeezed.find(rf"{action} ?{_IF}"):
         edges = [*(squeezed.span(head) for head in heads), (len(text), 0)]
         spans = [(edges[i][1], edges[i + 1][0]) for i in range(len(heads))]
-    elif heads := squeezed.find(rf"(?:[⇒:,]|\bthen\b|\bfor\b) ?{action}"):
+    elif heads := squeezed.find(rf"(?:[⇒:,]|\bthen\b|\bfor\b| \((?=\S*\) ?$)) ?{action}"):
         edges = [(0, 0), *(squeezed.span(head) for head in heads)]
         spans = [(edges[i][1], edges[i + 1][0]) for i in range(len(heads))]
     else:
         label = _LABEL.match(text)
-        index = label and (label[1] or label[2])
-        start = label.end() if label and label[0].strip(" =") not in ("x", "xbar") else span[0]
+        label = None if label and label[0].lstrip()[0] in "xX" else label
+        index, start = label and (label[1] or label[2]), label.end() if label else span[0]
         return [_clause(text, (start, len(text)), int((index or "1").translate(_LOWERED)))]
     return [_clause(text, part, decided(head)) for part, head in zip(spans, heads, strict=True)]
 

@@ -47,6 +47,8 @@ class RegionParser(AnswerParser):
         with self.nested():
             if self.accept("∅"):
                 return NOWHERE
+            if self.token.text == "Interval":
+                self.at += 1
             if self.accept("not"):
                 return negated(self._piece())
             following = self.tokens[min(self.at + 1, len(self.tokens) - 1)].kind
@@ -81,6 +83,8 @@ class RegionParser(AnswerParser):
         raise max(errors, key=lambda entry: entry[0])[1]
 
     def _inequality(self) -> Formula:
+        if self.at == 0 and (sign := self.accept("<", ">", "<=", ">=")):
+            return compare(self.vocabulary.variable, sign.kind, self.expression())
         start, node = self.token, self._comparison()
         if not isinstance(node, Comparison):
             self.fail("a region is an inequality such as x > 1, or an interval", start)

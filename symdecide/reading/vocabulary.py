@@ -36,6 +36,7 @@ class Vocabulary:
     hypotheses: tuple[str, ...] = ("", "")  # the name of each action
     cuts: int = 1  # how many thresholds there are
     is_discrete: bool = False  # whether a region may list values
+    allows_equations: bool = False  # in a region
     has_thousands: bool = False  # whether 1,250 could well mean 1250
 
     def known(self, name: str) -> str | None:
@@ -107,7 +108,8 @@ class AnswerLexer(Lexer):
         self, typed: str, text: str, span: Span, vocabulary: Vocabulary, comma: bool = False
     ) -> None:
         self.typed, self.at, self.vocabulary, self.comma = typed, span[0], vocabulary, comma
-        text = _LATE_SUBSCRIPT.sub(r"\1\3\2", text[: span[1]])
+        text = re.sub(r"(?<=[A-Za-zα-ω])( +)(_\{\w+\}|_[0-9]+)", r"\2\1", text[: span[1]])
+        text = _LATE_SUBSCRIPT.sub(r"\1\3\2", text)
         text = re.sub(r"(?<=[A-Za-z]) ([\u0304\u0305\u0302])", r"\1 ", text)
         self.text = _BRACKETED_SUBSCRIPT.sub(self._as_subscript, text)
 
