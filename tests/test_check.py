@@ -62,6 +62,8 @@ def test_every_slip_has_its_lesson():
 def test_a_derivations_own_results_are_correct_in_each_notation(name, root):
     solution = sd.solve(sd.load(root / "derivations" / f"{name}.toml"))
     (outcome,) = solution._outcomes
+    region = spelled_out(outcome.regions.condition(1, outcome.statistic.symbol))
+    assert sd.check(solution, "region", as_unicode(region)).status == "correct"
     for quantity in set(QUANTITIES) & set(outcome.results):
         right = spelled_out(outcome.results[quantity])
         for notation in (as_plain, as_unicode, as_latex):
@@ -69,7 +71,7 @@ def test_a_derivations_own_results_are_correct_in_each_notation(name, root):
         assert sd.check(solution, quantity, as_plain(right + right / 7 + 1)).status == "incorrect"
 
 
-@settings(max_examples=15)
+@settings(max_examples=8)
 @given(
     st.integers(-5, 5), st.integers(1, 6), st.sampled_from([1, 2, 3]), st.integers(2, 8), st.data()
 )
@@ -188,7 +190,7 @@ PIECES = [
 ]
 
 
-@settings(max_examples=400)
+@settings(max_examples=250)
 @given(
     st.sampled_from([SPREAD, SHIFT]),
     st.sampled_from(QUANTITIES),

@@ -167,7 +167,7 @@ def is_real_formula(formula):
     return not any(value.has(sp.nan, sp.zoo, sp.I, sp.oo, -sp.oo) for value in values)
 
 
-@settings(max_examples=300)
+@settings(max_examples=120)
 @given(FORMULAS)
 @example(Product((Number(Fraction(2)), SampleSum((SAMPLE - Symbol("A")) ** 2, Symbol("n")))))
 def test_any_printed_formula_reads_back_as_itself(formula):

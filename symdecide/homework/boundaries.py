@@ -33,7 +33,7 @@ class _Lines(Setting):
     def __init__(self, setting: Setting) -> None:
         super().__init__(setting.model, setting.outcome)
         self.variable = _ALONG
-        self.data = [sp.Symbol(f"x{i + 1}") for i in range(self.model.laws[0].dimension)]  # type: ignore[attr-defined,unused-ignore]
+        self.data = [sp.Symbol(f"x{i + 1}") for i in range(self.model.laws[0].dimension)]
         self.lines = {x: (sp.Symbol(f"_start{x}"), sp.Symbol(f"_step{x}")) for x in self.data}
 
     def in_statistic(self, expression: sp.Expr) -> sp.Expr:
@@ -49,7 +49,9 @@ class _Line(Scene):
         self.lines = setting.lines
         (first, spreads), (second, _) = (self._moments(law) for law in setting.model.laws)
         share, size = self.random.random(), math.sqrt(len(spreads))
-        for (start, step), a, b, sd in zip(self.lines.values(), first, second, spreads, strict=True):
+        for (start, step), a, b, sd in zip(
+            self.lines.values(), first, second, spreads, strict=True
+        ):
             self.known[start] = Fraction(a + share * (b - a) + sd * self.random.gauss(0, 0.7))
             self.known[step] = Fraction((sd * self.random.gauss(0, 1) + (b - a) / 2) / size)
         self.known[_ALONG] = Fraction(0)
@@ -63,7 +65,9 @@ class _Line(Scene):
 
     def place_text(self, place: Any) -> str:
         along = Fraction(float(place))
-        values = (self.known[start] + self.known[step] * along for start, step in self.lines.values())
+        values = (
+            self.known[start] + self.known[step] * along for start, step in self.lines.values()
+        )
         return f"x = ({', '.join(f'{float(value):.4g}' for value in values)})"
 
 
@@ -73,7 +77,8 @@ class Boundary(Question):
     def _scenes(self) -> list[Scene]:
         model, settings = self.key.model, self.key.settings
         is_small = all(
-            isinstance(law, VectorGaussian) and law.dimension <= MOST_COMPONENTS for law in model.laws
+            isinstance(law, VectorGaussian) and law.dimension <= MOST_COMPONENTS
+            for law in model.laws
         )
         has_level = all({"llr", "gamma"} <= s.outcome.results.keys() for s in settings)
         if not (is_small and has_level and model.is_binary and model.rule != "region"):

@@ -37,7 +37,8 @@ def examine(attempt: Attempt) -> Finding:
     question, least, is_partial = attempt.question, Closeness.EQUAL, False
     has_cuts = any(scene.setting.outcome.regions.thresholds for scene in question.scenes)
     for scene in question.scenes:
-        target = question.target(scene)
+        with attempt.budget.paused():
+            target = question.target(scene)
         try:
             found = attempt.closeness(scene, target)
         except UndefinedError:

@@ -9,12 +9,12 @@ from typing import Any
 
 from symdecide.errors import InputError, ReadError, quoted
 from symdecide.formula.intervals import ImpreciseError
+from symdecide.homework.asking import key_of, question_of
 from symdecide.homework.comparing import Attempt
 from symdecide.homework.diagnosing import Finding, closeness_at, diagnose, examine, is_too_coarse
 from symdecide.homework.explaining import counterexample, lesson, reading_of, revealed, written
 from symdecide.homework.proofs import is_proved
 from symdecide.homework.questions import Question
-from symdecide.homework.asking import key_of, question_of
 from symdecide.homework.rounding import Closeness
 from symdecide.homework.values import FLOAT_ERRORS, Budget, OutOfTimeError
 from symdecide.homework.verdict import RATES, Verdict, quantity_named
@@ -75,12 +75,13 @@ def _verdict(question: Question, typed: str, threshold: str | None) -> Verdict:
 def unreadable(error: InputError) -> Verdict:
     text = str(error)
     opens_with_word = text.split()[0].isalpha()
-    return Verdict("unreadable", explanation=text[0].upper() + text[1:] if opens_with_word else text)
+    return Verdict(
+        "unreadable", explanation=text[0].upper() + text[1:] if opens_with_word else text
+    )
 
 
 def judge(question: Question, answer: Answer, threshold: str | None = None) -> Verdict:
-    for scene in question.scenes:  # the key's own work does not count against the answer's time
-        question.target(scene)
+    question.target(question.scenes[0])
     try:
         verdict = _judged(question, answer, threshold, Budget())
     except OutOfTimeError:
@@ -119,6 +120,8 @@ def _right(attempt: Attempt, finding: Finding) -> Verdict:
         words = "It agrees with the right answer, allowing for rounding and table look-ups."
     elif not finding.is_partial and is_proved(attempt):
         words, method = "It equals the right answer, which is proved by algebra.", "proved"
+    elif question.is_cut and method == "numeric":
+        words = "It gives the right rule."
     elif method == "sampled":
         words = f"It equals the right answer at all {count} points tried; that is not a proof."
     else:

@@ -44,7 +44,7 @@ def mended(formula: Formula, model: Model) -> Iterator[Change]:
     yield "sigma-for-variance", formula.substitute(deviations)
     yield "variance-for-sigma", formula.substitute({v: sd for sd, v in deviations.items()})
     for name, laws in (("hypotheses-swapped", model.laws), ("priors-swapped", ())):
-        parts = [law.written() for law in laws if getattr(law, "dimension", 1) == 1]
+        parts = [law.written() for law in laws if law.dimension == 1]
         first, second = (symbols_in(part) for part in (*(parts or model.priors), TWO, TWO)[:2])
         swaps = dict(zip(first + second, second + first, strict=True))
         if len(first) == len(second):

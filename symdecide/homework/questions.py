@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, wraps
 from typing import Any, NamedTuple, TypeVar
-from weakref import WeakKeyDictionary, ref
+from weakref import ref
 
 import mpmath
 import sympy as sp
@@ -18,7 +18,7 @@ from symdecide.families.normal import Gaussian
 from symdecide.formula.tree import Formula
 from symdecide.homework.replay import Replay, Slip, require
 from symdecide.homework.rounding import EXACT, FLOAT_NOISE, Expected
-from symdecide.homework.scenes import Scene, Setting, scenes_of
+from symdecide.homework.scenes import FEWEST_A_CASE, Scene, Setting, scenes_of
 from symdecide.homework.slips import SLIPS
 from symdecide.homework.values import EXACTLY, FLOAT_ERRORS, HABITS, TABLE, Habit, compiled
 from symdecide.homework.verdict import PROBABILITIES, RATES
@@ -83,7 +83,9 @@ class Key:
         plain = {own: symbol for symbol, own in self.model.origins.items()}
         curve, found = roc(solution), []
         for name in _CURVES:
-            value = getattr(curve, name).xreplace(plain)
+            if (value := getattr(curve, name)) is None:
+                continue
+            value = value.xreplace(plain)
             pairs = value.args if isinstance(value, sp.Piecewise) else [(value, sp.true)]
             found += [(when, {name: _as_formula(piece)}) for piece, when in pairs]
         return found
@@ -139,7 +141,8 @@ class Question:
         if not scenes:
             raise UnsupportedError("no values were found at which to compare; give `values`")
         if self.quantity in _CURVES:
-            self.formula(scenes[0])
+            if isinstance(self.formula(scenes[0]), Unwritten):
+                return scenes[:FEWEST_A_CASE]  # each point takes an integral or a search
         return scenes
 
     @_kept
@@ -150,7 +153,7 @@ class Question:
         for condition, results in self.key.curves:
             if self.quantity in results and _holds(condition, scene):
                 return results[self.quantity]
-        raise UnsupportedError(f"{self.quantity} is not defined in every case; add to `assume`")
+        raise UnsupportedError(f"{self.quantity} is not worked out for this problem")
 
     def zone(self, scene: Scene) -> Zone:
         if "zone" not in scene.cache:

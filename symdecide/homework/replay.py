@@ -148,6 +148,7 @@ class Replay:
         bells = self.bells(slip.design) if slip.design else None
 
         def ratio(data: dict[sp.Symbol, float]) -> float:
+            require(data.keys() >= set(self.scene.setting.data))
             if bells:
                 x = data[self.scene.setting.variable]
                 return _log_density(bells[1], x) - _log_density(bells[0], x)

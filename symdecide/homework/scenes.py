@@ -1,7 +1,7 @@
 """A solution at particular values of its symbols, drawn from within its assumptions."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 from random import Random
@@ -12,8 +12,9 @@ import sympy as sp
 
 from symdecide.errors import SymdecideError
 from symdecide.families.base import Law
+from symdecide.families.independent import IndependentLaw
 from symdecide.formula.displays import MEAN, SAMPLE, SUM_OF_SQUARES, SampleSum
-from symdecide.formula.tree import INFINITY, ONE, Formula, Symbol, X
+from symdecide.formula.tree import ONE, Formula, Symbol, X
 from symdecide.homework.values import EXACTLY, Budget, Habit, compiled, exact
 from symdecide.problems.model import Model
 from symdecide.reading.degrees import degree_bound
@@ -46,21 +47,30 @@ class Setting:
     def is_scalar(self) -> bool:
         """Whether the rule cuts a statistic whose laws are known."""
         laws = self.statistic.laws
-        return bool(laws) and all(getattr(law, "dimension", 1) == 1 for law in laws)
+        return bool(laws) and all(law.dimension == 1 for law in (*laws, *self.model.laws))
 
     @cached_property
     def is_plain(self) -> bool:
-        return self.is_scalar and getattr(self.outcome, "is_plain", True)
+        return self.is_scalar and self.outcome.is_plain
 
     @cached_property
     def data(self) -> list[sp.Symbol]:
         """The symbols of what is observed."""
-        size = getattr(self.model.laws[0], "dimension", 1) if self.model.laws else 0
+        size = self.model.laws[0].dimension if self.model.laws else 0
         ratio = self.meanings.get(RATIO, sp.S.Zero).free_symbols
         own = ratio - {*self.parameters, *self.meanings}
         if size > 1 or not self.is_scalar:
             return sorted(own | {sp.Symbol(f"x{i + 1}") for i in range(size * (size > 1))}, key=str)
         return [self.variable, *sorted(own - {self.variable}, key=str)]
+
+    def laws_of(self, symbol: sp.Symbol) -> Sequence[Law]:
+        """The laws of one symbol of the data, where they are known and scalar."""
+        if self.is_scalar and symbol == self.variable:
+            return self.statistic.laws
+        if symbol == X.value:
+            return self.model.laws
+        parts = (law.components for law in self.model.laws if isinstance(law, IndependentLaw))
+        return [law for laws in parts for i, law in enumerate(laws) if symbol.name == f"x{i + 1}"]
 
     @cached_property
     def moments(self) -> dict[sp.Symbol, sp.Expr] | None:
@@ -121,7 +131,7 @@ class Scene:
         for moment in (MEAN.value, SUM_OF_SQUARES):  # a right answer does not depend on these
             self.known.setdefault(moment, Fraction(self.random.randint(11, 40), 10))
         self.cache: dict[Any, Any] = {}
-        self.is_discrete: bool = getattr(setting.statistic, "is_discrete", False)
+        self.is_discrete = setting.statistic.is_discrete
 
     def at(self, expression: sp.Expr) -> dict[sp.Symbol, Any]:
         """The point, with the value of each named quantity that the expression uses."""
@@ -167,7 +177,7 @@ class Scene:
     @cached_property
     def support(self) -> tuple[mpmath.mpf, mpmath.mpf]:
         statistic = self.setting.statistic
-        low, high = statistic.low, getattr(statistic, "high", INFINITY)
+        low, high = statistic.low, statistic.high
         return self.exact(low.value), self.exact(high.value)
 
     @cached_property
@@ -176,9 +186,11 @@ class Scene:
         found: list[dict[sp.Symbol, Fraction]] = []
         ratio, wanted = self.setting.meanings[RATIO], 2 if self.point else OBSERVATIONS
         for _ in range(10 * wanted):
-            data = {symbol: self._draw() for symbol in self.setting.data}
+            data = {
+                symbol: self._draw(self.setting.laws_of(symbol)) for symbol in self.setting.data
+            }
             try:
-                if self._is_possible(data) and mpmath.isfinite(self.exact(ratio, data)):
+                if mpmath.isfinite(self.exact(ratio, data)):
                     found.append(data)
             except SymdecideError:
                 continue
@@ -186,25 +198,28 @@ class Scene:
                 break
         return found
 
-    def _draw(self) -> Fraction:
-        location, scale = self.random.choice(self.measures)
-        value = location + scale * self.random.uniform(-3, 3)
-        if self.is_discrete:
-            return self.random.choice(self.lattice) if self.lattice else Fraction(round(value))
+    def _draw(self, laws: Sequence[Law]) -> Fraction:
+        """A value that one of the laws can take; without laws, any value."""
+        if not laws:
+            return Fraction(self.random.randint(-300, 300), 100)
+        law = self.random.choice(laws)
+        if listed := self._listed([law]):
+            return self.random.choice(listed)
+        (location, scale), (low, high) = self._measure(law), map(self.rough, law.support)
+        low, high = max(low, location - 3 * scale), min(high, location + 3 * scale)
+        if law.is_discrete:
+            return Fraction(round(self.random.uniform(low, high)))
         step = Fraction(10) ** (math.floor(math.log10(scale)) - 2)
-        return round(Fraction(value) / step) * step
+        return round(Fraction(low + (high - low) * self.random.uniform(0.02, 0.98)) / step) * step
 
-    def _is_possible(self, data: dict[sp.Symbol, Fraction]) -> bool:
-        if not self.setting.is_scalar:
-            return True
-        low, high = self.support
-        return bool(low <= float(data[self.setting.variable]) <= high)
+    def _listed(self, laws: Sequence[Law]) -> list[Fraction]:
+        values = (value for law in laws for value in getattr(law, "values", ()))
+        return sorted({Fraction(f"{self.rough(value):.15g}") for value in values})
 
     @cached_property
     def lattice(self) -> list[Fraction]:
         """The values of a statistic whose laws list them; whole numbers are not listed."""
-        values = (v for law in self.setting.statistic.laws for v in getattr(law, "values", ()))
-        return sorted({Fraction(f"{self.rough(value):.15g}") for value in values})
+        return self._listed(self.setting.statistic.laws)
 
     def place_text(self, place: Any) -> str:
         return f"{self.setting.variable} = {float(place):.4g}"

@@ -8,10 +8,10 @@ from symdecide.errors import InputError, ReadError, SymdecideError
 from symdecide.formula.conditions import compare
 from symdecide.formula.displays import Applied, SampleSum
 from symdecide.formula.tree import Formula, Named, Symbol, call, ln
+from symdecide.homework.asking import key_of, question_of
 from symdecide.homework.explaining import revealed
 from symdecide.homework.judging import judge, unreadable
 from symdecide.homework.questions import Key, Question, Target
-from symdecide.homework.asking import key_of, question_of
 from symdecide.homework.replay import Slip
 from symdecide.homework.rounding import FLAT_SHARE, Rounding
 from symdecide.homework.scenes import RATIO, Scene

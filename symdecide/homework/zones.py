@@ -4,6 +4,7 @@ import math
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from itertools import pairwise, product
 from typing import Any, NamedTuple
 
@@ -85,7 +86,7 @@ def quadratic_roots(scene: Scene, function: Callable[[Any], Any]) -> list[Any]:
     with mpmath.workprec(128):
         left, c, right = (function(mpmath.mpf(centre) + k * mpmath.mpf(step)) for k in (-1, 0, 1))
         a, b = (left + right) / 2 - c, (right - left) / 2
-        if not b * b >= 4 * a * c:
+        if not (mpmath.isfinite(c) and b * b >= 4 * a * c):
             return []
         q = -(b + (1 if b >= 0 else -1) * mpmath.sqrt(b * b - 4 * a * c)) / 2
         roots = [top / bottom for top, bottom in ((q, a), (c, q)) if bottom]
@@ -151,8 +152,7 @@ class Condition:
         def candidates(margin: sp.Expr) -> Iterator[Any]:
             if (pieces := self.pieces[margin]) is not None:
                 for piece in pieces:
-                    if not piece.has(sp.oo, -sp.oo):
-                        yield from quadratic_roots(scene, lambda x, p=piece: value(p, x))  # type: ignore[misc]
+                    yield from quadratic_roots(scene, partial(value, piece))
                 return
             at = scene.floats(margin) | {symbol: float(v) for symbol, v in also.items()}
 

@@ -197,6 +197,7 @@ class AnswerParser(Parser):
             self.fail(f"{name} takes the arguments {', '.join(parameters)}", token)
         if (
             len(positional) == 2
+            and "sd" in parameters
             and "mean" in given
             and "." not in name
             and self._is_decimal_comma()

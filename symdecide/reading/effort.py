@@ -33,4 +33,5 @@ def too_much_work(node: Formula) -> str | None:
 
 
 def _depth(node: Formula) -> int:
-    return max(map(_depth, node.children()), default=0) + isinstance(node, Call | Power)
+    counts = isinstance(node, Power) or (isinstance(node, Call) and node.name != "ifless")
+    return max(map(_depth, node.children()), default=0) + counts

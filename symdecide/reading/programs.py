@@ -40,6 +40,13 @@ def _r_chi_square(suffix: str) -> Foreign:
     return Foreign(build, ("x", "df", "ncp", "lower"), (ZERO, ONE))
 
 
+def _counting(law: str, lower: Formula, *parameters: str) -> Foreign:
+    def build(*arguments: Formula) -> Formula:
+        return call(("Q" if arguments[-1] == ZERO else "F") + law, *arguments[:-1])
+
+    return Foreign(build, ("x", *parameters, "lower"), (lower,))
+
+
 def _plain(name: str) -> Foreign:
     return Foreign(lambda x: call(name, x))
 
@@ -71,6 +78,11 @@ _SPELLINGS = {
     "chi2.ppf chi2inv chisq.inv": _chi_square("Fchi2inv"),
     "pchisq": _r_chi_square(""),
     "qchisq": _r_chi_square("inv"),
+    "poisson.cdf poisscdf ppois": _counting("pois", ONE, "mean"),
+    "poisson.sf": _counting("pois", ZERO, "mean"),
+    "binom.cdf binocdf pbinom": _counting("binom", ONE, "size", "prob"),
+    "binom.sf": _counting("binom", ZERO, "size", "prob"),
+    "comb binomial": Foreign(lambda n, k: call("choose", n, k), ("n", "k")),
     "inverseerf inverf erf_inv": _plain("erfinv"),
     "inverseerfc inverfc erfc_inv": _plain("erfcinv"),
     "fabs absolute": _plain("abs"),
