@@ -140,9 +140,8 @@ class Question:
             scenes = [scene for scene in scenes if scene.observations]
         if not scenes:
             raise UnsupportedError("no values were found at which to compare; give `values`")
-        if self.quantity in _CURVES:
-            if isinstance(self.formula(scenes[0]), Unwritten):
-                return scenes[:FEWEST_A_CASE]  # each point takes an integral or a search
+        if self.quantity in _CURVES and isinstance(self.formula(scenes[0]), Unwritten):
+            return scenes[:FEWEST_A_CASE]  # each point takes an integral or a search
         return scenes
 
     @_kept
