@@ -6,6 +6,7 @@ import pytest
 SPREADS = ("N(0, sigma0^2)", "N(0, sigma1^2)", "--assume", "sigma1 > sigma0")
 COSTS = ("N(0, sigma^2)", "N(A, sigma^2)", "--priors", "p0,p1", "--costs", "C00,C01;C10,C11")
 FISH = ("N(60, 64)", "N(75, 64)", "--priors", "0.7,0.3")
+PLANE = ("N([0, 0], [[1, 0], [0, 1]])", "N([2, 2], [[1, 0], [0, 1]])")
 UNIT = ("N(-1, 1)", "N(1, 1)")
 
 RATIO = r"""We start from the densities. % a comment
@@ -63,6 +64,7 @@ def review(cli):
         (SPREADS, SPREAD_STEPS, [2, 4, 5, 6, 7, 8, 9, 10, 11, 12]),
         (FISH, FISH_STEPS, [1, 2, 3, 4, 5, 6, 7]),
         (FISH, "L(x) = p(x|H1)/p(x|H0)\ngamma = 7/3\nL(x) > gamma", [1, 3]),
+        (PLANE, "L(x) = 2 x1 + 2 x2 - 4\n2 x1 + 2 x2 = 4\nx2 > 2 - x1", [1, 2, 3]),
         (UNIT, "$$ P_{FA} = Q(1)\n \\approx 0.159 $$", [1]),
     ],
 )

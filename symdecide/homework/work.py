@@ -261,8 +261,9 @@ class _Checker:
     def _is_boundary(self, left: Formula, right: Formula) -> bool:
         """Whether an equation holds just at the thresholds, as L(x) = gamma does."""
         with suppress(SymdecideError):
-            question = question_of(self.key, "threshold")
-            return self._judged(question, compare(left, ">", right)).status == "correct"
+            quantity, sign = ("region", "=") if self.key.model.is_vector else ("threshold", ">")
+            question = question_of(self.key, quantity)
+            return self._judged(question, compare(left, sign, right)).status == "correct"
         return False
 
 

@@ -19,7 +19,7 @@ from symdecide.formula.tree import (
     sqrt,
 )
 from symdecide.reading.degrees import degree_bound
-from symdecide.reading.effort import BINDING, too_much_work
+from symdecide.reading.effort import BINDING, is_too_long, too_much_work
 from symdecide.reading.lexer import Token
 from symdecide.reading.parser import Parser
 from symdecide.reading.programs import FOREIGN, KEYWORDS, OF_A_DISTRIBUTION
@@ -42,7 +42,9 @@ class AnswerParser(Parser):
             self.fail("this takes too long to work out: simplify it", token)
         if cause := too_much_work(node):
             self.fail(cause, token)
-        return super()._built(node, token)
+        if is_too_long(super()._built(node, token)):
+            self.fail("this number is too long: the limit is about 2,000 digits", token)
+        return node
 
     def require_known(self, formula: Formula) -> None:
         """Refuse the first symbol that the problem does not have."""

@@ -11,13 +11,9 @@ _SUMMED = ("Qchi2", "Fchi2", "Qpois", "Fpois", "Qbinom", "Fbinom", "factorial", 
 
 
 def too_much_work(node: Formula) -> str | None:
-    """Why a node whose children are acceptable must not be worked out."""
+    """Why a node must not be worked out."""
     if isinstance(node, Call | Power) and _depth(node) > DEEPEST_CALLS:
         return f"functions and powers may be nested up to {DEEPEST_CALLS} deep"
-    for child in node.children():
-        for number in (child.value.as_coeff_Mul()[0], child.value.as_coeff_Add()[0]):
-            if number.is_Rational and max(abs(number.p), number.q).bit_length() > MOST_POWER_BITS:
-                return "this number is too long: the limit is about 2,000 digits"
     if not isinstance(node, Call) or node.name not in _SEARCHED + _SUMMED:
         return None
     inner = [part.name for part in node.walk() if isinstance(part, Call)][1:]
@@ -30,6 +26,12 @@ def too_much_work(node: Formula) -> str | None:
     if any(size.is_finite and size > LARGEST_ARGUMENT for size in sizes):
         return f"the arguments of {node.name} may be up to {LARGEST_ARGUMENT:,}"
     return None
+
+
+def is_too_long(node: Formula) -> bool:
+    """Whether the numbers in a sum or a product have come to too many digits."""
+    numbers = (node.value.as_coeff_Mul()[0], node.value.as_coeff_Add()[0])
+    return any(n.is_Rational and max(abs(n.p), n.q).bit_length() > MOST_POWER_BITS for n in numbers)
 
 
 def _depth(node: Formula) -> int:
