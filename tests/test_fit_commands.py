@@ -136,7 +136,7 @@ def test_classify_matches_by_name_and_keeps_everything(cli):
     assert "1 row kept without a decision (line 3)" in result.stderr
     posteriors = sd.Classifier(sd.solve(sd.load("p.toml"))).predict_proba([2.3, 7])
     assert list(map(float, last[4:])) == pytest.approx(posteriors)
-    assert "1 setosa, 1 virginica" in cli("classify", "p.toml", "new.csv", "-o", "b.xlsx").stdout
+    assert "1 as 'virginica'" in cli("classify", "p.toml", "new.csv", "-o", "b.xlsx").stdout
     assert read_table("b.xlsx").texts("decision 2") == ["setosa", "", "virginica"]
 
 

@@ -43,8 +43,8 @@ def command(
     if output is not None:
         write_table(output, result.header, result.rows())
         tally = Counter(result.decisions)
-        counts = ", ".join(f"{tally[a]:,} {name}" for a, name in enumerate(result.actions))
-        click.echo(f"Wrote {output}: {counts}.", err=as_json)
+        counts = ", ".join(f"{tally[a]:,} as {name!r}" for a, name in enumerate(result.actions))
+        click.echo(f"Wrote {output}: decided {counts}.", err=as_json)
     if as_json:
         table = {"columns": result.header, "rows": list(result.rows())}
         print_json(table | {"missing_cells": result.missing, "notes": result.notes})
