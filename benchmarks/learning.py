@@ -21,7 +21,8 @@ ROWS = 10**6
 # A child's peak memory starts at its parent's, so a small process in between measures it.
 MEASURE = """import resource, subprocess, sys
 subprocess.run(sys.argv[1:], check=True, capture_output=True)
-print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(used.ru_utime + used.ru_stime, used.ru_maxrss)"""
 
 
 def in_memory(x: np.ndarray, y: np.ndarray) -> None:
@@ -34,34 +35,26 @@ def in_memory(x: np.ndarray, y: np.ndarray) -> None:
     report("fit on 1e6 x 4", best_seconds(lambda: sd.fit(x, y, "separate"), 3), "QDA", theirs)
 
 
-def command(*arguments: object) -> tuple[float, float]:
-    """Seconds and peak megabytes."""
+def command(*arguments: object) -> tuple[float, float, float]:
+    """Seconds on the clock, seconds of CPU, and peak megabytes."""
     line = [sys.executable, "-c", MEASURE, sys.executable, "-m", "symdecide", *map(str, arguments)]
     start = time.perf_counter()
-    peak = int(subprocess.run(line, check=True, capture_output=True).stdout)
-    return time.perf_counter() - start, peak / (1e6 if sys.platform == "darwin" else 1e3)
+    cpu, peak = map(float, subprocess.run(line, check=True, capture_output=True).stdout.split())
+    return time.perf_counter() - start, cpu, peak / (1e6 if sys.platform == "darwin" else 1e3)
 
 
 def from_files(x: np.ndarray, y: np.ndarray, folder: Path) -> None:
     header = ",".join(f"x{j + 1}" for j in range(x.shape[1])) + ",class"
     figures = []
-    for count in (1000, ROWS // 10, ROWS):
+    for count in (ROWS // 10, ROWS // 2, ROWS):
         path, table = folder / f"{count}.csv", np.c_[x[:count], y[:count]]
         np.savetxt(path, table, ["%.5f"] * x.shape[1] + ["%d"], ",", header=header, comments="")
-        figures.append(command("fit", path, "--label", "class"))
-        print(
-            f"fit, {count:,} x {x.shape[1]}: {figures[-1][0]:.2f} s, {figures[-1][1]:.0f} MB"
-        )
-    small, tenth, whole = np.array(figures)
-    print(
-        "  ten times the rows: {:.1f} times the time, {:.1f} times the memory".format(
-            *whole / tenth
-        ),
-        end="",
-    )
-    print(
-        " ({:.1f} and {:.1f} beyond those of 1,000 rows)".format(*(whole - small) / (tenth - small))
-    )
+        seconds, cpu, peak = command("fit", path, "--label", "class")
+        print(f"fit, {count:,} x {x.shape[1]}: {seconds:.2f} s, {cpu:.2f} s of CPU, {peak:.0f} MB")
+        figures.append((count / ROWS, cpu, peak))
+    # Linear growth makes the two steps cost the same for each added row.
+    for rows, cpu, peak in np.diff(figures, axis=0):
+        print(f"  for each added million rows: {cpu / rows:.2f} s of CPU, {peak / rows:.0f} MB")
 
 
 if __name__ == "__main__":
