@@ -299,3 +299,38 @@ def test_the_figure_hatches_each_region_where_the_rule_decides_it():
     assert ax.patches[0].get_path().contains_points([[0, 0], [3, 3]]).tolist() == [True, False]
     assert sd.Classifier(solution).predict([[0, 0], [3, 3]]).tolist() == [0, 1]
     assert len(ax.lines) == 4
+
+
+@pytest.mark.parametrize("alpha", [1e-10, 1e-25])
+def test_neyman_pearson_meets_its_level_near_the_end_of_the_ratios_range(alpha):
+    vector = solve("N([0, 0], [[4, 0], [0, 1]])", "N([1, 0], 1)", alpha=alpha)
+    assert [alpha, float(solve("N(0, 4)", "N(1, 1)", alpha=alpha).p_md)] == rates(vector)
+
+
+def test_a_level_that_is_never_crossed_is_no_threshold():
+    solution = solve(ORIGIN, "N([0, 0], 4)", priors=[0.1, 0.9])
+    assert (solution.thresholds, solution.decisions, solution.p_fa) == ((), (1,), 1)
+
+
+def test_rare_errors_between_many_classes_keep_their_stated_digits():
+    orthogonal = solve(*(sd.Normal(np.eye(50)[i], 0.005) for i in range(3)))
+    corners = ([1, 1], [-1, 1], [-1, -1], [1, -1])
+    costs = [[0, 1, 2, 1], [1, 0, 1, 2], [2, 1, 0, 1], [1, 2, 1, 0]]
+    qpsk = solve(*(sd.Normal(corner, 0.04) for corner in corners), costs=costs)
+    for solution, z in ((orthogonal, 10), (qpsk, 5)):
+        assert solution.accuracy >= 1
+        assert float(solution.p_error) == pytest.approx(
+            2 * stats.norm.sf(z), rel=10.0**-solution.accuracy, abs=0
+        )
+
+
+def test_typed_digits_are_kept_beside_a_huge_mean():
+    assert solve("N([1e12, 0], 1e-6)", "N([1000000000000.001, 0], 1e-6)").p_error == sd.Q(sp.S.Half)
+
+
+def test_a_sweep_of_the_signal_may_start_at_zero():
+    signal = solve("N([0, 0, 0, 0, 0], s^2)", "N([A, A, A, A, A], s^2)", priors=[0.7, 0.3])
+    scalar = solve("N(0, 1)", "N(1, 1)", priors=[0.7, 0.3], samples=5)
+    assert sd.lambdify(signal, "p_error")(A=[0, -1], s=1) == pytest.approx(
+        [0.3, float(scalar.p_error)]
+    )

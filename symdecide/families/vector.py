@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 LARGEST_DIMENSION = 2000
 LARGEST_EXACT = 4  # components
+LARGEST_DIAGONAL = 16
 MOST_EXACT_DIGITS = 8  # a longer decimal is a measurement, which nobody wants as a fraction
 
 _VECTOR_NORMAL = re.compile(
@@ -164,7 +165,7 @@ def vector_law(mean: Any, spread: Any) -> VectorGaussian:
             f"{size} "
             f"rows of {size} entries"
         )
-    if size > LARGEST_EXACT:
+    if size > LARGEST_EXACT and not _is_white_and_symbolic(mean, spread):
         return FloatVector(_floats(mean), _floats(spread))
     entries = [
         tidy(read_expression(entry)) for entry in (*mean, *(e for row in spread for e in row))
@@ -175,12 +176,26 @@ def vector_law(mean: Any, spread: Any) -> VectorGaussian:
     ]
     is_measured = any(_is_measured(n) for n in numbers)
     if is_measured and not any(entry.value.free_symbols for entry in entries):
-        return FloatVector(*law.floats())
+        centre, covariance = law.floats()
+        if (centre**2 <= 1e8 * covariance.diagonal()).all():  # or floats would lose typed digits
+            return FloatVector(centre, covariance)
     rows = law.covariance.rows
     for i, j in product(range(size), repeat=2):
         if (rows[i][j].value - rows[j][i].value).expand() != 0:
             raise InputError(not_symmetric(i, j))
     return law
+
+
+def _is_white_and_symbolic(mean: Any, spread: Any) -> bool:
+    """With a diagonal covariance, symbols stay manageable in more components."""
+    if len(mean) > LARGEST_DIAGONAL or hasattr(spread, "dtype"):
+        return False
+    places = range(len(mean))
+    if any(str(spread[i][j]) != "0" for i, j in product(places, repeat=2) if i != j):
+        return False
+    return any(
+        read_expression(e).value.free_symbols for i in places for e in (mean[i], spread[i][i])
+    )
 
 
 def _is_measured(number: Fraction) -> bool:
@@ -209,7 +224,9 @@ def _floats(items: Any) -> "NDArray[Any]":
     values = {entry: read_expression(entry).value for entry in set(entries.flat)}
     if any(value.free_symbols for value in values.values()):
         raise UnsupportedError(
-            f"a vector may hold symbols with up to {LARGEST_EXACT} components; give numbers"
+            f"a vector may hold symbols with up to {LARGEST_EXACT} components, or "
+            f"{LARGEST_DIAGONAL} "
+            "if its covariance is diagonal. Write the numbers in their place."
         )
     numbers = {entry: float(precise(value)) for entry, value in values.items()}
     return np.array([numbers[entry] for entry in entries.flat]).reshape(entries.shape)

@@ -114,7 +114,7 @@ def simulate(
     }
     if model.costs != zero_one(len(model.laws)):
         totals["risk"] = model.costs
-    for key, costs in totals.items():
+    for key, costs in ((key, costs) for key, costs in totals.items() if key in outcome.results):
         rates.append(_rate(key, outcome.results[key], [_combined(model, costs, cells)]))
     statuses = {rate.status for rate in rates} | ({"disagrees"} if wrong else set())
     status = next(s for s in ("disagrees", "inconclusive", "agrees") if s in statuses)

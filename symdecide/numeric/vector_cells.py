@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import mpmath
 import numpy as np
-from scipy import linalg, stats
+from scipy import stats
 
 from symdecide.numeric.arrays import Floats
 from symdecide.numeric.confidence import (
@@ -22,8 +22,7 @@ from symdecide.numeric.optimality import _loss_weights
 from symdecide.numeric.vector_classifier import VectorClassifier
 from symdecide.progress import progress_bar
 from symdecide.theory.solution import Solution
-from symdecide.vectors.covariances import cholesky
-from symdecide.vectors.pairs import Pair
+from symdecide.vectors.tilting import Tilted
 
 BLOCK = 1 << 18  # numbers
 POINTS_A_CLASS = 1000
@@ -101,26 +100,11 @@ def _tilted(
     draws: Iterator[Floats],
     trials: int,
 ) -> Weighted:
-    """Importance sampling from p^(1 - s) q^s, whose s centres the ratio on the level.
-
-    The weights come from the densities themselves, so a poor s costs precision and nothing else.
-    """
-    rule = classifier.discriminants
-    pair = Pair.of_floats(*((rule.means[j], rule.covariances[j]) for j in (truth, rival)))
-    tilt = pair.ratio_under[0].tail(level).tilt
-    rival_whitening = rule.roots[truth].T @ rule.whitenings[rival]  # in the truth's standard units
-    gap = (rule.means[rival] - rule.means[truth]) @ rule.whitenings[rival]
-    root = cholesky(
-        (1 - tilt) * np.eye(rule.dimension) + tilt * rival_whitening @ rival_whitening.T
-    )
-    centre = linalg.cho_solve((root, True), tilt * rival_whitening @ gap)
+    tilted = Tilted(classifier.discriminants, truth, rival, level)
     offset, total, squares = None, 0.0, 0.0
     for z in draws:
-        u = centre + linalg.solve_triangular(root, z.T, lower=True, trans="T").T
-        logs = (np.square(z).sum(axis=1) - np.square(u).sum(axis=1)) / 2 - np.log(
-            np.diag(root)
-        ).sum()
-        logs = logs[classifier.predict(rule.means[truth] + u @ rule.roots[truth].T) == action]
+        x, logs = tilted.draws(z)
+        logs = logs[classifier.predict(x) == action]
         if len(logs):
             offset = logs.max() if offset is None else offset
             weights = np.exp(np.minimum(logs - offset, 300))

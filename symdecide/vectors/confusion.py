@@ -2,8 +2,10 @@
 
 Under the MAP rule the classes meet a ray from a mean where quadratics vanish, so each ray is
 integrated exactly and only its direction is sampled. With a cost table, points are sampled.
+Small entries are then estimated again by importance sampling.
 """
 
+from collections.abc import Iterator
 from itertools import combinations
 from typing import NamedTuple
 
@@ -11,12 +13,14 @@ import numpy as np
 from scipy import special
 from scipy.stats import qmc
 
+from symdecide.errors import SymdecideError
 from symdecide.vectors.covariances import Floats
 from symdecide.vectors.discriminants import Discriminants
-from symdecide.vectors.pairs import Pair
+from symdecide.vectors.tilting import Tilted
 
 REPLICATES = 12
 STUDENT = 4.44  # standard errors of 12 replicates, for 99.9% confidence
+FEWEST_HITS = 300
 WORK = 4e8  # multiplications, roughly
 
 
@@ -35,10 +39,9 @@ def estimate_confusion(rule: Discriminants, actions: int) -> Confusion:
     exponent = int(np.clip(np.log2(WORK / each), 7, 16))
     tables = np.zeros((REPLICATES, actions, count))
     for seed, table in enumerate(tables):
-        uniform = qmc.Sobol(dimension, seed=seed).random_base2(exponent)
-        z = special.ndtri(np.clip(uniform, 1e-15, 1 - 1e-15))
+        z = _normal_points(dimension, exponent, seed)
         if is_by_rays and dimension == 2:  # evenly spaced directions, turned at random
-            angles = (np.arange(len(z)) + uniform[0, 0]) * 2 * np.pi / len(z)
+            angles = (np.arange(len(z)) + special.ndtr(z[0, 0])) * 2 * np.pi / len(z)
             z = np.stack([np.cos(angles), np.sin(angles)], 1)
         for truth in range(count):
             if is_by_rays:
@@ -49,21 +52,49 @@ def estimate_confusion(rule: Discriminants, actions: int) -> Confusion:
                 decisions = rule.predict(rule.means[truth] + z @ rule.roots[truth].T)
                 table[:, truth] = np.bincount(decisions, minlength=actions) / len(z)
     mean, points = tables.mean(axis=0), REPLICATES << exponent
-    errors = STUDENT * tables.std(axis=0, ddof=1) / np.sqrt(REPLICATES) + 1e-12 * mean
-    for action, truth in np.argwhere((errors >= mean / 2)[: count if is_by_rays else actions]):
+    errors = _scatter(tables) + 1e-12 * mean
+    for action, truth in np.argwhere(errors >= mean / 2):
         # Too few points met this entry for their scatter to tell its error.
-        errors[action, truth] += min(
-            7 / points, _pair_bound(rule, action, truth) if is_by_rays else 1
-        )
+        errors[action, truth] += 7 / points * (action < count or not is_by_rays)
+    for action, truth in np.argwhere(errors[:count] > mean[:count] / 100):
+        if action != truth:
+            estimates = _rare(rule, action, truth, min(exponent, 12))
+            choices = ((mean[action, truth], errors[action, truth]), *estimates)
+            mean[action, truth], errors[action, truth] = min(choices, key=lambda pair: pair[1])
     return Confusion(mean, errors, points)
 
 
-def _pair_bound(rule: Discriminants, action: int, truth: int) -> float:
-    """A class is chosen only where it beats the true one."""
-    if action == truth or not np.isfinite(rule.log_priors[[action, truth]]).all():
-        return float(np.isfinite(rule.log_priors[action]))
-    pair = Pair.of_floats(*((rule.means[j], rule.covariances[j]) for j in (truth, action)))
-    return float(pair.ratio_under[0].tail(rule.log_priors[truth] - rule.log_priors[action]).above)
+def _scatter(replicates: Floats) -> Floats:
+    largest = np.maximum(abs(replicates).max(axis=0), 1e-300)  # or the squares would underflow
+    return STUDENT * (replicates / largest).std(axis=0, ddof=1) * largest / np.sqrt(REPLICATES)
+
+
+def _normal_points(dimension: int, exponent: int, seed: int) -> Floats:
+    uniform = qmc.Sobol(dimension, seed=seed).random_base2(exponent)
+    return special.ndtri(np.clip(uniform, 1e-15, 1 - 1e-15))
+
+
+def _rare(
+    rule: Discriminants, action: int, truth: int, exponent: int
+) -> Iterator[tuple[float, float]]:
+    """Estimates of a small entry with their errors, from points near its two classes' boundary."""
+    level = rule.log_priors[truth] - rule.log_priors[action]
+    if not np.isfinite(level):
+        yield from [(0.0, 0.0)] * bool(level > 0 and rule.costs is None)
+        return
+    try:
+        tilted = Tilted(rule, truth, action, level)
+    except SymdecideError:
+        return
+    if rule.costs is None:  # a class is chosen only where it beats the true one
+        yield 0.0, float(tilted.bound)
+    replicates, hits = np.zeros(REPLICATES), 0
+    for seed in range(REPLICATES):
+        x, logs = tilted.draws(_normal_points(rule.dimension, exponent, seed))
+        is_hit = rule.predict(x) == action
+        replicates[seed], hits = np.exp(logs[is_hit]).sum() / len(x), hits + is_hit.sum()
+    if hits >= FEWEST_HITS:
+        yield replicates.mean(), float(_scatter(replicates))
 
 
 def _along_rays(rule: Discriminants, truth: int, directions: Floats) -> Floats:

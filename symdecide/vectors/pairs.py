@@ -7,6 +7,7 @@ import mpmath
 import numpy as np
 from scipy import linalg, optimize
 
+from symdecide.errors import UnsupportedError
 from symdecide.vectors.covariances import Floats, cholesky
 from symdecide.vectors.quadratic_forms import BITS, QuadraticForm
 
@@ -62,7 +63,8 @@ class Pair:
         if loss > 100:  # singular values lose only the square root of that
             axes, singular, _ = linalg.svd(whitened(cholesky(second[1])))
             variances, excess, loss = singular**2, singular**2 - 1, singular[0] / singular[-1]
-        dependence = (np.diag(first[1]) / np.diag(root) ** 2).max()
+        offsets = max(abs(mean / np.diag(root)).max() for mean in (first[0], second[0]))
+        dependence = offsets + (np.diag(first[1]) / np.diag(root) ** 2).max()
         return Pair(
             variances,
             excess,
@@ -86,22 +88,35 @@ class Pair:
             return Pair(1 + excess, excess, shifts, 0.0)
 
     def level_where(self, rising: Callable[[Any, Any], Any]) -> Any:
-        """The level on the ratio at which a rising function of the two tails crosses 0."""
+        """The level at which a rising difference of the tails' logarithms crosses 0."""
         under_h0, under_h1 = self.ratio_under
 
-        def gap(level: Any) -> float:
-            return float(
-                np.clip(float(rising(under_h0.tail(level), under_h1.tail(level))), -1e300, 1e300)
-            )
+        edge, unit = under_h0.edge(), min(under_h0.spread, under_h1.spread)
+        if edge is not None and abs(edge[0] - under_h0.mean) > 1e3 * under_h0.spread:
+            edge = None
 
-        low, high = under_h0.mean - under_h0.spread, under_h1.mean + under_h1.spread
+        def level(u: float) -> Any:
+            """Near an end of the ratio's range, floats resolve only the distance from it."""
+            if edge is None:
+                return under_h0.mean + unit * u
+            return mpmath.fsub(edge[0], edge[1] * unit * mpmath.exp(-edge[1] * u), prec=BITS)
+
+        def gap(u: float) -> float:
+            value = rising(under_h0.tail(level(u)), under_h1.tail(level(u)))
+            return float(np.clip(float(value), -1e300, 1e300))
+
+        low, high = -1.0, 1.0
         while gap(low) > 0:
-            low -= 2 * (high - low)
+            low, high = 2 * low, low
         while gap(high) < 0:
-            high += 2 * (high - low)
-        return optimize.brentq(
-            gap, low, high, xtol=1e-16 * min(under_h0.spread, under_h1.spread), maxiter=500
-        )
+            low, high = high, 2 * high
+        root = optimize.brentq(gap, low, high, xtol=1e-15, maxiter=500)
+        if not abs(gap(root)) < 1e-10:
+            raise UnsupportedError(
+                "the level of this test cannot be found reliably in floating point. Ask for a less "
+                "extreme error rate."
+            )
+        return level(root)
 
     def chernoff_exponent(self, beta: Any) -> Any:
         """k, where the integral of p0^(1 - beta) p1^beta is exp(-k)."""

@@ -60,6 +60,15 @@ class QuadraticForm:
             return Tail(mirrored.above, mirrored.below, mirrored.error, -mirrored.tilt)
         return self._upper(level)
 
+    def edge(self) -> tuple[Any, int] | None:
+        """The greatest value and 1, or the least and -1, if the form is bounded on one side."""
+        sides = set(np.sign(self.w[self.w != 0]))
+        if len(sides) != 1 or self.b[self.w == 0].any():
+            return None
+        w, b = (np.asarray(part)[self.w != 0] for part in self.given)
+        with mpmath.workprec(BITS):
+            return mpmath.mpf(self.c - (b * b / (4 * w)).sum()), -int(sides.pop())
+
     def _drift(self, level: Any, completed: Any) -> float:
         """c - level, less the constants from completing some of the squares."""
         w, b = (np.asarray(part)[completed] for part in self.given)

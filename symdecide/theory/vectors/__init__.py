@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from symdecide.derivation.blocks import listed, text
+from symdecide.derivation.blocks import text
 from symdecide.errors import InputError
 from symdecide.formula.conditions import compare
 from symdecide.formula.displays import Applied
@@ -12,7 +12,7 @@ from symdecide.problems.problem import Problem
 from symdecide.theory.labels import truth_label
 from symdecide.theory.outcome import Outcome, always
 from symdecide.theory.solution import Solution
-from symdecide.theory.statement import _state_costs, _state_priors, count_word, title_of
+from symdecide.theory.statement import count_word, state_stakes, title_of
 from symdecide.theory.summary import report_verification, tabulate
 from symdecide.theory.vectors.characteristic import vector_characteristic
 from symdecide.theory.vectors.levels import Laws
@@ -70,14 +70,6 @@ def vector_notes(model: Model) -> MatrixNotes:
     return notes
 
 
-def state_stakes(notes: MatrixNotes, model: Model) -> None:
-    _state_priors(notes, model)
-    if model.stated & {"costs", "utilities"}:
-        _state_costs(notes, model)
-    if conditions := [*model.assumed, *(requirement.comparison for requirement in model.implied)]:
-        notes.say("We assume {}.", listed(conditions))
-
-
 def solve_vectors(problem: Problem, model: Model) -> Solution:
     model = model.with_values()
     _refuse_component_names(model)
@@ -105,7 +97,7 @@ def _refuse_component_names(model: Model) -> None:
 
 
 def _concluded(notes: MatrixNotes, model: Model, outcome: Outcome) -> Outcome:
-    if outcome.confusion:  # the thresholds are levels on the ratio, and have their own row
+    if "p_fa" in outcome.results:  # the thresholds are levels on the ratio, and have their own row
         has_level = "gamma" in outcome.results
         tabulate(notes, model, replace(outcome, regions=always(0)) if has_level else outcome)
     quantities = tuple(quantity for quantity, _ in notes.definitions if not has_matrices(quantity))

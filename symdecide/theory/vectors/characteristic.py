@@ -15,7 +15,9 @@ from symdecide.theory.vectors.two_classes import RATIO
 
 def vector_characteristic(notes: Notes, laws: Laws) -> Characteristic:
     if laws is None:
-        raise NeedsNumbersError("with unequal covariances, the ROC needs numbers: give `values`")
+        raise NeedsNumbersError(
+            "the ROC needs two different distributions, and numbers if their covariances differ"
+        )
     notes.section("The operating characteristic of the likelihood ratio test")
     if isinstance(laws, tuple):
         return derive_characteristic(notes, Sweep(Statistic(RATIO, laws), 1))

@@ -3,14 +3,15 @@
 import numpy as np
 import sympy as sp
 
-from symdecide.derivation.blocks import Box, text
+from symdecide.derivation.blocks import Box, Table, Text, text
 from symdecide.derivation.notes import NeedsNumbersError
 from symdecide.formula.conditions import compare
 from symdecide.formula.displays import Applied, Hypothesis
 from symdecide.formula.tidy import signed_terms
 from symdecide.formula.tree import HALF, PI, Formula, Named, Symbol, call, ln, total
+from symdecide.problems.entries import zero_one
 from symdecide.problems.model import Model
-from symdecide.theory.labels import P
+from symdecide.theory.labels import P, action_symbol
 from symdecide.theory.outcome import Outcome, Regions, Statistic
 from symdecide.theory.vectors.matrices import (
     VECTOR,
@@ -32,7 +33,7 @@ from symdecide.theory.vectors.numbers import (
     vector_laws,
 )
 from symdecide.theory.vectors.ratio import SIZE, covariance, density, entries_of, exponent, mean
-from symdecide.theory.vectors.two_classes import cell, overall
+from symdecide.theory.vectors.two_classes import cell
 from symdecide.vectors.confusion import estimate_confusion
 from symdecide.vectors.covariances import Floats
 from symdecide.vectors.discriminants import Discriminants
@@ -64,25 +65,45 @@ def many_classes(notes: MatrixNotes, model: Model) -> tuple[Outcome, int, Floats
     digits = digits_for(doubt / overall_error) if overall_error else 0
     notes.say(
         "They have no closed form, and are integrated by randomised quasi-Monte Carlo with {} "
-        "points "
-        "for each class. With 99.9% confidence, the probability of an error is right to within {}.",
-        *(f"{points:,}", computed(doubt, 2)),
+        "points for each class. Each is given with its error at 99.9% confidence. The confusion "
+        "table has the probability of each decision, given the truth:",
+        f"{points:,}",
     )
-    notes.say("Each entry of the confusion table is right to within {}.", computed(errors.max(), 2))
-    given_truth = [
-        notes.found(
-            Named(
-                Applied(P, (Symbol("error"),), (Hypothesis(j),)), computed(chance, max(4, digits))
-            )
-        )
-        for j, chance in enumerate(chances)
-    ]
+    truths = [text("{} true", Hypothesis(j)) for j in range(count)]
+    rows = (
+        ((action_symbol(model, a),), *map(_estimate, table[a], errors[a]))
+        for a in range(len(table))
+    )
+    notes.add(Table((text("Decision"), *truths), tuple(rows)))
+    notes.section("Results")
+    notes.say("The probability of an error is {}.", _estimate(overall_error, doubt))
+    weights = priors * [[float(number_of(cost.value)) for cost in row] for row in model.costs]
+    extra = weights - np.diag(weights)  # each column sums to 1, so the diagonal adds no error
+    risk, risk_doubt = np.trace(weights) + (extra * table).sum(), (abs(extra) * errors).sum()
+    if model.costs != zero_one(count):
+        notes.say("The risk is {}.", _estimate(risk, risk_doubt))
+        digits = min(digits, digits_for(risk_doubt / abs(risk))) if risk else digits
+    results = {"p_error": ("P_e", overall_error), "risk": ("R", risk)} if digits else {}
+    named = {
+        key: Named(Symbol(name), computed(p, digits + 1)) for key, (name, p) in results.items()
+    }
     cells = tuple(
         tuple(cell(model, a, j, computed(p, 4)) for j, p in enumerate(row))
         for a, row in enumerate(table)
     )
-    outcome = Outcome(Statistic(Symbol("g"), ()), Regions((), ()), {}, cells)
-    return overall(notes, model, outcome, given_truth), digits, errors
+    return Outcome(Statistic(Symbol("g"), ()), Regions((), ()), named, cells), digits, errors
+
+
+def _estimate(value: float, error: float) -> Text:
+    """Only the digits that hold, or else a bound."""
+    if error >= abs(value) / 2:
+        return text("below {}", computed(1.05 * (value + error) or 1e-300, 2))
+    digits = digits_for(error / abs(value))
+    return (
+        (computed(value, 4),)
+        if digits >= 5
+        else text("{} ± {}", computed(value, digits + 2), computed(error, 2))
+    )
 
 
 def _discriminants(notes: MatrixNotes, model: Model) -> None:

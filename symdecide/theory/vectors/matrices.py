@@ -82,7 +82,7 @@ def matrix_value(formula: Formula, entries: Entries) -> Any:
         case Transposed():
             value = parts[0].T
         case Power() if not _is_scalar(parts[0]) and parts[1] == -1:
-            value = parts[0].adjugate() / parts[0].det()
+            value = parts[0].inv()
         case Power():
             value = _scalar(parts[0]) ** parts[1]
         case Call("det"):

@@ -10,10 +10,10 @@ import sympy as sp
 
 from symdecide.families.base import Law
 from symdecide.families.vector import ExactVector, VectorGaussian
-from symdecide.formula.displays import rounded
+from symdecide.formula.displays import Rounded, rounded
 from symdecide.formula.intervals import precise
 from symdecide.formula.tidy import tidy
-from symdecide.formula.tree import ONE, ZERO, Formula, Negative, total
+from symdecide.formula.tree import ONE, ZERO, Formula, Named, Negative, total
 from symdecide.reasoning.facts import Facts
 from symdecide.theory.vectors.matrices import components
 from symdecide.vectors.pairs import Pair
@@ -35,8 +35,22 @@ def computed(number: Any, digits: int = MOST_DIGITS + 2) -> Formula:
     """A number from the numeric path. It is shown to `digits`, and its value is a Float."""
     if number in (0, 1):
         return ONE if number else ZERO
-    shown = rounded(_Float(abs(mpmath.mpf(number))), digits)
+    shown = rounded(
+        _Float(mpmath.mpmathify(number) if number > 0 else mpmath.fneg(number, exact=True)), digits
+    )
     return shown if number > 0 else Negative(shown)
+
+
+def level_of(threshold: Formula) -> mpmath.mpf:
+    """A threshold's number, with all its digits if it was computed."""
+    match threshold:
+        case Named(_, inner):
+            return level_of(inner)
+        case Negative(inner):
+            return mpmath.fneg(level_of(inner), exact=True)
+        case Rounded(_Float(number)):
+            return number
+    return number_of(threshold.value)
 
 
 def digits_for(error: float) -> int:

@@ -3,19 +3,22 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+import mpmath
+
 from symdecide.derivation.blocks import Text
 from symdecide.errors import UnsupportedError
-from symdecide.families.normal import Gaussian
+from symdecide.families.normal import STANDARD, Gaussian
 from symdecide.formula.conditions import compare
 from symdecide.formula.displays import Applied, Hypothesis
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import ONE, ZERO, Formula, Named, Symbol, call, total
 from symdecide.problems.entries import zero_one
 from symdecide.problems.model import Model
-from symdecide.theory.criterion import derive_gamma
+from symdecide.theory.criterion import derive_gamma, infinite_level_winner
 from symdecide.theory.labels import P, action_symbol, posterior_label
-from symdecide.theory.outcome import Design, Outcome, Regions, Statistic
+from symdecide.theory.outcome import Design, Outcome, Regions, Statistic, always
 from symdecide.theory.rates import score
+from symdecide.theory.shapes import Flat
 from symdecide.theory.summary import box_rule
 from symdecide.theory.vectors import levels
 from symdecide.theory.vectors.matrices import VECTOR, MatrixNotes
@@ -24,15 +27,16 @@ from symdecide.theory.vectors.numbers import (
     digits_for,
     exact_laws,
     has_symbols,
-    number_of,
+    level_of,
     pair_of,
     share_covariance,
     vector_laws,
 )
-from symdecide.theory.vectors.ratio import Ratio, linear_ratio, name_conic, quadratic_ratio
+from symdecide.theory.vectors.ratio import LABEL, Ratio, linear_ratio, name_conic, quadratic_ratio
 from symdecide.vectors.pairs import Pair
 
 RATIO = Symbol("L")
+FEWEST_DIGITS = 3
 
 
 def derive_ratio(notes: MatrixNotes, model: Model) -> tuple[Ratio, levels.Laws]:
@@ -45,7 +49,7 @@ def derive_ratio(notes: MatrixNotes, model: Model) -> tuple[Ratio, levels.Laws]:
     d = ratio.distance
     assert d is not None
     if notes.facts.is_zero(d.value):
-        raise UnsupportedError("the two hypotheses are the same distribution; make them differ")
+        return Ratio(Named(LABEL, ZERO), ZERO), None
     notes.are_equal(d, ZERO)
     notes.facts = notes.facts.given(compare(d, ">", ZERO)).given(compare(1 / d, ">", ZERO))
     square = tidy(d**2)
@@ -61,6 +65,9 @@ def two_classes(
         notes.section("The criterion")
         gamma = derive_gamma(notes, model, model.rule)
     ratio, laws = derive_ratio(notes, model)
+    if ratio.distance == ZERO:
+        yield from ((outcome, None, None) for outcome in _alike(notes, model, gamma))
+        return
     if gamma is not None:
         cuts: Iterator[levels.Cut] = iter([levels.at_level(gamma, model.ties)])
     elif model.rule == "bayes":
@@ -71,6 +78,7 @@ def two_classes(
         )
     for regions, results in cuts:
         notes.section("The decision regions")
+        regions = _within_range(notes, regions, laws)
         if ratio.llr is not None:
             results = results | _in_components(model, ratio.llr)
             if vector_laws(model.laws)[0].dimension == 2 and len(regions.thresholds) == 1:
@@ -78,6 +86,47 @@ def two_classes(
         box_rule(notes, model, regions, RATIO)
         outcome, digits = _scored(notes, model, ratio, laws, regions, results)
         yield replace(outcome, statistic=Statistic(RATIO, ())), laws, digits
+
+
+def _alike(notes: MatrixNotes, model: Model, gamma: Named | None) -> Iterator[Outcome]:
+    """The two hypotheses are one distribution."""
+    if gamma is None:
+        raise UnsupportedError(
+            "the two hypotheses are the same distribution: use ml or map, or make them differ"
+        )
+    flat = Flat(Named(LABEL, ZERO), Statistic(RATIO, (STANDARD, STANDARD)))
+    winner = infinite_level_winner(gamma)
+    for regions in flat.cut(notes, gamma, model.ties) if winner is None else [always(winner)]:
+        box_rule(notes, model, regions, RATIO)
+        results = {"gamma": gamma} | _in_components(model, flat.llr)
+        yield replace(
+            score(notes, model, Design(flat.statistic, regions, results)),
+            statistic=Statistic(RATIO, ()),
+        )
+
+
+def _within_range(notes: MatrixNotes, regions: Regions, laws: levels.Laws) -> Regions:
+    """Drop the levels that a bounded ratio never crosses."""
+    edge = laws.ratio_under[0].edge() if isinstance(laws, Pair) else None
+    if edge is None or any(threshold.value.free_symbols for threshold in regions.thresholds):
+        return regions
+    bound, side = edge
+    noise = mpmath.ldexp(abs(bound), -240)
+    kept = [i for i, t in enumerate(regions.thresholds) if side * (bound - level_of(t)) > noise]
+    if len(kept) == len(regions.thresholds):
+        return regions
+    notes.say(
+        "The ratio is never {} {}, so a level beyond that is never crossed.",
+        "above" if side > 0 else "below",
+        computed(bound, 4),
+    )
+    start = 0 if side > 0 else len(regions.thresholds) - len(kept)
+    inside = slice(start, start + len(kept))
+    return Regions(
+        regions.thresholds[inside],
+        regions.decisions[start : start + len(kept) + 1],
+        regions.owners[inside],
+    )
 
 
 def _in_components(model: Model, llr: Named) -> dict[str, Named]:
@@ -148,7 +197,7 @@ def cell(model: Model, action: int, truth: int, value: Formula) -> Named:
 
 
 def _confusion(model: Model, pair: Pair, regions: Regions) -> tuple[list[list[Named]], int]:
-    cuts = [float("-inf"), *(number_of(t.value) for t in regions.thresholds), float("inf")]
+    cuts = [float("-inf"), *(level_of(t) for t in regions.thresholds), float("inf")]
     table, error = [[0, 0] for _ in model.costs], 0.0
     for truth, form in enumerate(pair.ratio_under):
         tails = [form.tail(cut) for cut in cuts]
@@ -157,9 +206,12 @@ def _confusion(model: Model, pair: Pair, regions: Regions) -> tuple[list[list[Na
             table[action][truth] = ends[0] - ends[1]
             doubt = sum(tail.error * min(tail.above, tail.below) for tail in (low, high))
             error = max(error, float(doubt / table[action][truth]) if table[action][truth] else 0)
-    if model.rule in ("np", "minimax"):  # the level is itself a float
-        error += max(abs(form.tail(cuts[1]).tilt * cuts[1]) * 4e-16 for form in pair.ratio_under)
-    digits = digits_for(error)
+    if (digits := digits_for(error)) < FEWEST_DIGITS:
+        raise UnsupportedError(
+            f"in floating point, the error rates would have only {digits} right digits: a "
+            "covariance "
+            "is nearly singular, or the means are huge beside the spreads. Rescale or centre x."
+        )
     cells = [
         [cell(model, a, j, computed(p, digits + 1)) for j, p in enumerate(row)]
         for a, row in enumerate(table)
