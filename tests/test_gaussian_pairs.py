@@ -264,3 +264,19 @@ def test_names_of_sympy_objects_and_of_derived_quantities_are_ordinary_symbols()
 
 def test_a_solution_pickles(general):
     assert str(pickle.loads(pickle.dumps(general))) == str(general)
+
+
+@pytest.mark.parametrize(
+    ("hypotheses", "keys", "name", "values"),
+    [
+        (("N(0, 1)", "N(m, s^2)"), {"assume": ["m > 0", "s > 1"]}, "p_md", {"m": 30.0, "s": 2.5}),
+        (("N(0, a^2)", "N(m, b^2)"), {}, "p_error", {"m": 25.0, "a": 1.0, "b": 2.0}),
+        (("N(0, 1)", "N(m, 1)"), {"region": "9 < x < 10"}, "p_d", {"m": 30.0}),
+        (("N(0, 1)", "N(1, v)"), {"assume": "v > 1"}, "p_fa", {"v": 1.00000001}),
+        (("N(0, h^2 s^2)", "N(h, h^2 s^2)"), {"assume": "h < 0"}, "p_fa", {"h": -2.0, "s": 0.5}),
+    ],
+)
+def test_substituting_floats_keeps_small_probabilities(hypotheses, keys, name, values):
+    wanted = float(getattr(solve(*hypotheses, **keys, values=values), name))
+    found = float(getattr(solve(*hypotheses, **keys), name).subs(values))
+    assert found == pytest.approx(wanted, rel=1e-12, abs=0)

@@ -293,3 +293,32 @@ def test_the_prior_for_a_threshold():
 def test_what_is_not_supported_says_what_would_work(hypotheses, keys, way_out):
     with pytest.raises(sd.SymdecideError, match=way_out):
         solve(*hypotheses, **keys)
+
+
+def test_a_level_that_is_always_exceeded_is_not_said_to_settle_the_decision():
+    solution = solve("N(0, 1)", "N(1, 4)", priors="7:3", costs="0,5; 1,0; 0.4,0.4")
+    assert solution.decisions == (1, 2, 1)
+    assert "always decided" not in " ".join(str(solution).split())
+
+
+def test_a_found_prior_keeps_the_regions_own_boundary():
+    assert (
+        solve("N(0, 1)", "N(1, 1)", find="prior", region="x >= 1", observed=1).observed.decision
+        == 1
+    )
+
+
+def test_a_symbolic_loss_table_has_one_threshold():
+    a, b = sp.symbols("a b")
+    assert solve(costs="0,a; b,0").thresholds == (b / (a + b),)
+
+
+def test_a_found_separation_can_be_simulated():
+    assert sd.simulate(solve(find="dprime", alpha=0.01, power=0.9), 10**5).status == "agrees"
+
+
+def test_samples_with_no_sum_get_no_class():
+    with pytest.raises(sd.SymdecideError, match="undefined"):
+        sd.Classifier(solve("N(0, 1)", "N(2, 1)", samples=3)).predict([math.inf, -math.inf, 0])
+    with pytest.raises(sd.SymdecideError, match="known number"):
+        solve("N(0, 1)", "N(1, 1)", find="samples", alpha=0.01, power=0.9, observed=1)

@@ -12,7 +12,7 @@ from symdecide.errors import UnsupportedError
 from symdecide.formula.conditions import Comparison, compare
 from symdecide.formula.names import Name, split_name
 from symdecide.formula.tidy import is_brief, tidy
-from symdecide.formula.tree import Formula, Named, Negative, Number, Product, Quotient, Symbol
+from symdecide.formula.tree import ZERO, Formula, Named, Negative, Number, Product, Quotient, Symbol
 from symdecide.reasoning.facts import Facts
 
 MOST_CASES = 48
@@ -163,6 +163,7 @@ class Notes:
 
     def are_equal(self, left: Formula, right: Formula) -> bool:
         """Whether two quantities are the same. If that is open, it is set aside in one line."""
+        left, right = _plainest(left, right)
         difference = left.value - right.value
         if self.facts.is_zero(difference) or (signs := self.facts.signs(difference)) == {0}:
             return True
@@ -182,6 +183,7 @@ class Notes:
         Equality counts as the sign `equal`. With None it gives 0 if it is certain, and is otherwise
         set aside. The case with the sign `first` comes first.
         """
+        left, right = _plainest(left, right)
         if equal is None and self.are_equal(left, right):
             yield 0
             return
@@ -234,6 +236,15 @@ class Notes:
         self.facts, self.conditions = facts, (*kept, *conditions)
         yield
         self.facts, self.conditions, self.definitions, self._taken, self._path = outer
+
+
+def _plainest(left: Formula, right: Formula) -> tuple[Formula, Formula]:
+    """d against 0, in place of -d against -3d."""
+    if not any(isinstance(node, Named) for node in (*left.walk(), *right.walk())):
+        factor, rest = (left.value - right.value).as_coeff_Mul()
+        if rest.is_Symbol and factor > 0:
+            return Symbol(rest.name), ZERO
+    return left, right
 
 
 def _merged(signs: frozenset[int], equal: int | None) -> list[int]:

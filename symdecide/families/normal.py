@@ -118,7 +118,12 @@ class Normal(Family):
         if sd is not None:
             deviations, root, spread = [spread], spread, tidy(spread**2)
         else:
-            deviations, outside, inside = _square_factors(spread)
+            bases, outside, inside = _square_factors(spread)
+            deviations = [b for b in bases if _looks_like_deviation(b)]
+            deviations = deviations or [
+                b for b in bases if isinstance(b, Symbol) and len(bases) == 1
+            ]
+            outside = outside.substitute({b: call("abs", b) for b in bases if b not in deviations})
             root = tidy(outside * _square_root(tidy(inside)))
         self._law = Gaussian(centre, spread, root)
         self._requirements = (

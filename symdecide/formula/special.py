@@ -64,7 +64,7 @@ class Q(EnclosedFunction):
             return z.args[0]
         # Reflecting lets 1 - Q(-40) cancel to Q(40) before any digit is lost.
         if not z.free_symbols and _quick_sign(z) == -1:
-            return 1 - cls(-z)
+            return 1 - cls(-z, evaluate=not (z.is_Float and z < -3))
         return None
 
     def enclosure(self, around: Enclosure) -> Interval:
@@ -179,6 +179,12 @@ class Precise(EnclosedFunction):
     @staticmethod
     def _imp_(value: Any) -> Any:
         return value
+
+    def _eval_subs(self, old: sp.Expr, new: sp.Expr) -> sp.Expr | None:
+        """A float goes in as the decimal that it prints as, so that nothing cancels in floats."""
+        if not new.is_Float:
+            return None
+        return self._subs(old, sp.Rational(repr(float(new)) if new._prec == 53 else str(new)))
 
     def doit(self, **hints: Any) -> sp.Expr:
         return self.args[0]

@@ -125,6 +125,8 @@ class ScalarClassifier:
 
     def _exact_statistic(self, samples: NDArray[Any]) -> Formula:
         summand = self._summand or X
+        if summand.value.diff(X.value, 2) == 0 and np.inf in samples and -np.inf in samples:
+            raise InputError("x holds both inf and -inf, whose sum is undefined. Remove them.")
         return total([summand.substitute({X: number(exact_number(x))}) for x in samples])
 
 

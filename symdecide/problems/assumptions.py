@@ -156,15 +156,18 @@ def _requirements(model: Model, parameters: list[Formula]) -> Iterator[Requireme
             yield Requirement(compare(ZERO, "<", prior, "<", ONE), "a prior lies between 0 and 1")
         else:
             yield Requirement(compare(prior, ">=", ZERO), "a prior is not negative")
-    for key, rate in (("alpha", model.alpha), ("power", model.power)):
+    for kind, rate in (("a false-alarm level", model.alpha), ("a power", model.power)):
         if rate is not None:
-            yield Requirement(
-                compare(ZERO, "<", rate, "<", ONE),
-                f"the probability {key} lies strictly between 0 and 1",
-            )
+            yield Requirement(compare(ZERO, "<", rate, "<", ONE), f"{kind} lies between 0 and 1")
+    if model.alpha and model.power:
+        reason = "guessing alone has a power equal to its false-alarm level"
+        yield Requirement(compare(model.power, ">", model.alpha), reason)
     yield Requirement(compare(model.samples, ">=", ONE), "there is at least one sample")
-    for truth in range(len(model.laws)):
-        for decision in range(len(model.laws)):
+    # Without hypotheses, only a diagonal of zeros shows which decisions are the right ones.
+    diagonal = [row[j] for j, row in enumerate(model.costs[: len(model.priors)])]
+    classes = len(model.laws) or len(diagonal) * (diagonal == [ZERO] * len(model.priors))
+    for truth in range(classes):
+        for decision in range(classes):
             wrong, right = model.costs[decision][truth], model.costs[truth][truth]
             if (wrong.value - right.value).free_symbols:
                 reason = "a wrong decision costs more than the right one"

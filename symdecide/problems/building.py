@@ -139,9 +139,9 @@ def _check_families(model: Model) -> bool:
     if all(isinstance(law, Gaussian | VectorGaussian) for law in model.laws):
         return True
     sizes = [law.dimension for law in model.laws]
-    if len(set(sizes)) > 1:
+    if other := next((j for j, size in enumerate(sizes) if size != sizes[0]), None):
         raise InputError(
-            f"x has {min(sizes)} components under one hypothesis, but {max(sizes)} under another; "
+            f"x has {sizes[0]} component(s) under H0, but {sizes[other]} under H{other}; "
             "make them agree"
         )
     if len(set(map(_kinds, model.laws))) > 1:
@@ -200,6 +200,10 @@ def _check_keys(model: Model) -> None:
     for unknown, key in (("samples", "samples"), ("prior", "priors")):
         if model.find == unknown and key in stated:
             raise InputError(f"find = '{unknown}' works out `{key}`; remove one of the two")
+    if model.find == "samples" and "observed" in stated:
+        raise InputError(
+            "`observed` needs a known number of samples: find it first, then give `samples`"
+        )
     if "power" in stated and model.find not in ("samples", "dprime"):
         raise InputError(
             "`power` is the P_D to be reached: add find = 'samples' or find = 'dprime'"
@@ -219,7 +223,8 @@ def _check_rule(model: Model) -> None:
         if applies and not model.is_binary:
             raise UnsupportedError(
                 f"{what} needs exactly two hypotheses and two actions, but there are "
-                f"{len(model.laws)} and {len(model.costs)}. For more, use ml, map or bayes."
+                f"{len(model.laws)} and {len(model.costs)}. Remove it, or the further ones; ml, "
+                "map and bayes work with any number."
             )
 
 

@@ -19,16 +19,17 @@ def loss_label(model: Model, action: int, *given: Formula) -> Formula:
     return Applied(Symbol("R"), (action_symbol(model, action),), given)
 
 
+def _line(under_h0: Formula, under_h1: Formula, q: Symbol) -> Formula:
+    return under_h0 if under_h0 == under_h1 else tidy(under_h0 * (1 - q) + under_h1 * q)
+
+
 def belief_regions(
     notes: Notes, model: Model, q: Symbol, actions: Sequence[int]
 ) -> Iterator[Regions]:
     """The thresholds on q between 0 and 1, once for each case."""
     costs = model.costs
     notes.say("The expected cost of each action is a straight line in {}:", q)
-    losses = {
-        a: Named(loss_label(model, a), tidy(costs[a][0] * (1 - q) + costs[a][1] * q))
-        for a in actions
-    }
+    losses = {a: Named(loss_label(model, a), _line(*costs[a], q)) for a in actions}
     notes.show(*(compare(loss, "=", loss.definition) for loss in losses.values()))
     notes.say("The best action is the lowest line, and it changes where two lines cross.")
 

@@ -54,9 +54,6 @@ def _require_numbers(model: Model, *formulas: Formula) -> None:
 def _targets(notes: Notes, model: Model) -> tuple[Formula, Formula]:
     alpha, power = model.alpha, model.power
     assert alpha is not None and power is not None
-    if notes.with_values.refutes(compare(power, ">", alpha)):
-        raise InputError("`power` must exceed `alpha`: guessing alone reaches P_D = P_FA")
-    notes.facts = notes.facts.given(compare(power, ">", alpha))
     notes.say(
         "We ask for {} and {}.",
         compare(Symbol("P_FA"), "=", alpha),
@@ -207,7 +204,7 @@ def _prior(notes: Notes, model: Model) -> Answer:
         or notes.facts.sign((c10 - c00).value * (c01 - c11).value) != 1
     ):
         raise UnsupportedError(
-            "find = 'prior' needs a region on the sufficient statistic (x, or xbar for equal "
+            "find = 'prior' needs a region on x (with several samples, on xbar, for equal "
             "variances), and wrong decisions that cost more than right ones"
         )
     llr = tidy(spelled_out(shape.llr))
@@ -229,7 +226,7 @@ def _prior(notes: Notes, model: Model) -> Answer:
     prior = notes.define(prior_label(0), prior_for_level(inline(gamma), stakes))
     priors = inline(prior), inline(notes.define(prior_label(1), 1 - inline(prior)))
     rule = "bayes" if model.stated & {"costs", "utilities"} else "map"
-    return replace(model, priors=priors, rule=rule, region=None), prior
+    return replace(model, priors=priors, rule=rule, region=None, ties=regions.owners[0]), prior
 
 
 _QUESTIONS: dict[str, Callable[[Notes, Model], Answer]] = {

@@ -108,5 +108,5 @@ def observe(notes: Notes, model: Model, outcome: Outcome) -> Observation:
     if decision is None:
         notes.say("Which side of the threshold {} lies on depends on the symbols.", where)
     else:
-        notes.say("At this value, {}, the rule decides {}.", where, action_label(model, decision))
+        notes.say("At this value the rule decides {}.", action_label(model, decision))
     return Observation(*found, decision)

@@ -37,7 +37,7 @@ def derive_ratio(notes: Notes, model: Model) -> Shape:
     notes.section("The log-likelihood ratio")
     if model.samples == ONE:
         return pair_ratio(notes, model.laws, ratio_label(model))
-    notes.say("For one sample, the ratio is")
+    notes.say("We first take a single sample.")
     single = pair_ratio(notes, model.laws, Applied(Symbol("L1"), (X,)))
     return _over_samples(notes, model, single)
 
@@ -170,16 +170,17 @@ def _over_samples(notes: Notes, model: Model, single: Shape) -> Shape:
     working = notes.chain(SampleSum(each, n), label)
     if isinstance(single, Parabola):
         k, symbol = single.curvature, notes.symbol("T", "U")
+        half = HALF * k if isinstance(k, Sum) else tidy(k / 2)
         energy = Named(symbol, SampleSum(tidy((SAMPLE - single.centre) ** 2), n))
-        working.equals(tidy(k / 2) * energy.definition - tidy(n * single.offset / 2))
-        working.equals(tidy(k / 2) * energy - tidy(n * single.offset / 2))
+        working.equals(half * energy.definition - tidy(n * single.offset / 2))
+        working.equals(half * energy - tidy(n * single.offset / 2))
         llr = notes.keep(Named(label, working.exact.substitute({energy: symbol})))
         notes.say(
             "The data enter only through {}, a sufficient statistic.",
             compare(symbol, "=", energy.definition),
         )
         statistic = energy_statistic(notes, model, symbol, single.centre)
-        return Line(llr, statistic, tidy(k / 2), tidy(n * single.offset / k), single.order)
+        return Line(llr, statistic, half, tidy(n * single.offset / k), single.order)
     if isinstance(single, Line):
         slope = tidy(n * single.slope)
         working.equals(tidy(slope * (MEAN - single.zero)), "the samples sum to {}", tidy(n * MEAN))

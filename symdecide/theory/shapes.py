@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from symdecide.derivation.blocks import Text, text
 from symdecide.derivation.notes import Notes, inline
 from symdecide.errors import UnsupportedError
 from symdecide.formula.conditions import MIRRORED, compare
@@ -141,8 +142,8 @@ class Flat(Shape):
         for sign in notes.cases(level, ZERO, equal=-1 if ties else 1):
             winner = int(sign < 0)
             notes.say(
-                "The ratio is 0 everywhere, so {} holds for {} observation: {} is always decided.",
-                *(self._test(level, ties), "every" if winner else "no", Hypothesis(winner)),
+                "The ratio is 0 everywhere, so {} holds for {} observation: {}.",
+                *(self._test(level, ties), "every" if winner else "no", _verdict(winner, tag)),
             )
             yield always(winner)
 
@@ -176,7 +177,7 @@ class Line(Shape):
                 if side > 0:
                     yield sweep.regions(inline(named), ties)
                 else:
-                    yield _one_sided(notes, notes.established(named, "<=", sweep.low), sweep)
+                    yield _one_sided(notes, notes.established(named, "<=", sweep.low), sweep, tag)
 
 
 @dataclass(frozen=True)
@@ -206,7 +207,7 @@ class Parabola(Shape):
             working.rearranges(squared, sweep.direction / self.curvature, why)
             for side in notes.cases(height, ZERO, equal=-sweep.direction, first=sweep.direction):
                 if side != sweep.direction:
-                    yield _one_sided(notes, notes.established(bound, "<=", ZERO), sweep)
+                    yield _one_sided(notes, notes.established(bound, "<=", ZERO), sweep, tag)
                     continue
                 notes.say("Here {}, so it has a square root,", notes.established(bound, ">", ZERO))
                 names = (name + tag for name in sweep.parameter_name())
@@ -220,11 +221,18 @@ class Parabola(Shape):
                 yield regions
 
 
-def _one_sided(notes: Notes, fact: Formula, sweep: Sweep) -> Regions:
+def _verdict(winner: int, tag: str) -> Text:
+    """A level with a tag is one of several, and does not settle the decision alone."""
+    if tag:
+        return text("the ratio {} exceeds this level", "always" if winner else "never")
+    return text("{} is always decided", Hypothesis(winner))
+
+
+def _one_sided(notes: Notes, fact: Formula, sweep: Sweep, tag: str) -> Regions:
     """The bound on a square, or a sum of squares, is not positive."""
     winner = int(sweep.direction > 0)
     notes.say(
-        "Here {}, and a square is never negative. There is no threshold: {} is always decided.",
-        *(fact, Hypothesis(winner)),
+        "Here {}, and a square is never negative. There is no threshold: {}.",
+        *(fact, _verdict(winner, tag)),
     )
     return always(winner)

@@ -25,7 +25,8 @@ def _guarded(expression: sp.Expr) -> sp.Expr:
         return expression
     if expression.free_symbols:
         arguments = tuple(map(_guarded, expression.args))
-        return expression if arguments == expression.args else expression.func(*arguments)
+        rebuilt = expression if arguments == expression.args else expression.func(*arguments)
+        return Precise(rebuilt) if _may_cancel(expression) else rebuilt
     try:
         is_stable = is_narrow(Enclosure({}, 64)(expression), 40)
     except ImpreciseError:
@@ -37,6 +38,13 @@ def _guarded(expression: sp.Expr) -> sp.Expr:
     if expression.has(Root, Area):
         return sp.Float(precise(expression, 4 * ROOT_DIGITS), ROOT_DIGITS)
     return expression if is_stable else Precise(expression)
+
+
+def _may_cancel(expression: sp.Expr) -> bool:
+    """m - r, the nearer root of a parabola, loses all its digits as the variances draw together."""
+    factors = (f for term in expression.args for f in sp.Mul.make_args(term))
+    roots = (f for f in factors if f.is_Pow and f.exp == sp.S.Half and f.base.has(sp.log))
+    return expression.is_Add and any(root.free_symbols for root in roots)
 
 
 def open_conditions(conditions: Iterable[Formula]) -> tuple[Formula, ...]:
