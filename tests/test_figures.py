@@ -205,3 +205,8 @@ def test_a_discrete_law_has_bars_and_the_threshold_stands_between_two():
     assert shaded_area(ax, 1) / 0.8 == pytest.approx(stats.poisson.cdf(5, 8))
     with pytest.raises(sd.SymdecideError, match="only cuts one statistic"):
         drawn(solved("Poisson(3)", "Poisson(8)", alpha=0.05))
+
+
+def test_a_ratio_beyond_floats_is_still_drawn(cli):
+    result = cli("plot", "N(0, 1e-200)", "N(0, 1e200)", "--kind", "llr", "-o", "ratio.png")
+    assert result.exit_code == 0

@@ -71,7 +71,7 @@ def draw_ratio(ax: Any, scene: Scene, labels: tuple[Text, ...], digits: int) -> 
             np.where(d > 1e-200, d, np.nan) for d in map(scene.density, scene.statistic.laws)
         )
         ratio = np.log(under_1) - np.log(under_0)
-    ratio = np.where(np.isfinite(ratio), ratio, np.nan)
+    ratio = np.where(abs(ratio) < 1e250, ratio, np.nan)  # an axis needs room beyond its data
     drawn = ratio[~np.isnan(ratio)]
     ax.plot(scene.grid, ratio, label=label(("log-likelihood ratio of ", symbol)), **line(0))
     if "gamma" in results and np.isfinite(level := as_float(results["gamma"])):

@@ -107,7 +107,6 @@ class Number(Formula):
 @dataclass(frozen=True)
 class Symbol(Formula):
     name: str
-    origin: sp.Symbol | None = field(default=None, compare=False)  # a caller's own SymPy symbol
 
     def _evaluate(self) -> sp.Expr:
         return sp.Symbol(self.name)

@@ -65,7 +65,7 @@ def _symbol(symbol: sp.Symbol) -> Symbol:
             f"a symbol cannot be named {quoted(symbol.name)}: use a name such as mu0 or sigma_n, "
             "and not that of a constant or a function"
         )
-    return Symbol(tokens[0].node.name, symbol)
+    return tokens[0].node
 
 
 def _product(factors: list[Formula]) -> Formula:

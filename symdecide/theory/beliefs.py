@@ -29,7 +29,7 @@ def belief_regions(
     """The thresholds on q between 0 and 1, once for each case."""
     costs = model.costs
     notes.say("The expected cost of each action is a straight line in {}:", q)
-    losses = {a: Named(loss_label(model, a), _line(*costs[a], q)) for a in actions}
+    losses = {a: Named(loss_label(model, a), _line(costs[a][0], costs[a][1], q)) for a in actions}
     notes.show(*(compare(loss, "=", loss.definition) for loss in losses.values()))
     notes.say("The best action is the lowest line, and it changes where two lines cross.")
 
