@@ -22,7 +22,9 @@ def _density(formula, low, high=None):
         spans = pairwise(edges)
         return sum(integrate.quad(pdf, a, b, epsabs=1e-13)[0] for a, b in spans if a < b)
 
-    return SimpleNamespace(pdf=pdf, cdf=np.vectorize(cdf), sf=np.vectorize(lambda t: 1 - cdf(t)))
+    return SimpleNamespace(
+        pdf=pdf, cdf=np.vectorize(cdf, [float]), sf=np.vectorize(lambda t: 1 - cdf(t), [float])
+    )
 
 
 def _mixture(weights, parts):

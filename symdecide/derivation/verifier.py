@@ -40,7 +40,7 @@ from symdecide.formula.intervals import (
 )
 from symdecide.formula.limits import inside
 from symdecide.formula.quadrature import Area
-from symdecide.formula.special import EnclosedFunction, IfLess
+from symdecide.formula.special import EnclosedFunction, IfLess, Precise
 from symdecide.formula.tree import INFINITY, ZERO, Call, Formula, Negative, has_root, ln
 from symdecide.notation import as_plain
 from symdecide.reasoning.facts import Facts, margins_of
@@ -315,6 +315,7 @@ def _least_loss(claim: LeastLoss, facts: Facts) -> Status:
                 if next((s for s in map(interval_sign, margins) if s is not None), 0) < 0:
                     raise _RefutedError("another action has a smaller loss")
         for cut, (a, b) in zip(cuts, pairwise(claim.decisions), strict=True):
+            cut = cut.xreplace({log: Precise(log) for log in cut.atoms(sp.log)})  # as `exponential`
             if not _agree(losses[a].xreplace({x: cut}), losses[b].xreplace({x: cut}), point):
                 raise _RefutedError("the losses are not equal at a threshold")
     return "numeric"

@@ -101,12 +101,9 @@ def read_family(item: Any) -> Family:
         inspect.signature(family.__init__).bind(None, *positional, **keywords)
     except TypeError:
         usage = _EXAMPLE if family is Normal else f"write it as {family.usage}"
-        cause = (
-            "a parameter needs its name"
-            if family in (Exponential, Gamma)
-            else "too many parameters"
-        )
-        parser.fail(f"{cause}: {usage}. A decimal has a point, not a comma.", head)
+        if family in (Exponential, Gamma):
+            parser.fail(f"books differ on what this parameter means, so name it: {usage}", head)
+        parser.fail(f"too many parameters: {usage}. A decimal has a point, not a comma.", head)
     return family(*positional, **keywords)
 
 
@@ -120,6 +117,7 @@ def _with_lists(family: type[Family], text: str) -> Family:
         named = _KEYWORD.fullmatch(part)
         part = named[2].strip() if named else part
         entry = split_list(part[1:-1]) if part[:1] + part[-1:] == "[]" else part
+        entry = [] if entry == [""] else entry
         if named:
             keywords[named[1]] = entry
         else:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from itertools import accumulate, pairwise
 from typing import Any
 
@@ -18,7 +19,6 @@ from symdecide.formula.conditions import compare
 from symdecide.formula.intervals import Enclosure, Point, ends, numeric_sign, precise
 from symdecide.formula.isolation import sign_changes
 from symdecide.formula.limits import inside
-from symdecide.formula.special import settled_sign
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import ONE, ZERO, Call, Formula, Symbol, X, total
 from symdecide.notation import as_plain
@@ -27,6 +27,7 @@ from symdecide.reading.objects import from_object
 from symdecide.reasoning.facts import Facts
 
 MOST_PIECES = 16
+HIGHEST_POWER = 60
 Piece = tuple[Formula, Formula, Formula]  # a formula in x, and the ends of its interval
 
 
@@ -134,6 +135,25 @@ def _decay(pieces: Sequence[Piece], point: Point) -> Iterator[Requirement]:
                     yield Requirement(compare(size, ">", ZERO), "a density has a finite integral")
 
 
+def _at_edges(pieces: Sequence[Piece]) -> Iterator[Requirement]:
+    """A polynomial with symbols is not negative at the ends of its interval."""
+    for height, *edges in pieces:
+        for edge in edges if height.value.is_polynomial(X.value) else ():
+            value = tidy(height.substitute({X: edge}))
+            if not edge.value.is_infinite and sp.expand(value.value).free_symbols:
+                yield Requirement(compare(value, ">=", ZERO), "a density is not negative")
+
+
+def _refuse_wild(height: Formula) -> None:
+    for power in height.value.atoms(sp.Pow):
+        is_high = power.exp.is_Number and abs(power.exp) > HIGHEST_POWER
+        if power.base.has(X.value) and (is_high or power.exp.has(X.value)):
+            raise UnsupportedError(
+                f"in a density, a power of x may have an exponent up to {HIGHEST_POWER}, without "
+                "x in it"
+            )
+
+
 class Density(Family):
     """Density(formula in x, low, high), or Density([formulas], [edges]) with one more edge.
 
@@ -156,6 +176,8 @@ class Density(Family):
             raise InputError(f"give up to {MOST_PIECES} formulas, and one more edge than formulas")
         if any(X in edge.walk() for edge in self._edges):
             raise InputError("the ends of a density's interval cannot hold x")
+        for height in self._heights:
+            _refuse_wild(height)
         point = typical_point(self._heights, self._edges)
         self._pieces = [
             piece
@@ -171,7 +193,7 @@ class Density(Family):
             for _, a, b in self._pieces
             if not (a.value.is_infinite or b.value.is_infinite)
         ]
-        self._requirements = (*order, *_decay(self._pieces, point))
+        self._requirements = (*order, *_decay(self._pieces, point), *_at_edges(self._pieces))
 
     def __str__(self) -> str:
         if self._heights[1:]:
@@ -217,10 +239,15 @@ def _is_one(integral: sp.Expr) -> bool:
 
 def _fault(height: sp.Expr, low: sp.Expr, high: sp.Expr) -> str | None:
     """Why the formula cannot be a density on an interval, if it cannot."""
+    x = X.value
+    divisors = [p.base for p in height.atoms(sp.Pow) if p.exp.is_negative and p.base.has(x)]
     try:
-        changes = sign_changes(height, X.value, low, high) if height.has(X.value) else []
-        places = [inside(low, high), *(sp.Rational(end) for bracket in changes for end in bracket)]
-        negative = [p for p in places if settled_sign(height.xreplace({X.value: p})) < 0]
+        if any(sign_changes(divisor, x, low, high) for divisor in divisors):
+            return "it is infinite within its interval (if that is meant, end a piece there)"
+        changes = sign_changes(height, x, low, high) if height.has(x) else []
+        places = [inside(low, high, Fraction(k, 8)) for k in (4, 1, 7)]
+        places += [sp.Rational(end) for bracket in changes for end in bracket]
+        negative = [p for p in places if numeric_sign(height.xreplace({x: p}), most_bits=512) == -1]
     except SymdecideError:
         return "it is not a real number all over its interval, or its sign cannot be told"
     return f"it is negative at x = {float(negative[0]):.4g}" if negative else None

@@ -58,6 +58,8 @@ def integral_tails(
         start = limit(primitive, x, low.value, 1, point)
         end = limit(primitive, x, high.value, -1, point)
         if start is not None and end is not None:
+            if start.has(sp.I) or end.has(sp.I):
+                raise InputError(f"{as_plain(height)} is not real all over its interval")
             if start.is_infinite or end.is_infinite:
                 raise InputError(f"{as_plain(height)} is not a density: its integral is infinite")
             upper, lower, whole = (

@@ -5,8 +5,9 @@ from typing import Any
 
 from symdecide.families.base import Law
 from symdecide.families.scalar import Count, ScalarFamily, positive
+from symdecide.families.table import TableLaw
 from symdecide.formula.tidy import tidy
-from symdecide.formula.tree import INFINITY, ZERO, Formula, X, call, sqrt
+from symdecide.formula.tree import INFINITY, ONE, ZERO, Formula, X, call, sqrt
 
 
 @dataclass(frozen=True)
@@ -47,5 +48,5 @@ class Poisson(ScalarFamily):
 
     def __init__(self, rate: Any = None) -> None:
         (mean,) = self._read(rate)
-        self._law = PoissonLaw(mean)
-        self._requirements = (positive(mean, "a rate"),)
+        self._law = TableLaw((ZERO,), (ONE,)) if mean == ZERO else PoissonLaw(mean)
+        self._requirements = () if mean == ZERO else (positive(mean, "a rate"),)

@@ -1,25 +1,30 @@
 """A distribution that is given as a table of values and their probabilities."""
 
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from itertools import accumulate, pairwise
+from itertools import accumulate, pairwise, product
 from typing import Any
 
+import sympy as sp
+
 from symdecide.errors import InputError, quoted
-from symdecide.families.base import Family, Requirement
+from symdecide.families.base import Family, Law, Requirement
 from symdecide.families.scalar import ScalarLaw
 from symdecide.formula.branches import by_pieces, if_less
 from symdecide.formula.conditions import compare
 from symdecide.formula.displays import Applied
 from symdecide.formula.tidy import tidy
-from symdecide.formula.tree import ONE, ZERO, Formula, Symbol, total
+from symdecide.formula.tree import ONE, ZERO, Formula, Symbol, X, total
 from symdecide.notation import as_plain
 from symdecide.reading import read_expression
 from symdecide.reading.objects import from_object
 from symdecide.reasoning.facts import Facts
 
 MOST_VALUES = 500
+MOST_SUMMED = 50  # samples
 MOST_WRITTEN_TERMS = 12
 
 
@@ -46,6 +51,8 @@ class TableLaw(ScalarLaw):
         return tidy(self.values[-1] - self.values[0]) if self.values[1:] else ONE
 
     def written(self) -> Formula:
+        if len(self.values) > MOST_WRITTEN_TERMS:
+            return Symbol(self.title)
         return Applied(Symbol(self.title), (row(self.values), row(self.masses)))
 
     def _count_up_to(self, t: Formula) -> int:
@@ -66,6 +73,29 @@ class TableLaw(ScalarLaw):
         tails = accumulate(self.masses[:0:-1], lambda a, b: summed([a, b]), initial=ZERO)
         return by_pieces(t, self.values[1:], list(tails)[::-1])
 
+    def pooled(self, summand: Formula, count: Formula) -> Law | None:
+        """By convolution, if that stays small."""
+        terms = [summand.substitute({X: value}).value for value in self.values]
+        if (
+            not count.value.is_Integer
+            or count.value > MOST_SUMMED
+            or not all(t.is_Rational for t in terms)
+        ):
+            return None
+        sums = {sp.S.Zero: sp.S.One}
+        for _ in range(count.value):
+            earlier, sums = sums, defaultdict(int)
+            for (start, weight), (term, mass) in product(
+                earlier.items(), zip(terms, self.masses, strict=True)
+            ):
+                sums[start + term] += sp.expand(weight * mass.value)
+            if len(sums) > MOST_VALUES:
+                return None
+        values = sorted(sums)
+        return TableLaw(
+            tuple(map(from_object, values)), tuple(from_object(sums[v]) for v in values)
+        )
+
 
 def row(entries: Sequence[Formula]) -> Formula:
     """(a, b, c)"""
@@ -73,10 +103,11 @@ def row(entries: Sequence[Formula]) -> Formula:
 
 
 def summed(masses: Sequence[Formula]) -> Formula:
-    """Their sum, as one number if they are many."""
+    """Their sum, with like terms gathered if they are many."""
     whole = total(masses)
-    if len(masses) > MOST_WRITTEN_TERMS and whole.value.is_Rational:
-        return from_object(whole.value)
+    if len(masses) > MOST_WRITTEN_TERMS:
+        with suppress(InputError):  # a fraction may be too long to write
+            return total(map(from_object, sp.Add.make_args(whole.value)))
     return tidy(whole)
 
 

@@ -14,12 +14,16 @@ class _NotInTableError(Exception):
 
 
 def antiderivative(expression: sp.Expr, x: sp.Symbol, point: Point) -> sp.Expr | None:
-    """`point` has typical values of x and the other symbols, which fix their signs."""
+    """`point` has typical values of x and the other symbols, which fix their signs.
+
+    The result is checked there by its derivative.
+    """
     powers = [p for p in expression.atoms(sp.Pow) if p.base.is_Add and p.exp.is_Rational]
     if sum(abs(p.exp) * len(p.base.args) for p in powers) > 2 * HIGHEST_DEGREE:
         return None
     try:
-        return sp.Add(*(_of_term(term, x, point) for term in _terms(expression, x)))
+        primitive = sp.Add(*(_of_term(term, x, point) for term in _terms(expression, x)))
+        return None if numeric_sign(primitive.diff(x) - expression, point, 128) else primitive
     except (_NotInTableError, SymdecideError):
         return None
 
@@ -59,10 +63,12 @@ def _of_term(term: sp.Expr, x: sp.Symbol, point: Point) -> sp.Expr:
             exponent += raised * sp.log(base)
         else:
             others.append(factor)
+    exponent = sp.expand_mul(exponent)
     if exponent.has(x) and not others:
         return constant * _with_exponential(power, exponent, x, point)
     if exponent.has(x) or len(others) > 1:
         raise _NotInTableError
+    constant *= sp.exp(exponent)
     if not others:
         return constant * _of_power(x, power, point)
     return constant * _with_factor(_whole(power), others[0], x, point)

@@ -1,11 +1,11 @@
 """Functions of whole numbers, and the tails of counts.
 
 Each is defined for real arguments too, so that a symbol for a count can be tried at any number.
+Those that a formula calls by name are named as the formula names them.
 """
 
+import math
 from functools import lru_cache
-from math import comb, factorial
-from typing import Any
 
 import mpmath
 import sympy as sp
@@ -28,7 +28,7 @@ LARGEST_EXACT = 200  # beyond this, exact fractions are too long to be of use
 MOST_TERMS = 200_000
 
 
-class Floor(EnclosedFunction):
+class floor(EnclosedFunction):
     """The greatest whole number that is not above the argument, also at an exact tie."""
 
     nargs = 1
@@ -55,13 +55,6 @@ class Floor(EnclosedFunction):
         point = {symbol: sp.Rational(value) for symbol, value in around.point.items()}
         return around(self.xreplace(point))
 
-    def _eval_rewrite_as_floor(self, u: sp.Expr, **hints: object) -> sp.Expr:
-        return sp.floor(u)
-
-    def _latex(self, printer: Any, exp: str | None = None) -> str:
-        text = rf"\left\lfloor {printer._print(self.args[0])} \right\rfloor"
-        return text if exp is None else f"{text}^{{{exp}}}"
-
 
 def _factorial(interval: Interval, bits: int) -> Interval:
     shifted = libmp.mpi_add(interval, (libmp.fone,) * 2, bits)
@@ -69,21 +62,21 @@ def _factorial(interval: Interval, bits: int) -> Interval:
     return libmp.mpi_gamma(shifted, bits)
 
 
-class Factorial(EnclosedFunction):
+class factorial(EnclosedFunction):
     """k!, which is the gamma function at k + 1."""
 
     nargs = 1
 
     @classmethod
     def eval(cls, k: sp.Expr) -> sp.Expr | None:
-        return sp.Integer(factorial(k)) if k.is_Integer and 0 <= k <= LARGEST_EXACT else None
+        return sp.Integer(math.factorial(k)) if k.is_Integer and 0 <= k <= LARGEST_EXACT else None
 
     def enclosure(self, around: Enclosure) -> Interval:
         return _factorial(around(self.args[0]), around.bits)
 
 
-class Choose(EnclosedFunction):
-    """Choose(n, k): the binomial coefficient."""
+class choose(EnclosedFunction):
+    """choose(n, k): the binomial coefficient."""
 
     nargs = 2
 
@@ -92,7 +85,7 @@ class Choose(EnclosedFunction):
         if k == 0 or k == n:
             return sp.S.One
         is_small = n.is_Integer and k.is_Integer and 0 <= k <= n <= 5 * LARGEST_EXACT
-        return sp.Integer(comb(n, k)) if is_small else None
+        return sp.Integer(math.comb(n, k)) if is_small else None
 
     def enclosure(self, around: Enclosure) -> Interval:
         n, k = self.args
@@ -149,7 +142,7 @@ class _BinomialTail(_CountTail):
             return cls._certain(False)
         if k.is_Integer and n.is_Integer and p.is_Rational and n <= LARGEST_EXACT:
             counts = range(k + 1, n + 1) if cls.upper else range(k + 1)
-            ways = sum(comb(n, j) * p.p**j * (p.q - p.p) ** (int(n) - j) for j in counts)
+            ways = sum(math.comb(n, j) * p.p**j * (p.q - p.p) ** (int(n) - j) for j in counts)
             return sp.Rational(ways, p.q ** int(n))
         return None
 

@@ -1,7 +1,7 @@
 """Formulas on arrays of floats, quickly and with no bound on the error. This imports NumPy."""
 
 from collections.abc import Callable, Mapping
-from functools import reduce
+from functools import lru_cache, reduce
 from typing import Any
 
 import mpmath
@@ -53,6 +53,7 @@ FLOAT_FUNCTIONS: dict[str, Callable[..., Any]] = {
 }
 
 
+@lru_cache(maxsize=4096)
 def float_of(formula: Formula) -> float:
     value = formula.value
     if value.is_Number:
@@ -100,7 +101,7 @@ def _area(node: Call, known: Mapping[Formula, Any]) -> Any:
     """The tanh-sinh rule, after an infinite interval is folded into a finite one."""
     integrand, variable, *limits = node.arguments
     low, high = (np.arctan(_value(limit, known)) for limit in limits)
-    total, step = 0.0, 1 / 32
+    total, step = 0.0, 1 / 16
     for u in np.arange(-3, 3, step):
         inner = np.pi / 2 * np.sinh(u)
         angle = low + (high - low) / (1 + np.exp(-2 * inner))

@@ -7,7 +7,7 @@ import sympy as sp
 
 from symdecide.errors import InputError
 from symdecide.formula.chi_square import Chi2Density, Fchi2, Fchi2inv, Qchi2, Qchi2inv
-from symdecide.formula.counting import Choose, Factorial, Fbinom, Floor, Fpois, Least, Qbinom, Qpois
+from symdecide.formula.counting import Fbinom, Fpois, Least, Qbinom, Qpois, choose, factorial, floor
 from symdecide.formula.f_ratio import QF
 from symdecide.formula.quadrature import Approx, Area
 from symdecide.formula.special import IfLess, Q, Qinv, Root
@@ -63,10 +63,10 @@ FUNCTIONS: dict[str, Function] = {
     "ifless": Function(IfLess, 4),
     "min": Function(lambda a, b: IfLess(a, b, a, b), 2),
     "max": Function(lambda a, b: IfLess(a, b, b, a), 2),
-    "floor": Function(Floor),
-    "ceil": Function(lambda u: -Floor(-u), aliases=("ceiling",)),
-    "factorial": Function(Factorial),
-    "choose": Function(Choose, 2, aliases=("nchoosek",)),
+    "floor": Function(floor),
+    "ceil": Function(lambda u: -floor(-u), aliases=("ceiling",)),
+    "factorial": Function(factorial),
+    "choose": Function(choose, 2, aliases=("nchoosek",)),
     "Qpois": Function(Qpois, 2),
     "Fpois": Function(Fpois, 2, aliases=("poisscdf", "ppois")),
     "Qbinom": Function(Qbinom, 3),

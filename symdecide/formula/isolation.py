@@ -55,10 +55,13 @@ def _exponential_terms(expression: sp.Expr, x: sp.Symbol) -> dict[sp.Expr, sp.Ex
 
 
 def _nested(expression: sp.Expr, x: sp.Symbol) -> sp.Expr:
-    """Polynomials in Horner's form, in which a wide interval stays informative."""
+    """Polynomials as a square or in Horner's form, in which a wide interval stays informative."""
     if expression.has(x) and expression.is_polynomial(x):
-        nested = sp.S.Zero
-        for coefficient in sp.Poly(expression, x).all_coeffs():
+        coefficients, nested = sp.Poly(expression, x).all_coeffs(), sp.S.Zero
+        if len(coefficients) == 3 and coefficients[0].is_Rational:
+            a, b, c = coefficients
+            return a * (x + b / (2 * a)) ** 2 + c - b**2 / (4 * a)
+        for coefficient in coefficients:
             nested = nested * x + coefficient
         return nested
     return expression
@@ -92,7 +95,14 @@ class _Function:
 
     def near(self, place: mpmath.mpf) -> tuple[sp.Expr, sp.Expr, sp.Expr]:
         around = self.over(place, place)
-        return self.scaled(max(self.terms, key=lambda q: ends(around(q))[0]))
+
+        def size(q: sp.Expr) -> mpmath.mpf:
+            try:
+                return ends(around(q))[0] + mpmath.log(max(map(abs, ends(around(self.terms[q])))))
+            except SymdecideError:
+                return -mpmath.inf
+
+        return self.scaled(max(self.terms, key=size))
 
     def sign(self, place: mpmath.mpf) -> int:
         return numeric_sign(self.near(place)[0], {self.x: place}, 1024) or 0
@@ -131,8 +141,28 @@ def sign_changes(
         margin = mpmath.ldexp(min(size, b - a), -REACH)
         places = list(_places(function, a + margin, b - margin, min(size, b - a)))
         signs = [(place, sign) for place in places if (sign := function.sign(place))]
-    pairs = pairwise(signs)
-    return [(as_fraction(p), as_fraction(q)) for (p, s), (q, t) in pairs if s != t]
+        changes = [(p, q) for (p, s), (q, t) in pairwise(signs) if s != t]
+        return [_narrowed(function, p, q, min(size, b - a)) for p, q in changes]
+
+
+def _narrowed(function: _Function, low: mpmath.mpf, high: mpmath.mpf, unit: mpmath.mpf) -> Bracket:
+    start = function.sign(low)
+    while high - low > max(unit, abs(low)) / 16:
+        middle = _middle(low, high, unit)
+        if not (sign := function.sign(middle)):
+            break
+        low, high = (middle, high) if sign == start else (low, middle)
+    return as_fraction(low), as_fraction(high)
+
+
+def rescaled(expression: sp.Expr, x: sp.Symbol, bracket: Bracket) -> sp.Expr:
+    """A positive multiple of the expression that is of ordinary size within the bracket."""
+    function = _Function(expression, x)
+    with mpmath.workprec(BITS):
+        middle = precise(sp.Rational(sum(bracket) / 2), BITS)
+        scaled = function.near(middle)[0]
+        size = max(abs(precise(scaled, 8, {x: end})) for end in bracket)
+        return scaled * sp.exp(-int(mpmath.log(size)))
 
 
 def _number(value: sp.Expr) -> mpmath.mpf:

@@ -34,6 +34,7 @@ from symdecide.reasoning.facts import Facts
 
 TOLERANCE = 1e-12
 BLOCK = 1 << 15
+_CANCELLED = np.float64(1.375), 0.0  # any value does for a symbol that the result is free of
 SMALLEST_CHI_SQUARE = 1e-100  # SciPy loses accuracy below this, and for huge parameters
 Estimate = tuple[Any, Any]  # values, and bounds on their errors
 
@@ -148,7 +149,7 @@ def _estimate(node: Formula, known: dict[Any, Estimate]) -> Estimate:
         case _Constant(head, tail):
             return np.float64(head), abs(tail) + TINY
         case Symbol(name):
-            return known[name]
+            return known.get(name, _CANCELLED)
         case Named(_, definition):
             if node not in known:
                 known[node] = _estimate(definition, known)

@@ -10,6 +10,7 @@ from symdecide.formula.conditions import AnyOf, compare
 from symdecide.formula.tree import INFINITY, Formula, Named, Symbol
 from symdecide.reasoning.facts import Facts
 
+INDEX = Symbol("entry")  # the statistic that numbers the entries of a table
 Span = tuple[Formula | None, Formula | None]  # an interval; None stands for the end of the line
 
 

@@ -8,14 +8,14 @@ import sympy as sp
 
 from symdecide.derivation.blocks import Step
 from symdecide.derivation.notes import Notes
-from symdecide.errors import InputError
+from symdecide.errors import InputError, UnsupportedError
 from symdecide.formula.quadrature import Approx
 from symdecide.formula.tree import Formula, has_root, spelled_out
 from symdecide.notation import as_plain
 from symdecide.problems.model import Model
 from symdecide.problems.problem import Problem
 from symdecide.theory.characteristic import Characteristic
-from symdecide.theory.outcome import Outcome
+from symdecide.theory.outcome import Outcome, Regions
 from symdecide.theory.rules.sweeping import ROOT_DIGITS
 from symdecide.theory.values import by_cases, public_condition, public_value
 
@@ -80,12 +80,21 @@ class Case(_Results):
         return self._outcome.statistic.symbol.value
 
     @property
+    def _regions(self) -> Regions:
+        if not self._outcome.regions.decisions:
+            raise UnsupportedError(
+                "this rule has no thresholds that can be given: its regions are found numerically. "
+                "Give `values` for any symbols, or use sd.Classifier."
+            )
+        return self._outcome.regions
+
+    @property
     def thresholds(self) -> tuple[sp.Expr, ...]:
-        return self._values(self._outcome.regions.thresholds)
+        return self._values(self._regions.thresholds)
 
     @property
     def decisions(self) -> tuple[int, ...]:
-        return self._outcome.regions.decisions
+        return self._regions.decisions
 
     @property
     def confusion(self) -> tuple[tuple[sp.Expr, ...], ...]:
@@ -102,7 +111,7 @@ class Case(_Results):
         return Observed(likelihoods, posteriors, losses, seen.decision)
 
     def __repr__(self) -> str:
-        return f"<Case {self.condition}: decisions {self.decisions}>"
+        return f"<Case {self.condition}: decisions {self._outcome.regions.decisions}>"
 
 
 class Derivation:

@@ -12,7 +12,7 @@ from symdecide.formula.tree import Formula, Named, Symbol, X, has_root, mapped
 from symdecide.problems.entries import zero_one
 from symdecide.problems.model import Model
 from symdecide.theory.labels import action_label, action_symbol
-from symdecide.theory.outcome import Outcome, Regions, Statistic
+from symdecide.theory.outcome import INDEX, Outcome, Regions, Statistic
 
 LONGEST_CELL = 32  # nodes; a longer formula stands in the derivation only
 MOST_LISTED = 24
@@ -69,9 +69,9 @@ def box_rule(notes: Notes, model: Model, regions: Regions, about: Symbol | Stati
 
 
 def _one_of(labels: list[Formula], statistic: Statistic) -> Text:
-    subject = (
-        "the counts are" if statistic.summand and statistic.components == 1 else text("{} is", X)
-    )
+    subject = text("{} is", statistic.symbol)
+    if statistic.symbol == INDEX:
+        subject = text("{} is", X) if statistic.components > 1 else text("the counts are")
     if len(labels) > MOST_LISTED:
         return text("{} among the {} entries that go to it above", subject, f"{len(labels):,}")
     return text("{} {}", subject, listed(labels, "or"))
@@ -80,7 +80,7 @@ def _one_of(labels: list[Formula], statistic: Statistic) -> Text:
 def _where(regions: Regions, statistic: Statistic, action: int) -> Text:
     pairs = zip(statistic.entries, regions.at_entries(statistic.entries), strict=True)
     labels = [entry.label for entry, decision in pairs if decision == action]
-    is_run = statistic.summand is None and len(regions.spans(action)) <= 2
+    is_run = statistic.symbol != INDEX and len(regions.spans(action)) <= 2
     if labels and not (is_run and len(labels) > 4):
         return _one_of(labels, statistic)
     return (regions.condition(action, statistic.symbol),)

@@ -131,7 +131,8 @@ def _mixture_forms(exponents: list[Formula], x: Symbol) -> list[tuple[Formula, s
     forms = [(ln(tidy(total(terms))), "divide each component by the other density")]
     if len(exponents) == 2:
         a, b = exponents
-        half = collected((a - b) / 2, x)
+        halves = collected((a - b) / 2, x), collected((b - a) / 2, x)
+        half = min(halves, key=lambda form: form.value.could_extract_minus_sign())
         if holds(half, x):
             paired = (a + b) / 2 + ln(TWO) + ln(call("cosh", half))
             if ONE not in terms_of(half, x) or not holds(collected(a + b, x), x):

@@ -7,7 +7,7 @@ from itertools import combinations, pairwise
 import sympy as sp
 
 from symdecide.derivation.notes import NeedsNumbersError, Notes
-from symdecide.formula.isolation import FINEST, REACH, sign_changes
+from symdecide.formula.isolation import FINEST, REACH, rescaled, sign_changes
 from symdecide.formula.limits import inside
 from symdecide.formula.special import settled_sign
 from symdecide.formula.tidy import number
@@ -36,10 +36,12 @@ def zeros_of(
     value: sp.Expr, x: Symbol, low: Formula, high: Formula, unit: Formula
 ) -> list[Formula]:
     """Each change of sign between two ends, ascending."""
-    brackets = sign_changes(value, x.value, low.value, high.value, unit.value)
-    equation = written(value).substitute({x: _UNKNOWN}) if brackets else x
-    roots = (call("root", equation, _UNKNOWN, number(a), number(b)) for a, b in brackets)
-    return [exact_if_simple(root, equation, _UNKNOWN) for root in roots]
+    zeros = []
+    for bracket in sign_changes(value, x.value, low.value, high.value, unit.value):
+        equation = written(rescaled(value, x.value, bracket)).substitute({x: _UNKNOWN})
+        root = call("root", equation, _UNKNOWN, *map(number, bracket))
+        zeros.append(exact_if_simple(root, equation, _UNKNOWN))
+    return zeros
 
 
 def _least(losses: list[sp.Expr], ties: int) -> int:

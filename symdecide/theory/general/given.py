@@ -1,6 +1,7 @@
 """A rule of one's own, for any family."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from symdecide.derivation.notes import Notes
 from symdecide.errors import UnsupportedError
@@ -13,14 +14,14 @@ from symdecide.formula.tree import HALF, ONE, Formula, Symbol, X, whole
 from symdecide.problems.model import Model
 from symdecide.theory.general.comparing import each, side
 from symdecide.theory.general.counts import whole_regions
-from symdecide.theory.general.listing import TooManyError, listed
+from symdecide.theory.general.listing import TooManyError, listed, most_endless
 from symdecide.theory.general.losses import plain_ratio
 from symdecide.theory.general.parts import Part, clipped, joined, parts_of
 from symdecide.theory.general.pooling import statistic_of, summed
 from symdecide.theory.general.tables import entry_regions
 from symdecide.theory.ordering import ordered
 from symdecide.theory.outcome import Design, Statistic
-from symdecide.theory.rules.given import measure_of, solved_region
+from symdecide.theory.rules.given import is_bars, measure_of, solved_region, without_bars
 
 
 def given_designs(notes: Notes, model: Model) -> Iterator[Design]:
@@ -30,7 +31,14 @@ def given_designs(notes: Notes, model: Model) -> Iterator[Design]:
     statistic, condition = _statistic(notes, model, model.region)
     x, results = statistic.symbol, plain_ratio(model)
     if statistic.is_discrete and not all(isinstance(law, Count) for law in statistic.laws):
-        statistic = _listed(model)
+        if most_endless(model):
+            raise UnsupportedError(
+                "region: it works for two tables, or for two counts such as Poisson and binomial, "
+                "but not for an endless count beside a table or in a mixture"
+            )
+        statistic = replace(
+            statistic, entries=_listed(replace(model, laws=statistic.laws, samples=ONE)).entries
+        )
         for truths in each(
             statistic.entries, lambda e: _holds(notes, condition.substitute({x: e.value}))
         ):
@@ -69,9 +77,9 @@ def _statistic(notes: Notes, model: Model, region: Formula) -> tuple[Statistic, 
     statistic = summed(notes, model.laws, body, model.samples)
     if statistic is None:
         raise UnsupportedError(
-            "region: the law of this sum is not known for these distributions. It is for sum(x) of "
-            "exponential, gamma, Cauchy, Bernoulli, binomial, Poisson and geometric samples, "
-            "sum(x^2) of Rayleigh ones, and sum(abs(x - loc)) of Laplace ones."
+            "region: the law of this sum is not known for these distributions. It is for sum(x) "
+            "of tables and of exponential, gamma, Cauchy, Bernoulli, binomial, Poisson and "
+            "geometric samples, sum(x^2) of Rayleigh ones, and sum(abs(x - loc)) of Laplace ones."
         )
     value = statistic.symbol / model.samples if measure == MEAN else statistic.symbol
     return statistic, region.substitute({measure: value})
@@ -95,6 +103,8 @@ def _widened(condition: Formula, x: Symbol) -> Formula:
     links = condition.links()
     if links[1:]:
         return AllOf(tuple(_widened(compare(*link), x) for link in links))
+    if bars := next((n for n in condition.walk() if is_bars(n, x)), None):
+        return _widened(without_bars(condition, bars), x)
     left, relation, right = links[0]
     margin = (left - right).value
     slope = margin.diff(x.value)

@@ -15,16 +15,16 @@ from symdecide.families.mixture import MixtureLaw
 from symdecide.families.table import TableLaw, row
 from symdecide.formula.branches import by_pieces, settled
 from symdecide.formula.special import settled_sign
-from symdecide.formula.tree import ONE, ZERO, Formula, Product, Symbol, X, total, whole
+from symdecide.formula.tidy import amount_of
+from symdecide.formula.tree import INFINITY, ONE, ZERO, Formula, Product, X, total, whole
 from symdecide.problems.model import Model
 from symdecide.reading.objects import from_object
 from symdecide.theory.general.pooling import statistic_of
-from symdecide.theory.outcome import Entry, Statistic
+from symdecide.theory.outcome import INDEX, Entry, Statistic
 
-INDEX = Symbol("entry")
 MOST_ENTRIES = 4000
 LONGEST_RUN = 900  # of the values of a count
-NEGLIGIBLE = sp.Rational(1, 10**30)
+NEGLIGIBLE = sp.Rational(1, 10**20)
 
 
 class TooManyError(Exception):
@@ -43,6 +43,8 @@ def _leaves(law: Law, place: int) -> Iterator[Law]:
 
 def _plain(formula: Formula) -> Formula:
     formula = settled(formula, lambda d: None if d.value.free_symbols else settled_sign(d.value))
+    if amount_of(formula) is not None and len(list(formula.walk())) <= 3:
+        return formula
     try:
         return from_object(formula.value) if formula.value.is_Rational else formula
     except InputError:  # the fraction is too long to write
@@ -60,13 +62,25 @@ def _last_value(law: Law) -> int:
     raise TooManyError
 
 
+def _endless(laws: Sequence[Law], place: int) -> int:
+    """Under how many hypotheses a component has no greatest value."""
+    return sum(any(leaf.support[1] == INFINITY for leaf in _leaves(law, place)) for law in laws)
+
+
 def _values(laws: Sequence[Law], place: int) -> list[Formula]:
     found: dict[sp.Expr, Formula] = {}
-    for leaf in (leaf for law in laws for leaf in _leaves(law, place)):
+    leaves = [leaf for law in laws for leaf in _leaves(law, place)]
+    for leaf in sorted(leaves, key=lambda leaf: leaf.support[1] == INFINITY):
         if isinstance(leaf, TableLaw):
             values = list(leaf.values)
         else:
-            values = [whole(k) for k in range(int(leaf.support[0].value), _last_value(leaf) + 1)]
+            first = int(leaf.support[0].value)
+            # Past the other hypotheses' values, all that remain are alike.
+            is_alone = leaf.support[1] == INFINITY and _endless(laws, place) == 1
+            last = max(first, int(sp.floor(max(found))) + 1) if is_alone else _last_value(leaf)
+            if last > LONGEST_RUN:
+                raise TooManyError
+            values = [whole(k) for k in range(first, last + 1)]
         found = {value.value: value for value in values} | found
     return [found[key] for key in sorted(found)]
 
@@ -85,14 +99,8 @@ def _mass(law: Law, at: Sequence[Formula], lasts: Sequence[Formula]) -> Formula:
     return _plain(law.density(x)) if isinstance(law, TableLaw) or x.value.is_Integer else ZERO
 
 
-def is_cut_short(model: Model) -> bool:
-    places = range(model.laws[0].dimension)
-    return any(
-        leaf.support[1].value.is_infinite
-        for law in model.laws
-        for p in places
-        for leaf in _leaves(law, p)
-    )
+def most_endless(model: Model) -> int:
+    return max(_endless(model.laws, place) for place in range(model.laws[0].dimension))
 
 
 def listed(model: Model) -> Statistic:

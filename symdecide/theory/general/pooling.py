@@ -8,6 +8,7 @@ from symdecide.families.base import Law
 from symdecide.families.density import DensityLaw
 from symdecide.families.independent import IndependentLaw, coordinates
 from symdecide.families.mixture import union_of
+from symdecide.families.table import TableLaw
 from symdecide.formula.branches import on_side
 from symdecide.formula.collecting import Terms, terms_of, written_out
 from symdecide.formula.conditions import compare
@@ -93,7 +94,7 @@ def summed(notes: Notes, laws: Sequence[Law], summand: Formula, count: Formula) 
 def _by_sum(notes: Notes, laws: Sequence[Law], count: Formula) -> Statistic | None:
     ratios = shared_terms(notes.facts, laws)
     functions = {g for terms in ratios or () for g in terms} - {ONE}
-    if ratios is None or len(functions) > 1:
+    if ratios is None or len(functions) > 1 or any(isinstance(law, TableLaw) for law in laws):
         return None
     summand = functions.pop() if functions else X
     if any(law.pooled(summand, count) is None for law in laws):

@@ -9,7 +9,13 @@ import sympy as sp
 from symdecide.derivation.notes import Notes, inline
 from symdecide.errors import SymdecideError
 from symdecide.formula.collecting import Terms, holds, merged_logarithms, terms_of
-from symdecide.formula.intervals import as_fraction, ends, narrowing, numeric_sign, precise
+from symdecide.formula.intervals import (
+    Enclosure,
+    as_fraction,
+    ends,
+    numeric_sign,
+    precise,
+)
 from symdecide.formula.special import settled_sign
 from symdecide.formula.tidy import amount_of, number, tidy
 from symdecide.formula.tree import (
@@ -174,7 +180,7 @@ def exact_if_simple(root: Formula, equation: Formula, x: Symbol) -> Formula:
     """The root as a fraction, if one with a small denominator is it, as 0 is by symmetry."""
     if root.value.free_symbols:
         return root
-    near = as_fraction(ends(next(narrowing(root.value, {}, 64)))[0])
+    near = as_fraction(ends(Enclosure({}, 64)(root.value))[0])
     simple = near.limit_denominator(1000)
     if abs(near - simple) > Fraction(1, 10**15):
         return root

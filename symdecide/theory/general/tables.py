@@ -17,7 +17,7 @@ from symdecide.formula.tree import INFINITY, ONE, ZERO, Formula, Named, Symbol, 
 from symdecide.problems.model import Model
 from symdecide.theory.general.comparing import each, neat, side
 from symdecide.theory.general.goals import Goal, Rates, say_unmet
-from symdecide.theory.general.listing import is_cut_short
+from symdecide.theory.general.listing import most_endless
 from symdecide.theory.general.losses import loss_weights, plain_ratio
 from symdecide.theory.labels import DENSITY, action_symbol, likelihood_label
 from symdecide.theory.ordering import ordered
@@ -45,12 +45,14 @@ def table_designs(
             "The order of the samples does not matter. Each entry counts how often each value "
             "falls, from the least value to the greatest."
         )
-    if is_cut_short(model):
-        notes.say(
-            "The list ends where the values beyond it have a probability below 1e-30 under every "
-            "hypothesis. They are decided as the last one is."
+    if endless := most_endless(model):
+        why = (
+            "only one hypothesis allows them"
+            if endless == 1
+            else "each hypothesis gives them a probability below 1e-20"
         )
-    elif len(statistic.entries) <= MOST_ROWS:
+        notes.say("The last value stands for those beyond it too: {}.", why)
+    if len(statistic.entries) <= MOST_ROWS:
         for masses in zip(*(entry.masses for entry in statistic.entries), strict=True):
             notes.check(Equality(total(masses), ONE))
     results = plain_ratio(model) | ({} if gamma is None else {"gamma": gamma})

@@ -97,9 +97,9 @@ def threshold_designs(
             continue
         label = ratio_label(model)
         ratios, llr = derive_ratios(notes, cells, label, is_count=statistic.is_discrete)
-        results = {
-            "llr": notes.keep(Named(label, llr)) if len(set(ratios)) == 1 else Named(label, llr)
-        }
+        results = {"llr": Named(label, llr)}
+        if llr.value.is_polynomial(statistic.symbol.value) and len(set(ratios)) == 1:
+            notes.keep(results["llr"])  # it holds on the whole line, so numbers can be put in
         results["posterior"] = derive_posterior(notes, model, results["llr"])
         notes.section("The decision regions")
         if model.rule in ("np", "minimax"):

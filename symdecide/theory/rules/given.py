@@ -74,7 +74,7 @@ def solved_region(
     size = sum(
         1 + 2 * isinstance(n, Call)
         for n in condition.walk()
-        if isinstance(n, Comparison) or _is_bars(n, variable)
+        if isinstance(n, Comparison) or is_bars(n, variable)
     )
     if size > MOST_COMPARISONS:
         raise UnsupportedError("region: it has too many parts. Write it as a few intervals.")
@@ -108,8 +108,18 @@ def _holds(solved: Formula, places: dict[Formula, int], at: int) -> bool:
     return all(parts) if isinstance(solved, AllOf) else any(parts)
 
 
-def _is_bars(node: Formula, variable: Symbol) -> bool:
+def is_bars(node: Formula, variable: Symbol) -> bool:
     return isinstance(node, Call) and node.name == "abs" and variable in node.walk()
+
+
+def without_bars(condition: Formula, bars: Formula) -> Formula:
+    """The same condition, with one absolute value taken apart."""
+    inner = next(bars.children())
+    halves = (
+        AllOf((compare(inner, relation, ZERO), condition.substitute({bars: signed})))
+        for relation, signed in ((">=", inner), ("<", -inner))
+    )
+    return AnyOf(tuple(halves))
 
 
 def _solved(notes: Notes, condition: Formula, variable: Symbol) -> Iterator[Formula]:
@@ -128,13 +138,8 @@ def _solved(notes: Notes, condition: Formula, variable: Symbol) -> Iterator[Form
     links = condition.links()
     if len(links) > 1:
         yield from _solved(notes, AllOf(tuple(compare(*link) for link in links)), variable)
-    elif bars := next((node for node in condition.walk() if _is_bars(node, variable)), None):
-        inner = next(bars.children())
-        halves = (
-            AllOf((compare(inner, relation, ZERO), condition.substitute({bars: signed})))
-            for relation, signed in ((">=", inner), ("<", -inner))
-        )
-        yield from _solved(notes, AnyOf(tuple(halves)), variable)
+    elif bars := next((node for node in condition.walk() if is_bars(node, variable)), None):
+        yield from _solved(notes, without_bars(condition, bars), variable)
     else:
         yield from _solved_link(notes, *links[0], variable)
 
