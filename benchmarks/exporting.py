@@ -22,6 +22,8 @@ PROBLEMS = {
     "four classes": (sd.Problem(*(f"N({mean}, 1)" for mean in (-3, -1, 1, 3))), ()),
     "mean of 10": (sd.Problem("N(0, 1)", "N(1, 1)", samples=10), (10,)),
     "energy of 10": (sd.Problem("N(0, 1)", "N(1, 3)", samples=10), (10,)),
+    "exponential": (sd.Problem("Exponential(rate=1)", "Exponential(rate=3)"), ()),
+    "10 counts": (sd.Problem("Poisson(2)", "Poisson(3)", samples=10), (10,)),
     "a line in the plane": (sd.Problem(PLANE, "N([1, 2], [[1, 0], [0, 1]])"), (2,)),
     "a conic in the plane": (sd.Problem(PLANE, "N([1, 2], [[2, 1], [1, 3]])"), (2,)),
     "20 components": (sd.Problem(measured(20), measured(20)), (20,)),
@@ -51,6 +53,7 @@ def main() -> None:
         ):
             if ours in module:
                 x = RANDOM.normal(0, 2, (numbers // int(np.prod(row)), *row))
+                x = {"exponential": abs(x), "10 counts": abs(x).round()}.get(title, x)
                 compare(
                     f"{title}, {ours} on {numbers:,} numbers",
                     partial(module[ours], x),

@@ -17,7 +17,7 @@ import symdecide as sd
 from symdecide.codegen import verifying
 from symdecide.codegen.backends import BACKENDS
 from symdecide.codegen.cases import setting_of
-from symdecide.codegen.lowering import HELPERS
+from symdecide.codegen.functions import HELPERS
 from symdecide.codegen.routines import describe
 
 PAIR = "N(0, 1)", "N(2, 1)"
@@ -126,7 +126,7 @@ def test_what_cannot_be_expressed_is_an_error(monkeypatch):
     with pytest.raises(sd.SymdecideError, match="beyond the range of floats"):
         source_of("N(0, 1e-400)", "N(1, 1e-400)")
     monkeypatch.delitem(HELPERS, "Qinv")
-    with pytest.raises(sd.SymdecideError, match=r"function Qinv .* `values`"):
+    with pytest.raises(sd.SymdecideError, match=r"function Qinv.* `values`"):
         source_of(*PAIR, alpha="alpha")
 
 

@@ -86,6 +86,24 @@ PROBLEMS = {
     "three vector classes": problem(
         measured(), measured(), measured(), costs="0,1,4; 1,0,1; 3,1,0; .4,.4,.4"
     ),
+    "exponential with symbols": problem(
+        "Exponential(rate=1)",
+        "Exponential(rate=b)",
+        priors="p, 1 - p",
+        at=[(3, 0.5), (1, 0.25), (2**-30, 0.5)],
+    ),
+    "randomised counts": problem(
+        "Bernoulli(p)",
+        "Bernoulli(0.75)",
+        samples="n",
+        alpha="alpha",
+        assume="p < 0.75",
+        at=[(0.25, 40, 1e-15)],
+    ),
+    "largest sample": problem("Uniform(0, 1)", "Uniform(0, 2)", samples=3, alpha=0.1),
+    "no statistic": problem(
+        "Independent(N(0, 1), Poisson(2))", "Independent(Laplace(1, 1), Poisson(3))"
+    ),
     "reject with symbols": problem(
         "N(-1, s^2)", "N(1, s^2)", costs="0,1; 1,0; c,c", assume="c > 0"
     ),
@@ -142,15 +160,41 @@ def test_the_code_gives_the_exact_solution(language, title):
     assert_conforms(language, *prepared(title), name="fish" if "names" in title else None)
 
 
-def test_every_worked_problem_exports(root, program_path):
+ONE_LANGUAGE = {
+    "a tie in counts": problem(
+        "Bernoulli(p)", "Bernoulli(1 - p)", samples="n", assume="p < 1/2", at=[(0.25, 4)]
+    ),
+    "Poisson tails": problem("Poisson(a)", "Poisson(b)", assume="b > a", at=[(1, 600)]),
+    "a far Cauchy": problem("Cauchy(0, 1)", "Cauchy(a, 1)", assume="a > 0", at=[(1e30,)]),
+    "a far mixture": problem(
+        "N(0, 1)", "Mixture([.5, .5], [N(-A, 1), N(A, 1)])", assume="A > 0", at=[(20,)]
+    ),
+    "listed values": problem(
+        "Table([0.1, 0.2, 3], [.5, .3, .2])", "Table([0.1, 0.2, 3], [.1, .6, .3])"
+    ),
+    "alpha near 1": problem("N(0, 1)", "N(m, 4)", alpha="alpha", at=[(0, 1 - 2**-40)]),
+}
+
+
+@pytest.mark.parametrize("title", ONE_LANGUAGE)
+def test_awkward_values_keep_their_digits(title, program_path):
+    """The languages share these routines, so that one of them is enough."""
     program_path("node")
+    hypotheses, keys, at = ONE_LANGUAGE[title]
+    solution, setting, program = solved(*hypotheses, **keys)
+    assert_conforms("javascript", program, planned(solution, setting, program, at))
+
+
+def test_every_worked_problem_exports(root):
     for path in sorted((root / "derivations").glob("*.toml")):
         solution = sd.solve(sd.load(path))
         setting = setting_of(solution)
         program = describe(solution, setting)
-        assert all("decide" in backend(program).source() for backend in BACKENDS.values())
-        if len(setting.cases) == 1 and not solution._model.find:
-            assert_conforms("javascript", program, planned(solution, setting, program))
+        sources = {name: backend(program).source() for name, backend in BACKENDS.items()}
+        names = {}
+        exec(sources["python"], names)
+        if "p_error" in names and not setting.parameters:
+            assert names["p_error"]() == pytest.approx(float(solution.p_error), rel=1e-9), path.name
 
 
 def test_a_sum_is_exact_however_much_cancels(language):

@@ -8,8 +8,10 @@ import sympy as sp
 
 from symdecide.codegen import code
 from symdecide.codegen.code import Expression, Num, Routine, Var, operation
+from symdecide.codegen.functions import is_rough
 from symdecide.codegen.lowering import Scope, fresh
 from symdecide.codegen.special_cases import Case, all_cases
+from symdecide.families.binomial import BinomialLaw
 from symdecide.formula.conditions import compare
 from symdecide.formula.tree import Call, Formula, Symbol, mapped, symbols_in
 from symdecide.notation import as_plain
@@ -18,6 +20,8 @@ from symdecide.reading import read_expression
 from symdecide.reasoning.facts import Facts
 from symdecide.theory.solution import Solution
 from symdecide.theory.values import open_conditions
+
+_DEFERRED = ("numerically", "quadrature")
 
 
 @dataclass
@@ -36,10 +40,28 @@ class Setting:
 
     @property
     def has_rough_thresholds(self) -> bool:
-        """Whether the code finds a threshold from chi-square tails, which have a float's digits."""
-        cuts = (cut for case in self.cases for cut in case.outcome.regions.thresholds)
-        calls = (node for cut in cuts for node in cut.walk() if isinstance(node, Call))
-        return any("chi2" in node.name and node.value.free_symbols for node in calls)
+        """Whether the code finds a threshold on a continuous statistic to a float's digits only."""
+        outcomes = (case.outcome for case in self.cases if not case.outcome.statistic.is_discrete)
+        return any(is_rough(cut) for outcome in outcomes for cut in outcome.regions.thresholds)
+
+    @property
+    def has_rates(self) -> bool:
+        """Whether the error probabilities are numbers, or formulas in the parameters."""
+        tables = [case.outcome.confusion for case in self.cases]
+        nodes = (node for cell in formulas_in(tuple(tables)) for node in cell.walk())
+        return all(tables) and not any(
+            getattr(n, "name", "") in _DEFERRED and isinstance(n, Call) and n.value.free_symbols
+            for n in nodes
+        )
+
+    @property
+    def counts(self) -> list[Formula]:
+        """What depends on parameters and must be a whole number."""
+        laws, counts = list(self.model.laws), [self.model.samples]
+        for law in laws:
+            laws += getattr(law, "components", ())
+            counts += [law.n] if isinstance(law, BinomialLaw) else []
+        return [count for count in dict.fromkeys(counts) if count.value.free_symbols]
 
     def scope(self, *data: Var) -> Scope:
         variables = {variable.name: variable for variable in data} | self.parameters
@@ -51,10 +73,10 @@ class Setting:
     def sample_values(self, index: int) -> Iterator[dict[str, float]]:
         """Parameters within one case, rounded so that an equality between them survives."""
         case, symbols = self.cases[index], [sp.Symbol(name) for name in self.parameters]
-        facts, count = case.outcome.facts, self.model.samples.value
+        facts, whole = case.outcome.facts, {s.value for s in symbols_in(*self.counts)}
         for point in facts.points(*map(facts.resolved, symbols)) if symbols else ():
             near = {
-                symbol: sp.ceiling(float(v)) if symbol in count.free_symbols else _short(float(v))
+                symbol: sp.ceiling(float(v)) if symbol in whole else _short(float(v))
                 for symbol, v in point.items()
             }
             values = {symbol: facts.resolved(symbol).xreplace(near) for symbol in symbols}
@@ -121,7 +143,7 @@ def setting_of(solution: Solution) -> Setting:
     for case in cases:
         used += formulas_in((case.conditions, case.outcome.regions, case.outcome.confusion))
     names = {symbol.name for symbol in symbols_in(*used)} & set(model.symbol_names)
-    taken = {"x"} if model.laws else {"belief"}
+    taken = {"x", "coin"} if model.laws else {"belief"}
     parameters = {name: Var(fresh(name, taken)) for name in model.symbol_names if name in names}
     relevant = [
         requirement
@@ -157,6 +179,11 @@ def _case_routine(setting: Setting) -> Routine:
         else:
             fits = code.call("is_finite", parameter, kind="bool")
             scope.refuse(code.fails(fits), f"{name} must be finite")
+    # Between whole numbers of samples, a continuous statistic's rates still make a curve.
+    for count in setting.counts if any(law.is_discrete for law in setting.model.laws) else ():
+        value = scope.plain(count)
+        is_broken = operation("!=", value, code.call("floor", value))
+        scope.refuse(is_broken, f"{as_plain(count)} must be a whole number")
     for requirement in setting.requirements:
         words = f"the derivation assumes {as_plain(requirement)}"
         scope.refuse(code.fails(scope.holds(requirement)), words)

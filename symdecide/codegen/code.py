@@ -101,12 +101,13 @@ class Update:
 
 @dataclass(frozen=True)
 class Total:
-    """The sum of `term` over a row. Within `term`, the row stands for one of its numbers."""
+    """The sum, or the largest, of `term` over a row. In `term` the row stands for one number."""
 
     target: Var
     term: Expression
     row: Var
     count: Expression
+    is_largest: bool = False
 
 
 @dataclass(frozen=True)

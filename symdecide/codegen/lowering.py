@@ -6,7 +6,7 @@ of two tails is taken on the side where they are small.
 
 import math
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from copy import copy
 
 import mpmath
@@ -14,45 +14,23 @@ import sympy as sp
 
 from symdecide.codegen import code
 from symdecide.codegen.code import Expression, Num, Routine, Statement, Var, narrowed, widened
-from symdecide.codegen.roots import polished, root_search
+from symdecide.codegen.functions import (
+    HELPERS,
+    IN_OTHER_TERMS,
+    SHARPER,
+    holds_tail,
+    with_complement,
+)
+from symdecide.codegen.roots import least_search, polished, root_search
 from symdecide.codegen.runtime import helper_call
 from symdecide.errors import UnsupportedError
 from symdecide.formula import tree
 from symdecide.formula.conditions import AllOf, AnyOf, Comparison
 from symdecide.formula.tidy import signed_terms, tidy
-from symdecide.formula.tree import TWO, Call, Formula, Named, Negative, Sum, call, ln, sqrt
+from symdecide.formula.tree import Call, Formula, Named, Negative, Sum
 from symdecide.notation import as_plain
 from symdecide.numeric.evaluation import exact_value, to_float
 from symdecide.reasoning.facts import Facts
-
-# The helper for each function that a formula may call.
-HELPERS = {
-    "ln": "wide_ln",
-    "exp": "wide_exp",
-    "sqrt": "wide_sqrt",
-    "abs": "wide_abs",
-    "atan": "arctan",
-    "Q": "normal_tail",
-    "Qinv": "normal_quantile",
-    "Qchi2": "chi2_above",
-    "Fchi2": "chi2_below",
-    "Qchi2inv": "chi2_exceeded_with",
-    "Fchi2inv": "chi2_undercut_with",
-}
-# Slower forms, for a threshold that an observation all but touches.
-SHARPER = {"Q": "wide_normal_tail", "Qinv": "wide_normal_quantile"}
-_TAILS = ("Q", "Qchi2", "Fchi2")
-SHARPENED = ("Qinv", "root")
-_IN_OTHER_TERMS: dict[str, Callable[..., Formula]] = {
-    "log10": lambda u: ln(u) / ln(tree.whole(10)),
-    "log2": lambda u: ln(u) / ln(TWO),
-    "Phi": lambda z: call("Q", -z),
-    "Phiinv": lambda p: -call("Qinv", p),
-    "erfc": lambda z: 2 * call("Q", sqrt(TWO) * z),
-    "erfcinv": lambda p: call("Qinv", p / 2) / sqrt(TWO),
-    "erf": lambda z: call("Q", -sqrt(TWO) * z) - call("Q", sqrt(TWO) * z),
-    "erfinv": lambda p: call("Qinv", (1 - p) / 2) / sqrt(TWO),
-}
 
 
 def nearest(number: sp.Expr) -> Num:
@@ -106,6 +84,7 @@ class Scope:
         self.variables, self.private, self.facts = dict(variables), private, facts
         self.statements: list[Statement] = []
         self.is_sharp = False
+        self.is_in_floats = False  # if so, the float 0.1 counts as a table's value 1/10
         self._taken = {variable.name for variable in variables.values()}
         self._known: dict[tuple[Formula, bool], Expression] = {}
         self._roots: dict[Call, Var] = {}
@@ -135,8 +114,15 @@ class Scope:
             parts = [self.holds(part) for part in condition.conditions]
             return code.joined("and" if isinstance(condition, AllOf) else "or", parts)
         assert isinstance(condition, Comparison)
-        links = condition.links()
-        return code.joined("and", [compared(self.wide(a), r, self.wide(b)) for a, r, b in links])
+        return code.joined("and", [self.compare(*link) for link in condition.links()])
+
+    def compare(self, left: Formula, relation: str, right: Formula) -> Expression:
+        if self.is_in_floats:
+            return compared(self.plain(left), relation, self.plain(right))
+        a, b = self.wide(left), self.wide(right)
+        if "wide" in (a.kind, b.kind) and b != Num(0.0):
+            a, b = helper_call("margin", a, b), Num(0.0)
+        return compared(a, relation, b)
 
     def plain(self, formula: Formula) -> Expression:
         """A float with nearly all its digits right."""
@@ -154,7 +140,7 @@ class Scope:
             case tree.Symbol(name):
                 return self.variables[name]
             case Named():
-                return self._named(formula, is_wide or not _holds_tail(formula))
+                return self._named(formula, is_wide or not holds_tail(formula))
             case Negative(operand):
                 return -lower(operand)
             case Sum():
@@ -183,13 +169,15 @@ class Scope:
     def _sum(self, formula: Sum, is_wide: bool) -> Expression:
         if between := self._between(formula):
             return between
+        if (direct := with_complement(list(formula.terms))) != list(formula.terms):
+            return self._lower(tree.total(direct), is_wide)
         fixed = [term for term in formula.terms if not term.value.free_symbols]
         varying = [term for term in formula.terms if term.value.free_symbols]
         terms = [*varying, tree.total(fixed)] if fixed[1:] else list(formula.terms)
         if not is_wide and len(varying) == 1 and isinstance(varying[0], tree.Symbol):
             return shifted(self.plain(varying[0]), tree.total(fixed).value)
         # A tail has only a float's digits, so wide numbers beside it would gain nothing.
-        lower = self.plain if _holds_tail(formula) and not is_wide else self.wide
+        lower = self.plain if holds_tail(formula) and not is_wide else self.wide
         result = lower(terms[0])
         for place, term in enumerate(terms[1:], 2):
             sign, term = ("-", term.operand) if isinstance(term, Negative) else ("+", term)
@@ -224,14 +212,23 @@ class Scope:
         return helper_call("wide_power", self.wide(base), self.wide(exponent))
 
     def _call(self, node: Call, is_wide: bool) -> Expression:
-        if node.name in _IN_OTHER_TERMS:
-            return self._lower(_IN_OTHER_TERMS[node.name](*node.arguments), is_wide)
+        if node.name in IN_OTHER_TERMS:
+            return self._lower(IN_OTHER_TERMS[node.name](*node.arguments), is_wide)
+        if node.name == "ifless":
+            left, right, *branches = node.arguments
+            test = self.compare(left, "<", right)
+            return code.where(test, *(self._lower(branch, is_wide) for branch in branches))
+        if node.name == "least":
+            return self._root(node)
         if node.name == "root":
             return polished(self, node, self._root(node)) if self.is_sharp else self._root(node)
         if node.name not in HELPERS:
             raise UnsupportedError(_inexpressible(f"the function {node.name}"))
-        is_rough = node.name in ("sqrt", "abs", "exp") or (node.name == "ln" and _holds_tail(node))
-        if is_rough and not is_wide:
+        if node.name == "ln" and holds_tail(node) and not is_wide:
+            (chance,) = node.arguments
+            rest = self.plain(Sum((tree.ONE, *signed_terms(chance, negated=True))))
+            return helper_call("log_chance", self.plain(chance), rest)
+        if node.name in ("sqrt", "abs", "exp") and not is_wide:
             return code.call(node.name, self.plain(node.arguments[0]))
         if self.is_sharp and node.name in SHARPER:
             return helper_call(SHARPER[node.name], self.wide(node.arguments[0]))
@@ -243,8 +240,8 @@ class Scope:
         variables = {name: v for name, v in self.variables.items() if name in names}
         if node not in self.private:
             scope = Scope(variables, self.private, self.facts)
-            result = root_search(scope, node)
-            summary = f"The {as_plain(node.arguments[1])} at which this is zero: "
+            result = (root_search if node.name == "root" else least_search)(scope, node)
+            summary = f"The {as_plain(node.arguments[1])} at which this reaches zero: "
             self.private[node] = Routine(
                 fresh("root", {routine.name for routine in self.private.values()}),
                 summary + as_plain(node.arguments[0]),
@@ -280,14 +277,8 @@ def _only_scales(first: Expression, sign: str, others: Sequence[Expression]) -> 
     )
 
 
-def _holds_tail(formula: Formula) -> bool:
-    if isinstance(formula, Call) and formula.name not in ("ln", "exp"):
-        return formula.name in _TAILS and bool(formula.value.free_symbols)
-    return any(map(_holds_tail, formula.children()))
-
-
 def _inexpressible(what: str) -> str:
     return (
-        f"exported code cannot work out {what} while it depends on open symbols. "
-        "Give numbers for them under `values`."
+        f"exported code cannot work out {what}. If it holds open symbols, give numbers for them "
+        "under `values`; otherwise use sd.Classifier."
     )

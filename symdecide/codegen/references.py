@@ -4,6 +4,9 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
+from types import SimpleNamespace
+from typing import Any
 
 import numpy as np
 import sympy as sp
@@ -11,10 +14,14 @@ from scipy import special
 
 from symdecide.codegen.lowering import nearest
 from symdecide.errors import UnsupportedError
+from symdecide.families.base import Law
+from symdecide.families.drawing import from_uniform
+from symdecide.families.normal import Gaussian
 from symdecide.formula.tidy import number
 from symdecide.formula.tree import Formula
 from symdecide.numeric.arrays import Floats
 from symdecide.numeric.classifier import Classifier
+from symdecide.numeric.general_classifier import GeneralClassifier
 from symdecide.reasoning.facts import Facts
 from symdecide.theory.observation import decision_at
 from symdecide.theory.solution import Solution
@@ -52,6 +59,10 @@ class Reference:
 
     def at(self, name: str, points: Floats) -> Floats:
         return np.array([self._best(point) for point in points], float)
+
+    def tossed(self, points: Floats, coins: Floats) -> Floats:
+        """The actions for these uniform numbers, which only a randomised rule heeds."""
+        return self.at("decide", points)
 
     def _best(self, belief: Floats) -> int | None:
         if not belief.shape:
@@ -95,13 +106,20 @@ class _Observed(Reference):
         """Whether floats are fine enough for draws to have the exact rates."""
         return True
 
-    def points(self, random: np.random.Generator) -> Floats:
+    def ordinary(self, random: np.random.Generator) -> Floats:
         truths = range(len(self.model.laws))
-        ordinary = np.concatenate([self.drawn(random, j, 10, s) for j in truths for s in (1, 10)])
-        if ordinary.ndim > 1:
-            return ordinary
-        edges = _with_neighbours(_floats(*self.outcome.regions.thresholds))
-        return np.concatenate([ordinary, edges[np.isfinite(edges)]])
+        return np.concatenate([self.drawn(random, j, 10, s) for j in truths for s in (1, 10)])
+
+    def beside_thresholds(self, halvings: int = 53) -> Floats:
+        edges = _floats(*self.outcome.regions.thresholds)
+        edges = edges[np.isfinite(edges)]
+        if halvings >= 53:
+            return _with_neighbours(edges)
+        return np.outer([1 - 0.5**halvings, 1 + 0.5**halvings], edges).ravel()
+
+    def points(self, random: np.random.Generator) -> Floats:
+        ordinary = self.ordinary(random)
+        return ordinary if ordinary.ndim > 1 else np.append(ordinary, self.beside_thresholds())
 
     def borderline(self, points: Floats, halvings: int) -> Floats:
         """Pairs of rows that get different actions, brought together by bisection."""
@@ -137,8 +155,7 @@ class _Gaussians(_Observed):
         return location + spread * scale * random.standard_normal(shape)
 
     def is_resolved(self, truth: int) -> bool:
-        location, scale = _floats(self.model.laws[truth].location, self.model.laws[truth].scale)
-        return bool(np.spacing(abs(location)) < 1e-5 * scale)
+        return _is_resolved(self.model.laws[truth])
 
 
 class _Vectors(_Observed):
@@ -187,6 +204,55 @@ class _Exact(Formula):
         return self.number
 
 
+class _General(_Observed):
+    def __init__(self, solution: Solution) -> None:
+        super().__init__(solution)
+        self.samples = self.width
+        self.width *= self.model.laws[0].dimension
+
+    def drawn(self, random: np.random.Generator, truth: int, count: int, spread: int = 1) -> Floats:
+        law = self.model.laws[truth]
+        uniform = random.uniform(size=(count, self.samples, law.dimension)) ** math.sqrt(spread)
+        return from_uniform(law, uniform).reshape((count, -1) if self.width > 1 else count)
+
+    def is_resolved(self, truth: int) -> bool:
+        law = self.model.laws[truth]
+        return law.is_discrete or law.dimension > 1 or _is_resolved(law)
+
+    def points(self, random: np.random.Generator) -> Floats:
+        return self.ordinary(random)  # beside a threshold, x may be impossible, and has no ratio
+
+    def borderline(self, points: Floats, halvings: int) -> Floats:
+        statistic, regions = self.outcome.statistic, self.outcome.regions
+        if points.ndim == 1 and statistic.summand is None:
+            edges = _floats(*regions.thresholds)
+            return edges if statistic.is_discrete else self.beside_thresholds(halvings)
+        is_smooth = statistic.laws and not statistic.is_discrete and not regions.coins
+        return super().borderline(points, halvings) if is_smooth else points[:0]
+
+    def tossed(self, points: Floats, coins: Floats) -> Floats:
+        actions = []
+        for point, coin in zip(points, coins, strict=True):
+            self._coin = coin
+            actions.append(self._tossing.predict(point))
+        return np.array(actions, float)
+
+    @cached_property
+    def _tossing(self) -> GeneralClassifier:
+        fixed: Any = SimpleNamespace(random=lambda size: np.full(size, self._coin))
+        return GeneralClassifier(self.model, self.outcome, fixed)
+
+
+def _is_resolved(law: Law) -> bool:
+    location, scale = _floats(law.location, law.scale)
+    return bool(np.spacing(abs(location)) < 1e-5 * scale)
+
+
 def reference_for(solution: Solution) -> Reference:
     model = solution._model
-    return (_Vectors if model.is_vector else _Gaussians if model.laws else Reference)(solution)
+    if not model.laws:
+        return Reference(solution)
+    if model.is_vector:
+        return _Vectors(solution)
+    is_gaussian = all(isinstance(law, Gaussian) for law in model.laws)
+    return _Gaussians(solution) if is_gaussian else _General(solution)

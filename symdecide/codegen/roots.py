@@ -1,4 +1,4 @@
-"""The search for the root of a monotone equation that has no closed form."""
+"""The searches for the root of a monotone equation, and for the least count that meets one."""
 
 from typing import TYPE_CHECKING
 
@@ -6,11 +6,12 @@ import sympy as sp
 
 from symdecide.codegen import code
 from symdecide.codegen.code import Expression, Let, Num, narrowed, operation, where, widened
+from symdecide.codegen.functions import is_rough
 from symdecide.codegen.runtime import helper_call
 from symdecide.errors import UnsupportedError
 from symdecide.formula.intervals import numeric_sign, precise
 from symdecide.formula.tidy import signed_terms
-from symdecide.formula.tree import Call, Formula, Negative, Symbol, call, total
+from symdecide.formula.tree import Call, Formula, Negative, Symbol, total
 from symdecide.reasoning.facts import Facts
 
 if TYPE_CHECKING:
@@ -38,15 +39,23 @@ def _is_logarithm(term: Formula) -> bool:
     return isinstance(term, Call) and term.name == "ln"
 
 
+def _relative(scope: "Scope", terms: list[Formula], is_logarithmic: bool) -> Expression:
+    """The sum of the terms over their size, so that one tolerance serves every equation."""
+    if not is_logarithmic:
+        size = code.joined("+", [code.call("abs", scope.plain(term)) for term in terms])
+        return scope.plain(total(terms)) / size
+    values = [scope.let("term", scope.plain(term)) for term in terms]
+    size = scope.let("size", code.joined("+", [code.call("abs", value) for value in values]))
+    return code.joined("+", values) / where(operation("<", size, 1), size, Num(1.0))
+
+
 def root_search(scope: "Scope", node: Call) -> Expression:
     """The Illinois form of false position. The result is NaN unless the equation is met."""
     equation, unknown, *bounds = node.arguments
     assert isinstance(unknown, Symbol)
-    terms = signed_terms(equation)
-    if not all(map(_is_logarithm, terms)):
-        # Like a difference of logarithms, this has no unit, so that one tolerance serves.
-        equation /= total([call("abs", term) for term in terms])
-    rising = equation if _direction(node, scope.facts) > 0 else -equation
+    terms = signed_terms(equation, negated=_direction(node, scope.facts) < 0)
+    is_logarithmic = all(map(_is_logarithm, terms))
+    tolerance, width = (1e-15, 1e-30) if is_logarithmic else (0.0, 1e-20)
     low, high = (
         scope.let(name, widened(Num(far) if abs(end.value) == sp.oo else scope.wide(end)))
         for name, far, end in zip(("low", "high"), (-REACH, REACH), bounds, strict=True)
@@ -58,8 +67,8 @@ def root_search(scope: "Scope", node: Call) -> Expression:
     goes_on = code.joined(
         "and",
         [
-            operation(">", code.call("abs", value), 1e-15),
-            operation(">", narrowed(high - low), code.call("abs", narrowed(trial)) * 1e-30),
+            operation(">", code.call("abs", value), tolerance),
+            operation(">", narrowed(high - low), code.call("abs", narrowed(trial)) * width),
             operation("<", steps, MOST_STEPS),
         ],
     )
@@ -67,8 +76,8 @@ def root_search(scope: "Scope", node: Call) -> Expression:
     loop = scope.inner()
     following = helper_call("next_trial", low, high, at_low, at_high)
     loop.statements.append(Let(trial, where(is_open, following, trial)))
+    found = loop.let("found", _relative(loop, terms, is_logarithmic))
     # An end that has stayed twice in a row counts for half as much.
-    found = loop.let("found", loop.plain(rising))
     weight = loop.let("weight", where(operation(">", found * value, 0), Num(0.5), Num(1.0)))
     is_past = loop.let("is_past", operation(">", found, 0))
     loop.statements += [
@@ -77,18 +86,19 @@ def root_search(scope: "Scope", node: Call) -> Expression:
         Let(at_low, where(is_past, at_low * weight, found)),
         Let(at_high, where(is_past, found, at_high * weight)),
         Let(value, found),
-        Let(steps, steps + 1),
+        Let(steps, where(is_open, steps + 1, steps)),
         Let(is_open, operation("and", is_open, goes_on)),
     ]
     scope.statements.append(code.While(is_open, tuple(loop.statements)))
-    return where(operation("<", code.call("abs", value), 1e-10), trial, code.NAN)
+    is_met = operation("<", code.call("abs", value), 1e-10)
+    return where(operation("and", is_met, operation("<", steps, MOST_STEPS)), trial, code.NAN)
 
 
 def polished(scope: "Scope", node: Call, rough: code.Var) -> Expression:
     """The root after one step of the secant method, with the equation in wide numbers."""
     equation, unknown = node.arguments[:2]
     assert isinstance(unknown, Symbol)
-    if any(isinstance(n, Call) and "chi2" in n.name for n in equation.walk()):
+    if is_rough(equation):
         return rough
     step = scope.let("step", narrowed(rough) * 1e-14)
     values = []
@@ -97,3 +107,24 @@ def polished(scope: "Scope", node: Call, rough: code.Var) -> Expression:
         values.append(scope.let("value", scope.wide(equation)))
     change = scope.let("change", step * narrowed(values[0]) / narrowed(values[0] - values[1]))
     return rough + where(code.call("is_finite", change, kind="bool"), change, Num(0.0))
+
+
+def least_search(scope: "Scope", node: Call) -> Expression:
+    """Double the count until the rising expression reaches 0, and then bisect."""
+    expression, unknown, first = node.arguments
+    assert isinstance(unknown, Symbol)
+    start = scope.let("start", scope.plain(first))
+    low, high = scope.let("low", start - 1), scope.let("high", code.INFINITE)
+    is_open, loop = operation(">", high - low, 1), scope.inner()
+    is_bounded = code.call("is_finite", high, kind="bool")
+    middle = where(is_bounded, code.call("floor", (low + high) / 2), low + (low - start + 2))
+    trial = loop.variables[unknown.name] = loop.let(unknown.name, middle)
+    found = loop.let("found", loop.plain(expression))
+    is_lost = operation("or", code.is_nan(found), operation(">", trial, 2**52))
+    is_met = loop.let("is_met", operation("and", is_open, operation(">=", found, 0)))
+    loop.statements += [
+        Let(low, where(operation("and", is_open, is_lost), code.NAN, where(is_met, low, trial))),
+        Let(high, where(is_met, trial, high)),
+    ]
+    scope.statements.append(code.While(is_open, tuple(loop.statements)))
+    return where(code.is_nan(low), code.NAN, high)

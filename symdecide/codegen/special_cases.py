@@ -79,6 +79,8 @@ def _solved_on(solution: Solution, equality: Comparison) -> tuple[Fixed, Solutio
         if slope.free_symbols or slope == 0:
             continue
         value, table = sp.expand(symbol - difference / slope), solution.problem.to_dict()
+        if value.is_number and value != sp.Rational(float(value)):
+            return None  # no float meets the equality
         try:
             text = f"({as_plain(read_expression(value))})"
             table |= {

@@ -19,7 +19,9 @@ from symdecide.codegen.cases import Setting
 from symdecide.codegen.code import Program
 from symdecide.codegen.references import Reference, reference_for
 from symdecide.codegen.running import Request, run, toolchain
-from symdecide.errors import InputError
+from symdecide.errors import InputError, VerificationError
+from symdecide.families.normal import Gaussian
+from symdecide.formula.tree import ONE
 from symdecide.numeric.arrays import Floats
 from symdecide.numeric.confidence import LEVEL
 from symdecide.theory.solution import Solution
@@ -36,6 +38,7 @@ class Trial(NamedTuple):
     request: Request
     expected: Floats | None = None
     rates: Floats | None = None
+    least_size: float = FLOOR / TOLERANCE  # an error is relative to this, if the value is smaller
 
     @property
     def label(self) -> str:
@@ -86,9 +89,16 @@ def sampled_cases(solution: Solution, setting: Setting) -> Iterator[tuple[list[f
         return
     for index in range(len(setting.cases)):
         for values in setting.sample_values(index):
-            with suppress(InputError):
+            with suppress(InputError, VerificationError):
                 yield list(values.values()), reference_at(solution, values)
                 break
+
+
+def _halvings(setting: Setting) -> int:
+    """To how many binary digits the code is meant to place a threshold."""
+    if not setting.model.is_vector and not all(c.outcome.statistic.laws for c in setting.cases):
+        return 20
+    return 32 if setting.has_rough_thresholds else 56
 
 
 def plan(
@@ -98,9 +108,10 @@ def plan(
     draws: int,
 ) -> list[Trial]:
     """The calls to make. All the sets of parameters go into one call, where their shapes allow."""
-    random, halvings = np.random.default_rng(0), 32 if setting.has_rough_thresholds else 56
+    random, halvings = np.random.default_rng(0), _halvings(setting)
     groups: dict[tuple[str, tuple[int, ...]], list[tuple[Floats, ...]]] = {}
     others: list[Trial] = []
+    has_coin = len(program.public[0].arguments) > 1 + len(setting.arguments)
     for index, (values, reference) in enumerate(solved):
         single = [np.array([value]) for value in values]
         points = reference.points(random)
@@ -111,18 +122,29 @@ def plan(
             else:
                 extra = reference.borderline(points, halvings) if name == "decide" else points[:0]
                 data = [np.concatenate([points, extra])]
-                expected = reference.at(name, data[0]).reshape(len(data[0]), -1)
-                missing = points[:1].copy()
-                missing.flat[-1] = np.nan
-                others += [Trial(Request(name, (missing, *single)))] * (index == 0)
+                missing = [points[:1].copy()]
+                missing[0].flat[-1] = np.nan
+                if name == "decide" and has_coin:
+                    data.append(random.uniform(size=len(data[0])))
+                    missing.append(np.zeros(1))
+                found = reference.tossed(*data) if data[1:] else reference.at(name, data[0])
+                expected = found.reshape(len(found), -1)
+                others += [Trial(Request(name, (*missing, *single)))] * (index == 0)
             columns = (*data, *(np.repeat(value, len(expected)) for value in single), expected)
             groups.setdefault((name, points.shape[1:] if data else ()), []).append(columns)
         for drawn, rates in reference.draws(random, draws, MOST_NUMBERS // len(solved)):
-            others.append(Trial(Request("decide", (drawn, *single)), rates=rates))
+            coins = [random.uniform(size=len(drawn))] * has_coin
+            others.append(Trial(Request("decide", (drawn, *coins, *single)), rates=rates))
     merged = {
         key: list(map(np.concatenate, zip(*rows, strict=True))) for key, rows in groups.items()
     }
-    return [Trial(Request(name, tuple(c[:-1])), c[-1]) for (name, _), c in merged.items()] + others
+    trials = [Trial(Request(name, tuple(c[:-1])), c[-1]) for (name, _), c in merged.items()]
+    # But for one Gaussian sample, the ratio is a sum in floats, whose terms may cancel.
+    if setting.model.samples != ONE or not all(
+        isinstance(law, Gaussian) for law in setting.model.laws
+    ):
+        trials = [t._replace(least_size=1.0) if t.label == "llr" else t for t in trials]
+    return trials + others
 
 
 def judge(planned: Sequence[Trial], results: Sequence[Floats | None]) -> tuple[Check, ...]:
@@ -152,10 +174,8 @@ def _scored(trial: Trial, found: Floats | None, level: float) -> tuple[int, int,
     is_same = (values == expected) | (np.isnan(expected) & np.isnan(values) & (found is not None))
     if trial.request.name in ("decide", "decisions"):
         return len(expected), int((~is_same).sum()), None
-    # Over a row, the ratio is a sum whose terms may cancel.
-    is_sum = trial.request.name == "llr" and trial.request.arguments[0].ndim > 1
     with np.errstate(all="ignore"):
-        size = abs(expected) + (1 if is_sum else FLOOR / TOLERANCE)
+        size = abs(expected) + trial.least_size
         errors = np.where(is_same, 0, abs(values - expected) / size)
     errors = np.nan_to_num(errors, nan=1.0, posinf=1.0)
     return len(expected), int((errors > TOLERANCE).sum()), float(errors.max(initial=0))

@@ -8,6 +8,7 @@ import re
 import textwrap
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 from importlib.resources import files
 from typing import ClassVar, NamedTuple
@@ -233,11 +234,20 @@ class Backend(Expressions):
     def total(self, total: code.Total) -> list[str]:
         is_wide = total.target.kind == "wide"
         if self.is_vectorised:
-            name = "wide_total" if is_wide else "total"
+            name = "largest" if total.is_largest else "wide_total" if is_wide else "total"
             return self.assignment(total.target, code.call(name, total.term, total.row))
-        zero = code.widened(code.Num(0.0)) if is_wide else code.Num(0.0)
-        lines, row = self.assignment(total.target, zero), self.show(total.row)
-        (step,) = self.assignment(total.target, total.target + total.term)
+        is_short = isinstance(total.count, code.Num) and total.count.value <= 32
+        if not (is_wide or is_short or total.is_largest):  # rounding would pile up
+            finer = Var(total.target.name + "__wide", "wide")
+            lines = self.total(replace(total, target=finer))
+            return [*lines, *self.assignment(total.target, code.narrowed(finer))]
+        start: Expression = code.widened(code.Num(0.0)) if is_wide else code.Num(0.0)
+        following = total.target + total.term
+        if total.is_largest:
+            is_larger = code.operation(">", total.term, total.target)
+            start, following = -code.INFINITE, code.where(is_larger, total.term, total.target)
+        lines, row = self.assignment(total.target, start), self.show(total.row)
+        (step,) = self.assignment(total.target, following)
         opening = self.syntax["each"].format(self.show(total.count))
         return [*lines, opening, self.indent + re.sub(rf"\b{row}\b", f"{row}[i]", step), "}"]
 

@@ -45,9 +45,8 @@ class JavaScript(Backend):
         return f"_{name}"
 
     def declaration(self, target: Var) -> str:
-        statements = (n for n in code.nodes(self.routine.body) if getattr(n, "target", 0) == target)
-        first, *others = statements
-        return "let " if others or isinstance(first, code.Total) else "const "
+        statements = [n for n in code.nodes(self.routine.body) if getattr(n, "target", 0) == target]
+        return "const " if [type(statement) for statement in statements] == [code.Let] else "let "
 
     def definition(self, routine: Routine, is_public: bool) -> list[str]:
         body = self.statements(routine.body)

@@ -4,7 +4,6 @@ from symdecide.codegen.cases import Setting
 from symdecide.codegen.code import Program
 from symdecide.codegen.routines import beliefs, evidence, rates, rule
 from symdecide.codegen.routines.header import header
-from symdecide.errors import UnsupportedError
 from symdecide.families.normal import Gaussian
 from symdecide.theory.solution import Solution
 
@@ -22,5 +21,7 @@ def describe(solution: Solution, setting: Setting) -> Program:
         public = [rule.decide(setting), *evidence.routines(setting)]
         public += [*rule.listings(setting), *rates.routines(setting)]
     else:
-        raise UnsupportedError("only problems with Gaussian hypotheses can be exported")
+        from symdecide.codegen.routines import general
+
+        public = [*general.routines(setting), *rates.routines(setting)]
     return Program(header(solution, setting), tuple(public), tuple(setting.private.values()))

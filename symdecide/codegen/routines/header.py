@@ -6,6 +6,7 @@ import mpmath
 
 from symdecide.codegen.cases import Setting
 from symdecide.codegen.special_cases import Case
+from symdecide.formula.conditions import compare
 from symdecide.formula.tree import ONE, Formula, Named, Symbol, has_root
 from symdecide.notation import as_plain
 from symdecide.numeric.evaluation import exact_value
@@ -34,7 +35,7 @@ def header(solution: Solution, setting: Setting) -> tuple[str, ...]:
 def _cautions(solution: Solution, setting: Setting) -> Iterator[str]:
     if setting.has_rough_thresholds:
         yield "  The threshold is found to about 13 digits."
-    if not all(case.outcome.confusion for case in setting.cases) and setting.model.laws:
+    if not setting.has_rates and setting.model.laws:
         yield "  The error probabilities have no closed form. With `values` they are exported too."
     elif (errors := getattr(solution, "_cell_errors", None)) is not None:
         yield f"  The error probabilities are estimates, each within {errors.max():.1e} or so."
@@ -47,7 +48,7 @@ def _problem(solution: Solution, setting: Setting) -> Iterator[str]:
     yield "The problem"
     stated = table.get("hypotheses") or [as_plain(law.written()) for law in model.laws]
     for index, law in enumerate(stated):
-        yield f"  H{index}: x ~ {law if len(law) < 400 else law[:60] + ' ...)'}"
+        yield f"  H{index}: x ~ {_cut_short(law)}"
     for key, entry in table.items():
         if key not in ("title", "hypotheses", "roc", "observed"):
             yield f"  {key}: {_listed(entry)}"
@@ -56,6 +57,10 @@ def _problem(solution: Solution, setting: Setting) -> Iterator[str]:
     for prior, completed in zip(solution._model.priors, model.priors, strict=True):
         if prior != completed:
             yield f"  The prior {as_plain(prior)} is worked out as {as_plain(completed)}."
+
+
+def _cut_short(text: str) -> str:
+    return text if len(text) < 400 else text[:60] + " ...)"
 
 
 def _listed(entry: object, joint: str = ", ") -> str:
@@ -69,6 +74,11 @@ def _listed(entry: object, joint: str = ", ") -> str:
 def _rule(setting: Setting, case: Case) -> Iterator[str]:
     regions, statistic, names = case.outcome.regions, case.outcome.statistic, setting.model.names
     variable = statistic.symbol if setting.model.laws else Symbol("belief")
+    if setting.model.laws and not setting.model.is_vector and not statistic.laws:
+        is_level = setting.model.rule in ("np", "minimax")
+        yield "Decide 1 if llr is above its level." if is_level else "Take the least expected cost."
+        yield "This works in floats, and what agrees to 10 digits counts as a tie."
+        return
     for action in dict.fromkeys(regions.decisions):
         label = f"{action} ({names[action]})" if action < len(names) else str(action)
         if regions.thresholds:
@@ -76,8 +86,14 @@ def _rule(setting: Setting, case: Case) -> Iterator[str]:
         else:
             yield f"Always decide {label}."
     shown = [*case.conditions, *regions.thresholds]
-    if statistic.summand is not None and regions.thresholds:
-        yield f"{as_plain(variable)} is the sum of {as_plain(statistic.summand)} over the samples."
+    for coin in regions.coins:
+        within = as_plain(compare(coin.low, "<=", variable, "<=", coin.high))
+        yield f"But if {within}, decide 1 if coin < {as_plain(coin.chance)}, and otherwise 0."
+        shown += [coin.low, coin.high, coin.chance]
+    if statistic.summand is not None and (regions.thresholds or regions.coins):
+        term = _cut_short(as_plain(statistic.summand))
+        pooled = f"the {statistic.pooling} of {term} over the samples"
+        yield f"{as_plain(variable)} is {term if case.model.samples == ONE else pooled}."
         shown.append(statistic.summand)
     for quantity in dict.fromkeys(n for f in shown for n in f.walk() if isinstance(n, Named)):
         yield _defined(quantity)

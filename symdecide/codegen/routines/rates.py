@@ -8,7 +8,12 @@ from symdecide.codegen.cases import Setting
 from symdecide.codegen.code import Expression, Num, Routine
 from symdecide.codegen.lowering import Scope, nearest
 from symdecide.codegen.special_cases import Case
-from symdecide.formula.tree import ONE, ZERO, Formula
+from symdecide.families.base import Law
+from symdecide.families.cauchy import CauchyLaw
+from symdecide.families.energy import Energy
+from symdecide.families.mixture import MixtureLaw
+from symdecide.families.normal import Gaussian
+from symdecide.formula.tree import HALF, ONE, PI, ZERO, Formula, Sum, call
 
 SUMMARIES = {
     "p_fa": "The probability of deciding H1 when H0 is true.",
@@ -24,7 +29,7 @@ _CELLS = {"p_fa": (1, 0), "p_md": (0, 1), "p_d": (1, 1)}
 def routines(setting: Setting) -> list[Routine]:
     model, outcome = setting.model, setting.cases[0].outcome
     shape = len(model.costs), len(model.laws)
-    if not all(case.outcome.confusion for case in setting.cases):
+    if not setting.has_rates:
         return []
     found = []
     for name, summary in SUMMARIES.items():
@@ -80,17 +85,34 @@ def _cell_routine(setting: Setting, places: Sequence[tuple[int, int]]) -> Routin
 
 
 def _cell(scope: Scope, case: Case, action: int, truth: int) -> Expression:
-    """The derivation's formula, unless it subtracts tails on a side that may not suit."""
-    derived, laws = case.outcome.confusion[action][truth], case.outcome.statistic.laws
-    spans = case.outcome.regions.spans(action)
+    """The derivation's formula, unless it may subtract tails on the side where they are large."""
+    outcome = case.outcome
+    derived, laws = outcome.confusion[action][truth], outcome.statistic.laws
     is_direct = not derived.value.free_symbols or derived.value.is_Symbol
-    if is_direct or not laws or all(None in span for span in spans):
+    if is_direct or not laws or outcome.statistic.entries or outcome.regions.coins:
         return scope.plain(derived)
-    law = laws[truth]
-    masses: list[Formula] = []
-    for low, high in spans:
-        if low and high:
-            masses.append(law.above(low) - law.above(high))
-        else:
-            masses.append(law.above(low) if low else law.below(high) if high else ONE)
-    return code.joined("+", [scope.plain(mass) for mass in masses])
+    spans = outcome.regions.spans(action)
+    if isinstance(laws[truth], Gaussian | Energy) and all(None in span for span in spans):
+        return scope.plain(derived)
+    return code.joined("+", [_mass(scope, laws[truth], *span) for span in spans] or [Num(0.0)])
+
+
+def _mass(scope: Scope, law: Law, low: Formula | None, high: Formula | None) -> Expression:
+    if isinstance(law, MixtureLaw):
+        parts = zip(law.weights, law.components, strict=True)
+        return code.joined("+", [scope.plain(w) * _mass(scope, p, low, high) for w, p in parts])
+    if low is None or high is None:
+        end = low or high
+        return scope.plain(_tail(law, end, is_upper=high is None) if end else ONE)
+    if isinstance(law, Gaussian | Energy):  # these differences find their own side
+        return scope.plain(Sum((law.above(low), -law.above(high))))
+    upper, lower = ([_tail(law, end, side) for end in (low, high)] for side in (True, False))
+    return scope.plain(call("ifless", upper[0], HALF, upper[0] - upper[1], lower[1] - lower[0]))
+
+
+def _tail(law: Law, end: Formula, is_upper: bool) -> Formula:
+    written = law.above(end) if is_upper else law.below(end)
+    if not isinstance(law, CauchyLaw):
+        return written
+    gap = end - law.location if is_upper else law.location - end
+    return call("ifless", law.scale, gap, call("atan", law.scale / gap) / PI, written)

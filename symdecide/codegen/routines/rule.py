@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 import sympy as sp
@@ -9,15 +10,16 @@ import sympy as sp
 from symdecide.codegen import code
 from symdecide.codegen.cases import Setting
 from symdecide.codegen.code import Expression, Num, Routine, Var, narrowed, operation, widened
-from symdecide.codegen.lowering import SHARPENED, Scope, compared, nearest, split
+from symdecide.codegen.functions import SHARPENED
+from symdecide.codegen.lowering import Scope, compared, nearest, split
 from symdecide.codegen.routines.data import checked, observation
 from symdecide.codegen.routines.sums import statistic
 from symdecide.codegen.special_cases import Case
-from symdecide.formula.tree import Call, Formula, X
+from symdecide.formula.tree import ONE, Call, Formula, X
 from symdecide.numeric.cutting import float_cut
 from symdecide.theory.outcome import Regions
 
-_UNSURE = "a threshold is beyond the reach of floats for these parameters"
+UNSURE = "a threshold is beyond the reach of floats for these parameters"
 
 
 Passed = Callable[[Scope, Case, Var], list[Expression]]  # for each threshold: is x to its right?
@@ -34,21 +36,33 @@ def decision_routine(
 ) -> Routine:
     def chosen(inner: Scope, case: Case) -> list[Expression]:
         regions = case.outcome.regions
-        return [_stepped(regions, passed(inner, case, data) if regions.thresholds else [])]
+        return [stepped(regions, passed(inner, case, data) if regions.thresholds else [])]
 
     action = setting.by_cases(scope, which, chosen, [code.whole(-1)], "action")
     arguments, body = (data, *setting.arguments), tuple(scope.statements)
     return Routine("decide", "The index of the action.", arguments, body, action)
 
 
+def on_the_sum(case: Case) -> Case:
+    """A rule on the mean as one on the sum, which is exact where a mean is not."""
+    described, regions, count = case.outcome.statistic, case.outcome.regions, case.model.samples
+    if described.summand is None or count == ONE or described.summand.value != (X / count).value:
+        return case
+    cuts = tuple(count * cut for cut in regions.thresholds)
+    coins = tuple(replace(c, low=count * c.low, high=count * c.high) for c in regions.coins)
+    regions, described = (
+        replace(regions, thresholds=cuts, coins=coins),
+        replace(described, summand=X),
+    )
+    return replace(case, outcome=replace(case.outcome, regions=regions, statistic=described))
+
+
 def passed_by_statistic(scope: Scope, case: Case, data: Var) -> list[Expression]:
-    regions, count = case.outcome.regions, case.model.samples
-    cuts, summand = regions.thresholds, case.outcome.statistic.summand or X
-    if data.kind != "row":
-        return passed_thresholds(scope, data, cuts, regions)
-    if summand.value == (X / count).value:  # a sum is exact where a mean is not
-        cuts, summand = tuple(count * cut for cut in cuts), X
-    return passed_thresholds(scope, statistic(scope, summand, cuts, data, count), cuts, regions)
+    outcome = on_the_sum(case).outcome
+    cuts, summand = outcome.regions.thresholds, outcome.statistic.summand or X
+    if data.kind == "row":
+        data = statistic(scope, summand, cuts, data, case.model.samples)
+    return passed_thresholds(scope, data, cuts, outcome.regions)
 
 
 def least(scope: Scope, losses: Mapping[int, Var]) -> Var:
@@ -92,9 +106,11 @@ def _edges(scope: Scope, value: Var, cuts: Sequence[Formula]) -> dict[Formula, E
     """The thresholds that depend on parameters, with all the digits that the value calls for."""
     edges = {cut: scope.wide(cut) for cut in cuts}
     if worked_out := [
-        code.is_nan(edge) for edge in edges.values() if edge not in scope.variables.values()
+        code.fails(code.call("is_finite", narrowed(edge), kind="bool"))
+        for edge in edges.values()
+        if edge not in scope.variables.values()
     ]:
-        scope.refuse(code.joined("or", worked_out), _UNSURE)
+        scope.refuse(code.joined("or", worked_out), UNSURE)
     calls = (node for cut in cuts for node in cut.walk() if isinstance(node, Call))
     # A quantile or a root has a float's digits. Moving it shows how far a threshold may be off.
     moves = {c: c + c / 10**9 for c in calls if c.name in SHARPENED and c.value.free_symbols}
@@ -113,7 +129,7 @@ def _edges(scope: Scope, value: Var, cuts: Sequence[Formula]) -> dict[Formula, E
     return dict(zip(cuts, variables, strict=True))
 
 
-def _stepped(regions: Regions, passed: Sequence[Expression]) -> Expression:
+def stepped(regions: Regions, passed: Sequence[Expression]) -> Expression:
     """The first action, plus the change at each threshold that is passed: no branches."""
     action: Expression = code.whole(regions.decisions[0])
     for (left, right), test in zip(pairwise(regions.decisions), passed, strict=True):

@@ -31,7 +31,7 @@ def statistic(
         finer = _finely(inner, "finer", summand, row, count)
         body = (*inner.statements, code.Update(total, finer))
         scope.statements.append(code.When(is_close, body, "Rounding may have crossed a threshold."))
-    scope.refuse(code.is_nan(total), "x holds samples that are infinite both ways")
+    scope.refuse(code.is_nan(total), "the statistic has no value for these samples")
     return total
 
 

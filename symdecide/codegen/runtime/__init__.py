@@ -11,7 +11,7 @@ from importlib.resources import files
 from symdecide.codegen import code
 from symdecide.codegen.code import Expression, Kind, Routine, Statement, Var
 
-MODULES = ("wide", "normal", "chi_square", "equations", "sums")
+MODULES = ("wide", "normal", "chi_square", "counting", "equations", "sums")
 _KINDS: dict[str, Kind] = {"float": "real", "Wide": "wide", "bool": "bool"}
 _SIGNS: dict[type, str] = {
     ast.Add: "+",

@@ -7,7 +7,8 @@ from symdecide.codegen.runtime.wide import widen
 def next_trial(low: Wide, high: Wide, at_low: float, at_high: float) -> Wide:
     """Halve the range of exponents first; then use false position, where both ends are finite."""
     share = at_low / (at_low - at_high) if is_finite(at_low - at_high) else 0.5
-    inside = low + (high - low) * (share if share > 1e-9 and share < 1 - 1e-9 else 0.5)
+    share = 1e-6 if share < 1e-6 else 0.999999 if share > 0.999999 else share
+    inside = low + (high - low) * share
     side = 1 if high.hi > 0 else -1
     inner = (low.hi if high.hi > 0 else -high.hi) + 1e-300
     outer = high.hi if high.hi > 0 else -low.hi

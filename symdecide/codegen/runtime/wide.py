@@ -3,11 +3,14 @@
 from symdecide.codegen.runtime.primitives import (
     Wide,
     atan2,
+    cos,
+    exp,
     floor,
     is_finite,
     ln,
     log1p,
     power,
+    sin,
     sqrt,
 )
 
@@ -77,8 +80,11 @@ def wide_sqrt(a: Wide) -> Wide:
 
 
 def wide_exp(a: Wide) -> Wide:
-    """Take out a power of 2, sum the series at 1/256 of the rest, and square 8 times."""
-    bounded = widen(800) if a.hi > 800 else widen(-800) if a.hi < -800 else a
+    """Take out a power of 2, sum the series at 1/256 of the rest, and square 8 times.
+
+    An overflow gives NaN, since an infinity could pass for a result.
+    """
+    bounded = widen(sqrt(-1)) if a.hi > 709 else widen(-800) if a.hi < -800 else a
     twos = floor(bounded.hi / 0.6931471805599453 + 0.5)
     rest = (bounded - Wide(0.6931471805599453, 2.3190468138462996e-17) * twos) / 256
     growth = widen(0)
@@ -99,8 +105,41 @@ def wide_power(a: Wide, b: Wide) -> Wide:
     return wide_exp(wide_ln(a) * b) if a.hi > 0 else widen(power(a.hi, b.hi))
 
 
-def arctan(a: float) -> float:
-    return atan2(a, 1)
+def wide_atan(a: Wide) -> Wide:
+    """Its distance from the nearest of 0 and its two limits has a float's digits."""
+    limit = Wide(1.5707963267948966, 6.123233995736766e-17) * (-1 if a.hi < 0 else 1)
+    return limit - atan2(1 / a.hi, 1) if abs(a.hi) > 1 else widen(atan2(a.hi, 1))
+
+
+def sine(a: Wide) -> float:
+    """NaN where the rounding of `a` leaves too few digits."""
+    value = sin(a.hi) * cos(a.lo) + cos(a.hi) * sin(a.lo)
+    return value if a.lo == 0 or abs(value) > 1e-19 * abs(a.hi) else sqrt(-1)
+
+
+def cosine(a: Wide) -> float:
+    return sine(Wide(1.5707963267948966, 6.123233995736766e-17) - a)
+
+
+def margin(a: Wide, b: Wide) -> float:
+    """a - b, which is 0 if they differ only by the rounding of wide numbers."""
+    difference = (a - b).hi
+    return 0 if abs(difference) < 1e-29 * abs(a.hi) else difference
+
+
+def log_add(a: float, b: float) -> float:
+    """ln(exp(a) + exp(b))"""
+    larger = a if a > b else b
+    return larger + log1p(exp(-abs(a - b))) if is_finite(larger) else larger
+
+
+def log_chance(p: float, rest: float) -> float:
+    """ln p, where rest is 1 - p."""
+    return log1p(-rest) if abs(rest) < 0.5 else ln(p)
+
+
+def times_log(a: float, logarithm: float) -> float:
+    return 0 if a == 0 else a * logarithm
 
 
 def scaled(factor: Wide, a: Wide) -> Wide:

@@ -1,0 +1,191 @@
+"""`decide`, `llr` and `posterior` for any families."""
+
+from collections.abc import Sequence
+
+from symdecide.codegen import code
+from symdecide.codegen.cases import Setting
+from symdecide.codegen.code import Expression, Num, Routine, Var, operation, where
+from symdecide.codegen.lowering import Scope, compared
+from symdecide.codegen.routines import densities, rule
+from symdecide.codegen.routines.data import checked, summed
+from symdecide.codegen.routines.sums import statistic
+from symdecide.codegen.special_cases import Case
+from symdecide.errors import UnsupportedError
+from symdecide.formula.tree import ONE, Formula, X, whole
+from symdecide.theory.general.estimating import TIE
+from symdecide.theory.general.losses import loss_weights
+
+COIN = Var("coin")
+
+
+def routines(setting: Setting) -> list[Routine]:
+    model = setting.model
+    size = model.samples if model.laws[0].dimension == 1 else whole(model.laws[0].dimension)
+    if size != model.samples and model.samples != ONE:
+        raise UnsupportedError(
+            "several samples of a vector cannot be exported; leave out `samples`"
+        )
+    data = Var("x", "real" if size == ONE else "row")
+    found = [_decide(setting, data, size), *_evidence(setting, data, size)]
+    has_thresholds = all(case.outcome.statistic.laws for case in setting.cases)
+    return found + (rule.listings(setting) if has_thresholds else [])
+
+
+def _evidence(setting: Setting, data: Var, size: Formula) -> list[Routine]:
+    arguments, priors, found = (data, *setting.arguments), setting.model.priors, []
+    if len(priors) == 2:
+        scope, _ = checked(setting, data, size)
+        low, high = densities.log_likelihoods(setting, scope, data)
+        densities.require_possible(scope, [low, high])
+        summary, body = "ln p(x | H1) / p(x | H0)", tuple(scope.statements)
+        found.append(Routine("llr", summary, arguments, body, (high - low,)))
+    scope, _ = checked(setting, data, size)
+    pairs = zip(densities.log_likelihoods(setting, scope, data), priors, strict=True)
+    joints: list[Expression] = [
+        scope.let("joint", each + code.call("ln", scope.plain(prior))) for each, prior in pairs
+    ]
+    weights = densities.scaled(scope, joints)
+    evidence = scope.let("evidence", code.joined("+", weights))
+    summary, body = "The probability of each hypothesis, given x.", tuple(scope.statements)
+    shares = tuple(weight / evidence for weight in weights)
+    return [*found, Routine("posterior", summary, arguments, body, shares, (len(priors),))]
+
+
+def _is_randomised(case: Case) -> bool:
+    return bool(case.outcome.regions.coins) or "randomisation" in case.outcome.results
+
+
+def _decide(setting: Setting, data: Var, size: Formula) -> Routine:
+    scope, which = checked(setting, data, size)
+    coins, summary = (COIN,) * any(map(_is_randomised, setting.cases)), "The index of the action."
+    if coins:
+        is_fair = operation("and", operation(">=", COIN, 0), operation("<=", COIN, 1))
+        scope.refuse(code.fails(is_fair), "coin must lie between 0 and 1")
+        summary += " The rule is randomised: give a new uniform number in [0, 1) as coin."
+
+    def chosen(inner: Scope, case: Case) -> list[Expression]:
+        if case.outcome.statistic.laws:
+            return [_by_statistic(setting, inner, case, data)]
+        return [_by_densities(setting, inner, case, data)]
+
+    action = setting.by_cases(scope, which, chosen, [code.whole(-1)], "action")
+    arguments = (data, *coins, *setting.arguments)
+    return Routine("decide", summary, arguments, tuple(scope.statements), action)
+
+
+def _by_statistic(setting: Setting, scope: Scope, case: Case, data: Var) -> Expression:
+    case = rule.on_the_sum(case)
+    regions, described = case.outcome.regions, case.outcome.statistic
+    if described.entries and described.summand is not None:  # an impossible row has no entry
+        densities.require_possible(scope, [*densities.log_likelihoods(setting, scope, data)])
+    if not regions.thresholds and not regions.coins:
+        return code.whole(regions.decisions[0])
+    ends = [end for coin in regions.coins for end in (coin.low, coin.high)]
+    value = _statistic(scope, case, data, [*regions.thresholds, *filter(_is_finite, ends)])
+    if described.is_discrete:
+        passed = [operation(">", value, _found(scope, cut)) for cut in regions.thresholds]
+    else:
+        passed = rule.passed_thresholds(scope, value, regions.thresholds, regions)
+    action = rule.stepped(regions, passed)
+    bound = scope.plain if described.is_discrete else scope.wide
+    for coin in regions.coins:
+        sides = ((">=", coin.low), ("<=", coin.high))
+        inside = [compared(value, sign, bound(end)) for sign, end in sides if _is_finite(end)]
+        toss = _tossed(scope, coin.chance)
+        action = where(code.joined("and", inside), toss, action) if inside else toss
+    return action
+
+
+def _is_finite(formula: Formula) -> bool:
+    return not formula.value.is_infinite
+
+
+def _found(scope: Scope, formula: Formula) -> Expression:
+    value = scope.plain(formula)
+    if formula.value.free_symbols:
+        value = value if isinstance(value, Var) else scope.let("value", value)
+        scope.refuse(code.is_nan(value), rule.UNSURE)
+    return value
+
+
+def _tossed(scope: Scope, chance: Formula) -> Expression:
+    return code.call("indicator", operation("<", COIN, _found(scope, chance)), kind="int")
+
+
+def _statistic(scope: Scope, case: Case, data: Var, cuts: list[Formula]) -> Var:
+    described, count = case.outcome.statistic, case.model.samples
+    summand = described.summand or X
+    if data.kind != "row" and summand == X:
+        return data
+    if described.pooling != "sum":
+        extreme, is_largest = scope.variable("extreme"), described.pooling == "max"
+        term = data if is_largest else -data
+        scope.statements.append(code.Total(extreme, term, data, scope.plain(count), True))
+        return extreme if is_largest else scope.let("statistic", -extreme)
+    if count != ONE and not described.is_discrete:
+        return statistic(scope, summand, cuts, data, count)
+    if described.components > 1:
+        densities.bind_components(scope, case.model.laws[0], data, summand.value.free_symbols)
+    scope.is_in_floats = described.is_discrete  # counts add up exactly in floats
+    term = scope.plain(summand) if described.is_discrete else scope.wide(summand)
+    scope.is_in_floats = False
+    value = (
+        scope.let("statistic", term)
+        if count == ONE
+        else summed(scope, "statistic", term, data, count)
+    )
+    scope.refuse(code.is_nan(value), "the statistic has no value for this x")
+    return value
+
+
+def _by_densities(setting: Setting, scope: Scope, case: Case, data: Var) -> Expression:
+    """Where no statistic has a known law. Losses that agree to 10 digits count as a tie."""
+    model, results = case.model, case.outcome.results
+    if model.rule == "region" or (model.rule in ("np", "minimax") and "gamma" not in results):
+        raise UnsupportedError(
+            "this rule has no thresholds that could be exported. If symbols are open, give "
+            "numbers for them under `values`."
+        )
+    logarithms: list[Expression] = [*densities.log_likelihoods(setting, scope, data)]
+    if model.rule in ("np", "minimax"):
+        densities.require_possible(scope, logarithms)
+        ratio, level = (
+            scope.let("ratio", logarithms[1] - logarithms[0]),
+            scope.plain(results["gamma"]),
+        )
+        is_on = operation("==", ratio, level)
+        if _is_finite(results["gamma"]):
+            room = (code.call("abs", level) + 1) * TIE
+            is_on = operation("<=", code.call("abs", ratio - level), room)
+        on_level: Expression = code.whole(level == code.INFINITE)
+        if "randomisation" in results:
+            on_level = _tossed(scope, results["randomisation"])
+        return where(
+            is_on, on_level, code.call("indicator", operation(">", ratio, level), kind="int")
+        )
+    weights, table = densities.scaled(scope, logarithms), loss_weights(setting.model)
+    rows = [[scope.plain(entry) for entry in row] for row in table]
+
+    def weighed(entries: Sequence[Expression]) -> Expression:
+        terms = [w * entry for w, entry in zip(weights, entries, strict=True) if entry != Num(0.0)]
+        return code.joined("+", terms or [Num(0.0)])
+
+    losses = [scope.let(f"loss{action}", weighed(row)) for action, row in enumerate(rows)]
+    sizes = [
+        _extreme(">", [code.call("abs", e) for e in column], scope)
+        for column in zip(*rows, strict=True)
+    ]
+    limit = scope.let("limit", _extreme("<", [*losses], scope) + weighed(sizes) * TIE)
+    order = list(range(len(losses)))[:: 1 if model.ties else -1]
+    action = scope.let("action", code.whole(order[0]))
+    for index in order[1:]:
+        is_best = operation("<=", losses[index], limit)
+        scope.statements.append(code.Let(action, where(is_best, code.whole(index), action)))
+    return action
+
+
+def _extreme(sign: str, values: list[Expression], scope: Scope) -> Var:
+    best = scope.let("largest" if sign == ">" else "least", values[0])
+    for value in values[1:]:
+        scope.statements.append(code.Let(best, where(operation(sign, value, best), value, best)))
+    return best
