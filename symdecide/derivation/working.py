@@ -99,11 +99,16 @@ class Working:
             exact = self.exact
             self.equals(number(amount, decimal=True)).exact = exact
             return self
+        decimal = approximation(self.exact, unit)
+        if decimal.figures % 100 == 0 and abs(decimal.exponent) < 9:  # perhaps no rounding at all
+            plain = number(decimal.figures * Fraction(10) ** decimal.exponent, decimal=True)
+            if self.facts.is_zero(value - plain.value):
+                return self.equals(plain)
         looked_up = self._with_rounded_tails(self.current)
         shown = [as_plain(n) for n in looked_up.walk(into_names=False) if isinstance(n, Rounded)]
         if len({digits[:-1] for digits in shown}) == len(shown):  # else the rounding hides the gap
             self.equals(looked_up)
-        return self.equals(approximation(self.exact, unit))
+        return self.equals(decimal)
 
     def _with_rounded_tails(self, formula: Formula) -> Formula:
         """Q((t - 2)/3) as Q(1.234), the form that is looked up in a table."""

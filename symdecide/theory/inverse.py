@@ -225,6 +225,7 @@ def _prior(notes: Notes, model: Model) -> Answer:
     notes.say("The best rule has that level when the priors are")
     prior = notes.define(prior_label(0), prior_for_level(inline(gamma), stakes))
     priors = inline(prior), inline(notes.define(prior_label(1), 1 - inline(prior)))
+    notes.say("With these priors, we now derive that rule.")
     rule = "bayes" if model.stated & {"costs", "utilities"} else "map"
     return replace(model, priors=priors, rule=rule, region=None, ties=regions.owners[0]), prior
 

@@ -91,10 +91,9 @@ def weighted(weights: Sequence[Formula], quantities: Sequence[Formula]) -> Formu
     return tidy(total([weight * term for weight, sum_ in pairs for term in signed_terms(sum_)]))
 
 
-def _gathers(working: Working, formula: Formula) -> None:
+def _gathers(working: Working, formula: Formula, count: int) -> None:
     """Add the opened form of a sum, if its terms have merged into few."""
-    names = sum(isinstance(node, Named) for node in working.current.walk(into_names=False))
-    if len(signed_terms(formula)) < max(2, names):
+    if len(signed_terms(formula)) < max(2, count):
         working.equals(formula)
 
 
@@ -146,7 +145,7 @@ def score(notes: Notes, model: Model, design: Design, measure: Measure | None = 
     is_even = len(set(model.priors)) == 1
     overall = model.priors[0] * total(errors) if is_even else total(terms)
     working = notes.chain(tidy(overall), notes.symbol("P_e"))
-    _gathers(working, weighted(model.priors, errors))
+    _gathers(working, weighted(model.priors, errors), len(errors))
     results["p_error"] = notes.name(working)
     results["risk"] = _risk(notes, model, confusion, results)
     return Outcome(statistic, regions, results, tuple(map(tuple, confusion)))

@@ -70,7 +70,13 @@ def state_stakes(notes: Notes, model: Model) -> None:
 
 def _state_hypotheses(notes: Notes, model: Model) -> None:
     count, x = count_word(len(model.laws)), X if model.samples == ONE else SAMPLE
-    if model.samples == ONE:
+    if model.find == "samples":
+        notes.say(
+            "We observe independent samples {}, all drawn under the same one of {} hypotheses.",
+            X,
+            count,
+        )
+    elif model.samples == ONE:
         notes.say("We observe {}, which is drawn under one of {} hypotheses.", X, count)
     else:
         notes.say(

@@ -6,8 +6,8 @@ from symdecide.derivation.blocks import Box, Table, Text, listed, text
 from symdecide.derivation.notes import Notes, inline
 from symdecide.derivation.working import is_decimal
 from symdecide.formula.conditions import between, compare
-from symdecide.formula.displays import Hypothesis
-from symdecide.formula.tidy import tidy
+from symdecide.formula.displays import Hypothesis, Rounded
+from symdecide.formula.tidy import amount_of, number, terminating, tidy
 from symdecide.formula.tree import Formula, Named, Symbol, X, has_root, mapped
 from symdecide.problems.entries import zero_one
 from symdecide.problems.model import Model
@@ -19,7 +19,7 @@ MOST_LISTED = 24
 ROW_NAMES = {
     "found": "Answer",
     "gamma": "Level on the ratio",
-    "randomisation": "Chance of H1 on the level",
+    "randomisation": "Chance on the level",
     "d_prime": "Separation",
     "p_fa": "False alarm",
     "p_md": "Miss",
@@ -119,7 +119,7 @@ def put_in_numbers(notes: Notes, model: Model, outcome: Outcome) -> Outcome:
         else:
             working = notes.chain(quantity).equals(written).simplifies().evaluates(length)
             renamed[quantity] = notes.keep(Named(quantity.label, working.exact), length)
-        changes[quantity] = inline(renamed[quantity])
+        changes[quantity] = _as_decimal(inline(renamed[quantity]))
 
     def numeric(formula: Formula) -> Formula:
         if isinstance(formula, Named):
@@ -134,6 +134,12 @@ def put_in_numbers(notes: Notes, model: Model, outcome: Outcome) -> Outcome:
     return replace(outcome, regions=replace(outcome.regions, thresholds=cuts))
 
 
+def _as_decimal(formula: Formula) -> Formula:
+    """1.875 for 15/8, which reads better inside another fraction."""
+    amount = amount_of(formula)
+    return number(amount, decimal=True) if amount and terminating(amount, 5) else formula
+
+
 def _unit(outcome: Outcome) -> Formula | None:
     return outcome.statistic.laws[0].scale if outcome.statistic.laws else None
 
@@ -144,17 +150,19 @@ def result_row(
     decimal = notes.decimal(quantity, unit)
     formula = quantity
     if isinstance(quantity, Named):
-        is_hidden = has_root(quantity.definition, into_names=False) or is_decimal(
-            quantity.definition
+        definition = quantity.definition
+        nodes = list(definition.walk(into_names=False))
+        is_inexact = has_root(definition, into_names=False) or any(
+            isinstance(n, Rounded) for n in nodes
         )
-        is_hidden |= len(list(quantity.definition.walk(into_names=False))) > LONGEST_CELL
-        formula = quantity if is_hidden else compare(quantity, "=", quantity.definition)
+        is_hidden = is_inexact or len(nodes) > LONGEST_CELL
+        formula = quantity if is_hidden else compare(quantity, "=", definition)
     return text(words), (formula,), (decimal,) if decimal else ()
 
 
 def add_table(notes: Notes, rows: list[tuple[Text, ...]]) -> None:
     width = 3 if any(row[2] for row in rows) else 2
-    header = text("Quantity"), text("Exact"), text("Value")
+    header = text("Quantity"), text("Formula"), text("Value")
     notes.add(Table(header[:width], tuple(row[:width] for row in rows)))
 
 
@@ -167,7 +175,8 @@ def tabulate(notes: Notes, model: Model, outcome: Outcome) -> None:
     hidden = {"risk"} if model.costs == zero_one(len(model.laws)) else set()
     for key, words in ROW_NAMES.items():
         if key in outcome.results and key not in hidden:
-            rows.append(result_row(notes, words, outcome.results[key]))
+            place = 0 if key == "found" else len(rows)
+            rows.insert(place, result_row(notes, words, outcome.results[key]))
     add_table(notes, rows)
     if model.roc or not model.is_binary:
         _confusion_table(notes, model, outcome)
