@@ -52,8 +52,7 @@ class floor(EnclosedFunction):
             return low, high
         if around.bits < 256 or libmp.to_int(high) - libmp.to_int(low) > 1:
             raise ImpreciseError("cannot tell on which side of a whole number a value lies")
-        point = {symbol: sp.Rational(value) for symbol, value in around.point.items()}
-        return around(self.xreplace(point))
+        return around(around.put_in(self))
 
 
 def _factorial(interval: Interval, bits: int) -> Interval:
@@ -219,7 +218,7 @@ class Least(EnclosedFunction):
         return low + enough
 
     def enclosure(self, around: Enclosure) -> Interval:
-        return around(self.xreplace({s: sp.Rational(v) for s, v in around.point.items()}))
+        return around(around.put_in(self))
 
     def _eval_is_commutative(self) -> bool:
         return True

@@ -105,6 +105,13 @@ class Enclosure:
         self.point, self.bits = point, bits
         self._known: dict[sp.Expr, Interval] = {}
 
+    def put_in(self, expression: sp.Expr) -> sp.Expr:
+        """The expression with the point's own numbers in place of its symbols."""
+        exact = {
+            s: as_fraction(v) if isinstance(v, mpmath.mpf) else v for s, v in self.point.items()
+        }
+        return expression.xreplace({symbol: sp.Rational(value) for symbol, value in exact.items()})
+
     def fix(self, symbol: sp.Symbol, interval: Interval) -> None:
         """Let a symbol range over an interval."""
         self._known[symbol] = interval

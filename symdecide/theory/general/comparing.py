@@ -109,6 +109,8 @@ def neat(formula: Formula) -> Formula:
     """The formula tidied, or SymPy's form of it if that is shorter."""
     forms = [tidy(formula)]
     value = formula.value
+    if not value.free_symbols and not settled_sign(value):
+        return ZERO
     if not has_root(formula) and sp.count_ops(value) < 60:
         with suppress(InputError):
             forms.append(tidy(from_object(value)))

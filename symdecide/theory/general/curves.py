@@ -11,6 +11,7 @@ from symdecide.families.integration import integral_tails
 from symdecide.formula.branches import settled
 from symdecide.formula.conditions import compare
 from symdecide.formula.displays import Applied, Hypothesis
+from symdecide.formula.intervals import ImpreciseError, precise
 from symdecide.formula.tidy import number, tidy
 from symdecide.formula.tree import (
     HALF,
@@ -33,6 +34,7 @@ from symdecide.theory.general.stretches import Stretch, stretches_of
 from symdecide.theory.general.tables import by_falling_ratio
 from symdecide.theory.labels import start_notes
 from symdecide.theory.outcome import Statistic
+from symdecide.theory.rules.sweeping import ROOT_DIGITS
 from symdecide.theory.shapes import Characteristic, Sweep, resolution
 
 TRACED_DIGITS = 5
@@ -139,8 +141,8 @@ def _area(
         *(Hypothesis(1), Hypothesis(0)),
     )
     label = notes.symbol("AUC")
-    if sweep is not None:
-        area = _integrated(notes, sweep, stretches)
+    if sweep is not None and _is_sharp(integral := _integrated(notes, sweep, stretches)):
+        area = integral
     elif 0 < len(statistic.entries) <= 100:
         area = _counted(notes, statistic)
     elif any(law.above(X).value.free_symbols - {X.value} for law in statistic.laws):
@@ -169,6 +171,14 @@ def _integrated(notes: Notes, sweep: Sweep, stretches: list[Stretch]) -> Formula
             parts.append(integral_tails(height, s.low, s.high, point)[2])
     above = total(parts) if sweep.centre is None else 4 * total(parts)
     return neat(above if sweep.direction > 0 else 1 - above)
+
+
+def _is_sharp(area: Formula) -> bool:
+    """A quadrature falls short of its digits where a density is infinite."""
+    try:
+        return bool(area.value.free_symbols or precise(area.value, 4 * ROOT_DIGITS))
+    except ImpreciseError:
+        return False
 
 
 def _counted(notes: Notes, statistic: Statistic) -> Formula:

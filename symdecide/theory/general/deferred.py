@@ -29,7 +29,7 @@ class Numerically(EnclosedFunction):
         return _confusion(problem, tuple(zip(names, values, strict=True)))[action][truth]
 
     def enclosure(self, around: Enclosure) -> Interval:
-        return around(self.xreplace({s: sp.Rational(v) for s, v in around.point.items()}))
+        return around(around.put_in(self))
 
     def _eval_is_commutative(self) -> bool:
         return True

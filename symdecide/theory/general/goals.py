@@ -7,6 +7,7 @@ from symdecide.derivation.blocks import Text, text
 from symdecide.derivation.notes import Notes, inline
 from symdecide.formula.conditions import compare
 from symdecide.formula.displays import Hypothesis
+from symdecide.formula.special import settled_sign
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import ONE, ZERO, Formula, Named, Symbol, has_root
 from symdecide.problems.model import Model
@@ -58,6 +59,7 @@ class Goal:
     ) -> Design:
         notes.say("The level on the log-likelihood ratio is")
         label = notes.symbol("gamma", "eta")
+        level = level if level.value.free_symbols or settled_sign(level.value) else ZERO
         gamma = (
             notes.found(Named(label, level))
             if has_root(level, False)
