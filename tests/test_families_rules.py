@@ -24,7 +24,7 @@ PAIRS = [
     ("Gamma(2, rate=1)", "Gamma(3, scale=2)"),
     ("Laplace(0, 1)", "Laplace(1, 1)"),
     ("Laplace(0, 1)", "N(0, 1)"),
-    ("Cauchy(0, 1)", "Cauchy(1, 1)"),
+    ("Cauchy(0, 1)", "Cauchy(0, 2)"),
     ("Rayleigh(1)", "Rayleigh(2)"),
     ("Uniform(0, 2)", "Uniform(1, 3)"),
     ("Uniform(0, 2)", "Exponential(rate=1)"),

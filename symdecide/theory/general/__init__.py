@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from symdecide.derivation.blocks import Box, text
-from symdecide.derivation.notes import Notes
+from symdecide.derivation.notes import NeedsNumbersError, Notes
 from symdecide.families.scalar import Count
 from symdecide.formula.conditions import compare
 from symdecide.formula.displays import Hypothesis
@@ -31,6 +31,7 @@ from symdecide.theory.rules.minimax import state_minimax
 from symdecide.theory.rules.neyman_pearson import state_lemma
 from symdecide.theory.summary import box_rule
 
+MOST_CASES = 12
 MOST_LISTED_COUNTS = 12  # a longer count is cut at a threshold, and not listed
 
 
@@ -51,7 +52,9 @@ def general_outcomes(notes: Notes, model: Model) -> Iterator[Outcome]:
         designs = (table_designs if statistic.entries else threshold_designs)(
             notes, model, statistic, gamma
         )
-    for design in designs:
+    for count, design in enumerate(designs):
+        if count == MOST_CASES:
+            raise NeedsNumbersError(f"the symbols leave more than {MOST_CASES} cases open")
         box_rule(notes, model, design.regions, design.statistic)
         yield score(notes, model, design, AnyMeasure(notes, design))
 

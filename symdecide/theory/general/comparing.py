@@ -16,6 +16,8 @@ from symdecide.formula.tree import ZERO, Formula, has_root
 from symdecide.reading.objects import from_object
 from symdecide.reasoning.facts import Facts
 
+LONGEST_CONDITION = 22  # operations
+DEEPEST_CASE = 4  # conditions
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
@@ -46,8 +48,26 @@ def side(notes: Notes, a: Formula, b: Formula, equal: int | None = None) -> Iter
         yield 0
     elif notes.values and _plain_sign(notes.with_values, a, b) == 0:
         raise NeedsNumbersError("the values fall on the border between two cases")
+    elif _is_tangled(notes, a, b):
+        raise NeedsNumbersError("the cases depend on the symbols in too tangled a way")
     else:
         yield from notes.cases(a, b, equal)
+
+
+def _is_tangled(notes: Notes, a: Formula, b: Formula) -> bool:
+    """Whether cases on this comparison would be slow to settle, and of no use to a reader."""
+    difference = notes.facts.resolved(a.value - b.value)
+    if has_root(a) or has_root(b):
+        return (
+            notes.facts.usual_sign(difference) is None
+            or sp.count_ops(difference) > 4 * LONGEST_CONDITION
+        )
+    if len(difference.free_symbols) == 1 and difference.is_polynomial():
+        return False
+    depth = len(notes.conditions)
+    if sp.count_ops(difference) > LONGEST_CONDITION:
+        return depth >= DEEPEST_CASE - 1
+    return depth > DEEPEST_CASE and notes.with_values.usual_sign(difference) is None
 
 
 def sign_of(notes: Notes, expression: sp.Expr, equal: int | None = None) -> Iterator[int]:
