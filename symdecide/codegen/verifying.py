@@ -21,6 +21,7 @@ from symdecide.codegen.references import Reference, reference_for
 from symdecide.codegen.running import Request, run, toolchain
 from symdecide.errors import InputError, VerificationError
 from symdecide.families.normal import Gaussian
+from symdecide.formula.intervals import ImpreciseError
 from symdecide.formula.tree import ONE
 from symdecide.numeric.arrays import Floats
 from symdecide.numeric.confidence import LEVEL
@@ -89,7 +90,7 @@ def sampled_cases(solution: Solution, setting: Setting) -> Iterator[tuple[list[f
         return
     for index in range(len(setting.cases)):
         for values in setting.sample_values(index):
-            with suppress(InputError, VerificationError):
+            with suppress(InputError, ImpreciseError, VerificationError):
                 yield list(values.values()), reference_at(solution, values)
                 break
 

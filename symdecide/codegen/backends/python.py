@@ -5,7 +5,7 @@ import keyword
 from typing import ClassVar
 
 from symdecide.codegen.backends.base import Backend, Job
-from symdecide.codegen.code import Apply, Expression, Num, Operation, Routine, Table
+from symdecide.codegen.code import Apply, Expression, Num, Operation, Routine, Table, Var, nodes
 
 _SAME = ("abs", "cos", "exp", "expm1", "floor", "log1p", "power", "sin", "sqrt", "where", "any")
 
@@ -54,6 +54,17 @@ class Python(Backend):
             o.arguments[0] if isinstance(o, Apply) and o.name == "widen" else o for o in others
         ]
         return self.operation(node.sign, (first, *others))
+
+    def assignment(self, target: Var, value: Expression) -> list[str]:
+        """A variable that starts as a plain number may become an array."""
+        is_new = target.name not in self._declared
+        (line,) = super().assignment(target, value)
+        later = [n for n in nodes(self.routine.body) if getattr(n, "target", None) == target][1:]
+        return [
+            line.replace(" = ", ": Real = ", 1)
+            if is_new and later and target.kind != "wide"
+            else line
+        ]
 
     def _type(self, value: Expression | Routine) -> str:
         return self.helper("Wide") if value.kind == "wide" else "Real"

@@ -87,7 +87,10 @@ def _rule(setting: Setting, case: Case) -> Iterator[str]:
             yield f"Always decide {label}."
     shown = [*case.conditions, *regions.thresholds]
     for coin in regions.coins:
-        within = as_plain(compare(coin.low, "<=", variable, "<=", coin.high))
+        ends = (coin.low, "<=", variable, "<=", coin.high)
+        within = as_plain(
+            compare(variable, "=", coin.low) if coin.low == coin.high else compare(*ends)
+        )
         yield f"But if {within}, decide 1 if coin < {as_plain(coin.chance)}, and otherwise 0."
         shown += [coin.low, coin.high, coin.chance]
     if statistic.summand is not None and (regions.thresholds or regions.coins):

@@ -92,7 +92,8 @@ def wide_exp(a: Wide) -> Wide:
         growth = (growth + 1) * rest / (9 - k)
     for _doubling in range(8):
         growth = growth * (growth + 2)
-    return (growth + 1) * power(2, floor(twos / 2)) * power(2, twos - floor(twos / 2))
+    growth = growth + 1
+    return Wide(growth.hi * power(2, twos), growth.lo * power(2, twos))
 
 
 def wide_ln(a: Wide) -> Wide:
