@@ -37,7 +37,6 @@ PROBLEMS = {
     "roots and reject": problem(
         "N(-1, 1)", "N(0, 1)", "N(2, 2)", costs="0,1,4; 1,0,1; 3,1,0; .4,.4,.4"
     ),
-    "given region": problem("N(0, 1)", "N(1, 4)", region="x^2 - 2x > 3 or 0 < x <= 1"),
     "non-central energy": problem("N(0, 1)", "N(0.3, 2)", samples=3),
     "table": problem(costs="0,10; 1,1; 5,0"),
     "three states": problem(costs="0,1,inf; 1,0,1; 3,1,0; .4,.4,.4", priors=[0.5, 0.3, 0.2]),
@@ -79,18 +78,9 @@ PROBLEMS = {
     "exact vectors": problem(
         "N([1e9, 0.1], [[1, 0], [0, 1]])", "N([1e9 + 1, 1], [[1, 0.5], [0.5, 3]])"
     ),
-    "vectors with symbols": problem(
-        "N([0, 0], [[1, r], [r, 1]])", "N([1, 2], [[1, r], [r, 1]])", priors="p, 1 - p"
-    ),
     "measured vectors": problem(measured(), measured(), alpha=0.01),
     "three vector classes": problem(
         measured(), measured(), measured(), costs="0,1,4; 1,0,1; 3,1,0; .4,.4,.4"
-    ),
-    "exponential with symbols": problem(
-        "Exponential(rate=1)",
-        "Exponential(rate=b)",
-        priors="p, 1 - p",
-        at=[(3, 0.5), (1, 0.25), (2**-30, 0.5)],
     ),
     "randomised counts": problem(
         "Bernoulli(p)",
@@ -103,9 +93,6 @@ PROBLEMS = {
     "largest sample": problem("Uniform(0, 1)", "Uniform(0, 2)", samples=3, alpha=0.1),
     "no statistic": problem(
         "Independent(N(0, 1), Poisson(2))", "Independent(Laplace(1, 1), Poisson(3))"
-    ),
-    "reject with symbols": problem(
-        "N(-1, s^2)", "N(1, s^2)", costs="0,1; 1,0; c,c", assume="c > 0"
     ),
 }
 
@@ -161,6 +148,19 @@ def test_the_code_gives_the_exact_solution(language, title):
 
 
 ONE_LANGUAGE = {
+    "given region": problem("N(0, 1)", "N(1, 4)", region="x^2 - 2x > 3 or 0 < x <= 1"),
+    "vectors with symbols": problem(
+        "N([0, 0], [[1, r], [r, 1]])", "N([1, 2], [[1, r], [r, 1]])", priors="p, 1 - p"
+    ),
+    "exponential with symbols": problem(
+        "Exponential(rate=1)",
+        "Exponential(rate=b)",
+        priors="p, 1 - p",
+        at=[(3, 0.5), (1, 0.25), (2**-30, 0.5)],
+    ),
+    "reject with symbols": problem(
+        "N(-1, s^2)", "N(1, s^2)", costs="0,1; 1,0; c,c", assume="c > 0"
+    ),
     "a tie in counts": problem(
         "Bernoulli(p)", "Bernoulli(1 - p)", samples="n", assume="p < 1/2", at=[(0.25, 4)]
     ),

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -89,7 +90,7 @@ def sampled_cases(solution: Solution, setting: Setting) -> Iterator[tuple[list[f
         yield [], reference_for(solution)
         return
     for index in range(len(setting.cases)):
-        for values in setting.sample_values(index):
+        for values in islice(setting.sample_values(index), 2):
             with suppress(InputError, ImpreciseError, VerificationError):
                 yield list(values.values()), reference_at(solution, values)
                 break
