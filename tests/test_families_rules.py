@@ -280,3 +280,37 @@ def test_long_decimals_do_not_hang_the_verifier():
         "N(49.467090039373545, 0.7992304793777552)",
     )
     assert solved(*laws, "N(99.97233031678573, 0.6427610446053346)").decisions[-3:] == (1, 2, 1)
+
+
+@pytest.mark.parametrize("alpha", [1e-5, 1e-6])
+def test_a_rate_that_integration_cannot_resolve_is_refused(alpha):
+    with pytest.raises(sd.SymdecideError, match="too rare"):
+        solved("Exponential(rate=1)", "Gamma(2, rate=1)", samples=2, alpha=alpha)
+
+
+def test_a_logistic_shift():
+    solution = solved(*(f"Density(exp({m} - x)/(1 + exp({m} - x))^2, -inf, inf)" for m in (0, 1)))
+    assert solution.thresholds == (sp.Rational(1, 2),)
+    assert float(solution.p_fa) == pytest.approx(stats.logistic.sf(0.5), rel=1e-12)
+
+
+def test_many_trials_and_many_samples():
+    solution = solved("Binomial(10001, 0.5)", "Binomial(10001, 0.51)")
+    assert float(solution.p_fa) == pytest.approx(stats.binom(10_001, 0.5).sf(5050), rel=1e-9)
+    solution = solved("Exponential(rate=1)", "Exponential(rate=1.1)", samples=2000)
+    assert float(solution.p_fa) == pytest.approx(
+        stats.gamma(2000).cdf(20_000 * np.log(1.1)), rel=1e-9
+    )
+    assert sd.simulate(solved("Geometric(1e-9)", "Geometric(3e-9)"), 2000).status == "agrees"
+
+
+def test_values_are_put_into_a_ratio_with_a_logarithm():
+    solution = solved("Gamma(k, rate=1)", "Gamma(k + 1, rate=1)", values="k=2")
+    assert float(solution.p_fa) == pytest.approx(stats.gamma(2).sf(2), rel=1e-12)
+
+
+def test_the_largest_sample_in_symbols():
+    solution = solved("Uniform(0, a)", "Uniform(0, b)", assume="b > a", alpha="alpha", samples="n")
+    a, b, n, alpha = sp.symbols("a b n alpha")
+    assert solution.p_md.subs({a: 1, b: 2, n: 3, alpha: sp.Rational(1, 5)}) == sp.Rational(1, 10)
+    assert "0^n" not in str(solution)

@@ -5,7 +5,7 @@ from typing import Any
 
 from symdecide.errors import InputError
 from symdecide.families.base import Law, Requirement
-from symdecide.families.scalar import Count, ScalarFamily, chance
+from symdecide.families.scalar import Count, ScalarFamily, chance, raised
 from symdecide.families.table import TableLaw
 from symdecide.formula.conditions import compare
 from symdecide.formula.displays import Applied
@@ -39,7 +39,7 @@ class BinomialLaw(Count):
 
     def height(self, x: Formula) -> Formula:
         ways = ONE if self.n == ONE else call("choose", self.n, x)
-        return ways * self.p**x * (1 - self.p) ** (self.n - x)
+        return ways * raised(self.p, x) * raised(1 - self.p, self.n - x)
 
     def upper_tail(self, t: Formula) -> Formula:
         return self.p if (self.n, t) == (ONE, ZERO) else call("Qbinom", t, self.n, self.p)

@@ -16,6 +16,7 @@ from symdecide.formula.floats import FLOAT_FUNCTIONS, float_of, log_on_floats, o
 from symdecide.formula.tree import Call, Symbol, X
 
 GRID = 1 << 13
+WIDEST_LISTED = 50_000  # standard deviation of a count whose values are tabulated
 FARTHEST = 8.3  # normal deviates: as far as a float's uniform number reaches
 _U = Symbol("u")
 
@@ -38,6 +39,8 @@ def from_uniform(law: Law, u: Any) -> Any:
             some[:, 0] = (some[:, 0] - edges[place]) / (edges[place + 1] - edges[place])
             values[picks == place] = from_uniform(part, some)
         return values
+    if isinstance(law, Count) and float_of(law.scale) > WIDEST_LISTED:
+        return np.round(quantiles(law, special.ndtri(u)))
     if law.is_discrete:
         values, cumulative = _steps(law)
         return values[np.searchsorted(cumulative[:-1], u)]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from symdecide.families.base import Law
-from symdecide.families.scalar import ScalarFamily, ScalarLaw, positive
+from symdecide.families.scalar import ScalarFamily, ScalarLaw, positive, raised
 from symdecide.formula.conditions import compare
 from symdecide.formula.displays import Applied
 from symdecide.formula.tidy import tidy
@@ -37,8 +37,8 @@ class GammaLaw(ScalarLaw):
 
     def height(self, x: Formula) -> Formula:
         power = tidy(self.shape - 1)
-        constant = tidy(self.rate**self.shape / call("factorial", power))
-        return constant * x**power * call("exp", -(self.rate * x))
+        constant = tidy(raised(self.rate, self.shape) / call("factorial", power))
+        return constant * raised(x, power) * call("exp", -(self.rate * x))
 
     def _chi_square(self, name: str, argument: Formula) -> Formula:
         """Twice the rate times the variable is chi-square, with twice the shape."""

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from symdecide.families.base import Law
-from symdecide.families.scalar import Count, ScalarFamily, chance
+from symdecide.families.scalar import Count, ScalarFamily, chance, raised
 from symdecide.formula.displays import Applied
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import INFINITY, ONE, Formula, Symbol, X, call, sqrt
@@ -40,7 +40,7 @@ class WaitingLaw(Count):
     def height(self, x: Formula) -> Formula:
         r = self.successes
         ways = ONE if r == ONE else call("choose", x - 1, r - 1)
-        return ways * self.p**r * (1 - self.p) ** (x - r)
+        return ways * raised(self.p, r) * raised(1 - self.p, x - r)
 
     def _is_plain(self, t: Formula) -> bool:
         return self.successes == ONE and bool(t.value.free_symbols or t.value <= LONGEST_POWER)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from symdecide.families.base import Law
-from symdecide.families.scalar import Count, ScalarFamily, positive
+from symdecide.families.scalar import Count, ScalarFamily, positive, raised
 from symdecide.families.table import TableLaw
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import INFINITY, ONE, ZERO, Formula, X, call, sqrt
@@ -28,7 +28,7 @@ class PoissonLaw(Count):
         return tidy(sqrt(self.rate))
 
     def height(self, x: Formula) -> Formula:
-        return self.rate**x * call("exp", -self.rate) / call("factorial", x)
+        return raised(self.rate, x) * call("exp", -self.rate) / call("factorial", x)
 
     def upper_tail(self, t: Formula) -> Formula:
         return 1 - self.lower_tail(t) if t == ZERO else call("Qpois", t, self.rate)

@@ -10,8 +10,10 @@ from symdecide.formula.branches import bounded, if_less
 from symdecide.formula.conditions import compare
 from symdecide.formula.displays import Applied
 from symdecide.formula.tidy import tidy
-from symdecide.formula.tree import INFINITY, ONE, ZERO, Formula, Symbol, call
+from symdecide.formula.tree import INFINITY, ONE, ZERO, Formula, Symbol, call, ln
 from symdecide.reading import read_expression
+
+HIGHEST_POWER = 200
 
 
 class ScalarLaw(Law):
@@ -64,6 +66,12 @@ class Count(ScalarLaw):
     def below(self, t: Formula) -> Formula:
         low, high = self.support
         return if_less(t, low, ZERO, if_less(t, high, tidy(self.lower_tail(whole_part(t))), ONE))
+
+
+def raised(base: Formula, exponent: Formula) -> Formula:
+    """A power. A high one is written with exp, so that it is never multiplied out."""
+    is_high = abs(exponent.value.as_coeff_Add()[0]) > HIGHEST_POWER
+    return call("exp", exponent * ln(base)) if is_high else base**exponent
 
 
 def whole_part(t: Formula) -> Formula:

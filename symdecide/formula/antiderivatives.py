@@ -66,6 +66,11 @@ def _of_term(term: sp.Expr, x: sp.Symbol, point: Point) -> sp.Expr:
     exponent = sp.expand_mul(exponent)
     if exponent.has(x) and not others:
         return constant * _with_exponential(power, exponent, x, point)
+    if exponent.has(x) and len(others) == 1:  # a power of something, times its derivative
+        base, raised = others[0].as_base_exp()
+        quotient = sp.powsimp(sp.expand(x**power * sp.exp(exponent) / base.diff(x)))
+        if not (quotient.has(x) or raised.has(x)):
+            return constant * quotient * _of_power(base, raised, point)
     if exponent.has(x) or len(others) > 1:
         raise _NotInTableError
     constant *= sp.exp(exponent)

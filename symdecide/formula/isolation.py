@@ -36,6 +36,8 @@ def _exponential_terms(expression: sp.Expr, x: sp.Symbol) -> dict[sp.Expr, sp.Ex
     """Each exponent q with its factor r."""
     if expression.func in (sp.cosh, sp.sinh):
         expression = expression.rewrite(sp.exp)
+    if expression.is_Pow and expression.exp in range(2, 9) and expression.base.has(sp.exp):
+        expression = sp.Mul(*[expression.base] * int(expression.exp), evaluate=False)
     if expression.func is sp.exp and expression.has(x):
         constant, exponent = sp.expand(expression.args[0]).as_independent(x, as_Add=True)
         return {exponent: sp.exp(constant)}
@@ -76,6 +78,11 @@ def _unsure() -> UnsupportedError:
 
 class _Function:
     def __init__(self, expression: sp.Expr, x: sp.Symbol) -> None:
+        if any(
+            p.exp.is_negative and p.base.is_Add and p.base.has(sp.exp)
+            for p in expression.atoms(sp.Pow)
+        ):
+            expression = expression.as_numer_denom()[0]  # a divisor of a density keeps its sign
         terms = {q: _nested(r, x) for q, r in _exponential_terms(expression, x).items()}
         self.x, self.terms = x, {q: r for q, r in terms.items() if r != 0}
         self.scaled = cache(self._scaled)
@@ -156,7 +163,7 @@ def _narrowed(function: _Function, low: mpmath.mpf, high: mpmath.mpf, unit: mpma
 
 
 def rescaled(expression: sp.Expr, x: sp.Symbol, bracket: Bracket) -> sp.Expr:
-    """A positive multiple of the expression that is of ordinary size within the bracket."""
+    """A multiple of the expression that is of ordinary size within the bracket."""
     function = _Function(expression, x)
     with mpmath.workprec(BITS):
         middle = precise(sp.Rational(sum(bracket) / 2), BITS)

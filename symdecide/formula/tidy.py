@@ -22,6 +22,7 @@ from symdecide.formula.tree import (
     Product,
     Quotient,
     Sum,
+    Symbol,
     ln,
     sqrt,
     total,
@@ -202,6 +203,8 @@ def _tidy_power(base: Formula, exponent: Formula) -> Formula:
     power = amount_of(exponent)
     if power in (0, 1) or base == ONE:
         return base if power == 1 else ONE
+    if base == ZERO and isinstance(exponent, Symbol):  # as a count is, it is taken to be positive
+        return ZERO
     if power is None or power.denominator != 1 or abs(power) > 12:
         return Power(base, exponent)
     term = _Term().take(base, int(power))

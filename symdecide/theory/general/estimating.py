@@ -128,15 +128,16 @@ def estimated_cells(notes: Notes, model: Model) -> tuple[list[list[Formula]], di
             shares[place, :, truth] += weight * counts
     means = shares.mean(axis=0)
     # A level that was itself estimated passes its error on, at the slope of the ROC.
-    errors = shares.std(axis=0, ddof=1) / np.sqrt(ROUNDS)
+    errors = shares.std(axis=0, ddof=1) / np.sqrt(ROUNDS) + 2 / (ROUNDS * len(draws[0][0][2]))
     if is_swept and np.isfinite(level):
         errors += errors[:, ::-1] * np.exp(np.clip([-level, level], -30, 30))
-    doubt = STANDARD_ERRORS * errors + 4 / WORK
+    doubt = STANDARD_ERRORS * errors
     wrong = np.eye(len(model.costs), len(model.laws)) == 0
-    if doubt[wrong].max() > means[wrong].max() / 10:
+    if (doubt > means / 10).any():
         raise UnsupportedError(
-            "the errors are too rare to be found by integration, and these distributions have no "
-            "sufficient statistic of known law. Use fewer samples or components."
+            "these distributions have no sufficient statistic of known law, and one of the "
+            "decisions is too rare for numerical integration to find its probability. Use fewer "
+            "samples or classes, or a larger `alpha`."
         )
     notes.section("The decision regions")
     notes.say(
@@ -146,7 +147,7 @@ def estimated_cells(notes: Notes, model: Model) -> tuple[list[list[Formula]], di
         *(f"{doubt[wrong].max():.1g}", str(STANDARD_ERRORS)),
     )
     digits = [
-        [max(0, floor(log10(max(m, d) / d))) for m, d in zip(*pair, strict=True)]
+        [floor(log10(m / d)) for m, d in zip(*pair, strict=True)]
         for pair in zip(means, doubt, strict=True)
     ]
     cells = [
