@@ -93,7 +93,8 @@ class Working:
         if not is_decimal(self.current) and self.facts.sign(value) == 0:
             self.equals(ZERO)
         if is_decimal(self.current):
-            return self
+            is_long = unit is None and not value.is_Integer and len(as_plain(self.current)) > 12
+            return self.equals(approximation(self.current)) if is_long else self
         amount = amount_of(self.current)
         if amount is not None and terminating(amount, DIGITS + 2) is not None:
             exact = self.exact

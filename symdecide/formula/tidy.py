@@ -115,6 +115,8 @@ class _Term:
         top: Formula = Number(abs(self.top))
         bottom: Formula = Number(self.bottom)
         folded = _short(abs(self.top) / self.bottom, self.decimal)
+        if folded is None and self.top.denominator > 1 and self.bottom.denominator == 1:
+            folded = _short(abs(self.top) / self.bottom, False)  # 29/75, not 5.8/15
         if folded is not None:
             top, bottom = (
                 (folded.top, folded.bottom) if isinstance(folded, Quotient) else (folded, ONE)
