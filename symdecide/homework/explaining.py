@@ -1,5 +1,7 @@
 """The words of a verdict."""
 
+from bisect import bisect_left
+from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
 from typing import Any
@@ -14,6 +16,7 @@ from symdecide.homework.comparing import Attempt
 from symdecide.homework.mistakes import MISTAKES
 from symdecide.homework.questions import Question, Unwritten
 from symdecide.homework.scenes import Scene
+from symdecide.homework.zones import Zone
 from symdecide.notation import as_plain
 from symdecide.reading.answers import Answer, Step
 
@@ -78,6 +81,24 @@ def _misplaced(attempt: Attempt, scene: Scene) -> str:
         return "is not the boundary"
     if not own.cuts and scene.setting.is_scalar:
         return "holds " + ("for every observation" if own.decisions[0] else "for no observation")
+    for place, decision in (_at_values if scene.is_discrete else _at_places)(scene, own, right):
+        verb = "decides" if decision else "does not decide"
+        return f"{verb} H1 at {scene.place_text(place)}, which is wrong"
+    return "has a boundary in the wrong place"
+
+
+def _at_values(scene: Scene, own: Zone, right: Zone) -> Iterator[tuple[Any, int]]:
+    """Values of a discrete statistic that are wrongly decided. A cut belongs to its left."""
+    low, high = scene.support
+    near = [int(cut) + step for cut in (*own.cuts, *right.cuts) for step in (0, 1)]
+    for value in map(float, scene.lattice or near):
+        given, wanted = (zone.decisions[bisect_left(zone.cuts, value)] for zone in (own, right))
+        if given != wanted and (scene.lattice or low <= value <= high):
+            yield value, given
+
+
+def _at_places(scene: Scene, own: Zone, right: Zone) -> Iterator[tuple[Any, int]]:
+    """Short decimals that are wrongly decided."""
     places = [
         cut + side * scene.scale * u
         for u in (0.5, 0.1, 1e-2)
@@ -89,9 +110,7 @@ def _misplaced(attempt: Attempt, scene: Scene) -> str:
     for place in places:
         shown = mpmath.mpf(number_text(place))
         if low < shown < high and own.decision(shown) != right.decision(shown):
-            verb = "decides" if own.decision(shown) else "does not decide"
-            return f"{verb} H1 at {scene.place_text(shown)}, which is wrong"
-    return "has a boundary in the wrong place"
+            yield shown, own.decision(shown)
 
 
 def revealed(question: Question) -> str:

@@ -8,6 +8,8 @@ from decimal import Decimal
 from typing import Any
 
 from symdecide.errors import InputError, ReadError, quoted
+from symdecide.formula.conditions import Comparison, is_condition
+from symdecide.formula.displays import MEAN, SUM_OF_SQUARES
 from symdecide.formula.intervals import ImpreciseError
 from symdecide.homework.asking import key_of, question_of
 from symdecide.homework.comparing import Attempt
@@ -19,7 +21,7 @@ from symdecide.homework.rounding import Closeness
 from symdecide.homework.values import FLOAT_ERRORS, Budget, OutOfTimeError
 from symdecide.homework.verdict import RATES, Verdict, quantity_named
 from symdecide.notation import as_plain
-from symdecide.reading.answers import Answer, read_answer
+from symdecide.reading.answers import Answer, Step, read_answer
 from symdecide.reading.objects import from_object
 from symdecide.theory.solution import Solution, require_solution
 
@@ -63,6 +65,13 @@ def _verdict(question: Question, typed: str, threshold: str | None) -> Verdict:
         answer = read_answer(typed, question.kind, question.vocabulary)
     except ReadError as error:
         return unreadable(error)
+    is_rule = question.is_cut and is_condition(answer.steps[0][0])
+    if is_rule and not all(_mentions_data(question, step) for step in answer.steps):
+        name = as_plain(question.vocabulary.variable)
+        names = "x1, x2, ..." if question.key.model.is_vector else name
+        return unreadable(
+            InputError(f"this does not mention what is observed: write it in {names}.")
+        )
     verdict = judge(question, answer, threshold)
     if answer.doubt and verdict.status == "incorrect":
         with suppress(ReadError):
@@ -70,6 +79,15 @@ def _verdict(question: Question, typed: str, threshold: str | None) -> Verdict:
             if judge(question, other).status == "correct":
                 return unreadable(answer.doubt)
     return verdict
+
+
+def _mentions_data(question: Question, step: Step) -> bool:
+    """True also of "always" and "never", which compare nothing."""
+    setting = question.scenes[0].setting
+    comparisons = [node for node in step[0].walk() if isinstance(node, Comparison)]
+    sides = (side.value.xreplace(setting.meanings) for c in comparisons for side in c.operands)
+    data = (setting.variable, *setting.data, MEAN.value, SUM_OF_SQUARES)
+    return not comparisons or any(side.has(*data) for side in sides)
 
 
 def unreadable(error: InputError) -> Verdict:
@@ -81,6 +99,9 @@ def unreadable(error: InputError) -> Verdict:
 
 
 def judge(question: Question, answer: Answer, threshold: str | None = None) -> Verdict:
+    is_rule = question.quantity == "threshold" and is_condition(answer.steps[0][0])
+    if is_rule and question.key.model.is_binary:  # an inequality also claims a direction
+        question = question_of(question.key, "region")
     question.target(question.scenes[0])
     try:
         verdict = _judged(question, answer, threshold, Budget())
@@ -126,6 +147,8 @@ def _right(attempt: Attempt, finding: Finding) -> Verdict:
         words = f"It equals the right answer at all {count} points tried; that is not a proof."
     else:
         words = "It equals the right answer in every digit compared."
+    if attempt.is_region and question.quantity == "threshold":
+        words = "The thresholds are right. Only they were checked, not the decisions between them."
     if attempt.is_equation:
         words += " It gives the boundary, and does not say on which side H1 is decided."
     if finding.is_partial:

@@ -123,8 +123,8 @@ class Question:
         settings = self.key.settings
         if self.is_cut and not all(setting.is_plain for setting in settings):
             raise UnsupportedError(
-                "this rule is not just thresholds on one statistic, so its threshold and region "
-                "cannot be checked. Check llr, gamma or the error probabilities."
+                "this rule is not derived as thresholds on one statistic, so its threshold and "
+                "region cannot be checked. Check gamma or the error probabilities."
             )
         if not self.is_cut and self.quantity not in _CURVES:
             settings = [s for s in settings if self.quantity in s.outcome.results]

@@ -19,7 +19,7 @@ from symdecide.homework.values import EXACTLY, Budget, Habit, compiled, exact
 from symdecide.problems.model import Model
 from symdecide.reading.degrees import degree_bound
 from symdecide.reasoning.sampling import Sample, completed, search, sign_at
-from symdecide.theory.outcome import Outcome
+from symdecide.theory.outcome import INDEX, Outcome
 
 POINTS = 20
 FEWEST_A_CASE = 4
@@ -51,7 +51,8 @@ class Setting:
 
     @cached_property
     def is_plain(self) -> bool:
-        return self.is_scalar and self.outcome.is_plain
+        """Whether the rule is thresholds on something that a student can name."""
+        return self.is_scalar and self.outcome.is_plain and self.statistic.symbol != INDEX
 
     @cached_property
     def data(self) -> list[sp.Symbol]:
@@ -222,7 +223,7 @@ class Scene:
         return self._listed(self.setting.statistic.laws)
 
     def place_text(self, place: Any) -> str:
-        return f"{self.setting.variable} = {float(place):.4g}"
+        return f"{self.setting.variable} = {float(place):.{15 if self.is_discrete else 4}g}"
 
     def described(self, also: Mapping[sp.Symbol, Fraction] | None = None) -> str:
         """The point, as in "mu0 = 1.2, sigma = 0.5"."""

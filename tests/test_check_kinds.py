@@ -1,0 +1,76 @@
+"""The checker on discrete statistics, numeric solutions and rules typed as thresholds."""
+
+import re
+from functools import cache
+
+import pytest
+
+import symdecide as sd
+
+COUNTS = "Poisson(2)", "Poisson(5)"
+COINS = "Bernoulli(.2)", "Bernoulli(.8)"
+
+
+@cache
+def solved(*hypotheses, **options):
+    return sd.solve(sd.Problem(*hypotheses, **options))
+
+
+@pytest.mark.parametrize("quantity", ["threshold", "region"])
+@pytest.mark.parametrize(
+    ("laws", "samples", "p_md"),
+    [(("Poisson(0)", "Poisson(2)"), 5, "exp(-10)"), (("Bernoulli(0)", "Bernoulli(1/2)"), 3, "1/8")],
+)
+def test_a_row_number_is_no_threshold(laws, samples, p_md, quantity):
+    solution = solved(*laws, samples=samples)
+    with pytest.raises(sd.SymdecideError, match="cannot be checked"):
+        sd.check(solution, quantity, "5")
+    assert sd.check(solution, "p_md", p_md).status == "correct"
+    assert sd.check(solution, "p_md", "0.3", threshold="5").status == "incorrect"
+
+
+@pytest.mark.parametrize(
+    ("laws", "right", "flipped"),
+    [
+        (("N(0,1)", "N(2,1)"), "x>1", "x<1"),
+        (("Exponential(rate=1)", "Exponential(rate=2)"), "x<ln 2", "x>ln 2"),
+        (("N(0,1)", "N(0,4)"), "|x|>1.36", "|x|<1.36"),
+        (COUNTS, "x>=4", "x<=3"),
+    ],
+)
+def test_a_threshold_typed_as_an_inequality_has_a_direction(laws, right, flipped):
+    assert sd.check(solved(*laws), "threshold", right).status == "correct"
+    verdict = sd.check(solved(*laws), "threshold", flipped)
+    assert verdict.status == "incorrect"
+    assert verdict.mistakes
+    assert verdict == sd.check(solved(*laws), "region", flipped)
+
+
+def test_with_three_classes_only_the_numbers_are_checked():
+    verdict = sd.check(solved("N(0,1)", "N(2,1)", "N(4,1)"), "threshold", "x<1 or x>3")
+    assert "Only they were checked" in verdict.explanation
+
+
+@pytest.mark.parametrize("quantity", ["threshold", "region"])
+@pytest.mark.parametrize(
+    ("laws", "samples", "answer", "name"),
+    [(COUNTS, 1, "k>=4", "x"), (COINS, 3, "k>=2", "S"), (COUNTS, 1, "2>1", "x")],
+)
+def test_a_region_without_the_statistic_is_unreadable(laws, samples, answer, name, quantity):
+    verdict = sd.check(solved(*laws, samples=samples), quantity, answer)
+    assert (verdict.status, verdict.mistakes) == ("unreadable", ())
+    assert f"write it in {name}" in verdict.explanation
+
+
+@pytest.mark.parametrize(
+    ("laws", "answer", "wrong"),
+    [
+        (COUNTS, "x>=3", {3}),
+        (COUNTS, "x>=9", {4, 5, 6, 7, 8}),
+        (COUNTS, "x>=4 or x=0", {0}),
+        (("Poisson(20000)", "Poisson(20100)"), "x>=20049", {20049}),
+    ],
+)
+def test_a_discrete_counterexample_is_a_value_that_is_wrongly_decided(laws, answer, wrong):
+    words = sd.check(solved(*laws), "region", answer).explanation
+    assert int(re.search(r"at x = (\S+),", words)[1]) in wrong
