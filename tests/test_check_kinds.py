@@ -74,3 +74,36 @@ def test_a_region_without_the_statistic_is_unreadable(laws, samples, answer, nam
 def test_a_discrete_counterexample_is_a_value_that_is_wrongly_decided(laws, answer, wrong):
     words = sd.check(solved(*laws), "region", answer).explanation
     assert int(re.search(r"at x = (\S+),", words)[1]) in wrong
+
+
+@pytest.mark.parametrize(
+    ("quantity", "answer", "status"),
+    [
+        ("p_md", "exp(-1)", "correct"),
+        ("p_md", "0.36787944", "correct"),
+        ("p_d", "1 - exp(-1)", "correct"),
+        ("p_md", "exp(-1) + 1/2000", "undecided"),
+        ("p_md", "exp(-1) + 1/200", "incorrect"),
+        ("p_md", "exp(-2)", "incorrect"),
+    ],
+)
+def test_an_exact_answer_against_an_integrated_solution(quantity, answer, status):
+    """The two error rates add up to 3/(2e), and differ by the chance of a tie, 1/(2e)."""
+    solution = solved("Laplace(0,1)", "Laplace(1,1)", samples=2)
+    assert sd.check(solution, quantity, answer).status == status
+
+
+def test_a_rough_solution_neither_confirms_nor_rejects():
+    """An eighth of H1 falls inside H0's cube, and half of that is missed."""
+    solution = solved("Uniform(-1,1)", "Uniform(-2,2)", samples=3, alpha="1/2")
+    assert solution.accuracy < 3
+    assert sd.check(solution, "p_md", "1/16").status == "undecided"
+    assert sd.check(solution, "p_md", "1/8").status == "incorrect"
+
+
+def test_an_exact_answer_against_a_vector_solution_in_floats():
+    """Four classes in the quadrants: each component is wrong with probability Q(1)."""
+    laws = [sd.Normal([a, b], [[1, 0], [0, 1]]) for a in (-1, 1) for b in (-1, 1)]
+    solution = sd.solve(sd.Problem(*laws))
+    assert sd.check(solution, "p_error", "1 - (1 - Q(1))^2").status == "correct"
+    assert sd.check(solution, "p_error", "2 Q(1)").status == "incorrect"

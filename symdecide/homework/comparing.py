@@ -14,9 +14,10 @@ from symdecide.formula.conditions import Comparison, is_condition
 from symdecide.formula.intervals import UndefinedError
 from symdecide.homework.questions import Question, Target
 from symdecide.homework.replay import NO_SLIP
-from symdecide.homework.rounding import Closeness, Rounding, closeness, literal
+from symdecide.homework.rounding import MOST_DOUBT, Closeness, Rounding, closeness, literal
 from symdecide.homework.scenes import Scene
 from symdecide.homework.values import FLOAT_ERRORS, Budget
+from symdecide.homework.verdict import PROBABILITIES
 from symdecide.homework.zones import Condition, Zone
 from symdecide.reading.answers import Step
 
@@ -111,6 +112,23 @@ class Attempt:
             if not (least := min(least, found)):
                 break
         return least
+
+    def is_within_doubt(self, scene: Scene) -> bool:
+        """Whether a numeric solution is too rough to rule the value out, with a margin."""
+        target = self.question.target(scene)
+        if len(target.numbers) != 1 or not (right := target.numbers[0]).doubt:
+            return False
+        with suppress(UndefinedError):
+            (number,) = self.given(scene, target.flipped).numbers
+            is_possible = self.question.quantity not in PROBABILITIES or 0 <= number <= 1
+            return bool(is_possible and abs(number - right.value) <= 2 * right.doubt)
+        return False
+
+    def outruns_solution(self, scene: Scene) -> bool:
+        """Whether the value claims more digits than a rough solution can confirm."""
+        typed = self.alone.half_unit if self.alone and self.alone.digits > 1 else 0
+        numbers = self.question.target(scene).numbers
+        return any(n.doubt > max(MOST_DOUBT * n.size, typed) for n in numbers)
 
     def zone(self, scene: Scene) -> Zone:
         """The rule that a region or some thresholds stand for."""

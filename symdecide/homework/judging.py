@@ -17,7 +17,7 @@ from symdecide.homework.diagnosing import Finding, closeness_at, diagnose, exami
 from symdecide.homework.explaining import counterexample, lesson, reading_of, revealed, written
 from symdecide.homework.proofs import is_proved
 from symdecide.homework.questions import Question
-from symdecide.homework.rounding import Closeness
+from symdecide.homework.rounding import FLOAT_NOISE, Closeness
 from symdecide.homework.values import FLOAT_ERRORS, Budget, OutOfTimeError
 from symdecide.homework.verdict import RATES, Verdict, quantity_named
 from symdecide.notation import as_plain
@@ -134,10 +134,14 @@ def _method(question: Question) -> str:
 
 def _right(attempt: Attempt, finding: Finding) -> Verdict:
     question, method = attempt.question, _method(attempt.question)
+    if any(map(attempt.outruns_solution, question.scenes)):
+        return _too_rough(method)
     count = sum(
         len(scene.observations) if question.quantity == "llr" else 1 for scene in question.scenes
     )
-    if finding.closeness < Closeness.EQUAL:
+    if any(n.doubt > FLOAT_NOISE * n.size for n in question.target(question.scenes[0]).numbers):
+        words = "It agrees with the numeric solution, allowing for its accuracy and for rounding."
+    elif finding.closeness < Closeness.EQUAL:
         words = "It agrees with the right answer, allowing for rounding and table look-ups."
     elif not finding.is_partial and is_proved(attempt):
         words, method = "It equals the right answer, which is proved by algebra.", "proved"
@@ -156,9 +160,16 @@ def _right(attempt: Attempt, finding: Finding) -> Verdict:
     return Verdict("correct", explanation=words, method=method)
 
 
+def _too_rough(method: str) -> Verdict:
+    words = "It may be right: the solution is numeric, and not accurate enough to tell."
+    return Verdict("undecided", explanation=words, method=method)
+
+
 def _wrong(attempt: Attempt, finding: Finding, threshold: str | None) -> Verdict:
     assert finding.failure is not None
     method = _method(attempt.question)
+    if attempt.is_within_doubt(finding.failure):
+        return _too_rough(method)
     if all(map(attempt.is_first_value_inside, attempt.question.scenes)):
         advice = "This is right for x ≥ t and wrong for x > t. Give the rule as an inequality."
         return Verdict("undecided", explanation=advice, method=method)

@@ -16,6 +16,7 @@ import sympy as sp
 from symdecide.errors import InputError, UnsupportedError
 from symdecide.families.normal import Gaussian
 from symdecide.formula.tree import Formula
+from symdecide.homework.accuracy import doubt_of
 from symdecide.homework.replay import Replay, Slip, require
 from symdecide.homework.rounding import EXACT, FLOAT_NOISE, Expected
 from symdecide.homework.scenes import FEWEST_A_CASE, Scene, Setting, scenes_of
@@ -62,6 +63,7 @@ class Key:
     def __init__(self, solution: Solution) -> None:
         self.solution, self.model = ref(solution), solution._model
         self.settings = [Setting(solution._model, outcome) for outcome in solution._outcomes]
+        self.accuracy = solution.accuracy
         self.questions: dict[str, Question] = {}
 
     @cached_property
@@ -174,6 +176,7 @@ class Question:
         if self.quantity == "llr":
             values = [scene.exact(truth, data) for data in scene.observations]
             return Target(tuple(self.expected(scene, v, noise=EXACT) for v in values))
+        doubt = doubt_of(scene, self.quantity, truth, self.key.accuracy)
         flipped = self.quantity in PROBABILITIES and scene.exact(truth) > 0.5
         truth = 1 - truth if flipped else truth
         variants = list(self._variants(scene, truth))
@@ -183,14 +186,12 @@ class Question:
                 variants += [1 - rate if flipped else rate for rate in rates]
         noise = EXACT if self._is_closed else FLOAT_NOISE
         expected = self.expected(scene, scene.exact(truth), variants, noise)
-        return Target((expected,), flipped=flipped)
+        return Target((expected._replace(doubt=doubt),), flipped=flipped)
 
     @cached_property
     def _is_closed(self) -> bool:
         is_gaussian = all(isinstance(law, Gaussian) for law in self.key.model.laws)
-        solution = self.key.solution()
-        is_exact = solution is not None and solution.accuracy is None
-        return is_gaussian or (is_exact and self.quantity not in _CURVES)
+        return is_gaussian or (self.key.accuracy is None and self.quantity not in _CURVES)
 
     def _true_cuts(self, scene: Scene) -> Target:
         zone, thresholds = self.zone(scene), scene.setting.outcome.regions.thresholds
@@ -226,6 +227,8 @@ class Question:
         size = abs(value)
         if self.is_cut:
             size, limit = 4 * scene.scale, WORST_SHIFT * scene.scale
+            if scene.is_discrete and not scene.lattice:  # the next whole number is another rule
+                limit = min(limit, 0.5)
         elif self.quantity in ("llr", "gamma"):
             size = max(size, 1 if self.quantity == "llr" else 1e-6)
             limit = 0.1 * size

@@ -16,6 +16,7 @@ FLAT_SHARE = 0.005  # allowed to a formula that holds rounded numbers
 MOST_ROUNDED = 16
 EXACT = 1e-20
 FLOAT_NOISE = 1e-9
+MOST_DOUBT = 0.002  # relative; a right answer that is known less well confirms no further digits
 
 
 class Literal(NamedTuple):
@@ -88,6 +89,7 @@ class Expected(NamedTuple):
     limit: Any
     variants: tuple[float, ...] = ()
     noise: float = EXACT
+    doubt: Any = 0  # how far `value` itself may be off, in a numeric solution
 
 
 def closeness(given: Any, slack: Any, loose: bool, expected: Expected) -> Closeness:
@@ -99,9 +101,11 @@ def closeness(given: Any, slack: Any, loose: bool, expected: Expected) -> Closen
     error = abs(given - expected.value)
     if error <= expected.noise * max(expected.size, abs(expected.value) * 1e-3):
         return Closeness.EQUAL
+    if error <= expected.doubt:
+        return Closeness.ROUNDED
     if not (slack or loose) or error > expected.limit:
         return Closeness.FAR
-    slack = slack * (1 + 1e-3) + 1e-13 * abs(expected.value)
+    slack = slack * (1 + 1e-3) + 1e-13 * abs(expected.value) + expected.doubt
     values = (expected.value, *expected.variants)
     if any(abs(given - value) <= slack for value in values):
         return Closeness.ROUNDED
