@@ -11,6 +11,7 @@ from symdecide.errors import InputError
 from symdecide.vectors.covariances import Floats, cholesky
 
 BLOCK = 1 << 16  # numbers
+BLOCK_WORK = 1 << 18  # multiplications; beyond it BLAS starts threads, at a loss
 
 
 def _upper_panels(matrix: Floats) -> list[tuple[int, Floats]]:
@@ -64,7 +65,8 @@ class Discriminants:
                 f"the last axis of x must hold its {self.dimension} components, but its shape is "
                 f"{x.shape}"
             )
-        rows, size = x.reshape(-1, self.dimension), max(256, BLOCK // self.dimension)
+        rows = x.reshape(-1, self.dimension)
+        size = max(512, min(BLOCK // self.dimension, BLOCK_WORK // self.dimension**2))
         for start in range(0, len(rows), size):
             with np.errstate(invalid="ignore", over="ignore"):
                 scores = self._scores(rows[start : start + size])
