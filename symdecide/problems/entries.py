@@ -190,4 +190,6 @@ def read_line(item: Any) -> str:
     """Users' words, on one line and without control characters."""
     if isinstance(item, Mapping | list | tuple) or len(str(item)) > 300:
         raise InputError(f"{quoted(item)} must be text of up to 300 characters")
-    return " ".join("".join(c if c.isprintable() or c in _JOINERS else " " for c in str(item)).split())
+    return " ".join(
+        "".join(c if c.isprintable() or c in _JOINERS else " " for c in str(item)).split()
+    )
