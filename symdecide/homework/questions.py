@@ -136,7 +136,8 @@ class Question:
             results = self.key.settings[0].outcome.results
             own = ["region"] * self.key.settings[0].is_plain
             own += [name for name in ("llr", "gamma", *RATES) if name in results]
-            raise InputError(f"this problem has no {self.quantity}. It has: {', '.join(own)}.")
+            hint = f"It has: {', '.join(own)}." if own else "Give it `hypotheses` to check answers."
+            raise InputError(f"this problem has no {self.quantity}. {hint}")
         scenes = [scene for scene in self.key.scenes if scene.setting in settings]
         if self.quantity == "llr":
             scenes = [scene for scene in scenes if scene.observations]

@@ -46,6 +46,14 @@ class Discriminants:
         if count == 2:
             self.centre, self.quadratic, self.linear, self.constant = self._ratio_form()
             self._panels = [] if self.quadratic is None else _upper_panels(self.quadratic)
+            self._frame = self._cheapest_frame()
+
+    def _cheapest_frame(self) -> tuple[Floats | None, Floats, float]:
+        """Near the origin, centring saves no more than three digits, and costs a pass over x."""
+        c, a = self.centre, self.quadratic
+        if a is None or abs(c) @ abs(a) @ abs(c) + abs(c) @ abs(self.linear) > 1000:
+            return c, self.linear, self.constant
+        return None, self.linear - c @ (a + a.T), self.constant + c @ a @ c - c @ self.linear
 
     def _ratio_form(self) -> tuple[Floats, Floats | None, Floats, float]:
         """L = u'Au + b'u + c, with u measured from the mean of the narrower class."""
@@ -87,8 +95,9 @@ class Discriminants:
                 -np.stack([np.einsum("ij,ij->i", z, z) for z in whitened], 1) / 2
                 - self.log_normalisers
             )
-        u = np.subtract(block, self.centre, dtype=float)
-        ratio = u @ self.linear + self.constant
+        centre, linear, constant = self._frame
+        u = np.asarray(block, float) if centre is None else np.subtract(block, centre, dtype=float)
+        ratio = u @ linear + constant
         for start, panel in self._panels:
             ratio += np.einsum("ij,ij->i", u[:, : len(panel)] @ panel, u[:, start : len(panel)])
         return ratio
