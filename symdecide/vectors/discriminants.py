@@ -11,7 +11,7 @@ from symdecide.errors import InputError
 from symdecide.vectors.covariances import Floats, cholesky
 
 BLOCK = 1 << 16  # numbers
-BLOCK_WORK = 1 << 18  # multiplications; beyond it BLAS starts threads, at a loss
+SLAB = 512  # rows in one product; with more, BLAS starts threads, at a loss
 
 
 def _upper_panels(matrix: Floats) -> list[tuple[int, Floats]]:
@@ -74,7 +74,7 @@ class Discriminants:
                 f"{x.shape}"
             )
         rows = x.reshape(-1, self.dimension)
-        size = max(512, min(BLOCK // self.dimension, BLOCK_WORK // self.dimension**2))
+        size = SLAB * max(1, BLOCK // self.dimension // SLAB)
         for start in range(0, len(rows), size):
             with np.errstate(invalid="ignore", over="ignore"):
                 scores = self._scores(rows[start : start + size])
@@ -97,10 +97,13 @@ class Discriminants:
             )
         centre, linear, constant = self._frame
         u = np.asarray(block, float) if centre is None else np.subtract(block, centre, dtype=float)
+        u = u.reshape(-1, len(u) if len(u) % SLAB else SLAB, self.dimension)
         ratio = u @ linear + constant
         for start, panel in self._panels:
-            ratio += np.einsum("ij,ij->i", u[:, : len(panel)] @ panel, u[:, start : len(panel)])
-        return ratio
+            ratio += np.einsum(
+                "kij,kij->ki", u[..., : len(panel)] @ panel, u[..., start : len(panel)]
+            )
+        return ratio.reshape(-1)
 
     def llr(self, x: NDArray[Any]) -> Floats:
         """ln p(x | H1) / p(x | H0), for two classes."""
