@@ -53,7 +53,7 @@ class Discriminants:
         c, a = self.centre, self.quadratic
         if a is None or abs(c) @ abs(a) @ abs(c) + abs(c) @ abs(self.linear) > 1000:
             return c, self.linear, self.constant
-        return None, self.linear - c @ (a + a.T), self.constant + c @ a @ c - c @ self.linear
+        return None, self.linear - c @ (a + a.T), float(self.constant + c @ a @ c - c @ self.linear)
 
     def _ratio_form(self) -> tuple[Floats, Floats | None, Floats, float]:
         """L = u'Au + b'u + c, with u measured from the mean of the narrower class."""
