@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from symdecide.derivation.claims import LeastLoss, SameDecision
-from symdecide.derivation.notes import Notes
+from symdecide.derivation.notes import Notes, inline
 from symdecide.formula.conditions import compare
 from symdecide.formula.displays import Applied
 from symdecide.formula.tidy import tidy
-from symdecide.formula.tree import ONE, ZERO, Formula, Named, Symbol
+from symdecide.formula.tree import ONE, ZERO, Formula, Named, Symbol, ln
 from symdecide.problems.model import Model
 from symdecide.theory.labels import action_symbol
 from symdecide.theory.ordering import best_of_each, envelope, ordered, pair_name, remembered
@@ -49,6 +49,15 @@ def belief_regions(
                     places = tuple(map(list(actions).index, decisions))
                     notes.check(LeastLoss(tuple(losses.values()), q, thresholds, places, ZERO, ONE))
                     yield Regions(thresholds, decisions, tuple(map(min, pairwise(decisions))))
+
+
+def belief_levels(notes: Notes, model: Model, beliefs: Regions) -> tuple[Formula, ...]:
+    """The level of the log-likelihood ratio at which the posterior passes each threshold."""
+    p0, p1 = model.priors
+    return tuple(
+        inline(notes.define(notes.symbol(f"gamma{place}"), ln(tidy(p0 * cut / (p1 * (1 - cut))))))
+        for place, cut in enumerate(beliefs.thresholds, start=1)
+    )
 
 
 def _within_beliefs(

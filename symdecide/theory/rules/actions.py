@@ -4,12 +4,11 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from symdecide.derivation.claims import LeastLoss
-from symdecide.derivation.notes import Notes, inline
+from symdecide.derivation.notes import Notes
 from symdecide.formula.conditions import compare
-from symdecide.formula.tidy import tidy
-from symdecide.formula.tree import INFINITY, Formula, ln, total
+from symdecide.formula.tree import INFINITY, Formula, total
 from symdecide.problems.model import Model
-from symdecide.theory.beliefs import belief_regions
+from symdecide.theory.beliefs import belief_levels, belief_regions
 from symdecide.theory.labels import data, posterior_label
 from symdecide.theory.outcome import Design, Regions
 from symdecide.theory.rules.classes import many_classes
@@ -32,19 +31,14 @@ def two_classes_many_actions(notes: Notes, model: Model) -> Iterator[Design]:
             notes.say(
                 "The posterior rises with the ratio, and passes those crossings at the levels"
             )
-        levels = [
-            inline(
-                notes.define(notes.symbol(f"gamma{place}"), ln(tidy(p0 * cut / (p1 * (1 - cut)))))
-            )
-            for place, cut in enumerate(beliefs.thresholds, start=1)
-        ]
+        levels = belief_levels(notes, model, beliefs)
         for cuts in _cut_each(notes, shape, levels):
             regions = _nested(cuts, beliefs.decisions)
             _check(notes, model, shape, regions, results["posterior"])
             yield Design(shape.statistic, regions, results)
 
 
-def _cut_each(notes: Notes, shape: Shape, levels: list[Formula]) -> Iterator[list[Regions]]:
+def _cut_each(notes: Notes, shape: Shape, levels: tuple[Formula, ...]) -> Iterator[list[Regions]]:
     if not levels:
         yield []
         return

@@ -13,7 +13,7 @@ from symdecide.formula.conditions import compare
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import INFINITY, ZERO, Formula, Named, Symbol, call, ln, spelled_out
 from symdecide.problems.model import Model
-from symdecide.theory.beliefs import belief_regions
+from symdecide.theory.beliefs import belief_levels, belief_regions
 from symdecide.theory.criterion import infinite_level_winner
 from symdecide.theory.labels import posterior_label
 from symdecide.theory.outcome import Regions, alternating, always
@@ -46,12 +46,7 @@ def by_beliefs(notes: Notes, model: Model) -> Iterator[Cut]:
     notes.say("Let {}.", compare(q, "=", posterior_label(VECTOR, 1)))
     for beliefs in belief_regions(notes, model, q, range(len(model.costs))):
         notes.say("The posterior rises with the ratio, and passes each crossing at a level of it.")
-        levels = tuple(
-            inline(
-                notes.define(notes.symbol(f"gamma{place}"), ln(tidy(p0 * cut / (p1 * (1 - cut)))))
-            )
-            for place, cut in enumerate(beliefs.thresholds, start=1)
-        )
+        levels = belief_levels(notes, model, beliefs)
         yield Regions(levels, beliefs.decisions, tuple(map(min, pairwise(beliefs.decisions)))), {}
 
 
