@@ -38,7 +38,7 @@ if TYPE_CHECKING:
     from symdecide.numeric.simulation import simulate
     from symdecide.problems.files import load
     from symdecide.problems.problem import Problem
-    from symdecide.theory.error_bounds import bounds
+    from symdecide.theory.questions.error_bounds import bounds
     from symdecide.theory.solution import Solution
     from symdecide.theory.solver import solve
 
@@ -92,7 +92,7 @@ _HOMES = {
     "Solution": "theory.solution",
     "SymdecideError": "errors",
     "SymdecideWarning": "errors",
-    "bounds": "theory.error_bounds",
+    "bounds": "theory.questions.error_bounds",
     "check": "homework",
     "erm": "learning",
     "export": "codegen",

@@ -9,8 +9,9 @@ from scipy import stats
 from scipy_peers import peer
 
 import symdecide as sd
-from symdecide.families import FAMILIES, read_family
+from symdecide.families import FAMILIES
 from symdecide.families.drawing import from_uniform, log_density
+from symdecide.families.parsing import read_family
 from symdecide.formula.floats import float_of, on_floats
 from symdecide.formula.tree import X, whole
 from symdecide.reading import read_expression

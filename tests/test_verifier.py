@@ -16,7 +16,7 @@ from symdecide.formula.displays import Integral, Rounded
 from symdecide.formula.tree import ONE, Named, Negative, Number, Quotient, Sum, X, call, whole
 from symdecide.reading import read_condition, read_expression
 from symdecide.reasoning.facts import Facts
-from symdecide.theory import ratio
+from symdecide.theory.gaussian import ratio
 
 
 def facts(*conditions):

@@ -309,9 +309,9 @@ def _least_loss(claim: LeastLoss, facts: Facts) -> Status:
         for (a, b), decision in zip(pairwise([low, *cuts, high]), claim.decisions, strict=True):
             if numeric_sign(b - a, point, most_bits=4096) != 1:
                 raise _RefutedError("the thresholds are not in order")
-            inside = _between(a, b, point)
+            middle = _between(a, b, point)
             for loss in losses:
-                margins = narrowing(loss - losses[decision], {**point, x: inside}, 64, 256)
+                margins = narrowing(loss - losses[decision], {**point, x: middle}, 64, 256)
                 if next((s for s in map(interval_sign, margins) if s is not None), 0) < 0:
                     raise _RefutedError("another action has a smaller loss")
         for cut, (a, b) in zip(cuts, pairwise(claim.decisions), strict=True):

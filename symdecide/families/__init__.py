@@ -1,11 +1,5 @@
-"""The distributions, one short file each, and reading one from text."""
+"""The distributions, one short file each."""
 
-import inspect
-import re
-from itertools import accumulate
-from typing import Any
-
-from symdecide.errors import InputError, quoted, suggestion
 from symdecide.families.base import Family
 from symdecide.families.bernoulli import Bernoulli
 from symdecide.families.binomial import Binomial
@@ -23,10 +17,6 @@ from symdecide.families.rayleigh import Rayleigh
 from symdecide.families.table import Table
 from symdecide.families.triangular import Triangular
 from symdecide.families.uniform import Uniform
-from symdecide.families.vector import vector_parts
-from symdecide.formula.tree import Formula
-from symdecide.reading import split_list
-from symdecide.reading.parser import Parser
 
 FAMILIES: tuple[type[Family], ...] = (
     Normal,
@@ -63,87 +53,4 @@ __all__ = [
     "Table",
     "Triangular",
     "Uniform",
-    "read_family",
 ]
-DEEPEST_NESTING = 30
-_WITH_LISTS = re.compile(r"\s*(?:[xX]\s*~\s*)?([A-Za-z]+)\s*\((.*)\)\s*", re.DOTALL)
-_KEYWORD = re.compile(r"([a-z]+)\s*=(.*)", re.DOTALL)
-_EXAMPLE = "write one as N(mean, variance), such as N(0, 1)"
-
-
-def read_family(item: Any) -> Family:
-    """A distribution, or its text such as N(0, sd=2)."""
-    if isinstance(item, Family):
-        return item
-    if not isinstance(item, str):
-        raise InputError(f"{quoted(item)} is not a distribution: {_EXAMPLE}")
-    if (parts := vector_parts(item)) is not None:
-        return Normal(*parts)
-    known = {name.lower(): family for family in FAMILIES for name in family.spellings}
-    match = _WITH_LISTS.fullmatch(item)
-    if match and (listing := known.get(match[1].lower())):
-        is_pieces = listing is Density and len(split_list(match[2])) == 2
-        if is_pieces or listing in (Table, Mixture, Independent):
-            return _with_lists(listing, match[2])
-    parser = Parser(item.rpartition("~")[2] if item.partition("~")[0].strip() in "xX" else item)
-    head = parser.accept("name", "function")
-    opening = parser.accept("(", "[", "{")
-    if head is None or opening is None:
-        parser.fail(f"this is not a distribution: {_EXAMPLE}", head)
-    if head.text.lower() not in known:
-        names = ", ".join(family.__name__ for family in FAMILIES)
-        parser.fail(f"unknown distribution '{head.text}'. Supported: {names}; {_EXAMPLE}", head)
-    family = known[head.text.lower()]
-    positional, keywords = _arguments(parser, family)
-    parser.close(opening)
-    parser.finish()
-    try:
-        inspect.signature(family.__init__).bind(None, *positional, **keywords)
-    except TypeError:
-        usage = _EXAMPLE if family is Normal else f"write it as {family.usage}"
-        if family in (Exponential, Gamma):
-            parser.fail(f"books differ on what this parameter means, so name it: {usage}", head)
-        parser.fail(f"too many parameters: {usage}. A decimal has a point, not a comma.", head)
-    return family(*positional, **keywords)
-
-
-def _with_lists(family: type[Family], text: str) -> Family:
-    """A family whose arguments are lists or distributions. Each entry is read on its own."""
-    if max(accumulate((c in "([") - (c in ")]") for c in text), default=0) > DEEPEST_NESTING:
-        raise InputError("this distribution is nested too deeply")
-    positional: list[Any] = []
-    keywords: dict[str, Any] = {}
-    for part in split_list(text):
-        named = _KEYWORD.fullmatch(part)
-        part = named[2].strip() if named else part
-        entry = split_list(part[1:-1]) if part[:1] + part[-1:] == "[]" else part
-        entry = [] if entry == [""] else entry
-        if named:
-            keywords[named[1]] = entry
-        else:
-            positional.append(entry)
-    try:
-        inspect.signature(family.__init__).bind(None, *positional, **keywords)
-    except TypeError:
-        raise InputError(f"write this distribution as {family.usage}") from None
-    return family(*positional, **keywords)
-
-
-def _arguments(parser: Parser, family: type[Family]) -> tuple[list[Formula], dict[str, Formula]]:
-    names = list(inspect.signature(family.__init__).parameters)[1:]
-    positional: list[Formula] = []
-    keywords: dict[str, Formula] = {}
-    while True:
-        token = parser.token
-        if token.kind == "name" and parser.tokens[parser.at + 1].kind == "=":
-            key = token.text.lower()
-            if key not in names:
-                parser.fail(f"unknown parameter '{token.text}'. {suggestion(key, names)}")
-            if key in keywords:
-                parser.fail(f"'{key}' is given twice")
-            parser.at += 2
-            keywords[key] = parser.expression()
-        else:
-            positional.append(parser.expression())
-        if not parser.accept(","):
-            return positional, keywords

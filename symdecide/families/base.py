@@ -1,12 +1,16 @@
 """What the theory needs of a distribution."""
 
 from abc import ABC, abstractmethod
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple, NoReturn, Self
 
+from symdecide.errors import UnsupportedError
 from symdecide.formula.conditions import Comparison
-from symdecide.formula.tree import INFINITY, Formula
+from symdecide.formula.tidy import tidy
+from symdecide.formula.tree import INFINITY, Formula, X
 from symdecide.notation import as_plain
 from symdecide.reasoning.facts import Facts
+
+Piece = tuple[Formula, Formula, Formula]  # a formula in x, and the ends of its interval
 
 
 class Requirement(NamedTuple):
@@ -32,18 +36,23 @@ class Law(ABC):
         """The least and the greatest value, which may be infinite."""
         return -INFINITY, INFINITY
 
+    def pieces(self) -> list[Piece]:
+        """The formulas of the density, as the statement of a problem gives them."""
+        return [(self.density(X), *self.support)]
+
     def pooled(self, summand: Formula, count: Formula) -> "Law | None":
         """The law of the sum of `summand`, a formula in x, over independent draws, if known."""
         return None
 
     @property
-    @abstractmethod
     def location(self) -> Formula:
         """With `scale`: the units in which the law has no parameters but those of its shape."""
+        return self.support[0]
 
     @property
-    @abstractmethod
-    def scale(self) -> Formula: ...
+    def scale(self) -> Formula:
+        low, high = self.support
+        return tidy(high - low)
 
     @abstractmethod
     def written(self) -> Formula:
@@ -68,6 +77,16 @@ class Law(ABC):
     @abstractmethod
     def undercut_with(self, probability: Formula) -> Formula:
         """The inverse of `below`."""
+
+
+class VectorLaw(Law):
+    """It has no thresholds or tails of its own, so the scalar methods refuse."""
+
+    def _scalar_only(self, *_: Any, **__: Any) -> NoReturn:
+        raise UnsupportedError("this works for scalar observations only, and x is a vector")
+
+    density = above = below = exceeded_with = undercut_with = _scalar_only
+    location = scale = property(_scalar_only)
 
 
 class Family(ABC):

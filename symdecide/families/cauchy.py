@@ -4,24 +4,14 @@ from dataclasses import dataclass
 from typing import Any
 
 from symdecide.families.base import Law
-from symdecide.families.scalar import ScalarFamily, ScalarLaw, positive
+from symdecide.families.scalar import CentredLaw, ScalarFamily, positive
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import HALF, PI, Formula, X, call
 
 
 @dataclass(frozen=True)
-class CauchyLaw(ScalarLaw):
-    centre: Formula
-    width: Formula
+class CauchyLaw(CentredLaw):
     title = "Cauchy"
-
-    @property
-    def location(self) -> Formula:
-        return self.centre
-
-    @property
-    def scale(self) -> Formula:
-        return self.width
 
     def height(self, x: Formula) -> Formula:
         return self.width / (PI * (self.width**2 + (x - self.centre) ** 2))

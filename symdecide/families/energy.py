@@ -15,10 +15,6 @@ class Energy(Law):
     noncentrality: Formula
 
     @property
-    def location(self) -> Formula:
-        return ZERO
-
-    @property
     def scale(self) -> Formula:
         return self.variance
 

@@ -22,10 +22,6 @@ class GammaLaw(ScalarLaw):
         return ZERO, INFINITY
 
     @property
-    def location(self) -> Formula:
-        return ZERO
-
-    @property
     def scale(self) -> Formula:
         return tidy(1 / self.rate)
 

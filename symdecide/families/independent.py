@@ -2,27 +2,26 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, NoReturn
+from typing import Any
 
 import sympy as sp
 
 from symdecide.errors import InputError, UnsupportedError
-from symdecide.families.base import Law
-from symdecide.families.mixture import Compound, MixtureLaw
+from symdecide.families.base import Law, VectorLaw
+from symdecide.families.compound import Compound
+from symdecide.families.mixture import MixtureLaw
 from symdecide.families.normal import Gaussian
 from symdecide.families.vector import ExactVector, VectorGaussian, vector_law
 from symdecide.formula.displays import Applied
 from symdecide.formula.tidy import tidy
-from symdecide.formula.tree import PI, ZERO, Formula, Product, Symbol, call, sqrt, total, whole
+from symdecide.formula.tree import PI, ZERO, Formula, Product, Symbol, X, call, sqrt, total, whole
 from symdecide.reading.objects import from_object
 
 MOST_MIXED = 8  # the components of a Gaussian vector that meets another family
 
 
 @dataclass(frozen=True)
-class IndependentLaw(Law):
-    """It has no thresholds or tails of its own, so the scalar methods refuse."""
-
+class IndependentLaw(VectorLaw):
     components: tuple[Law, ...]
 
     @property
@@ -35,12 +34,6 @@ class IndependentLaw(Law):
 
     def written(self) -> Formula:
         return Applied(Symbol("Independent"), tuple(law.written() for law in self.components))
-
-    def _scalar_only(self, *_: Any, **__: Any) -> NoReturn:
-        raise UnsupportedError("this works for scalar observations only, and x is a vector")
-
-    density = above = below = exceeded_with = undercut_with = _scalar_only
-    location = scale = property(_scalar_only)
 
 
 def coordinates(dimension: int) -> tuple[Symbol, ...]:
@@ -106,3 +99,7 @@ class Independent(Compound):
 
     def __str__(self) -> str:
         return f"Independent({', '.join(map(str, self._parts))})"
+
+
+def variables_of(law: Law) -> tuple[Symbol, ...]:
+    return coordinates(law.dimension) if law.dimension > 1 else (X,)

@@ -23,20 +23,13 @@ def typical_point(formulas: Sequence[Formula], edges: Sequence[Formula]) -> Poin
     """Values for the symbols that put the edges in order, and are positive where they can be."""
     facts = Facts()
     for low, high in pairwise(edges):
-        if (
-            low.value == sp.oo
-            or high.value == -sp.oo
-            or facts.sign(
-                (high - low).value
-                if not (low.value.is_infinite or high.value.is_infinite)
-                else sp.S.One
-            )
-            in (0, -1)
-        ):
+        is_finite = not (low.value.is_infinite or high.value.is_infinite)
+        is_reversed = is_finite and facts.sign((high - low).value) in (0, -1)
+        if is_reversed or low.value == sp.oo or high.value == -sp.oo:
             raise InputError(
                 f"an interval runs from low to high, not from {as_plain(low)} to {as_plain(high)}"
             )
-        if not (low.value.is_infinite or high.value.is_infinite):
+        if is_finite:
             facts = facts.given(compare(low, "<", high))
     symbols = [symbol for symbol in symbols_in(*formulas, *edges) if symbol != X]
     for symbol in symbols:

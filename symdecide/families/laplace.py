@@ -5,25 +5,15 @@ from typing import Any
 
 from symdecide.families.base import Law
 from symdecide.families.gamma import GammaLaw
-from symdecide.families.scalar import ScalarFamily, ScalarLaw, positive
+from symdecide.families.scalar import CentredLaw, ScalarFamily, positive
 from symdecide.formula.branches import if_less
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import HALF, Formula, X, call, ln
 
 
 @dataclass(frozen=True)
-class LaplaceLaw(ScalarLaw):
-    centre: Formula
-    width: Formula
+class LaplaceLaw(CentredLaw):
     title = "Laplace"
-
-    @property
-    def location(self) -> Formula:
-        return self.centre
-
-    @property
-    def scale(self) -> Formula:
-        return self.width
 
     def height(self, x: Formula) -> Formula:
         return 1 / (2 * self.width) * call("exp", -(call("abs", x - self.centre) / self.width))

@@ -1,19 +1,16 @@
 """A mixture: one of several distributions is picked at random, and x is drawn from it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import reduce
 from typing import Any
 
 from symdecide.errors import InputError, UnsupportedError
-from symdecide.families.base import Family, Law
+from symdecide.families.base import Law
+from symdecide.families.compound import Compound, union_of
+from symdecide.families.lists import as_text, read_formulas, read_list, shares
 from symdecide.families.scalar import ScalarLaw
-from symdecide.families.table import as_text, read_formulas, read_list, shares
 from symdecide.formula.tidy import tidy
-from symdecide.formula.tree import INFINITY, ONE, ZERO, Formula, call, total
-from symdecide.reasoning.facts import Facts
-
-MOST_COMPONENTS = 16
+from symdecide.formula.tree import ONE, ZERO, Formula, total
 
 
 @dataclass(frozen=True)
@@ -62,43 +59,6 @@ class MixtureLaw(ScalarLaw):
         return self._weighted(lambda law: law.below(t))
 
     height, upper_tail, lower_tail = density, above, below
-
-
-def union_of(laws: Sequence[Law]) -> tuple[Formula, Formula]:
-    """The least and the greatest value of any of the laws."""
-
-    def outer(name: str, infinite: Formula, a: Formula, b: Formula) -> Formula:
-        if infinite in (a, b) or a == b:
-            return a if a == b else infinite
-        choice = call(name, a, b)
-        return next((end for end in (a, b) if end.value == choice.value), choice)
-
-    lows, highs = zip(*(law.support for law in laws), strict=True)
-    return (
-        reduce(lambda a, b: outer("min", -INFINITY, a, b), lows),
-        reduce(lambda a, b: outer("max", INFINITY, a, b), highs),
-    )
-
-
-class Compound(Family):
-    """A family that is made of others."""
-
-    _parts: tuple[Family, ...]
-
-    def _gather(self, items: Sequence[Any]) -> None:
-        from symdecide.families import read_family
-
-        if len(items) > MOST_COMPONENTS:
-            raise InputError(f"a distribution may have up to {MOST_COMPONENTS} components")
-        self._parts = tuple(map(read_family, items))
-        self._positional = tuple(p for part in self._parts for p in part._parameters())
-        self._keywords = {}
-        self._requirements = tuple(r for part in self._parts for r in part._requirements)
-        self._warnings = tuple(warning for part in self._parts for warning in part._warnings)
-
-    def _check(self, facts: Facts) -> None:
-        for part in self._parts:
-            part._check(facts)
 
 
 class Mixture(Compound):

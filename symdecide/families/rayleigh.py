@@ -20,10 +20,6 @@ class RayleighLaw(ScalarLaw):
         return ZERO, INFINITY
 
     @property
-    def location(self) -> Formula:
-        return ZERO
-
-    @property
     def scale(self) -> Formula:
         return self.sigma
 

@@ -1,16 +1,16 @@
 """What the scalar families share. Each gives its formulas within its support, and no more."""
 
 from abc import abstractmethod
-from dataclasses import fields
+from dataclasses import dataclass, fields
 from typing import Any, ClassVar
 
 from symdecide.errors import InputError, UnsupportedError
-from symdecide.families.base import Family, Law, Requirement
+from symdecide.families.base import Family, Law, Piece, Requirement
 from symdecide.formula.branches import bounded, if_less
 from symdecide.formula.conditions import compare
 from symdecide.formula.displays import Applied
 from symdecide.formula.tidy import tidy
-from symdecide.formula.tree import INFINITY, ONE, ZERO, Formula, Symbol, call, ln
+from symdecide.formula.tree import INFINITY, ONE, ZERO, Formula, Symbol, X, call, ln
 from symdecide.reading import read_expression
 
 HIGHEST_POWER = 200
@@ -33,6 +33,9 @@ class ScalarLaw(Law):
         parameters = tuple(getattr(self, field.name) for field in fields(self))  # type: ignore[arg-type]
         return Applied(Symbol(self.title), parameters)
 
+    def pieces(self) -> list[Piece]:
+        return [(tidy(self.height(X)), *self.support)]
+
     def density(self, x: Formula) -> Formula:
         return bounded(x, *self.support, ZERO, tidy(self.height(x)), ZERO)
 
@@ -50,6 +53,22 @@ class ScalarLaw(Law):
 
     def undercut_with(self, probability: Formula) -> Formula:
         return self.exceeded_with(tidy(1 - probability))
+
+
+@dataclass(frozen=True)
+class CentredLaw(ScalarLaw):
+    """A law on the whole line that is shifted and stretched, and has no other parameter."""
+
+    centre: Formula
+    width: Formula
+
+    @property
+    def location(self) -> Formula:
+        return self.centre
+
+    @property
+    def scale(self) -> Formula:
+        return self.width
 
 
 class Count(ScalarLaw):

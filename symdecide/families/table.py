@@ -3,29 +3,30 @@
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from itertools import accumulate, pairwise, product
 from typing import Any
 
 import sympy as sp
 
-from symdecide.errors import InputError, quoted
-from symdecide.families.base import Family, Law, Requirement
+from symdecide.errors import InputError
+from symdecide.families.base import Family, Law
+from symdecide.families.lists import (
+    MOST_VALUES,
+    MOST_WRITTEN_TERMS,
+    as_text,
+    read_formulas,
+    shares,
+    summed,
+)
 from symdecide.families.scalar import ScalarLaw
 from symdecide.formula.branches import by_pieces, if_less
-from symdecide.formula.conditions import compare
 from symdecide.formula.displays import Applied
-from symdecide.formula.tidy import tidy
-from symdecide.formula.tree import ONE, ZERO, Formula, Symbol, X, total
+from symdecide.formula.tree import ONE, ZERO, Formula, Symbol, X
 from symdecide.notation import as_plain
-from symdecide.reading import read_expression
 from symdecide.reading.objects import from_object
-from symdecide.reasoning.facts import Facts
 
-MOST_VALUES = 500
 MOST_SUMMED = 50  # samples
-MOST_WRITTEN_TERMS = 12
 
 
 @dataclass(frozen=True)
@@ -43,12 +44,8 @@ class TableLaw(ScalarLaw):
         return self.values[0], self.values[-1]
 
     @property
-    def location(self) -> Formula:
-        return self.values[0]
-
-    @property
     def scale(self) -> Formula:
-        return tidy(self.values[-1] - self.values[0]) if self.values[1:] else ONE
+        return super().scale if self.values[1:] else ONE
 
     def written(self) -> Formula:
         if len(self.values) > MOST_WRITTEN_TERMS:
@@ -100,48 +97,6 @@ class TableLaw(ScalarLaw):
 def row(entries: Sequence[Formula]) -> Formula:
     """(a, b, c)"""
     return Applied(Symbol(""), tuple(entries))
-
-
-def summed(masses: Sequence[Formula]) -> Formula:
-    """Their sum, with like terms gathered if they are many."""
-    whole = total(masses)
-    if len(masses) > MOST_WRITTEN_TERMS:
-        with suppress(InputError):  # a fraction may be too long to write
-            return total(map(from_object, sp.Add.make_args(whole.value)))
-    return tidy(whole)
-
-
-def read_list(items: Any, what: str) -> list[Any]:
-    items = items.tolist() if hasattr(items, "tolist") else items
-    if not isinstance(items, list | tuple | range) or not 0 < len(items) <= MOST_VALUES:
-        raise InputError(
-            f"{what} must be a list of 1 to {MOST_VALUES} entries, such as [a, b], not "
-            f"{quoted(items)}"
-        )
-    return list(items)
-
-
-def read_formulas(items: Any, what: str) -> tuple[Formula, ...]:
-    return tuple(tidy(read_expression(item)) for item in read_list(items, what))
-
-
-def as_text(entries: Sequence[Any]) -> str:
-    return f"[{', '.join(as_plain(e) if isinstance(e, Formula) else str(e) for e in entries)}]"
-
-
-def shares(masses: Sequence[Formula], what: str) -> tuple[Requirement, ...]:
-    """Refuse probabilities that do not sum to 1. One that holds symbols is taken to be positive."""
-    if not Facts().is_zero(total(masses).value - 1):
-        raise InputError(
-            f"the {what} sum to {as_plain(summed(masses))}, not to 1. Correct one, or write the "
-            "last as 1 minus the others."
-        )
-    return tuple(
-        Requirement(compare(mass, ">", ZERO), f"the {what} are positive")
-        if mass.value.free_symbols
-        else Requirement(compare(mass, ">=", ZERO), f"the {what} are not negative")
-        for mass in dict.fromkeys(masses)
-    )
 
 
 class Table(Family):

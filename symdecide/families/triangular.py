@@ -1,14 +1,15 @@
 """The triangular distribution: it rises straight from low to the mode, and falls to high."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
-from symdecide.families.base import Requirement
+from symdecide.families.base import Piece, Requirement
 from symdecide.families.scalar import ScalarFamily, ScalarLaw
 from symdecide.formula.branches import if_less
 from symdecide.formula.conditions import compare
 from symdecide.formula.tidy import tidy
-from symdecide.formula.tree import Formula
+from symdecide.formula.tree import Formula, X
 
 
 @dataclass(frozen=True)
@@ -22,14 +23,6 @@ class TriangularLaw(ScalarLaw):
     def support(self) -> tuple[Formula, Formula]:
         return self.low, self.high
 
-    @property
-    def location(self) -> Formula:
-        return self.low
-
-    @property
-    def scale(self) -> Formula:
-        return tidy(self.high - self.low)
-
     def _sides(self, x: Formula, rising: Formula, falling: Formula) -> Formula:
         if self.mode.value in (self.low.value, self.high.value):
             return falling if self.mode.value == self.low.value else rising
@@ -40,9 +33,16 @@ class TriangularLaw(ScalarLaw):
         left = (t - self.low) ** 2 / (self.scale * (self.mode - self.low))
         return left, (self.high - t) ** 2 / (self.scale * (self.high - self.mode))
 
-    def height(self, x: Formula) -> Formula:
+    def _slopes(self, x: Formula) -> tuple[Formula, Formula]:
         rising = 2 * (x - self.low) / (self.scale * (self.mode - self.low))
-        return self._sides(x, rising, 2 * (self.high - x) / (self.scale * (self.high - self.mode)))
+        return rising, 2 * (self.high - x) / (self.scale * (self.high - self.mode))
+
+    def pieces(self) -> list[Piece]:
+        sides = zip(self._slopes(X), pairwise((self.low, self.mode, self.high)), strict=True)
+        return [(tidy(height), a, b) for height, (a, b) in sides if a.value != b.value]
+
+    def height(self, x: Formula) -> Formula:
+        return self._sides(x, *self._slopes(x))
 
     def upper_tail(self, t: Formula) -> Formula:
         left, right = self._corners(t)

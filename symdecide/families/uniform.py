@@ -20,14 +20,6 @@ class UniformLaw(ScalarLaw):
     def support(self) -> tuple[Formula, Formula]:
         return self.low, self.high
 
-    @property
-    def location(self) -> Formula:
-        return self.low
-
-    @property
-    def scale(self) -> Formula:
-        return tidy(self.high - self.low)
-
     def height(self, x: Formula) -> Formula:
         return 1 / self.scale
 

@@ -1,16 +1,17 @@
 """The normal distribution of a vector: exact where it is small, and in floats otherwise."""
 
 import re
+from abc import abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import product
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import TYPE_CHECKING, Any
 
 import sympy as sp
 
 from symdecide.errors import InputError, UnsupportedError
-from symdecide.families.base import Law, Requirement
+from symdecide.families.base import Requirement, VectorLaw
 from symdecide.formula.conditions import compare
 from symdecide.formula.displays import Applied, Array
 from symdecide.formula.intervals import precise
@@ -19,7 +20,7 @@ from symdecide.formula.tree import ZERO, Formula, Number, Power, Symbol
 from symdecide.notation import as_plain
 from symdecide.reading import read_expression, split_list
 from symdecide.reading.objects import from_object
-from symdecide.vectors import not_definite, not_symmetric
+from symdecide.vectors.faults import not_definite, not_symmetric
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -35,22 +36,10 @@ _VECTOR_NORMAL = re.compile(
 _SPREAD_KEY = re.compile(r"(?:var|variance|cov|covariance)\s*=\s*", re.IGNORECASE)
 
 
-class VectorGaussian(Law):
-    """It has no thresholds or tails of its own, so the scalar methods refuse."""
-
-    @property
-    def dimension(self) -> int:
-        raise NotImplementedError
-
+class VectorGaussian(VectorLaw):
+    @abstractmethod
     def floats(self) -> "tuple[NDArray[Any], NDArray[Any]]":
         """The mean and the covariance."""
-        raise NotImplementedError
-
-    def _scalar_only(self, *_: Any, **__: Any) -> NoReturn:
-        raise UnsupportedError("this works for scalar observations only, and x is a vector")
-
-    density = above = below = exceeded_with = undercut_with = _scalar_only
-    location = scale = property(_scalar_only)
 
 
 @dataclass(frozen=True)
@@ -162,8 +151,7 @@ def vector_law(mean: Any, spread: Any) -> VectorGaussian:
     ):
         raise InputError(
             f"the covariance has the wrong size: for a mean of {size} components it must have "
-            f"{size} "
-            f"rows of {size} entries"
+            f"{size} rows of {size} entries"
         )
     if size > LARGEST_EXACT and not _is_white_and_symbolic(mean, spread):
         return FloatVector(_floats(mean), _floats(spread))
@@ -225,8 +213,7 @@ def _floats(items: Any) -> "NDArray[Any]":
     if any(value.free_symbols for value in values.values()):
         raise UnsupportedError(
             f"a vector may hold symbols with up to {LARGEST_EXACT} components, or "
-            f"{LARGEST_DIAGONAL} "
-            "if its covariance is diagonal. Write the numbers in their place."
+            f"{LARGEST_DIAGONAL} if its covariance is diagonal. Write the numbers in their place."
         )
     numbers = {entry: float(precise(value)) for entry, value in values.items()}
     return np.array([numbers[entry] for entry in entries.flat]).reshape(entries.shape)

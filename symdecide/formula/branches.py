@@ -34,6 +34,10 @@ def bounded(
     return if_less(x, low, before, if_less(high, x, after, inside))
 
 
+def has_pieces(formula: Formula) -> bool:
+    return any(isinstance(node, Call) and node.name == "ifless" for node in formula.walk())
+
+
 def _break_of(node: Formula, x: Formula) -> Formula | None:
     match node:
         case Call("ifless", (a, b, _, _)) if x in (a, b):

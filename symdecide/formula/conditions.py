@@ -54,6 +54,11 @@ def compare(*chain: Formula | str) -> Comparison:
     return Comparison(operands, tuple(item for item in chain if isinstance(item, str)))
 
 
+def turned(relation: str, direction: int) -> str:
+    """The relation after both sides are multiplied by a number of this sign."""
+    return relation if direction > 0 else MIRRORED[relation]
+
+
 def is_condition(formula: Formula) -> bool:
     return isinstance(formula, Comparison | AllOf | AnyOf)
 

@@ -26,10 +26,6 @@ def _function(body: sp.Expr, variable: sp.Expr) -> sp.Lambda:
     return sp.Lambda(variable, body)
 
 
-def _root(equation: sp.Expr, unknown: sp.Expr, low: sp.Expr, high: sp.Expr) -> sp.Expr:
-    return Root(sp.Lambda(unknown, equation), low, high)
-
-
 # Every normal tail is held as Q, so that none of them loses a small probability.
 FUNCTIONS: dict[str, Function] = {
     "ln": Function(sp.log, aliases=("log",)),
@@ -53,7 +49,7 @@ FUNCTIONS: dict[str, Function] = {
     "Fchi2inv": Function(Fchi2inv, 3),
     "chi2pdf": Function(Chi2Density, 3),
     "QF": Function(QF, 4),
-    "root": Function(_root, 4),
+    "root": Function(lambda f, u, low, high: Root(_function(f, u), low, high), 4),
     "sin": Function(sp.sin),
     "cos": Function(sp.cos),
     "tan": Function(sp.tan),

@@ -141,10 +141,8 @@ def sign_changes(
     with mpmath.workprec(BITS):
         size = precise(unit, 16)
         reach = mpmath.ldexp(size, REACH)
-        a, b = (
-            (-reach if low == -sp.oo else _number(low)),
-            (reach if high == sp.oo else _number(high)),
-        )
+        a = -reach if low == -sp.oo else precise(low, BITS)
+        b = reach if high == sp.oo else precise(high, BITS)
         margin = mpmath.ldexp(min(size, b - a), -REACH)
         places = list(_places(function, a + margin, b - margin, min(size, b - a)))
         signs = [(place, sign) for place in places if (sign := function.sign(place))]
@@ -170,10 +168,6 @@ def rescaled(expression: sp.Expr, x: sp.Symbol, bracket: Bracket) -> sp.Expr:
         scaled = function.near(middle)[0]
         size = max(abs(precise(scaled, 8, {x: end})) for end in bracket)
         return scaled * sp.exp(-int(mpmath.log(size)))
-
-
-def _number(value: sp.Expr) -> mpmath.mpf:
-    return precise(value, BITS)
 
 
 def _places(

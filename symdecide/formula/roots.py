@@ -17,6 +17,7 @@ from symdecide.formula.intervals import (
     precise,
 )
 
+ROOT_DIGITS = 40  # of a root, as a caller gets it
 MOST_WIDENINGS = 13  # the search for a bracket reaches 2 ** (2 ** 13)
 
 
@@ -113,19 +114,11 @@ class _Search:
             if not value:
                 return self._around(trial, tolerance, working)
             if (value > 0) == (at_low > 0):
-                low, at_low, at_high = (
-                    trial,
-                    value,
-                    at_high * (_damping(value, at_low) if side < 0 else 1),
-                )
-                side = -1
+                at_high *= _damping(value, at_low) if side < 0 else 1
+                low, at_low, side = trial, value, -1
             else:
-                high, at_high, at_low = (
-                    trial,
-                    value,
-                    at_low * (_damping(value, at_high) if side > 0 else 1),
-                )
-                side = 1
+                at_low *= _damping(value, at_high) if side > 0 else 1
+                high, at_high, side = trial, value, 1
         return low, high
 
     def _around(

@@ -16,6 +16,7 @@ from symdecide.formula.tree import (
     ONE,
     ZERO,
     Call,
+    Constant,
     Formula,
     Power,
     Symbol,
@@ -82,7 +83,11 @@ def _has_symbols(comparison: Formula, facts: Facts) -> bool:
 
 def _require(comparison: Formula, facts: Facts, reason: str, where: str = "") -> None:
     if facts.refutes(comparison):
-        raise InputError(f"{where}{as_plain(comparison)} does not hold, but it must: {reason}")
+        hint = ". Here e is 2.718; for a symbol, choose another name, such as epsilon."
+        raise InputError(
+            f"{where}{as_plain(comparison)} does not hold, but it must: {reason}"
+            + hint * (Constant("e") in comparison.walk())
+        )
 
 
 def _symbols(model: Model, parameters: list[Formula]) -> list[Symbol]:
@@ -212,9 +217,7 @@ def _require_consistent(
         raise InputError(f"the assumptions are contradictory: {shown}. Remove or correct one.")
     raise InputError(
         "the assumptions seem contradictory, for no values were found that meet them all: "
-        ""
-        f"{shown}. "
-        "Remove or correct one."
+        f"{shown}. Remove or correct one."
     )
 
 

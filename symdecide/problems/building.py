@@ -5,17 +5,17 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from symdecide.errors import InputError, UnsupportedError, quoted, suggestion
-from symdecide.families import read_family
 from symdecide.families.base import Family, Law
-from symdecide.families.independent import IndependentLaw, as_gaussian_vector
+from symdecide.families.independent import as_gaussian_vector
 from symdecide.families.mixture import MixtureLaw
-from symdecide.families.normal import Gaussian, Normal
+from symdecide.families.normal import Normal
+from symdecide.families.parsing import read_family
 from symdecide.families.vector import VectorGaussian
 from symdecide.formula.tree import ONE, Formula, Symbol, whole
 from symdecide.problems import entries
 from symdecide.problems.assumptions import with_facts
-from symdecide.problems.dimensions import check_dimensions
 from symdecide.problems.model import Model
+from symdecide.problems.observations import check_observation
 from symdecide.reading import read_condition, reading
 
 KEYS = (
@@ -82,8 +82,7 @@ def build_model(table: Mapping[str, Any]) -> tuple[tuple[Family, ...], Model]:
     )
     _check_keys(model)
     _check_rule(model)
-    if _check_families(model):
-        check_dimensions(model)
+    check_observation(model)
     parameters = [parameter for family in families for parameter in family._parameters()]
     requirements = [requirement for family in families for requirement in family._requirements]
     model = with_facts(replace(model, warnings=tuple(warnings)), parameters, requirements)
@@ -132,42 +131,6 @@ def _laws(families: tuple[Family, ...]) -> tuple[Law, ...]:
     return tuple(
         MixtureLaw((ONE,), (law,)) if isinstance(law, VectorGaussian) else law for law in laws
     )
-
-
-def _check_families(model: Model) -> bool:
-    """Refuse what other families than the Gaussian cannot do. Returns whether there are none."""
-    if all(isinstance(law, Gaussian | VectorGaussian) for law in model.laws):
-        return True
-    sizes = [law.dimension for law in model.laws]
-    if other := next((j for j, size in enumerate(sizes) if size != sizes[0]), None):
-        raise InputError(
-            f"x has {sizes[0]} component(s) under H0, but {sizes[other]} under H{other}; "
-            "make them agree"
-        )
-    if len(set(map(_kinds, model.laws))) > 1:
-        raise UnsupportedError(
-            "x is discrete under one hypothesis and continuous under another, so a probability "
-            "would be compared with a density. Make all of them discrete, or all continuous."
-        )
-    if model.find:
-        raise UnsupportedError(
-            "`find` works for Gaussians only. Solve with a symbol in its place, and use "
-            "sd.lambdify."
-        )
-    for key in ("region", "samples", "observed") if sizes[0] > 1 else ():
-        if key in model.stated:
-            raise UnsupportedError(f"`{key}` works for scalar observations only; remove it")
-    if model.features and len(model.features) != sizes[0]:
-        raise InputError(f"features: give {sizes[0]}, one for each component of x")
-    return False
-
-
-def _kinds(law: Law) -> tuple[bool, ...]:
-    """Whether each component is discrete."""
-    if isinstance(law, MixtureLaw):
-        return _kinds(law.components[0])
-    parts = law.components if isinstance(law, IndependentLaw) else [law] * law.dimension
-    return tuple(part.is_discrete for part in parts)
 
 
 def _default_rule(table: Mapping[str, Any], families: tuple[Family, ...]) -> str:

@@ -129,10 +129,8 @@ def read_costs(item: Any, count: int | None) -> Matrix:
         shape = ", ".join(str(len(row)) for row in costs[:8]) or "no"
         raise InputError(
             f"the table needs {count or 2} or more rows (one for each decision) of {columns} "
-            ""
-            "entries "
-            f"(one for each truth), but its rows have {shape} entries. "
-            "For two hypotheses: [[0, miss], [false_alarm, 0]]."
+            f"entries (one for each truth), but its rows have {shape} entries. For two "
+            "hypotheses: [[0, miss], [false_alarm, 0]]."
         )
     return costs
 

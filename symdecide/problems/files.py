@@ -81,9 +81,8 @@ def _refuse_latex_escapes(text: str) -> None:
             if escape[1]:
                 line = text.count("\n", 0, string.start()) + 1
                 raise InputError(
-                    f"line {line}: in double quotes, TOML takes the backslash of "
-                    f"{escape[1][:20]} as "
-                    f"an escape. Put the text in single quotes: '{escape[1][:20]}...'."
+                    f"line {line}: in double quotes, TOML takes the backslash of {escape[1][:20]} "
+                    f"as an escape. Put the text in single quotes: '{escape[1][:20]}...'."
                 )
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 import sympy as sp
 
 from symdecide.families.base import Law, Requirement
+from symdecide.families.normal import Gaussian
 from symdecide.families.vector import VectorGaussian
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import Formula, Symbol, mapped
@@ -48,6 +49,25 @@ class Model:
     @property
     def is_vector(self) -> bool:
         return any(isinstance(law, VectorGaussian) for law in self.laws)
+
+    @property
+    def is_gaussian(self) -> bool:
+        return all(isinstance(law, Gaussian | VectorGaussian) for law in self.laws)
+
+    @property
+    def has_costs(self) -> bool:
+        return bool(self.stated & {"costs", "utilities"})
+
+    @property
+    def has_symbols(self) -> bool:
+        """Whether any symbol is left without a number."""
+        return bool(set(self.symbol_names) - {symbol.name for symbol in self.facts.definitions})
+
+    @property
+    def stakes(self) -> tuple[Formula, Formula]:
+        """What a false alarm and a miss cost beyond the right decision."""
+        (c00, c01), (c10, c11) = self.costs[:2]
+        return tidy(c10 - c00), tidy(c01 - c11)
 
     def with_values(self) -> "Model":
         """The same problem with its `values` written in."""

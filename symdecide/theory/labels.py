@@ -8,6 +8,7 @@ from symdecide.formula.tree import ONE, Formula, Named, Positive, Symbol, X
 from symdecide.problems.model import Model
 
 P, DENSITY = Symbol("P"), Symbol("p")
+RATE_NAMES = {"p_fa": "P_FA", "p_md": "P_MD", "p_d": "P_D"}
 
 
 def start_notes(model: Model) -> Notes:
@@ -54,3 +55,8 @@ def posterior_label(at: Formula, truth: int) -> Formula:
 
 def prior_label(truth: int) -> Formula:
     return Applied(P, (Hypothesis(truth),))
+
+
+def cell_label(model: Model, action: int, truth: int) -> Formula:
+    """Of an entry of the confusion table."""
+    return Applied(P, (action_symbol(model, action),), (Hypothesis(truth),))

@@ -12,10 +12,10 @@ from symdecide.formula.conditions import compare
 from symdecide.formula.displays import Hypothesis
 from symdecide.formula.tree import INFINITY, ONE, ZERO, Formula, Named, total
 from symdecide.problems.model import Model
-from symdecide.theory.beliefs import belief_regions, loss_label
+from symdecide.theory.boxes import box_rule
 from symdecide.theory.labels import action_label, prior_label
 from symdecide.theory.outcome import Observation, Outcome, Regions, Statistic, always
-from symdecide.theory.summary import box_rule
+from symdecide.theory.rules.beliefs import belief_regions, loss_label
 
 
 def solve_table(notes: Notes, model: Model) -> Iterator[Outcome]:

@@ -7,7 +7,7 @@ from itertools import pairwise
 from symdecide.derivation.blocks import Text
 from symdecide.families.base import Law
 from symdecide.formula.conditions import AnyOf, compare
-from symdecide.formula.tree import INFINITY, Formula, Named, Symbol
+from symdecide.formula.tree import INFINITY, ONE, Formula, Named, Symbol
 from symdecide.reasoning.facts import Facts
 
 INDEX = Symbol("entry")  # the statistic that numbers the entries of a table
@@ -43,6 +43,11 @@ class Statistic:
     def is_discrete(self) -> bool:
         """If so, each threshold is one of its values, and belongs to the interval on its left."""
         return bool(self.laws) and self.laws[0].is_discrete
+
+    @property
+    def unit(self) -> Formula:
+        """The length that the decimal of a threshold must resolve."""
+        return self.laws[0].scale if self.laws else ONE
 
 
 @dataclass(frozen=True)
@@ -94,6 +99,11 @@ class Regions:
 
 def always(action: int) -> Regions:
     return Regions((), (action,))
+
+
+def tied_to_first(thresholds: tuple[Formula, ...], decisions: tuple[int, ...]) -> Regions:
+    """Each threshold itself goes to the earlier of its two actions."""
+    return Regions(thresholds, decisions, tuple(map(min, pairwise(decisions))))
 
 
 def alternating(thresholds: tuple[Formula, ...], first: int, ties: int) -> Regions:

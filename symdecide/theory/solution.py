@@ -10,13 +10,13 @@ from symdecide.derivation.blocks import Step
 from symdecide.derivation.notes import Notes
 from symdecide.errors import InputError, UnsupportedError
 from symdecide.formula.quadrature import Approx
+from symdecide.formula.roots import ROOT_DIGITS
 from symdecide.formula.tree import Formula, has_root, spelled_out
 from symdecide.notation import as_plain
 from symdecide.problems.model import Model
 from symdecide.problems.problem import Problem
-from symdecide.theory.characteristic import Characteristic
 from symdecide.theory.outcome import Outcome, Regions
-from symdecide.theory.rules.sweeping import ROOT_DIGITS
+from symdecide.theory.sweeps import Characteristic
 from symdecide.theory.values import by_cases, public_condition, public_value
 
 
@@ -215,8 +215,7 @@ def open_cases_error(what: str, cases: Sequence[Sequence[Formula]]) -> InputErro
     ]
     return InputError(
         f"the assumptions leave {len(cases)} cases open, which differ in their {what}. Look at "
-        "each "
-        f"of `cases`, give `values`, or add to `assume`: {' or '.join(choices)}."
+        f"each of `cases`, give `values`, or add to `assume`: {' or '.join(choices)}."
     )
 
 

@@ -1,25 +1,19 @@
 """The opening of a derivation: the model, and all that is assumed."""
 
-from collections.abc import Iterator
-from itertools import groupby, pairwise
+from itertools import groupby
 
-from symdecide.derivation.blocks import Table, listed, text
+from symdecide.derivation.blocks import Table, Text, listed, text
 from symdecide.derivation.notes import Notes
 from symdecide.families.base import Law
-from symdecide.families.density import DensityLaw
-from symdecide.families.normal import Gaussian
-from symdecide.families.scalar import ScalarLaw
 from symdecide.families.table import TableLaw
-from symdecide.families.triangular import TriangularLaw
-from symdecide.families.vector import VectorGaussian
-from symdecide.formula.branches import on_side
+from symdecide.formula.branches import has_pieces
 from symdecide.formula.conditions import between, compare
-from symdecide.formula.displays import SAMPLE, Applied
-from symdecide.formula.tidy import tidy
-from symdecide.formula.tree import INFINITY, ONE, Call, Formula, Named, Symbol, X, total
+from symdecide.formula.displays import SAMPLE, Applied, Hypothesis
+from symdecide.formula.tree import INFINITY, ONE, Formula, Named, Symbol, X, total
 from symdecide.problems.entries import negated
 from symdecide.problems.model import Model
 from symdecide.theory.labels import action_label, likelihood_label, prior_label, truth_label
+from symdecide.theory.outcome import Statistic
 
 _RULES = {
     "ml": "Maximum-likelihood decision",
@@ -37,12 +31,8 @@ def count_word(count: int) -> str:
     return _COUNTS.get(count, str(count))
 
 
-def is_gaussian(model: Model) -> bool:
-    return all(isinstance(law, Gaussian | VectorGaussian) for law in model.laws)
-
-
 def title_of(model: Model) -> str:
-    kind = "Gaussians" if is_gaussian(model) else "distributions"
+    kind = "Gaussians" if model.is_gaussian else "distributions"
     classes = f": {count_word(len(model.laws))} {kind}" if model.laws else ""
     return model.title or _RULES[model.rule] + classes
 
@@ -58,7 +48,7 @@ def state_stakes(notes: Notes, model: Model) -> None:
     """The priors, the costs and the assumptions."""
     if model.laws and model.find != "prior":
         _state_priors(notes, model)
-    if model.stated & {"costs", "utilities"}:
+    if model.has_costs:
         _state_costs(notes, model)
     if model.assumed:
         notes.say("We assume {}.", listed(list(model.assumed)))
@@ -90,7 +80,7 @@ def _state_hypotheses(notes: Notes, model: Model) -> None:
     notes.show(
         *(text("{}: {}", truth_label(model, j), compare(x, "~", _written(law))) for j, law in laws)
     )
-    if not is_gaussian(model):
+    if not model.is_gaussian:
         _state_densities(notes, model)
     elif len(laws) == 2:
         notes.say("Their densities are")
@@ -116,14 +106,11 @@ def _state_densities(notes: Notes, model: Model) -> None:
     if any(isinstance(law, TableLaw) for law in model.laws):
         _state_tables(notes, model)
     lines = [
-        text(
-            "{}{}",
-            compare(likelihood_label(X, j), "=", height),
-            text(" for {}", span) if span else (),
-        )
+        _density_line(j, height, between(low, X, high, "<="))
         for j, law in enumerate(model.laws)
         if law.dimension == 1 and not isinstance(law, TableLaw)
-        for height, span in _stated_pieces(law)
+        for height, low, high in law.pieces()
+        if not has_pieces(height)
     ]
     if lines:
         kind = "probabilities, at whole numbers," if model.laws[0].is_discrete else "densities"
@@ -132,19 +119,9 @@ def _state_densities(notes: Notes, model: Model) -> None:
         notes.show(*lines)
 
 
-def _stated_pieces(law: Law) -> Iterator[tuple[Formula, Formula | None]]:
-    if isinstance(law, DensityLaw):
-        for height, (low, high) in zip(law.heights, pairwise(law.edges), strict=True):
-            yield height, between(low, X, high, "<=")
-    elif isinstance(law, TriangularLaw):
-        for low, high in ((law.low, law.mode), (law.mode, law.high)):
-            if low.value != high.value:
-                side = -1 if low == law.low else 1
-                yield on_side(law.height(X), X, lambda _: side), between(low, X, high, "<=")  # noqa: B023
-    else:
-        height = tidy(law.height(X)) if isinstance(law, ScalarLaw) else law.density(X)
-        if not any(isinstance(node, Call) and node.name == "ifless" for node in height.walk()):
-            yield height, between(law.support[0], X, law.support[1], "<=")
+def _density_line(truth: int, height: Formula, span: Formula | None) -> Text:
+    density = compare(likelihood_label(X, truth), "=", height)
+    return text("{} for {}", density, span) if span else (density,)
 
 
 def _state_priors(notes: Notes, model: Model) -> None:
@@ -172,3 +149,13 @@ def _state_costs(notes: Notes, model: Model) -> None:
         notes.say(
             "We take minus the utility as the cost, so that the least cost is the most utility."
         )
+
+
+def state_laws(notes: Notes, statistic: Statistic) -> Statistic:
+    laws = [compare(statistic.symbol, "~", law.written()) for law in statistic.laws]
+    notes.show(*(text("{}: {}", Hypothesis(j), law) for j, law in enumerate(laws)))
+    return statistic
+
+
+def is_gaussian(model: Model) -> bool:
+    return model.is_gaussian

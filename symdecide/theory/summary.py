@@ -1,21 +1,17 @@
-"""The fixed parts of each case: the boxed rule, the numbers put in, and the table of results."""
+"""The close of a derivation: the table of results, and how the steps were checked."""
 
-from dataclasses import replace
-
-from symdecide.derivation.blocks import Box, Table, Text, listed, text
-from symdecide.derivation.notes import Notes, inline
-from symdecide.derivation.working import is_decimal
-from symdecide.formula.conditions import between, compare
+from symdecide.derivation.blocks import Table, Text, listed, text
+from symdecide.derivation.notes import Notes
+from symdecide.formula.conditions import compare
 from symdecide.formula.displays import Hypothesis, Rounded
-from symdecide.formula.tidy import amount_of, number, terminating, tidy
-from symdecide.formula.tree import Formula, Named, Symbol, X, has_root, mapped
+from symdecide.formula.tree import Formula, Named, has_root
 from symdecide.problems.entries import zero_one
 from symdecide.problems.model import Model
-from symdecide.theory.labels import action_label, action_symbol
-from symdecide.theory.outcome import INDEX, Outcome, Regions, Statistic
+from symdecide.theory.boxes import box_rule
+from symdecide.theory.labels import action_symbol
+from symdecide.theory.outcome import Outcome
 
 LONGEST_CELL = 32  # nodes; a longer formula stands in the derivation only
-MOST_LISTED = 24
 ROW_NAMES = {
     "found": "Answer",
     "gamma": "Level on the ratio",
@@ -33,115 +29,6 @@ ROW_NAMES = {
     "auc": "Area under the ROC",
     "eer": "Equal error rate",
 }
-
-
-def box_rule(notes: Notes, model: Model, regions: Regions, about: Symbol | Statistic) -> None:
-    statistic = about if isinstance(about, Statistic) else Statistic(about, ())
-    chosen = list(dict.fromkeys(regions.decisions))
-    lines: list[Text] = []
-    if regions.coins:
-        if 1 in chosen:
-            lines.append(
-                text("Decide {} if {},", action_label(model, 1), _where(regions, statistic, 1))
-            )
-        lines.append(_toss(model, regions, statistic))
-        lines.append(text("and decide {} otherwise.", action_label(model, 0)))
-    elif len(chosen) == 1:
-        lines.append(text("Always decide {}.", action_label(model, chosen[0])))
-    elif model.is_binary:
-        lines.append(
-            text("Decide {} if {},", action_label(model, 1), _where(regions, statistic, 1))
-        )
-        lines.append(text("and {} otherwise.", action_label(model, 0)))
-    else:
-        for action in chosen:
-            lines.append(
-                text(
-                    "Decide {} if {}.",
-                    action_label(model, action),
-                    _where(regions, statistic, action),
-                )
-            )
-    notes.add(Box(tuple(lines)))
-    unused = [action_label(model, a) for a in range(len(model.costs)) if a not in chosen]
-    if unused and len(chosen) > 1:
-        notes.say("{} {} never chosen.", listed(unused), "are" if unused[1:] else "is")
-
-
-def _one_of(labels: list[Formula], statistic: Statistic) -> Text:
-    subject = text("{} is", statistic.symbol)
-    if statistic.symbol == INDEX:
-        subject = text("{} is", X) if statistic.components > 1 else text("the counts are")
-    if len(labels) > MOST_LISTED:
-        return text("{} among the {} entries that go to it above", subject, f"{len(labels):,}")
-    return text("{} {}", subject, listed(labels, "or"))
-
-
-def _where(regions: Regions, statistic: Statistic, action: int) -> Text:
-    pairs = zip(statistic.entries, regions.at_entries(statistic.entries), strict=True)
-    labels = [entry.label for entry, decision in pairs if decision == action]
-    is_run = statistic.symbol != INDEX and len(regions.spans(action)) <= 2
-    if labels and not (is_run and len(labels) > 4):
-        return _one_of(labels, statistic)
-    return (regions.condition(action, statistic.symbol),)
-
-
-def _toss(model: Model, regions: Regions, statistic: Statistic) -> Text:
-    x, places = statistic.symbol, list[Text | Formula]()
-    for coin in regions.coins:
-        span = between(coin.low, x, coin.high, "<=") or text("anything is seen")
-        places.append(compare(x, "=", coin.low) if coin.low == coin.high else span)
-    lows = [coin.low for coin in regions.coins]
-    labels = [entry.label for entry in statistic.entries if entry.value in lows]
-    chance = regions.coins[0].chance
-    return text(
-        "{} {} with probability {} if {},",
-        *("decide" if 1 in regions.decisions else "Decide", action_label(model, 1)),
-        inline(chance) if isinstance(chance, Named) else chance,
-        _one_of(labels, statistic) if labels else listed(places, "or"),
-    )
-
-
-def put_in_numbers(notes: Notes, model: Model, outcome: Outcome) -> Outcome:
-    """Go through the named quantities again with the problem's values. `notes` must assume them."""
-    notes.section("With the numbers")
-    notes.say("We put in {}:", listed([compare(s, "=", v) for s, v in model.values.items()]))
-    changes: dict[Formula, Formula] = dict(model.values.items())
-    renamed: dict[Formula, Named] = {}
-    definitions, notes.definitions = notes.definitions, ()
-    for quantity, unit in definitions:
-        written = quantity.definition.substitute(changes)
-        length = unit and unit.substitute(changes)
-        if written == quantity.definition:
-            renamed[quantity] = notes.keep(quantity, unit)
-        elif has_root(written, into_names=False):
-            renamed[quantity] = notes.found(Named(quantity.label, written), length)
-        else:
-            working = notes.chain(quantity).equals(written).simplifies().evaluates(length)
-            renamed[quantity] = notes.keep(Named(quantity.label, working.exact), length)
-        changes[quantity] = _as_decimal(inline(renamed[quantity]))
-
-    def numeric(formula: Formula) -> Formula:
-        if isinstance(formula, Named):
-            return renamed.get(formula) or Named(formula.label, numeric(formula.definition))
-        return tidy(formula.substitute(changes))
-
-    outcome = mapped(outcome, numeric)
-    cuts = tuple(inline(t) if isinstance(t, Named) else t for t in outcome.regions.thresholds)
-    shown = tuple(t if is_decimal(t) else notes.decimal(t, _unit(outcome)) or t for t in cuts)
-    if cuts and len(set(shown)) == len(shown):
-        box_rule(notes, model, replace(outcome.regions, thresholds=shown), outcome.statistic)
-    return replace(outcome, regions=replace(outcome.regions, thresholds=cuts))
-
-
-def _as_decimal(formula: Formula) -> Formula:
-    """1.875 for 15/8, which reads better inside another fraction."""
-    amount = amount_of(formula)
-    return number(amount, decimal=True) if amount and terminating(amount, 5) else formula
-
-
-def _unit(outcome: Outcome) -> Formula | None:
-    return outcome.statistic.laws[0].scale if outcome.statistic.laws else None
 
 
 def result_row(
@@ -170,8 +57,10 @@ def tabulate(notes: Notes, model: Model, outcome: Outcome) -> None:
     notes.section("Results")
     names = {d.quantity.definition: d.quantity for d in notes.definitions if d.unit is not None}
     cuts = (names.get(threshold, threshold) for threshold in outcome.regions.thresholds)
-    is_listed = bool(outcome.statistic.entries)
-    rows = [result_row(notes, "Threshold", cut, _unit(outcome)) for cut in cuts if not is_listed]
+    statistic = outcome.statistic
+    rows = [
+        result_row(notes, "Threshold", t, statistic.unit) for t in cuts if not statistic.entries
+    ]
     hidden = {"risk"} if model.costs == zero_one(len(model.laws)) else set()
     for key, words in ROW_NAMES.items():
         if key in outcome.results and key not in hidden:
@@ -217,3 +106,6 @@ def report_verification(notes: Notes) -> None:
         notes.say("There was no step to check.")
     if notes.quoted:
         notes.say("Quoted without proof: {}.", "; ".join(notes.quoted))
+
+
+__all__ = ["ROW_NAMES", "add_table", "box_rule", "report_verification", "result_row", "tabulate"]

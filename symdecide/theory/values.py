@@ -7,10 +7,10 @@ import sympy as sp
 
 from symdecide.formula.intervals import Enclosure, ImpreciseError, is_narrow, precise
 from symdecide.formula.quadrature import Approx, Area
+from symdecide.formula.roots import ROOT_DIGITS
 from symdecide.formula.special import Precise, Root
 from symdecide.formula.tree import Formula
 from symdecide.reasoning.facts import Facts
-from symdecide.theory.rules.sweeping import ROOT_DIGITS
 
 Origins = Mapping[sp.Symbol, sp.Symbol]
 

@@ -21,12 +21,8 @@ class Pair:
     """
 
     def __init__(self, variances: Any, excess: Any, shifts: Any, roughness: float) -> None:
-        self.variances, self.excess, self.shifts, self.roughness = (
-            variances,
-            excess,
-            shifts,
-            roughness,
-        )
+        self.variances, self.excess, self.shifts = variances, excess, shifts
+        self.roughness = roughness
         with mpmath.workprec(BITS):
             if roughness:
                 logs = np.where(

@@ -103,10 +103,8 @@ class QuadraticForm:
         for _ in range(400):
             if slope(high) >= 0:
                 return float(optimize.brentq(slope, low, high, xtol=1e-4 * min(low, limit - high)))
-            low, high = (
-                high,
-                min(8 * high, limit - (limit - high) / 8 if limit < np.inf else np.inf),
-            )
+            nearer = limit - (limit - high) / 8 if limit < np.inf else np.inf
+            low, high = high, min(8 * high, nearer)
             if not high < limit:
                 break
         raise _out_of_reach()
@@ -156,11 +154,8 @@ def _along_hyperbola(exponent: _Exponent, peak: float, saddle: float, width: flo
             step, total = COARSE_STEP, values[0].real / 2 + values[1:end].real.sum()
             for _ in range(9):
                 middles = np.arange(step / 2, end * COARSE_STEP, step)
-                coarse, total, step = (
-                    2 * total,
-                    total + integrand(middles, bend).real.sum(),
-                    step / 2,
-                )
+                coarse, step = 2 * total, step / 2
+                total += integrand(middles, bend).real.sum()
                 if abs(total - coarse) < (AGREEMENT + 1e-14 * abs(peak)) * total:
                     return float(total * step)
     raise _out_of_reach()

@@ -1,4 +1,4 @@
-"""The theory for any families. It picks the plainest description of the data that is exact.
+"""The engine for any families. It picks the plainest description of the data that is exact.
 
 A sufficient statistic is cut at thresholds, and values that can be listed are gone through one by
 one. Failing both, the densities are integrated numerically.
@@ -9,30 +9,27 @@ from dataclasses import replace
 
 from symdecide.derivation.blocks import Box, text
 from symdecide.derivation.notes import NeedsNumbersError, Notes
-from symdecide.families.scalar import Count
 from symdecide.formula.conditions import compare
 from symdecide.formula.displays import Hypothesis
-from symdecide.formula.tree import ONE, Formula, Named, Symbol, X
+from symdecide.formula.tree import Formula, Named, Symbol, X
 from symdecide.problems.model import Model
 from symdecide.problems.problem import Problem
-from symdecide.theory.criterion import beats, derive_gamma, ratio_label
-from symdecide.theory.general.deferred import deferred_cells
+from symdecide.theory.boxes import box_rule
 from symdecide.theory.general.given import given_designs
-from symdecide.theory.general.listing import TooManyError, listed
-from symdecide.theory.general.losses import plain_ratio
-from symdecide.theory.general.pooling import pooled, shared_terms, statistic_of
-from symdecide.theory.general.rates import AnyMeasure, KnownMeasure
+from symdecide.theory.general.line.designs import threshold_designs
+from symdecide.theory.general.numerical.deferred import deferred_cells
+from symdecide.theory.general.rates import AnyMeasure
+from symdecide.theory.general.ratio import plain_ratio
+from symdecide.theory.general.statistics import sufficient_statistic
 from symdecide.theory.general.tables import table_designs
-from symdecide.theory.general.thresholds import threshold_designs
 from symdecide.theory.outcome import Design, Outcome, Regions, Statistic
-from symdecide.theory.rates import score
-from symdecide.theory.rules.classes import class_weights, state_aim
+from symdecide.theory.rates import KnownMeasure, score
+from symdecide.theory.rules.classes import state_aim
 from symdecide.theory.rules.minimax import state_minimax
 from symdecide.theory.rules.neyman_pearson import state_lemma
-from symdecide.theory.summary import box_rule
+from symdecide.theory.rules.ratio_test import beats, derive_gamma, ratio_label
 
 MOST_CASES = 12
-MOST_LISTED_COUNTS = 12  # a longer count is cut at a threshold, and not listed
 
 
 def general_outcomes(notes: Notes, model: Model) -> Iterator[Outcome]:
@@ -40,9 +37,9 @@ def general_outcomes(notes: Notes, model: Model) -> Iterator[Outcome]:
         designs = given_designs(notes, model)
     else:
         gamma = _criterion(notes, model)
-        statistic = _statistic(notes, model)
+        statistic = sufficient_statistic(notes, model)
         if statistic is None:
-            from symdecide.theory.general.estimating import estimated_cells
+            from symdecide.theory.general.numerical.estimating import estimated_cells
 
             cells, results = estimated_cells(notes, model)
             yield _without_thresholds(
@@ -56,7 +53,7 @@ def general_outcomes(notes: Notes, model: Model) -> Iterator[Outcome]:
         if count == MOST_CASES:
             raise NeedsNumbersError(f"the symbols leave more than {MOST_CASES} cases open")
         box_rule(notes, model, design.regions, design.statistic)
-        yield score(notes, model, design, AnyMeasure(notes, design))
+        yield score(model, AnyMeasure(notes, design))
 
 
 def deferred_outcome(notes: Notes, problem: Problem, model: Model, why: str) -> Outcome:
@@ -77,31 +74,6 @@ def _criterion(notes: Notes, model: Model) -> Named | None:
     return None
 
 
-def _statistic(notes: Notes, model: Model) -> Statistic | None:
-    laws = model.laws
-    is_discrete = all(law.is_discrete for law in laws)
-    if is_discrete and len(laws) > 2 and class_weights(notes, model) is None:
-        return _listed(model)
-    if model.samples != ONE or laws[0].dimension > 1:
-        return pooled(notes, model) or (_listed(model) if is_discrete else None)
-    if not is_discrete:
-        return statistic_of(X, laws)
-    ratios = (
-        shared_terms(notes.facts, laws) if all(isinstance(law, Count) for law in laws) else None
-    )
-    is_line = ratios is not None and all(set(terms) <= {X, ONE} for terms in ratios)
-    high = laws[0].support[1].value
-    is_short = not model.symbol_names and high.is_finite and high <= MOST_LISTED_COUNTS
-    return statistic_of(X, laws) if is_line and not is_short else _listed(model)
-
-
-def _listed(model: Model) -> Statistic | None:
-    try:
-        return listed(model)
-    except TooManyError:
-        return None
-
-
 def _without_thresholds(
     notes: Notes, model: Model, cells: list[list[Formula]], results: dict[str, Named]
 ) -> Outcome:
@@ -118,4 +90,4 @@ def _without_thresholds(
         Regions((), ()),
         plain_ratio(model) | results,
     )
-    return score(notes, model, design, KnownMeasure(notes, design, cells))
+    return score(model, KnownMeasure(notes, design, cells))

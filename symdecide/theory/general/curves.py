@@ -12,6 +12,7 @@ from symdecide.formula.branches import settled
 from symdecide.formula.conditions import compare
 from symdecide.formula.displays import Applied, Hypothesis
 from symdecide.formula.intervals import ImpreciseError, precise
+from symdecide.formula.roots import ROOT_DIGITS
 from symdecide.formula.tidy import number, tidy
 from symdecide.formula.tree import (
     HALF,
@@ -28,14 +29,13 @@ from symdecide.formula.tree import (
 from symdecide.problems.entries import zero_one
 from symdecide.problems.model import Model
 from symdecide.theory.general import general_outcomes
-from symdecide.theory.general.cells import cells_of, derive_ratios
 from symdecide.theory.general.comparing import known_side, neat, written
-from symdecide.theory.general.stretches import Stretch, stretches_of
+from symdecide.theory.general.line.cells import cells_of, derive_ratios
+from symdecide.theory.general.line.stretches import Stretch, stretches_of
 from symdecide.theory.general.tables import by_falling_ratio
-from symdecide.theory.labels import start_notes
+from symdecide.theory.labels import RATE_NAMES, start_notes
 from symdecide.theory.outcome import Statistic
-from symdecide.theory.rules.sweeping import ROOT_DIGITS
-from symdecide.theory.shapes import Characteristic, Sweep, resolution
+from symdecide.theory.sweeps import Characteristic, Sweep
 
 TRACED_DIGITS = 5
 
@@ -74,7 +74,7 @@ def _stretches(notes: Notes, model: Model, statistic: Statistic) -> list[Stretch
     scratch = start_notes(replace(model, facts=notes.facts))
     cells = next(cells_of(scratch, statistic))
     ratios, _ = derive_ratios(scratch, cells, X)
-    stretches = next(stretches_of(scratch, cells, ratios, X, resolution(statistic)))
+    stretches = next(stretches_of(scratch, cells, ratios, X, statistic.unit))
     notes.facts, notes.conditions = scratch.facts, (*notes.conditions, *scratch.conditions)
     return stretches
 
@@ -125,7 +125,7 @@ def _rates(notes: Notes, sweep: Sweep, u: Symbol) -> dict[str, Named]:
                 if is_alarm == (sweep.direction > 0)
                 else 1 - 2 * law.above(place)
             )
-        label = Applied(Symbol(f"P_{key[2:].upper()}"), (u,))
+        label = Applied(Symbol(RATE_NAMES[key]), (u,))
         results[key] = Named(label, settled(rate, lambda gap: known.get(gap.value)))
     notes.show(*(compare(results[key], "=", results[key].definition) for key in ("p_fa", "p_d")))
     return results
@@ -149,7 +149,7 @@ def _area(
         notes.say("It has no closed form in symbols.")
         return {}
     else:
-        from symdecide.theory.general.tracing import traced
+        from symdecide.theory.general.numerical.tracing import traced
 
         notes.say("A sum over a fine grid gives it to {} digits.", str(TRACED_DIGITS))
         area = call(

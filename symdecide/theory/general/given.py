@@ -13,15 +13,15 @@ from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import HALF, ONE, Formula, Symbol, X, whole
 from symdecide.problems.model import Model
 from symdecide.theory.general.comparing import each, side
-from symdecide.theory.general.counts import whole_regions
-from symdecide.theory.general.listing import TooManyError, listed, most_endless
-from symdecide.theory.general.losses import plain_ratio
-from symdecide.theory.general.parts import Part, clipped, joined, parts_of
-from symdecide.theory.general.pooling import statistic_of, summed
+from symdecide.theory.general.line.counts import whole_regions
+from symdecide.theory.general.line.parts import Part, clipped, joined, parts_of
+from symdecide.theory.general.ratio import plain_ratio
+from symdecide.theory.general.statistics.listing import TooManyError, listed, most_endless
+from symdecide.theory.general.statistics.pooling import statistic_of, sum_of_samples
 from symdecide.theory.general.tables import entry_regions
 from symdecide.theory.ordering import ordered
 from symdecide.theory.outcome import Design, Statistic
-from symdecide.theory.rules.given import is_bars, measure_of, solved_region, without_bars
+from symdecide.theory.rules.region import is_bars, measure_of, solved_region, without_bars
 
 
 def given_designs(notes: Notes, model: Model) -> Iterator[Design]:
@@ -74,7 +74,7 @@ def _statistic(notes: Notes, model: Model, region: Formula) -> tuple[Statistic, 
     body = tidy(measure.body.substitute({SAMPLE: X})) if isinstance(measure, SampleSum) else X
     if model.samples == ONE:
         return statistic_of(X, model.laws), region.substitute({measure: body})
-    statistic = summed(notes, model.laws, body, model.samples)
+    statistic = sum_of_samples(notes, model.laws, body, model.samples)
     if statistic is None:
         raise UnsupportedError(
             "region: the law of this sum is not known for these distributions. It is for sum(x) "

@@ -4,16 +4,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from symdecide.derivation.blocks import Text, text
-from symdecide.derivation.notes import Notes, inline
+from symdecide.derivation.notes import Notes
 from symdecide.formula.conditions import compare
 from symdecide.formula.displays import Hypothesis
 from symdecide.formula.special import settled_sign
-from symdecide.formula.tidy import tidy
-from symdecide.formula.tree import ONE, ZERO, Formula, Named, Symbol, has_root
+from symdecide.formula.tree import ZERO, Formula, Named, Symbol, has_root
 from symdecide.problems.model import Model
-from symdecide.theory.general.comparing import is_infinite, neat, side
+from symdecide.theory.general.comparing import neat, side
 from symdecide.theory.outcome import Design, Regions, Statistic
-from symdecide.theory.rules.minimax import conditional_risks, prior_for_level
+from symdecide.theory.rules.minimax import (
+    conditional_risks,
+    least_favourable_prior,
+)
 
 Rates = tuple[Formula, Formula]  # P_FA and P_MD
 
@@ -68,21 +70,10 @@ class Goal:
         results = results | {"gamma": gamma}
         forms: dict[str, tuple[Formula, Text]] = {}
         if self.model.alpha is None:
-            results["least_favourable_prior"] = self._prior(notes, gamma)
+            results |= least_favourable_prior(notes, self.model, gamma)
         elif is_met:
             forms["p_fa"] = self.model.alpha, text("as required")
         return Design(statistic, regions, results, forms)
-
-    def _prior(self, notes: Notes, gamma: Named) -> Named:
-        (c00, c01), (c10, c11) = self.model.costs
-        notes.say(
-            "The least favourable prior of {} is the one whose Bayes test has this level:",
-            Hypothesis(0),
-        )
-        stakes = tidy(tidy(c10 - c00) / tidy(c01 - c11))
-        certain = ONE if is_infinite(gamma) and gamma.value > 0 else ZERO
-        prior = certain if is_infinite(gamma) else prior_for_level(inline(gamma), stakes)
-        return notes.define(notes.symbol("pistar0"), prior)
 
 
 def say_unmet(notes: Notes, goal: Goal) -> None:

@@ -1,15 +1,14 @@
 """The probability of each decision, for any family and for rules that randomise."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import cmp_to_key
 from itertools import pairwise
 
 from symdecide.derivation.claims import Equality
 from symdecide.derivation.notes import Notes
 from symdecide.derivation.working import Working
+from symdecide.families.lists import summed
 from symdecide.families.scalar import Count
-from symdecide.families.table import summed
 from symdecide.formula.branches import breaks_of, on_side, settled
 from symdecide.formula.conditions import compare
 from symdecide.formula.displays import Applied, Hypothesis, Integral
@@ -26,10 +25,11 @@ from symdecide.formula.tree import (
     has_root,
     total,
 )
+from symdecide.theory.gaussian.rates import introduce_q
 from symdecide.theory.general.comparing import known_side, neat
 from symdecide.theory.labels import P, likelihood_label
 from symdecide.theory.outcome import Span
-from symdecide.theory.rates import Measure, introduce_q
+from symdecide.theory.rates import Measure
 
 LONGEST_INTEGRAND = 24  # nodes
 LARGEST_WRITTEN = 100  # count whose mass is written out, and not as a difference of tails
@@ -183,8 +183,7 @@ class AnyMeasure(Measure):
         return total(chosen) if is_short else self.formula(truth, *actions)
 
     def working(self, label: Formula, truth: int, *actions: int) -> Working:
-        formula = self.formula(truth, *actions)
-        working = self.notes.chain(self.start(truth, *actions), label).equals(formula)
+        working, formula = super().working(label, truth, *actions), self.formula(truth, *actions)
         return working if has_root(formula) else working.equals(neat(formula))
 
 
@@ -195,21 +194,3 @@ def _check_tails(notes: Notes, law: Count) -> None:
     for k in (low, tidy(low + 1)):
         notes.check(Equality(law.upper_tail(tidy(k - 1)) - law.upper_tail(k), law.height(k)))
         notes.check(Equality(law.upper_tail(k) + law.lower_tail(k), ONE))
-
-
-@dataclass(frozen=True)
-class KnownMeasure(Measure):
-    """A confusion table that was found in another way."""
-
-    cells: Sequence[Sequence[Formula]]
-
-    def introduce(self) -> None:
-        pass
-
-    def formula(self, truth: int, *actions: int) -> Formula:
-        return tidy(total([self.cells[action][truth] for action in actions]))
-
-    start = formula
-
-    def working(self, label: Formula, truth: int, *actions: int) -> Working:
-        return self.notes.chain(self.formula(truth, *actions), label)

@@ -9,7 +9,7 @@ from typing import Any
 from symdecide.derivation.blocks import Table, Text, text
 from symdecide.derivation.claims import Equality
 from symdecide.derivation.notes import Notes
-from symdecide.families.table import summed
+from symdecide.families.lists import summed
 from symdecide.formula.displays import Applied, Hypothesis
 from symdecide.formula.special import settled_sign
 from symdecide.formula.tidy import tidy
@@ -17,11 +17,12 @@ from symdecide.formula.tree import INFINITY, ONE, ZERO, Formula, Named, Symbol, 
 from symdecide.problems.model import Model
 from symdecide.theory.general.comparing import each, neat, side
 from symdecide.theory.general.goals import Goal, Rates, say_unmet
-from symdecide.theory.general.listing import most_endless
-from symdecide.theory.general.losses import loss_weights, plain_ratio
+from symdecide.theory.general.ratio import plain_ratio
+from symdecide.theory.general.statistics.listing import most_endless
 from symdecide.theory.labels import DENSITY, action_symbol, likelihood_label
 from symdecide.theory.ordering import ordered
 from symdecide.theory.outcome import Coin, Design, Entry, Regions, Statistic
+from symdecide.theory.rules.classes import loss_weights
 from symdecide.theory.rules.minimax import always_worse, one_sided_minimax
 
 MOST_ROWS = 40

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from symdecide.derivation.blocks import text
 from symdecide.errors import InputError
+from symdecide.families.independent import coordinates
 from symdecide.formula.conditions import compare
 from symdecide.formula.displays import Applied
 from symdecide.formula.tree import Symbol, whole
@@ -17,7 +18,7 @@ from symdecide.theory.summary import report_verification, tabulate
 from symdecide.theory.vectors.characteristic import vector_characteristic
 from symdecide.theory.vectors.levels import Laws
 from symdecide.theory.vectors.many_classes import many_classes
-from symdecide.theory.vectors.matrices import VECTOR, MatrixNotes, components, has_matrices
+from symdecide.theory.vectors.matrices import VECTOR, MatrixNotes, has_matrices
 from symdecide.theory.vectors.numbers import exact_laws, share_covariance, vector_laws
 from symdecide.theory.vectors.ratio import SIZE, covariance, density, mean
 from symdecide.theory.vectors.two_classes import two_classes
@@ -89,7 +90,7 @@ def solve_vectors(problem: Problem, model: Model) -> Solution:
 
 
 def _refuse_component_names(model: Model) -> None:
-    for symbol in components(vector_laws(model.laws)[0].dimension):
+    for symbol in coordinates(vector_laws(model.laws)[0].dimension):
         if symbol.name in model.symbol_names:
             raise InputError(
                 f"a parameter cannot be named {symbol.name}, which is a component of x"

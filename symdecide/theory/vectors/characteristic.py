@@ -5,9 +5,9 @@ import mpmath
 from symdecide.derivation.notes import NeedsNumbersError, Notes
 from symdecide.formula.displays import Hypothesis
 from symdecide.formula.tree import Named, Symbol
-from symdecide.theory.characteristic import Characteristic, derive_characteristic
+from symdecide.theory.gaussian.characteristic import derive_characteristic
 from symdecide.theory.outcome import Statistic
-from symdecide.theory.shapes import Sweep
+from symdecide.theory.sweeps import Characteristic, Sweep
 from symdecide.theory.vectors.levels import Laws
 from symdecide.theory.vectors.numbers import computed
 from symdecide.theory.vectors.two_classes import RATIO
@@ -25,8 +25,8 @@ def vector_characteristic(notes: Notes, laws: Laws) -> Characteristic:
     notes.quote("the area under the ROC as the probability of a right ranking")
     notes.say(
         "The area under the ROC is the probability that the ratio is larger for a draw under {} "
-        "than "
-        "for one under {}. Their difference is again a sum of independent quadratics, which gives",
+        "than for one under {}. Their difference is again a sum of independent quadratics, which "
+        "gives",
         *(Hypothesis(1), Hypothesis(0)),
     )
     auc = notes.found(Named(notes.symbol("AUC"), computed((under_h1 - under_h0).tail(0).above)))

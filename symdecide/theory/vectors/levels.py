@@ -1,7 +1,6 @@
 """Where each rule cuts the log-likelihood ratio of two Gaussian vectors."""
 
 from collections.abc import Iterator
-from itertools import pairwise
 from typing import Any
 
 import mpmath
@@ -9,16 +8,13 @@ import mpmath
 from symdecide.derivation.notes import NeedsNumbersError, Notes, inline
 from symdecide.errors import UnsupportedError
 from symdecide.families.normal import Gaussian
-from symdecide.formula.conditions import compare
-from symdecide.formula.tidy import tidy
-from symdecide.formula.tree import INFINITY, ZERO, Formula, Named, Symbol, call, ln, spelled_out
+from symdecide.formula.tree import INFINITY, ZERO, Formula, Named, call, ln, spelled_out
 from symdecide.problems.model import Model
-from symdecide.theory.beliefs import belief_levels, belief_regions
-from symdecide.theory.criterion import infinite_level_winner
-from symdecide.theory.labels import posterior_label
 from symdecide.theory.outcome import Regions, alternating, always
-from symdecide.theory.rules.minimax import prior_for_level
-from symdecide.theory.vectors.matrices import VECTOR
+from symdecide.theory.rules.beliefs import ratio_levels
+from symdecide.theory.rules.minimax import least_favourable_prior, state_minimax
+from symdecide.theory.rules.neyman_pearson import state_lemma
+from symdecide.theory.rules.ratio_test import infinite_level_winner
 from symdecide.theory.vectors.numbers import computed, number_of
 from symdecide.vectors.pairs import Pair
 
@@ -29,9 +25,8 @@ Cut = tuple[Regions, dict[str, Named]]
 
 def at_level(gamma: Named, ties: int) -> Cut:
     winner = infinite_level_winner(gamma)
-    return alternating((inline(gamma),), 0, ties) if winner is None else always(winner), {
-        "gamma": gamma
-    }
+    regions = alternating((inline(gamma),), 0, ties) if winner is None else always(winner)
+    return regions, {"gamma": gamma}
 
 
 def by_beliefs(notes: Notes, model: Model) -> Iterator[Cut]:
@@ -41,13 +36,7 @@ def by_beliefs(notes: Notes, model: Model) -> Iterator[Cut]:
         raise UnsupportedError(
             "with further actions, give each of two vector classes a prior above 0"
         )
-    notes.section("The best action for each posterior")
-    q = notes.symbol("q")
-    notes.say("Let {}.", compare(q, "=", posterior_label(VECTOR, 1)))
-    for beliefs in belief_regions(notes, model, q, range(len(model.costs))):
-        notes.say("The posterior rises with the ratio, and passes each crossing at a level of it.")
-        levels = belief_levels(notes, model, beliefs)
-        yield Regions(levels, beliefs.decisions, tuple(map(min, pairwise(beliefs.decisions)))), {}
+    return ((levels, {}) for levels in ratio_levels(notes, model))
 
 
 def _numbers(rule: str, laws: Laws, *formulas: Formula) -> tuple[Pair, list[Any]]:
@@ -63,15 +52,7 @@ def _logarithm(number: Any) -> Any:
 
 
 def neyman_pearson(notes: Notes, model: Model, laws: Laws) -> Cut:
-    alpha = model.alpha
-    assert alpha is not None
-    notes.section("The criterion")
-    notes.quote("the Neyman–Pearson lemma")
-    notes.say(
-        "By the Neyman–Pearson lemma, the best test is a likelihood ratio test whose level "
-        "gives {}.",
-        compare(Symbol("P_FA"), "=", alpha),
-    )
+    alpha = state_lemma(notes, model)
     label = notes.symbol("gamma", "eta")
     if isinstance(laws, tuple):
         notes.say("Inverting the ratio's tail gives")
@@ -90,12 +71,8 @@ def minimax(notes: Notes, model: Model, laws: Laws) -> Cut:
         raise UnsupportedError(
             "for vectors, minimax needs each wrong decision to cost more than each right one"
         )
-    notes.section("The criterion")
-    notes.quote("the minimax theorem")
-    notes.say(
-        "The minimax test is the likelihood ratio test whose two conditional risks are equal."
-    )
-    label, alarm, miss = notes.symbol("gamma", "eta"), tidy(c10 - c00), tidy(c01 - c11)
+    state_minimax(notes, model)
+    label, (alarm, miss) = notes.symbol("gamma", "eta"), model.stakes
     same_floor = notes.facts.is_zero((c00 - c11).value)
     if isinstance(laws, tuple) and same_floor and notes.facts.is_zero((alarm - miss).value):
         notes.say("By symmetry, its level is")
@@ -116,9 +93,5 @@ def minimax(notes: Notes, model: Model, laws: Laws) -> Cut:
             )
         )
         gamma = notes.found(Named(label, computed(level)))
-    notes.say("It is the Bayes test for the least favourable prior of the first hypothesis,")
-    prior = notes.define(
-        notes.symbol("pistar0"), prior_for_level(inline(gamma), tidy(alarm / miss))
-    )
     regions, results = at_level(gamma, model.ties)
-    return regions, results | {"least_favourable_prior": prior}
+    return regions, results | least_favourable_prior(notes, model, gamma)

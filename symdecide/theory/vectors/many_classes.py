@@ -11,7 +11,7 @@ from symdecide.formula.tidy import signed_terms
 from symdecide.formula.tree import HALF, PI, Formula, Named, Symbol, call, ln, total
 from symdecide.problems.entries import zero_one
 from symdecide.problems.model import Model
-from symdecide.theory.labels import P, action_symbol
+from symdecide.theory.labels import P, action_symbol, cell_label
 from symdecide.theory.outcome import Outcome, Regions, Statistic
 from symdecide.theory.vectors.matrices import (
     VECTOR,
@@ -33,7 +33,6 @@ from symdecide.theory.vectors.numbers import (
     vector_laws,
 )
 from symdecide.theory.vectors.ratio import SIZE, covariance, density, entries_of, exponent, mean
-from symdecide.theory.vectors.two_classes import cell
 from symdecide.vectors.confusion import estimate_confusion
 from symdecide.vectors.covariances import Floats
 from symdecide.vectors.discriminants import Discriminants
@@ -88,7 +87,7 @@ def many_classes(notes: MatrixNotes, model: Model) -> tuple[Outcome, int, Floats
         key: Named(Symbol(name), computed(p, digits + 1)) for key, (name, p) in results.items()
     }
     cells = tuple(
-        tuple(cell(model, a, j, computed(p, 4)) for j, p in enumerate(row))
+        tuple(Named(cell_label(model, a, j), computed(p, 4)) for j, p in enumerate(row))
         for a, row in enumerate(table)
     )
     return Outcome(Statistic(Symbol("g"), ()), Regions((), ()), named, cells), digits, errors

@@ -19,6 +19,7 @@ from symdecide.derivation.claims import Claim, Equality
 from symdecide.derivation.notes import Notes
 from symdecide.derivation.verifier import verify
 from symdecide.errors import VerificationError
+from symdecide.families.independent import coordinates
 from symdecide.formula.displays import Array, Bold, Transposed
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import (
@@ -47,10 +48,6 @@ def inverse(matrix: Formula) -> Formula:
 
 def between(left: Formula, matrix: Formula, right: Formula) -> Formula:
     return Product((Transposed(left), matrix, right))
-
-
-def components(dimension: int) -> list[Symbol]:
-    return [Symbol(f"x{index + 1}") for index in range(dimension)]
 
 
 def has_matrices(formula: Formula) -> bool:
@@ -174,3 +171,7 @@ class MatrixNotes(Notes):
             step = replace(step, status="proved")
         self.steps.append(step)
         return step
+
+
+def components(dimension: int) -> list[Symbol]:
+    return list(coordinates(dimension))

@@ -9,13 +9,13 @@ import mpmath
 import sympy as sp
 
 from symdecide.families.base import Law
+from symdecide.families.independent import coordinates
 from symdecide.families.vector import ExactVector, VectorGaussian
 from symdecide.formula.displays import Rounded, rounded
 from symdecide.formula.intervals import precise
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import ONE, ZERO, Formula, Named, Negative, total
 from symdecide.reasoning.facts import Facts
-from symdecide.theory.vectors.matrices import components
 from symdecide.vectors.pairs import Pair
 from symdecide.vectors.quadratic_forms import BITS
 
@@ -109,7 +109,7 @@ def polynomial(
     quadratic: Any, linear: Sequence[Formula], constant: Formula, around: Sequence[Formula] = ()
 ) -> Formula:
     """In the components of x, less `around`. `quadratic(i, j)` is the coefficient of a product."""
-    xs: list[Formula] = list(components(len(linear)))
+    xs: list[Formula] = list(coordinates(len(linear)))
     xs = [tidy(x - centre) for x, centre in zip(xs, around, strict=True)] if around else xs
     pairs = combinations_with_replacement(range(len(xs)), 2) if quadratic else ()
     terms = [quadratic(i, j) * (xs[i] ** 2 if i == j else xs[i] * xs[j]) for i, j in pairs]

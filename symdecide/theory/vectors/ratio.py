@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import sympy as sp
 
 from symdecide.derivation.notes import inline
+from symdecide.families.independent import coordinates
 from symdecide.families.vector import ExactVector
 from symdecide.formula.conditions import compare
 from symdecide.formula.displays import Applied, Bold, Transposed, rounded
@@ -18,7 +19,6 @@ from symdecide.theory.vectors.matrices import (
     VECTOR,
     MatrixNotes,
     between,
-    components,
     inverse,
     matrix_value,
     written,
@@ -61,7 +61,7 @@ def density(index: int | str, is_shared: bool) -> Formula:
 
 
 def entries_of(laws: list[ExactVector]) -> dict[Formula, Any]:
-    x = sp.ImmutableMatrix([symbol.value for symbol in components(laws[0].dimension)])
+    x = sp.ImmutableMatrix([symbol.value for symbol in coordinates(laws[0].dimension)])
     entries: dict[Formula, Any] = {VECTOR: x, Bold("Sigma"): laws[0].covariance.value}
     for index, law in enumerate(laws):
         entries |= {mean(index): law.mean.value, covariance(index, False): law.covariance.value}
@@ -211,7 +211,7 @@ def _float_ratio(rule: Discriminants) -> Named | None:
 
 def name_conic(notes: MatrixNotes, llr: Named, level: Formula) -> None:
     """In two dimensions: the boundary's equation, and the kind of curve that it is."""
-    x, y = (symbol.value for symbol in components(2))
+    x, y = (symbol.value for symbol in coordinates(2))
     margin = llr.value - level.value
     gradient = [margin.diff(u).xreplace({x: sp.S.Zero, y: sp.S.Zero}) for u in (x, y)]
     (a, b), (_, c) = sp.hessian(margin, (x, y)).tolist()

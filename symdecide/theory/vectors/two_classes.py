@@ -9,17 +9,17 @@ from symdecide.derivation.blocks import Text
 from symdecide.errors import UnsupportedError
 from symdecide.families.normal import STANDARD, Gaussian
 from symdecide.formula.conditions import compare
-from symdecide.formula.displays import Applied, Hypothesis
 from symdecide.formula.tidy import tidy
-from symdecide.formula.tree import ONE, ZERO, Formula, Named, Symbol, call, total
-from symdecide.problems.entries import zero_one
+from symdecide.formula.tree import ONE, ZERO, Formula, Named, Symbol, call
 from symdecide.problems.model import Model
-from symdecide.theory.criterion import derive_gamma, infinite_level_winner
-from symdecide.theory.labels import P, action_symbol, posterior_label
+from symdecide.theory.boxes import box_rule
+from symdecide.theory.gaussian.rates import TailMeasure
+from symdecide.theory.gaussian.ratio_test import in_separation
+from symdecide.theory.gaussian.shapes import Flat
+from symdecide.theory.labels import RATE_NAMES, cell_label, posterior_label
 from symdecide.theory.outcome import Design, Outcome, Regions, Statistic, always
-from symdecide.theory.rates import score
-from symdecide.theory.shapes import Flat
-from symdecide.theory.summary import box_rule
+from symdecide.theory.rates import overall, score
+from symdecide.theory.rules.ratio_test import derive_gamma, infinite_level_winner
 from symdecide.theory.vectors import levels
 from symdecide.theory.vectors.matrices import VECTOR, MatrixNotes
 from symdecide.theory.vectors.numbers import (
@@ -100,7 +100,7 @@ def _alike(notes: MatrixNotes, model: Model, gamma: Named | None) -> Iterator[Ou
         box_rule(notes, model, regions, RATIO)
         results = {"gamma": gamma} | _in_components(model, flat.llr)
         yield replace(
-            score(notes, model, Design(flat.statistic, regions, results)),
+            score(model, TailMeasure(notes, Design(flat.statistic, regions, results))),
             statistic=Statistic(RATIO, ()),
         )
 
@@ -151,12 +151,9 @@ def _scored(
             {"p_fa": (model.alpha, ("as required",))} if model.alpha else {}
         )
         if "gamma" in results and regions.thresholds and not model.alpha:
-            d, gamma = ratio.distance, regions.thresholds[0]
-            forms = {
-                "p_fa": (tidy(call("Q", d / 2 + gamma / d)), ()),
-                "p_md": (tidy(call("Q", d / 2 - gamma / d)), ()),
-            }
-        outcome = score(notes, model, Design(Statistic(RATIO, laws), regions, results, forms))
+            forms = in_separation(ratio.distance, regions.thresholds[0])
+        design = Design(Statistic(RATIO, laws), regions, results, forms)
+        outcome = score(model, TailMeasure(notes, design))
         is_float = exact_laws(model.laws) is None
         return outcome, digits_for(_linear_error(model, ratio.distance)) if is_float else None
     notes.section("The error probabilities")
@@ -167,33 +164,23 @@ def _scored(
     notes.quote("the inversion of a moment generating function")
     notes.say(
         "In coordinates that make both covariances diagonal, the ratio is a sum of independent "
-        "quadratics in standard normal variables. Its tails have no general closed form. They "
-        "are computed "
-        "from its moment generating function, to {} significant digits:",
+        "quadratics in standard normal variables. Its tails have no general closed form. They are "
+        "computed from its moment generating function, to {} significant digits:",
         str(digits),
     )
     results = dict(results)
     for key, action, truth in (("p_fa", 1, 0), ("p_md", 0, 1), ("p_d", 1, 1)):
-        label = notes.symbol(f"P_{key[2:].upper()}")
+        label = notes.symbol(RATE_NAMES[key])
         results[key] = confusion[action][truth] = notes.found(
             Named(label, confusion[action][truth].definition)
         )
-    errors = [results["p_fa"], results["p_md"]]
-    return overall(
-        notes,
-        model,
-        Outcome(Statistic(RATIO, ()), regions, results, tuple(map(tuple, confusion))),
-        errors,
-    ), digits
+    results |= overall(notes, model, [results["p_fa"], results["p_md"]], confusion)
+    return Outcome(Statistic(RATIO, ()), regions, results, tuple(map(tuple, confusion))), digits
 
 
 def _linear_error(model: Model, distance: Formula) -> float:
     """An error in d is multiplied by about d² in a tail."""
     return pair_of(model.laws).roughness * (1 + float(distance.value) ** 2)
-
-
-def cell(model: Model, action: int, truth: int, value: Formula) -> Named:
-    return Named(Applied(P, (action_symbol(model, action),), (Hypothesis(truth),)), value)
 
 
 def _confusion(model: Model, pair: Pair, regions: Regions) -> tuple[list[list[Named]], int]:
@@ -209,31 +196,11 @@ def _confusion(model: Model, pair: Pair, regions: Regions) -> tuple[list[list[Na
     if (digits := digits_for(error)) < FEWEST_DIGITS:
         raise UnsupportedError(
             f"in floating point, the error rates would have only {digits} right digits: a "
-            "covariance "
-            "is nearly singular, or the means are huge beside the spreads. Rescale or centre x."
+            "covariance is nearly singular, or the means are huge beside the spreads. Rescale or "
+            "centre x."
         )
     cells = [
-        [cell(model, a, j, computed(p, digits + 1)) for j, p in enumerate(row)]
+        [Named(cell_label(model, a, j), computed(p, digits + 1)) for j, p in enumerate(row)]
         for a, row in enumerate(table)
     ]
     return cells, digits
-
-
-def overall(notes: MatrixNotes, model: Model, outcome: Outcome, errors: list[Named]) -> Outcome:
-    """Add the probability of error and the risk."""
-    notes.say("Weighted by the priors, the probability of an error is")
-    p_error = notes.define(
-        notes.symbol("P_e"), total(p * e for p, e in zip(model.priors, errors, strict=True))
-    )
-    risk = Named(notes.symbol("R"), p_error)
-    if model.costs != zero_one(len(model.laws)):
-        notes.say("The risk is the expected cost,")
-        cells = (
-            (prior, row[j], cells[j])
-            for row, cells in zip(model.costs, outcome.confusion, strict=True)
-            for j, prior in enumerate(model.priors)
-        )
-        risk = notes.define(
-            risk.label, total(tidy(prior * cost) * chance for prior, cost, chance in cells)
-        )
-    return replace(outcome, results=outcome.results | {"p_error": p_error, "risk": risk})

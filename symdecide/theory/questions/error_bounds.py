@@ -87,9 +87,8 @@ def _introduce(notes: Notes, model: Model) -> Symbol:
     notes.section("The bound")
     notes.quote("a minimum is at most any weighted geometric mean")
     notes.say(
-        "The least probability of error is the integral of the smaller of {} and {}. The "
-        "smaller of "
-        "two numbers is at most any weighted geometric mean of them, so for {},",
+        "The least probability of error is the integral of the smaller of {} and {}. The smaller "
+        "of two numbers is at most any weighted geometric mean of them, so for {},",
         *(prior * likelihood_label(data(model), j) for j, prior in enumerate(model.priors)),
         compare(ZERO, "<=", beta, "<=", ONE),
     )

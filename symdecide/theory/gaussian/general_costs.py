@@ -1,6 +1,5 @@
 """Any cost table and any variances, in numbers: walk along the line from crossing to crossing."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
@@ -11,6 +10,7 @@ from symdecide.derivation.notes import NeedsNumbersError, Notes, inline
 from symdecide.families.normal import Gaussian
 from symdecide.formula.conditions import compare
 from symdecide.formula.intervals import Enclosure, as_fraction, ends, numeric_sign
+from symdecide.formula.roots import ROOT_DIGITS
 from symdecide.formula.tidy import number, tidy
 from symdecide.formula.tree import (
     INFINITY,
@@ -24,24 +24,17 @@ from symdecide.formula.tree import (
     total,
 )
 from symdecide.problems.model import Matrix, Model
-from symdecide.theory.crossings import brackets
+from symdecide.theory.gaussian.crossings import brackets
+from symdecide.theory.gaussian.ratio import gaussians, pair_ratio
 from symdecide.theory.labels import action_symbol, likelihood_label
-from symdecide.theory.outcome import Regions, Statistic
-from symdecide.theory.ratio import gaussians, pair_ratio
-from symdecide.theory.rules.sweeping import ROOT_DIGITS
-from symdecide.theory.shapes import resolution
+from symdecide.theory.outcome import Regions, Statistic, tied_to_first
+from symdecide.theory.rules.classes import loss_weights
 
 
-def least_loss_regions(
-    notes: Notes, model: Model, statistic: Statistic, priors: Sequence[Formula], costs: Matrix
-) -> Regions:
-    laws, x = gaussians(statistic.laws), statistic.symbol
-    weights = [
-        [tidy(cost * prior) for cost, prior in zip(row, priors, strict=True)] for row in costs
-    ]
-    parameters = [f for law in laws for f in (law.mean, law.variance)] + [
-        w for row in weights for w in row
-    ]
+def least_loss_regions(notes: Notes, model: Model, statistic: Statistic) -> Regions:
+    laws, x, weights = gaussians(statistic.laws), statistic.symbol, loss_weights(model)
+    parameters = [f for law in laws for f in (law.mean, law.variance)]
+    parameters += (weight for row in weights for weight in row)
     if any(formula.value.free_symbols for formula in parameters):
         raise NeedsNumbersError(
             "with more than two classes, unequal variances or a general cost table can only be "
@@ -71,20 +64,20 @@ def least_loss_regions(
         zip(thresholds, pairwise(decisions), strict=True), start=1
     ):
         notes.say("Between {} and {}:", *(action_symbol(model, action) for action in pair))
-        label, unit = notes.symbol(f"t{place}"), resolution(statistic)
+        label, unit = notes.symbol(f"t{place}"), statistic.unit
         if has_root(threshold):
             named.append(inline(notes.found(Named(label, threshold), unit)))
         else:
             named.append(inline(notes.define(label, threshold, unit)))
     notes.check(LeastLoss(losses, x, tuple(named), decisions, -INFINITY, INFINITY))
-    return Regions(tuple(named), decisions, tuple(map(min, pairwise(decisions))))
+    return tied_to_first(tuple(named), decisions)
 
 
 @dataclass
 class _Walk:
     notes: Notes
     laws: list[Gaussian]
-    weights: list[list[Formula]]
+    weights: Matrix
     x: Symbol
     _pairs: dict[tuple[int, int], Regions] = field(default_factory=dict)
 

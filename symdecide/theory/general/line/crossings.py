@@ -9,15 +9,15 @@ import sympy as sp
 from symdecide.derivation.notes import NeedsNumbersError, Notes
 from symdecide.formula.isolation import FINEST, REACH, rescaled, sign_changes
 from symdecide.formula.limits import inside
+from symdecide.formula.roots import ROOT_DIGITS
 from symdecide.formula.special import settled_sign
 from symdecide.formula.tidy import number
 from symdecide.formula.tree import TWO, Formula, Symbol, call, total
-from symdecide.theory.general.cells import Cell
 from symdecide.theory.general.comparing import written
-from symdecide.theory.general.parts import Part, joined
-from symdecide.theory.general.solving import exact_if_simple, named
+from symdecide.theory.general.line.cells import Cell
+from symdecide.theory.general.line.parts import Part, joined
+from symdecide.theory.general.line.solving import exact_if_simple, named
 from symdecide.theory.outcome import Regions
-from symdecide.theory.rules.sweeping import ROOT_DIGITS
 
 _UNKNOWN = Symbol("u_zero")
 

@@ -10,24 +10,21 @@ from symdecide.formula.displays import Applied, Hypothesis
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import INFINITY, Formula, Named, Symbol, X, ln, total
 from symdecide.problems.model import Model
-from symdecide.theory.beliefs import belief_regions
-from symdecide.theory.criterion import derive_posterior, infinite_level_winner, ratio_label
-from symdecide.theory.general.cells import Cell, cells_of, derive_ratios
 from symdecide.theory.general.comparing import each
-from symdecide.theory.general.counts import sweep_counts, whole_regions
-from symdecide.theory.general.crossings import searched_regions
-from symdecide.theory.general.cutting import cut
 from symdecide.theory.general.goals import Goal
-from symdecide.theory.general.losses import loss_weights
-from symdecide.theory.general.parts import challenged
-from symdecide.theory.general.stretches import Stretch, has_closed_turns, stretches_of
-from symdecide.theory.general.sweeping import sweep
-from symdecide.theory.labels import data, posterior_label
+from symdecide.theory.general.line.cells import Cell, cells_of, derive_ratios
+from symdecide.theory.general.line.counts import sweep_counts, whole_regions
+from symdecide.theory.general.line.crossings import searched_regions
+from symdecide.theory.general.line.cutting import cut
+from symdecide.theory.general.line.parts import challenged
+from symdecide.theory.general.line.stretches import Stretch, has_closed_turns, stretches_of
+from symdecide.theory.general.line.sweeping import sweep
 from symdecide.theory.ordering import pair_name
 from symdecide.theory.outcome import Design, Regions, Statistic, always
-from symdecide.theory.rules.classes import class_weights
+from symdecide.theory.rules.beliefs import ratio_levels
+from symdecide.theory.rules.classes import class_weights, loss_weights
 from symdecide.theory.rules.minimax import always_worse, one_sided_minimax
-from symdecide.theory.shapes import resolution
+from symdecide.theory.rules.ratio_test import derive_posterior, infinite_level_winner, ratio_label
 
 
 @dataclass(frozen=True)
@@ -41,7 +38,7 @@ class _Line:
 
     @property
     def unit(self) -> Formula:
-        return resolution(self.statistic)
+        return self.statistic.unit
 
     def stretches(self, ratios: list[Formula | None], label: Formula) -> Iterator[list[Stretch]]:
         cells = self.cells
@@ -129,27 +126,21 @@ def _two_classes(
 
 
 def _many_actions(line: _Line, stretches: list[Stretch]) -> Iterator[Regions]:
-    notes, model, (p0, p1) = line.notes, line.model, line.model.priors
-    q = notes.symbol("q")
-    notes.say("Let {}.", compare(q, "=", posterior_label(data(model), 1)))
+    """Each action in turn takes over where the ratio passes its level."""
+    notes = line.notes
 
-    def passing(regions: Regions, beliefs: Regions, place: int) -> Iterator[Regions]:
-        if place == len(beliefs.thresholds):
+    def passing(regions: Regions, levels: Regions, place: int) -> Iterator[Regions]:
+        if place == len(levels.thresholds):
             yield regions
             return
-        belief, (lower, upper) = beliefs.thresholds[place], beliefs.decisions[place : place + 2]
-        notes.say("The posterior passes {} where the ratio passes", belief)
-        level = notes.define(
-            notes.symbol(f"gamma{place + 1}"), ln(tidy(p0 * belief / (p1 * (1 - belief))))
-        )
-        for duel in cut(
-            notes, stretches, inline(level), int(upper < lower), line.unit, str(place + 1)
-        ):
+        level, (lower, upper) = levels.thresholds[place], levels.decisions[place : place + 2]
+        for duel in cut(notes, stretches, level, int(upper < lower), line.unit, str(place + 1)):
             for wider in challenged(notes, regions, {lower: duel}, upper):
-                yield from passing(wider, beliefs, place + 1)
+                yield from passing(wider, levels, place + 1)
 
-    for beliefs in belief_regions(notes, model, q, range(len(model.costs))):
-        yield from passing(always(beliefs.decisions[0]), beliefs, 0)
+    for levels in ratio_levels(notes, line.model):
+        notes.section("The thresholds")
+        yield from passing(always(levels.decisions[0]), levels, 0)
 
 
 def _many_classes(line: _Line) -> Iterator[Regions]:

@@ -19,7 +19,7 @@ from symdecide.formula.tidy import amount_of
 from symdecide.formula.tree import INFINITY, ONE, ZERO, Formula, Product, X, total, whole
 from symdecide.problems.model import Model
 from symdecide.reading.objects import from_object
-from symdecide.theory.general.pooling import statistic_of
+from symdecide.theory.general.statistics.pooling import statistic_of
 from symdecide.theory.outcome import INDEX, Entry, Statistic
 
 MOST_ENTRIES = 4000

@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 from symdecide.derivation.notes import Notes
 from symdecide.formula.collecting import terms_of
 from symdecide.formula.conditions import between, compare
+from symdecide.formula.roots import ROOT_DIGITS
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import ONE, Formula, has_root
 from symdecide.theory.general.comparing import each, side
-from symdecide.theory.general.parts import Part, joined
-from symdecide.theory.general.solving import named, solved
-from symdecide.theory.general.stretches import Stretch
+from symdecide.theory.general.line.parts import Part, joined
+from symdecide.theory.general.line.solving import named, solved
+from symdecide.theory.general.line.stretches import Stretch
 from symdecide.theory.outcome import Regions
-from symdecide.theory.rules.sweeping import ROOT_DIGITS
 
 
 def cut(

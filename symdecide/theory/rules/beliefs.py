@@ -1,6 +1,7 @@
 """The best action as a function of the belief q in H1, from a table of costs with two columns."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 from symdecide.derivation.claims import LeastLoss, SameDecision
@@ -10,9 +11,9 @@ from symdecide.formula.displays import Applied
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import ONE, ZERO, Formula, Named, Symbol, ln
 from symdecide.problems.model import Model
-from symdecide.theory.labels import action_symbol
+from symdecide.theory.labels import action_symbol, data, posterior_label
 from symdecide.theory.ordering import best_of_each, envelope, ordered, pair_name, remembered
-from symdecide.theory.outcome import Regions
+from symdecide.theory.outcome import Regions, tied_to_first
 
 
 def loss_label(model: Model, action: int, *given: Formula) -> Formula:
@@ -48,16 +49,22 @@ def belief_regions(
                 for thresholds, decisions in _within_beliefs(notes, cuts, lowest):
                     places = tuple(map(list(actions).index, decisions))
                     notes.check(LeastLoss(tuple(losses.values()), q, thresholds, places, ZERO, ONE))
-                    yield Regions(thresholds, decisions, tuple(map(min, pairwise(decisions))))
+                    yield tied_to_first(thresholds, decisions)
 
 
-def belief_levels(notes: Notes, model: Model, beliefs: Regions) -> tuple[Formula, ...]:
-    """The level of the log-likelihood ratio at which the posterior passes each threshold."""
-    p0, p1 = model.priors
-    return tuple(
-        inline(notes.define(notes.symbol(f"gamma{place}"), ln(tidy(p0 * cut / (p1 * (1 - cut))))))
-        for place, cut in enumerate(beliefs.thresholds, start=1)
-    )
+def ratio_levels(notes: Notes, model: Model) -> Iterator[Regions]:
+    """The best action for each value of the log-likelihood ratio, once for each case."""
+    notes.section("The best action for each posterior")
+    q, (p0, p1) = notes.symbol("q"), model.priors
+    notes.say("Let {}.", compare(q, "=", posterior_label(data(model), 1)))
+    for beliefs in belief_regions(notes, model, q, range(len(model.costs))):
+        if beliefs.thresholds:
+            notes.say(
+                "The posterior rises with the ratio, and passes those crossings at the levels"
+            )
+        odds = (tidy(p0 * cut / (p1 * (1 - cut))) for cut in beliefs.thresholds)
+        levels = (notes.define(notes.symbol(f"gamma{i}"), ln(o)) for i, o in enumerate(odds, 1))
+        yield replace(beliefs, thresholds=tuple(map(inline, levels)))
 
 
 def _within_beliefs(

@@ -11,18 +11,17 @@ from symdecide.derivation.notes import Notes
 from symdecide.formula.collecting import merged_logarithms
 from symdecide.formula.conditions import between, compare
 from symdecide.formula.displays import Hypothesis
+from symdecide.formula.roots import ROOT_DIGITS
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import INFINITY, Formula, Named, Symbol, has_root, total
 from symdecide.theory.general.comparing import is_infinite, neat, side
-from symdecide.theory.general.cutting import split
 from symdecide.theory.general.goals import Goal, Rates, say_unmet
-from symdecide.theory.general.parts import Part, joined
-from symdecide.theory.general.solving import frozen, named, solved
-from symdecide.theory.general.stretches import Stretch
+from symdecide.theory.general.line.cutting import split
+from symdecide.theory.general.line.parts import Part, joined
+from symdecide.theory.general.line.solving import frozen, named, solved
+from symdecide.theory.general.line.stretches import Stretch
 from symdecide.theory.ordering import ordered
 from symdecide.theory.outcome import Coin, Design, Statistic
-from symdecide.theory.rules.sweeping import ROOT_DIGITS
-from symdecide.theory.shapes import resolution
 
 Cuts = dict[Stretch, Formula]
 
@@ -120,7 +119,7 @@ class _Descent:
                 )
 
     def _design(self, rank: int, cuts: Cuts, level: Formula, is_met: bool = True) -> Design:
-        notes, unit = self.notes, resolution(self.statistic)
+        notes, unit = self.notes, self.statistic.unit
         for s, t in cuts.items():
             if not isinstance(t, Named) and has_root(t, into_names=False):
                 cuts = cuts | {s: named(notes, notes.symbol("t", "t1", "t2", "t3"), t, unit)}
@@ -171,7 +170,7 @@ class _Descent:
         else:
             notes.say("Solving for {} gives", t)
         is_nested = any(has_root(cut) for cut in cuts.values())
-        found = named(notes, t, frozen(place) if is_nested else place, resolution(self.statistic))
+        found = named(notes, t, frozen(place) if is_nested else place, self.statistic.unit)
         notes.established(left.substitute({t: found}), "=", right.substitute({t: found}))
         cuts = {s: c if c == found else neat(c.substitute({t: found})) for s, c in cuts.items()}
         level = merged_logarithms(lead.ratio.substitute({x: found}))

@@ -28,12 +28,12 @@ from symdecide.formula.tree import (
 from symdecide.notation import as_plain
 from symdecide.problems.building import MOST_SAMPLES
 from symdecide.problems.model import Model
+from symdecide.theory.gaussian.given import given_region
+from symdecide.theory.gaussian.neyman_pearson import for_false_alarm, neyman_pearson
+from symdecide.theory.gaussian.rates import mass
+from symdecide.theory.gaussian.ratio import derive_ratio, gaussians
 from symdecide.theory.labels import prior_label, start_notes
-from symdecide.theory.rates import mass
-from symdecide.theory.ratio import derive_ratio, gaussians
-from symdecide.theory.rules.given import given_region
 from symdecide.theory.rules.minimax import prior_for_level
-from symdecide.theory.rules.neyman_pearson import for_false_alarm, neyman_pearson
 
 Answer = tuple[Model, Named]
 
@@ -66,8 +66,7 @@ def _needed_separation(notes: Notes, alpha: Formula, power: Formula) -> Named:
     label = notes.symbol("dstar")
     notes.say(
         "As is derived below, the best test has {}, which rises with the separation. It reaches "
-        "the "
-        "target at",
+        "the target at",
         compare(Symbol("P_D"), "=", call("Q", call("Qinv", alpha) - Symbol("dprime"))),
     )
     needed = notes.define(label, call("Qinv", alpha) - call("Qinv", power))
@@ -189,7 +188,6 @@ def _search(notes: Notes, model: Model, alpha: Formula, power: Formula) -> int:
 
 def _prior(notes: Notes, model: Model) -> Answer:
     """The prior under which the given region is the MAP or Bayes region."""
-    (c00, c01), (c10, c11) = model.costs
     with notes.unwritten():
         shape = derive_ratio(notes, model)
         sweeps, designs = list(shape.sweeps(notes)), list(given_region(notes, model))
@@ -198,11 +196,8 @@ def _prior(notes: Notes, model: Model) -> Answer:
             "find = 'prior' needs the order of the parameters: add `assume` or `values`"
         )
     regions, statistic = designs[0].regions, designs[0].statistic
-    stakes = tidy(tidy(c10 - c00) / tidy(c01 - c11))
-    if (
-        statistic.summand != shape.statistic.summand
-        or notes.facts.sign((c10 - c00).value * (c01 - c11).value) != 1
-    ):
+    alarm, miss = model.stakes
+    if statistic.summand != shape.statistic.summand or notes.facts.sign((alarm * miss).value) != 1:
         raise UnsupportedError(
             "find = 'prior' needs a region on x (with several samples, on xbar, for equal "
             "variances), and wrong decisions that cost more than right ones"
@@ -223,10 +218,10 @@ def _prior(notes: Notes, model: Model) -> Answer:
     )
     gamma = notes.name(notes.chain(levels[0], notes.symbol("gamma0")).simplifies())
     notes.say("The best rule has that level when the priors are")
-    prior = notes.define(prior_label(0), prior_for_level(inline(gamma), stakes))
+    prior = notes.define(prior_label(0), prior_for_level(model, inline(gamma)))
     priors = inline(prior), inline(notes.define(prior_label(1), 1 - inline(prior)))
     notes.say("With these priors, we now derive that rule.")
-    rule = "bayes" if model.stated & {"costs", "utilities"} else "map"
+    rule = "bayes" if model.has_costs else "map"
     return replace(model, priors=priors, rule=rule, region=None, ties=regions.owners[0]), prior
 
 

@@ -16,6 +16,7 @@ from symdecide.formula.intervals import (
     numeric_sign,
     precise,
 )
+from symdecide.formula.roots import ROOT_DIGITS
 from symdecide.formula.special import settled_sign
 from symdecide.formula.tidy import amount_of, number, tidy
 from symdecide.formula.tree import (
@@ -38,7 +39,6 @@ from symdecide.formula.tree import (
 )
 from symdecide.reasoning.facts import Facts
 from symdecide.theory.general.comparing import is_infinite, neat, written
-from symdecide.theory.rules.sweeping import ROOT_DIGITS
 
 FROZEN_BITS = 160
 _UNDOING: dict[str, Callable[..., Formula]] = {

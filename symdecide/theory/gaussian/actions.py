@@ -1,19 +1,16 @@
 """Two hypotheses and further actions, such as reject: cut the posterior, and then the ratio."""
 
 from collections.abc import Iterator
-from itertools import pairwise
 
 from symdecide.derivation.claims import LeastLoss
 from symdecide.derivation.notes import Notes
-from symdecide.formula.conditions import compare
 from symdecide.formula.tree import INFINITY, Formula, total
 from symdecide.problems.model import Model
-from symdecide.theory.beliefs import belief_levels, belief_regions
-from symdecide.theory.labels import data, posterior_label
-from symdecide.theory.outcome import Design, Regions
-from symdecide.theory.rules.classes import many_classes
-from symdecide.theory.rules.ratio_test import ratio_and_posterior
-from symdecide.theory.shapes import Shape
+from symdecide.theory.gaussian.classes import many_classes
+from symdecide.theory.gaussian.ratio_test import ratio_and_posterior
+from symdecide.theory.gaussian.shapes import Shape
+from symdecide.theory.outcome import Design, Regions, tied_to_first
+from symdecide.theory.rules.beliefs import ratio_levels
 
 
 def two_classes_many_actions(notes: Notes, model: Model) -> Iterator[Design]:
@@ -22,18 +19,10 @@ def two_classes_many_actions(notes: Notes, model: Model) -> Iterator[Design]:
         yield from many_classes(notes, model)
         return
     shape, results = ratio_and_posterior(notes, model)
-    notes.section("The best action for each posterior")
-    q = notes.symbol("q")
-    notes.say("Let {}.", compare(q, "=", posterior_label(data(model), 1)))
-    for beliefs in belief_regions(notes, model, q, range(len(model.costs))):
+    for levels in ratio_levels(notes, model):
         notes.section("The decision regions")
-        if beliefs.thresholds:
-            notes.say(
-                "The posterior rises with the ratio, and passes those crossings at the levels"
-            )
-        levels = belief_levels(notes, model, beliefs)
-        for cuts in _cut_each(notes, shape, levels):
-            regions = _nested(cuts, beliefs.decisions)
+        for cuts in _cut_each(notes, shape, levels.thresholds):
+            regions = _nested(cuts, levels.decisions)
             _check(notes, model, shape, regions, results["posterior"])
             yield Design(shape.statistic, regions, results)
 
@@ -63,7 +52,7 @@ def _nested(cuts: list[Regions], actions: tuple[int, ...]) -> Regions:
         passed += 1 if step > 0 else -1
         thresholds.append(threshold)
         decisions.append(actions[passed])
-    return Regions(tuple(thresholds), tuple(decisions), tuple(map(min, pairwise(decisions))))
+    return tied_to_first(tuple(thresholds), tuple(decisions))
 
 
 def _check(notes: Notes, model: Model, shape: Shape, regions: Regions, q: Formula) -> None:

@@ -11,7 +11,7 @@ from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import Formula, Named, call, spelled_out, whole
 from symdecide.theory.general.comparing import neat, side
 from symdecide.theory.general.goals import Goal, Rates
-from symdecide.theory.general.parts import Part, joined, parts_of
+from symdecide.theory.general.line.parts import Part, joined, parts_of
 from symdecide.theory.outcome import Coin, Design, Regions, Statistic, always
 
 

@@ -14,10 +14,10 @@ from symdecide.formula.conditions import between
 from symdecide.formula.limits import inside, limit
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import ZERO, Formula, Named, Symbol, has_root, sqrt
-from symdecide.theory.general.cells import Cell
 from symdecide.theory.general.comparing import each, neat, side, sign_of, within, written
-from symdecide.theory.general.crossings import say_search, zeros_of
-from symdecide.theory.general.solving import frozen
+from symdecide.theory.general.line.cells import Cell
+from symdecide.theory.general.line.crossings import say_search, zeros_of
+from symdecide.theory.general.line.solving import frozen
 
 
 @dataclass(frozen=True)

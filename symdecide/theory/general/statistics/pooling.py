@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from symdecide.derivation.notes import Notes
 from symdecide.families.base import Law
+from symdecide.families.compound import union_of
 from symdecide.families.density import DensityLaw
 from symdecide.families.independent import IndependentLaw, coordinates
-from symdecide.families.mixture import union_of
 from symdecide.families.table import TableLaw
 from symdecide.formula.branches import on_side
 from symdecide.formula.collecting import Terms, terms_of, written_out
@@ -17,11 +17,11 @@ from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import ONE, Call, Formula, Named, Symbol, X, ln, total, whole
 from symdecide.problems.model import Model
 from symdecide.reasoning.facts import Facts
-from symdecide.theory.general.cells import ratio_forms
 from symdecide.theory.general.comparing import within
+from symdecide.theory.general.ratio import ratio_forms
 from symdecide.theory.labels import likelihood_label
 from symdecide.theory.outcome import Statistic
-from symdecide.theory.ratio import state_laws
+from symdecide.theory.statement import state_laws
 
 
 def statistic_of(symbol: Symbol, laws: Sequence[Law], summand: Formula | None = None) -> Statistic:
@@ -40,15 +40,11 @@ def inside_support(law: Law, formula: Formula, x: Symbol = X) -> Formula | None:
 
 def shared_terms(facts: Facts, laws: Sequence[Law]) -> list[Terms] | None:
     """The terms of each law's ratio to the first, if they are single formulas on one support."""
-    densities = [inside_support(law, law.density(X)) for law in laws]
-    if len({tuple(end.value for end in law.support) for law in laws}) > 1:
+    densities = [f for law in laws if (f := inside_support(law, law.density(X))) is not None]
+    supports = {tuple(end.value for end in law.support) for law in laws}
+    if len(supports) > 1 or len(densities) < len(laws):
         return None
-    first, *others = (
-        (density for density in densities if density is not None) if any(densities) else (None,)
-    )
-    if first is None or None in densities:
-        return None
-    low, high = laws[0].support
+    (first, *others), (low, high) = densities, laws[0].support
     facts = within(facts, low, X, high)
     return [terms_of(ratio_forms(facts, density, first, X)[-1][0], X) for density in others]
 
@@ -77,7 +73,9 @@ def pooled(notes: Notes, model: Model) -> Statistic | None:
     return replace(statistic, summand=total(terms), components=size)
 
 
-def summed(notes: Notes, laws: Sequence[Law], summand: Formula, count: Formula) -> Statistic | None:
+def sum_of_samples(
+    notes: Notes, laws: Sequence[Law], summand: Formula, count: Formula
+) -> Statistic | None:
     """The sum of a formula in x over the samples, if each law knows the law of that."""
     sums = [s for law in laws if (s := law.pooled(summand, count)) is not None]
     if len(sums) < len(laws):
@@ -113,7 +111,7 @@ def _by_sum(notes: Notes, laws: Sequence[Law], count: Formula) -> Statistic | No
         "The samples are independent, so these add, and the data enter only through one sum: it "
         "is a sufficient statistic."
     )
-    return summed(notes, laws, summand, count)
+    return sum_of_samples(notes, laws, summand, count)
 
 
 def _by_extreme(notes: Notes, laws: Sequence[Law], n: Formula) -> Statistic | None:

@@ -10,26 +10,16 @@ from symdecide.derivation.claims import SameDecision
 from symdecide.derivation.notes import Notes
 from symdecide.errors import InputError, UnsupportedError
 from symdecide.formula.conditions import MIRRORED, SIGNS, AllOf, AnyOf, Comparison, compare
-from symdecide.formula.displays import MEAN, SAMPLE, Hypothesis, SampleSum
+from symdecide.formula.displays import MEAN, SampleSum
 from symdecide.formula.tidy import tidy
-from symdecide.formula.tree import INFINITY, ONE, TWO, ZERO, Call, Formula, Power, Symbol, X, sqrt
+from symdecide.formula.tree import INFINITY, ONE, ZERO, Call, Formula, Symbol, X, sqrt
 from symdecide.problems.model import Model
 from symdecide.reading.objects import from_object
 from symdecide.theory.ordering import ordered
-from symdecide.theory.outcome import Design, Regions, Statistic
-from symdecide.theory.ratio import energy_statistic, mean_statistic, sum_statistic
+from symdecide.theory.outcome import Regions
 
 MOST_COMPARISONS = 12
 NEVER, ALWAYS = AnyOf(()), AllOf(())
-
-
-def given_region(notes: Notes, model: Model) -> Iterator[Design]:
-    assert model.region is not None
-    notes.section("The given rule")
-    notes.say("The rule decides {} when {}.", Hypothesis(1), model.region)
-    statistic, condition = _statistic(notes, model, model.region)
-    for regions in solved_region(notes, condition, statistic.symbol, statistic.low):
-        yield Design(statistic, regions)
 
 
 def measure_of(model: Model, region: Formula) -> Formula:
@@ -42,29 +32,6 @@ def measure_of(model: Model, region: Formula) -> Formula:
             else "region: with several samples it must be about one of xbar, sum(x) and sum(x^2)"
         )
     return measures.pop()
-
-
-def _statistic(notes: Notes, model: Model, region: Formula) -> tuple[Statistic, Formula]:
-    """The statistic, and the region in its symbol."""
-    measure = measure_of(model, region)
-    if not isinstance(measure, SampleSum):
-        return Statistic(X, model.laws) if measure == X else mean_statistic(notes, model), region
-    body = tidy(measure.body)
-    if body == SAMPLE:
-        statistic = sum_statistic(notes, model, notes.symbol("S"))
-    elif (
-        isinstance(body, Power)
-        and body.exponent == TWO
-        and SAMPLE not in tidy(SAMPLE - body.base).walk()
-    ):
-        symbol = notes.symbol("T", "U")
-        notes.say("Let {}.", compare(symbol, "=", measure))
-        statistic = energy_statistic(notes, model, symbol, tidy(SAMPLE - body.base))
-    else:
-        raise UnsupportedError(
-            "region: the sums that have a known law are sum(x) and sum((x - m)^2)"
-        )
-    return statistic, region.substitute({measure: statistic.symbol})
 
 
 def solved_region(

@@ -1,0 +1,48 @@
+"""The hypotheses must describe one kind of observation, and the keys must suit it."""
+
+from symdecide.errors import InputError, UnsupportedError
+from symdecide.families.base import Law
+from symdecide.families.independent import IndependentLaw
+from symdecide.families.mixture import MixtureLaw
+from symdecide.families.vector import VectorGaussian
+from symdecide.problems.model import Model
+
+_SCALAR_KEYS = ("region", "samples", "observed", "find")
+
+
+def check_observation(model: Model) -> None:
+    shapes = [_shape(law) for law in model.laws]
+    for index, shape in enumerate(shapes):
+        if shape != shapes[0]:
+            raise InputError(
+                f"x has {shapes[0]} under H0 but {shape} under H{index}; make them agree"
+            )
+    if len(set(map(_kinds, model.laws))) > 1:
+        raise UnsupportedError(
+            "x is discrete under one hypothesis and continuous under another, so a probability "
+            "would be compared with a density. Make all of them discrete, or all continuous."
+        )
+    if model.find and not model.is_gaussian:
+        raise UnsupportedError(
+            "`find` works for Gaussians only. Solve with a symbol in its place, and use "
+            "sd.lambdify."
+        )
+    size = model.laws[0].dimension if model.laws else 1
+    for key in _SCALAR_KEYS if model.is_vector or size > 1 else ():
+        if key in model.stated:
+            raise UnsupportedError(f"`{key}` works for scalar observations only; remove it")
+    if model.features and len(model.features) != size:
+        raise InputError(f"features: give {size}, one for each component of x")
+
+
+def _shape(law: Law) -> str:
+    is_vector = law.dimension > 1 or isinstance(law, VectorGaussian)
+    return f"{law.dimension} components" if is_vector else "a scalar"
+
+
+def _kinds(law: Law) -> tuple[bool, ...]:
+    """Whether each component is discrete."""
+    if isinstance(law, MixtureLaw):
+        return _kinds(law.components[0])
+    parts = law.components if isinstance(law, IndependentLaw) else [law] * law.dimension
+    return tuple(part.is_discrete for part in parts)

@@ -1,0 +1,53 @@
+"""The derivation's results again, with the problem's `values` put in."""
+
+from dataclasses import replace
+
+from symdecide.derivation.blocks import listed
+from symdecide.derivation.notes import Notes, inline
+from symdecide.derivation.working import is_decimal
+from symdecide.formula.conditions import compare
+from symdecide.formula.tidy import amount_of, number, terminating, tidy
+from symdecide.formula.tree import Formula, Named, has_root, mapped
+from symdecide.problems.model import Model
+from symdecide.theory.boxes import box_rule
+from symdecide.theory.outcome import Outcome
+
+
+def put_in_numbers(notes: Notes, model: Model, outcome: Outcome) -> Outcome:
+    """Go through the named quantities again with the problem's values. `notes` must assume them."""
+    notes.section("With the numbers")
+    notes.say("We put in {}:", listed([compare(s, "=", v) for s, v in model.values.items()]))
+    changes: dict[Formula, Formula] = dict(model.values.items())
+    renamed: dict[Formula, Named] = {}
+    definitions, notes.definitions = notes.definitions, ()
+    for quantity, unit in definitions:
+        written = quantity.definition.substitute(changes)
+        length = unit and unit.substitute(changes)
+        if written == quantity.definition:
+            renamed[quantity] = notes.keep(quantity, unit)
+        elif has_root(written, into_names=False):
+            renamed[quantity] = notes.found(Named(quantity.label, written), length)
+        else:
+            working = notes.chain(quantity).equals(written).simplifies().evaluates(length)
+            renamed[quantity] = notes.keep(Named(quantity.label, working.exact), length)
+        changes[quantity] = _as_decimal(inline(renamed[quantity]))
+
+    def numeric(formula: Formula) -> Formula:
+        if isinstance(formula, Named):
+            return renamed.get(formula) or Named(formula.label, numeric(formula.definition))
+        return tidy(formula.substitute(changes))
+
+    outcome = mapped(outcome, numeric)
+    cuts = tuple(inline(t) if isinstance(t, Named) else t for t in outcome.regions.thresholds)
+    shown = tuple(
+        t if is_decimal(t) else notes.decimal(t, outcome.statistic.unit) or t for t in cuts
+    )
+    if cuts and len(set(shown)) == len(shown):
+        box_rule(notes, model, replace(outcome.regions, thresholds=shown), outcome.statistic)
+    return replace(outcome, regions=replace(outcome.regions, thresholds=cuts))
+
+
+def _as_decimal(formula: Formula) -> Formula:
+    """1.875 for 15/8, which reads better inside another fraction."""
+    amount = amount_of(formula)
+    return number(amount, decimal=True) if amount and terminating(amount, 5) else formula
