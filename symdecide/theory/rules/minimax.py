@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+import sympy as sp
+
 from symdecide.derivation.notes import Notes, inline
 from symdecide.errors import UnsupportedError
 from symdecide.formula.conditions import compare
@@ -73,7 +75,7 @@ def least_favourable_prior(notes: Notes, model: Model, gamma: Named) -> dict[str
         Hypothesis(0),
     )
     prior = notes.define(notes.symbol("pistar0"), prior_for_level(model, inline(gamma)))
-    if not gamma.value.is_infinite:
+    if not (gamma.value.is_infinite or gamma.value.has(sp.Float)):
         alarm, miss = model.stakes
         notes.established(ln(tidy(alarm / miss) * prior / (1 - prior)), "=", gamma)
     return {"least_favourable_prior": prior}
