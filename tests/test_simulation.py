@@ -104,5 +104,7 @@ def test_the_command(cli, monkeypatch):
     assert (result.exit_code, json.loads(result.stdout)["status"]) == (0, "agrees")
     assert cli("simulate", "N(0, 1)", "N(m, 1)").exit_code == 2
     assert cli("simulate", "N(0, 1)", "N(1, 1)", "--trials", "0").exit_code == 2
-    monkeypatch.setattr("symdecide.numeric.simulation.wrong_decisions", lambda *_: (1, 1))
+    monkeypatch.setattr(
+        "symdecide.numeric.simulation.GaussianExperiment.mistakes", lambda _: [True]
+    )
     assert cli("simulate", "N(0, 1)", "N(1, 1)").exit_code == 1

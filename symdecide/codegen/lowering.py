@@ -29,13 +29,13 @@ from symdecide.formula.conditions import AllOf, AnyOf, Comparison
 from symdecide.formula.tidy import signed_terms, tidy
 from symdecide.formula.tree import Call, Formula, Named, Negative, Sum
 from symdecide.notation import as_plain
-from symdecide.numeric.evaluation import exact_value, to_float
+from symdecide.numeric.evaluation import exact_value, float_value, to_float
 from symdecide.reasoning.facts import Facts
 
 
 def nearest(number: sp.Expr) -> Num:
     """A result as a float, which may be 0 or infinite if it is out of range."""
-    return Num(to_float(exact_value(number)))
+    return Num(float_value(number))
 
 
 def split(number: sp.Expr) -> tuple[float, float]:

@@ -4,9 +4,6 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
-from types import SimpleNamespace
-from typing import Any
 
 import numpy as np
 import sympy as sp
@@ -21,7 +18,7 @@ from symdecide.formula.tidy import number
 from symdecide.formula.tree import Formula
 from symdecide.numeric.arrays import Floats
 from symdecide.numeric.classifier import Classifier
-from symdecide.numeric.general_classifier import GeneralClassifier
+from symdecide.numeric.classifier.general import GeneralClassifier
 from symdecide.reasoning.facts import Facts
 from symdecide.theory.observation import decision_at
 from symdecide.theory.solution import Solution
@@ -231,16 +228,7 @@ class _General(_Observed):
         return super().borderline(points, halvings) if is_smooth else points[:0]
 
     def tossed(self, points: Floats, coins: Floats) -> Floats:
-        actions = []
-        for point, coin in zip(points, coins, strict=True):
-            self._coin = coin
-            actions.append(self._tossing.predict(point))
-        return np.array(actions, float)
-
-    @cached_property
-    def _tossing(self) -> GeneralClassifier:
-        fixed: Any = SimpleNamespace(random=lambda size: np.full(size, self._coin))
-        return GeneralClassifier(self.model, self.outcome, fixed)
+        return GeneralClassifier(self.model, self.outcome).predict(points, coins).astype(float)
 
 
 def _is_resolved(law: Law) -> bool:

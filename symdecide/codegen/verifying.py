@@ -25,7 +25,7 @@ from symdecide.families.normal import Gaussian
 from symdecide.formula.intervals import ImpreciseError
 from symdecide.formula.tree import ONE
 from symdecide.numeric.arrays import Floats
-from symdecide.numeric.confidence import LEVEL
+from symdecide.numeric.simulation.confidence import LEVEL
 from symdecide.theory.solution import Solution
 from symdecide.theory.solver import solved_at
 

@@ -1,5 +1,6 @@
 """Numbers of any type as float arrays that remember what was rounded."""
 
+import math
 import numbers
 from decimal import Decimal
 from fractions import Fraction
@@ -90,6 +91,17 @@ class Numbers(NamedTuple):
     def broadcast(self, shape: tuple[int, ...]) -> "Numbers":
         """Flat, after broadcasting to a shape."""
         return Numbers(*(np.broadcast_to(part, shape).reshape(-1) for part in self))
+
+    def rows(self, *shape: int) -> tuple["Numbers", tuple[int, ...]]:
+        """Indexed by observation, sample and perhaps component; and the shape of the results."""
+        size, given = math.prod(shape), self.floats.shape
+        if size > 1 and given[-1:] != (size,):
+            what = "samples" if shape[0] > 1 else "components"
+            raise InputError(
+                f"the last axis of x must hold the {size} {what}, but its shape is {given}"
+            )
+        rows = Numbers(*(part.reshape(-1, *shape) for part in self.broadcast(given)))
+        return rows, given[:-1] if size > 1 else given
 
     def chosen(self, where: Any) -> "Numbers":
         return Numbers(*(part[where] for part in self))

@@ -8,7 +8,7 @@ import sympy as sp
 from numpy.typing import NDArray
 
 from symdecide.numeric.arrays import Floats, nan_error
-from symdecide.numeric.evaluation import exact_value, to_float
+from symdecide.numeric.evaluation import float_value
 from symdecide.reasoning.facts import Facts
 from symdecide.theory.outcome import Regions
 
@@ -18,7 +18,7 @@ Labels = NDArray[np.int8]
 
 def float_cut(threshold: sp.Expr, is_included: bool = False) -> float:
     """The float c for which x > c means x > threshold, or x >= threshold if it is included."""
-    near = to_float(exact_value(threshold))
+    near = float_value(threshold)
     if math.isinf(near):
         return math.nextafter(near, -math.inf)
     side = Facts().sign(threshold - sp.Rational(*near.as_integer_ratio()))

@@ -102,6 +102,10 @@ def exact_value(number: sp.Expr, bits: int = 64) -> mpmath.mpf:
         return precise(number, bits) if Facts().sign(number) else mpmath.mpf(0)
 
 
+def float_value(number: sp.Expr) -> float:
+    return to_float(exact_value(number))
+
+
 def _folded(formula: Formula) -> Formula:
     if not formula.value.free_symbols:
         number = exact_value(formula.value, 110)
@@ -166,9 +170,8 @@ def _estimate(node: Formula, known: dict[Any, Estimate]) -> Estimate:
         case Quotient():
             (top, top_error), (bottom, bottom_error) = parts
             value, room = top / bottom, np.maximum(abs(bottom) - bottom_error, 0.0)
-            return value, (top_error + bottom_error * abs(value)) / room + EPSILON * abs(
-                value
-            ) + TINY
+            passed_on = (top_error + bottom_error * abs(value)) / room
+            return value, passed_on + EPSILON * abs(value) + TINY
         case Power(_, _Constant(2.0, 0.0)):
             return _times(parts[0], parts[0])
         case Power():
@@ -219,10 +222,7 @@ class Evaluator:
         values, errors = self.estimates(arguments, size)
         signs = np.sign(values)
         for index in np.flatnonzero(~(errors < abs(values))):
-            point = self._point(arguments, index)
-            signs[index] = Facts().sign(
-                self.expression.xreplace({s: sp.Rational(v) for s, v in point.items()})
-            )
+            signs[index] = Facts().sign(self._at(self._point(arguments, index)))
         return signs
 
     def _point(self, arguments: Mapping[str, Numbers], index: Any) -> dict[sp.Symbol, Fraction]:
@@ -235,6 +235,7 @@ class Evaluator:
             low, high = map(to_float, ends(interval))
             if low == high or is_narrow(interval, 50):
                 return low + 0.0
-        return to_float(
-            exact_value(self.expression.xreplace({s: sp.Rational(v) for s, v in point.items()}))
-        )
+        return float_value(self._at(point))
+
+    def _at(self, point: dict[sp.Symbol, Fraction]) -> sp.Expr:
+        return self.expression.xreplace({s: sp.Rational(v) for s, v in point.items()})

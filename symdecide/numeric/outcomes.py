@@ -1,6 +1,9 @@
 """What every numeric consumer needs: a solution with no symbols left."""
 
+from collections.abc import Iterable
+
 from symdecide.errors import InputError, UnsupportedError
+from symdecide.formula.tree import Formula
 from symdecide.theory.outcome import Outcome
 from symdecide.theory.solution import Solution, require_solution
 
@@ -18,9 +21,13 @@ def numeric_outcome(solution: Solution, what: str) -> Outcome:
     formulas += [model.samples, *model.priors, *(cost for row in model.costs for cost in row)]
     formulas += [t for case in solution._outcomes for t in case.regions.thresholds]
     formulas += [part for condition in outcome.conditions for part in condition.children()]
-    if names := sorted({symbol.name for f in formulas for symbol in f.value.free_symbols}):
+    require_numbers(what, formulas)
+    return outcome
+
+
+def require_numbers(what: str, formulas: Iterable[Formula], but: str = "") -> None:
+    if names := sorted({s.name for f in formulas for s in f.value.free_symbols} - {but}):
         raise InputError(
             f"{what} needs numbers, but there are none for {', '.join(names)}. Give them under "
             f"`values`, as in {names[0]}=1."
         )
-    return outcome

@@ -12,6 +12,7 @@ from symdecide.codegen.routines.sums import statistic
 from symdecide.codegen.special_cases import Case
 from symdecide.errors import UnsupportedError
 from symdecide.formula.tree import ONE, Formula, X, whole
+from symdecide.numeric.classifier.general import is_randomised
 from symdecide.theory.general.estimating import TIE
 from symdecide.theory.general.losses import loss_weights
 
@@ -51,13 +52,10 @@ def _evidence(setting: Setting, data: Var, size: Formula) -> list[Routine]:
     return [*found, Routine("posterior", summary, arguments, body, shares, (len(priors),))]
 
 
-def _is_randomised(case: Case) -> bool:
-    return bool(case.outcome.regions.coins) or "randomisation" in case.outcome.results
-
-
 def _decide(setting: Setting, data: Var, size: Formula) -> Routine:
     scope, which = checked(setting, data, size)
-    coins, summary = (COIN,) * any(map(_is_randomised, setting.cases)), "The index of the action."
+    coins = (COIN,) * any(is_randomised(case.outcome) for case in setting.cases)
+    summary = "The index of the action."
     if coins:
         is_fair = operation("and", operation(">=", COIN, 0), operation("<=", COIN, 1))
         scope.refuse(code.fails(is_fair), "coin must lie between 0 and 1")

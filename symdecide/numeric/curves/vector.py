@@ -3,9 +3,9 @@
 import numpy as np
 
 from symdecide.errors import UnsupportedError
-from symdecide.numeric.curve import Curve, point_count
+from symdecide.numeric.curves.characteristic import Roc
+from symdecide.numeric.curves.points import Curve, point_count
 from symdecide.numeric.evaluation import exact_value, to_float
-from symdecide.numeric.scalar_roc import Roc
 from symdecide.theory.solution import Solution
 from symdecide.theory.summary import report_verification
 from symdecide.theory.vectors import vector_notes

@@ -11,14 +11,16 @@ import numpy as np
 from symdecide.derivation.blocks import Block, Paragraph, Table, text
 from symdecide.errors import InputError, quoted
 from symdecide.formula.tree import ZERO, Formula
-from symdecide.numeric.confidence import Cells, Interval
 from symdecide.numeric.evaluation import exact_value, to_float
-from symdecide.numeric.optimality import wrong_decisions
 from symdecide.numeric.outcomes import numeric_outcome
-from symdecide.numeric.scalar_cells import estimate_cells
+from symdecide.numeric.simulation.confidence import Interval
+from symdecide.numeric.simulation.experiment import Cells, Experiment
+from symdecide.numeric.simulation.gaussian import GaussianExperiment
+from symdecide.numeric.simulation.general import GeneralExperiment
 from symdecide.problems.entries import zero_one
 from symdecide.problems.model import Model
 from symdecide.theory.solution import Solution
+from symdecide.theory.statement import is_gaussian
 
 MOST_TRIALS = 10**11
 
@@ -55,7 +57,6 @@ class Simulation:
         )
         optimal = (
             " The rule's decision matches the densities at "
-            ""
             f"{self.points_tried - self.points_wrong} "
             f"of {self.points_tried} points tried, on both sides of each threshold too."
         )
@@ -95,15 +96,9 @@ def simulate(
         raise InputError(
             f"the seed must be a whole number that is not negative, not {quoted(seed)}"
         )
-    random = np.random.default_rng(seed)
-    if model.is_vector:
-        from symdecide.numeric.vector_cells import estimate_vector_cells, wrong_vector_decisions
-
-        cells = estimate_vector_cells(solution, int(trials), random, progress)
-        wrong, tried = wrong_vector_decisions(solution, random)
-    else:
-        cells = estimate_cells(model, outcome, int(trials), random, progress)
-        wrong, tried = wrong_decisions(model, outcome)
+    experiment = _experiment(solution, np.random.default_rng(seed))
+    cells = experiment.cells(int(trials), progress)
+    mistakes = [] if model.rule == "region" else experiment.mistakes()  # it claims nothing
     names = {(1, 0): "p_fa", (0, 1): "p_md"} if len(model.laws) == 2 else {}
     rates = [
         _rate(names.get((d, j), f"confusion[{d}][{j}]"), outcome.confusion[d][j], intervals)
@@ -116,9 +111,18 @@ def simulate(
         totals["risk"] = model.costs
     for key, costs in ((key, costs) for key, costs in totals.items() if key in outcome.results):
         rates.append(_rate(key, outcome.results[key], [_combined(model, costs, cells)]))
-    statuses = {rate.status for rate in rates} | ({"disagrees"} if wrong else set())
+    statuses = {rate.status for rate in rates} | ({"disagrees"} if any(mistakes) else set())
     status = next(s for s in ("disagrees", "inconclusive", "agrees") if s in statuses)
-    return Simulation(status, tuple(rates), int(trials), seed, tried, wrong)
+    return Simulation(status, tuple(rates), int(trials), seed, len(mistakes), sum(mistakes))
+
+
+def _experiment(solution: Solution, random: np.random.Generator) -> Experiment:
+    if solution._model.is_vector:
+        from symdecide.numeric.simulation.vector import VectorExperiment  # slow to import
+
+        return VectorExperiment(solution, random)
+    kind = GaussianExperiment if is_gaussian(solution._model) else GeneralExperiment
+    return kind(solution, random)
 
 
 def _combined(model: Model, costs: Sequence[Sequence[Formula]], cells: Cells) -> Interval:

@@ -7,13 +7,16 @@ import numpy as np
 from symdecide.families.drawing import quantiles
 from symdecide.formula.floats import float_of, on_floats
 from symdecide.formula.tree import Formula
-from symdecide.numeric.curve import Curve
+from symdecide.numeric.curves.points import Curve, precisions
 from symdecide.theory.general.tracing import traced
 from symdecide.theory.shapes import Characteristic, Sweep
 
 
 def general_curve(case: Characteristic, priors: Sequence[Formula], points: int) -> Curve:
-    """Its thresholds are the sweep's, or where there is none, levels on the ratio."""
+    """Its thresholds are the sweep's, or where there is none, levels on the ratio.
+
+    A discrete statistic has fewer points, if it has fewer values.
+    """
     if case.known_sweep is None and case.statistic is not None:
         trace = traced(case.statistic)
         chosen = np.unique(np.linspace(0, len(trace.level) - 1, points).round().astype(int))
@@ -29,11 +32,7 @@ def general_curve(case: Characteristic, priors: Sequence[Formula], points: int) 
         )
         first, last = (float_of(case.sweep.low), np.inf)[:: -case.sweep.direction]
         cuts = np.r_[first, inner, last]
-    hits, alarms = float_of(priors[1]) * p_d, float_of(priors[0]) * p_fa
-    is_defined = hits + alarms > 0
-    precision = np.divide(hits, hits + alarms, out=np.ones(len(cuts)), where=is_defined)
-    precision[~is_defined] = precision[np.argmax(is_defined)]
-    return Curve(cuts, p_fa, p_d, p_md, precision)
+    return Curve(cuts, p_fa, p_d, p_md, precisions(p_fa, p_d, list(map(float_of, priors))))
 
 
 def _thresholds(sweep: Sweep, count: int) -> np.ndarray:

@@ -1,14 +1,15 @@
 """Estimates of a probability with their confidence intervals."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 import mpmath
+import numpy as np
 from scipy import special
 
+from symdecide.numeric.arrays import Floats
+
 LEVEL = 1e-6  # the chance that a right solution is said to disagree
-RARE_COUNT = 1000  # with fewer errors expected, importance sampling takes over
-FEWEST_HITS = 200
 
 
 class Interval(NamedTuple):
@@ -21,16 +22,9 @@ class Interval(NamedTuple):
 class Weighted(NamedTuple):
     """The outcome of importance sampling."""
 
-    estimate: mpmath.mpf
-    variance: mpmath.mpf
-    hits: int
-
-
-Cells = dict[tuple[int, int], list[Interval]]  # by decision and truth; the best interval is last
-
-
-def is_rare(probability: mpmath.mpf, trials: int) -> bool:
-    return bool(probability < min(0.02, RARE_COUNT / trials))
+    estimate: Any = 0
+    variance: Any = 0
+    hits: float = 0  # the effective number
 
 
 def counted(count: int, trials: int, level: float) -> Interval:
@@ -38,6 +32,22 @@ def counted(count: int, trials: int, level: float) -> Interval:
     low = special.betaincinv(count, trials - count + 1, level / 2) if count else 0.0
     high = special.betainccinv(count + 1, trials - count, level / 2) if count < trials else 1.0
     return Interval(mpmath.mpf(count) / trials, mpmath.mpf(low), mpmath.mpf(high), "counted")
+
+
+def mean_weight(logarithms: Iterable[Floats], trials: int, factor: Any = 1) -> Weighted:
+    """From blocks of the logarithms of the weights. A draw that is left out weighs nothing."""
+    top, total, squares = -np.inf, 0.0, 0.0
+    for block in logarithms:
+        if not (largest := block.max(initial=top)) < np.inf:
+            return Weighted()
+        if largest > -np.inf:
+            shrink, weights, top = np.exp(top - largest), np.exp(block - largest), largest
+            total, squares = total * shrink + weights.sum(), squares * shrink**2 + weights @ weights
+    if not total:
+        return Weighted()
+    unit, mean = factor * mpmath.exp(top), total / trials
+    variance = max(0, squares / trials - mean**2) / trials + 1e-22 * mean**2  # floats are not exact
+    return Weighted(unit * mean, unit**2 * variance, total**2 / squares)
 
 
 def weighed(parts: Sequence[Weighted], level: float) -> Interval:

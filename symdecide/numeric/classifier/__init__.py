@@ -2,9 +2,13 @@
 
 from typing import Any
 
+from symdecide.errors import UnsupportedError
 from symdecide.numeric.arrays import Floats
-from symdecide.numeric.scalar_classifier import ScalarClassifier
-from symdecide.theory.solution import Solution, require_solution
+from symdecide.numeric.classifier.gaussian import ScalarClassifier
+from symdecide.numeric.classifier.general import GeneralClassifier
+from symdecide.numeric.outcomes import numeric_outcome
+from symdecide.theory.solution import Solution
+from symdecide.theory.statement import is_gaussian
 
 
 class Classifier:
@@ -14,14 +18,16 @@ class Classifier:
     """
 
     def __init__(self, solution: Solution) -> None:
-        require_solution(solution)
+        outcome, model = numeric_outcome(solution, "a classifier"), solution._model
+        self._hypotheses = len(model.laws)
         self._rule: Any
-        if solution._model.is_vector:
-            from symdecide.numeric.vector_classifier import VectorClassifier
+        if model.is_vector:
+            from symdecide.numeric.classifier.vector import VectorClassifier  # slow to import
 
             self._rule = VectorClassifier(solution)
         else:
-            self._rule = ScalarClassifier(solution)
+            kind = ScalarClassifier if is_gaussian(model) else GeneralClassifier
+            self._rule = kind(model, outcome)
 
     def predict(self, x: Any) -> Any:
         """The index of the action; in an array, as int8."""
@@ -33,4 +39,6 @@ class Classifier:
 
     def llr(self, x: Any) -> Any:
         """ln p(x | H1) / p(x | H0)"""
+        if self._hypotheses != 2:
+            raise UnsupportedError("llr compares two hypotheses; with more, use predict_proba")
         return self._rule.llr(x)

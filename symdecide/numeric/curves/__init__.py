@@ -1,10 +1,13 @@
 """The operating characteristic of a solved problem."""
 
 from symdecide.errors import InputError, UnsupportedError, quoted
-from symdecide.numeric.curve import Curve
-from symdecide.numeric.scalar_roc import Roc, scalar_roc
-from symdecide.theory.characteristic import TESTS
+from symdecide.numeric.curves.characteristic import Roc
+from symdecide.numeric.curves.points import Curve
+from symdecide.theory.characteristic import TESTS, characteristics
+from symdecide.theory.labels import start_notes
 from symdecide.theory.solution import Solution, require_solution
+from symdecide.theory.statement import state_problem
+from symdecide.theory.summary import report_verification
 
 __all__ = ["Curve", "Roc", "roc"]
 
@@ -20,7 +23,11 @@ def roc(solution: Solution, test: str = "lrt") -> Roc:
     if len(solution._model.laws) != 2:
         raise UnsupportedError("an ROC needs exactly two hypotheses; solve the classes in pairs")
     if solution._model.is_vector:
-        from symdecide.numeric.vector_roc import vector_roc
+        from symdecide.numeric.curves.vector import vector_roc
 
         return vector_roc(solution, test)
-    return scalar_roc(solution, test)
+    notes = start_notes(solution._model)
+    state_problem(notes, solution._model)
+    cases = tuple(characteristics(notes, solution._model, test))
+    report_verification(notes)
+    return Roc(solution, test, cases, notes)

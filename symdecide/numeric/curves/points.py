@@ -1,5 +1,6 @@
 """Points on an operating characteristic."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -35,6 +36,16 @@ class Curve(NamedTuple):
     @property
     def det_y(self) -> Floats:
         return special.ndtri(self.p_md)
+
+
+def precisions(
+    p_fa: Floats, p_d: Floats, priors: Sequence[float], limit: float | None = None
+) -> Floats:
+    """Where H1 is never decided, the precision is `limit`, or else the first that is defined."""
+    hits, decided = priors[1] * p_d, priors[1] * p_d + priors[0] * p_fa
+    is_defined = decided > 0
+    found = np.divide(hits, decided, out=np.ones(len(hits)), where=is_defined)
+    return np.where(is_defined, found, found[np.argmax(is_defined)] if limit is None else limit)
 
 
 def point_count(points: object) -> int:

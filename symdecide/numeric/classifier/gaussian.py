@@ -1,12 +1,13 @@
-"""The rule for scalar observations, as a numeric classifier."""
+"""The rule for Gaussian scalars, as a numeric classifier."""
 
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import logsumexp
 
-from symdecide.errors import InputError, UnsupportedError
+from symdecide.errors import InputError
 from symdecide.formula.tidy import number
 from symdecide.formula.tree import Formula, X, ln, total
 from symdecide.numeric.arrays import (
@@ -19,36 +20,24 @@ from symdecide.numeric.arrays import (
     unwrapped,
 )
 from symdecide.numeric.cutting import FloatRule, Labels
-from symdecide.numeric.evaluation import Evaluator, exact_value, to_float
-from symdecide.numeric.outcomes import numeric_outcome
+from symdecide.numeric.evaluation import Evaluator, float_value
+from symdecide.problems.model import Model
 from symdecide.reasoning.facts import Facts
 from symdecide.theory.observation import decision_at
+from symdecide.theory.outcome import Outcome
 from symdecide.theory.ratio import log_ratio
-from symdecide.theory.solution import Solution
-from symdecide.theory.statement import is_gaussian
 
 
 class ScalarClassifier:
     """The exact rule's decision for every number. With n samples, the last axis holds them."""
 
-    def __new__(cls, solution: Solution | None = None) -> Any:
-        """Other families than the Gaussian have a class of their own. Pickle gives no solution."""
-        if solution is None or is_gaussian(solution._model):
-            return super().__new__(cls)
-        from symdecide.numeric.general_classifier import GeneralClassifier
-
-        return GeneralClassifier(solution._model, numeric_outcome(solution, "a classifier"))
-
-    def __init__(self, solution: Solution) -> None:
-        outcome = numeric_outcome(solution, "a classifier")
-        model = solution._model
+    def __init__(self, model: Model, outcome: Outcome) -> None:
         self._laws, self._priors, self._count = model.laws, model.priors, int(model.samples.value)
         self._regions, self._summand = outcome.regions, outcome.statistic.summand
         self._rule = FloatRule(outcome.regions)
         self._ratios: dict[tuple[int, int], Evaluator] = {}
 
     def predict(self, x: Any) -> Any:
-        """The index of the action, as int8 in an array."""
         array = as_array(x, "x")
         if self._summand is None and (holds_floats_exactly(array) or _are_small_integers(array)):
             return unwrapped(self._rule.predict(array))
@@ -56,21 +45,15 @@ class ScalarClassifier:
         return unwrapped(self._predict_rows(rows).reshape(shape))
 
     def llr(self, x: Any) -> Any:
-        """ln p(x | H1) / p(x | H0)"""
-        if len(self._laws) != 2:
-            raise UnsupportedError("llr compares two hypotheses; with more, use predict_proba")
         rows, shape = self._rows(x)
         return unwrapped(self._ratio(1, 0, rows, floor=1e-320).reshape(shape))
 
     def predict_proba(self, x: Any) -> Floats:
-        """The posterior of each hypothesis, along a new last axis."""
-        from scipy.special import logsumexp
-
         rows, shape = self._rows(x)
         possible = [j for j, prior in enumerate(self._priors) if Facts().sign(prior.value)]
         odds = {(j, j): np.zeros(len(rows.floats) // self._count) for j in possible}
         for j, k in ((j, k) for j in possible for k in possible if j < k):
-            prior_odds = to_float(exact_value(ln(self._priors[k] / self._priors[j]).value))
+            prior_odds = float_value(ln(self._priors[k] / self._priors[j]).value)
             odds[k, j] = self._ratio(k, j, rows, floor=1e-13) + prior_odds
             odds[j, k] = -odds[k, j]
         posteriors = np.zeros((len(rows.floats) // self._count, len(self._laws)))
@@ -81,13 +64,8 @@ class ScalarClassifier:
 
     def _rows(self, x: Any) -> tuple[Numbers, tuple[int, ...]]:
         """The samples in one flat array, and the shape of the result."""
-        numbers = Numbers.of(x, "x")
-        shape = numbers.floats.shape
-        if self._count > 1 and shape[-1:] != (self._count,):
-            raise InputError(
-                f"the last axis of x must hold the {self._count} samples, but its shape is {shape}"
-            )
-        return numbers.broadcast(shape), shape[:-1] if self._count > 1 else shape
+        rows, shape = Numbers.of(x, "x").rows(self._count)
+        return rows.broadcast(rows.floats.shape), shape
 
     def _ratio(self, top: int, bottom: int, rows: Numbers, floor: float) -> Floats:
         if (top, bottom) not in self._ratios:

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from scipy.special import softmax
 
-from symdecide.errors import InputError, UnsupportedError
+from symdecide.errors import InputError
 from symdecide.families.drawing import log_density
 from symdecide.formula.floats import float_of, on_floats
 from symdecide.formula.tidy import number
@@ -20,17 +20,19 @@ from symdecide.theory.observation import decision_at, statistic_at
 from symdecide.theory.outcome import Outcome
 
 
+def is_randomised(outcome: Outcome) -> bool:
+    return bool(outcome.regions.coins) or "randomisation" in outcome.results
+
+
 class GeneralClassifier:
     """The last axis holds the samples or the components, where there are several.
 
-    A randomised rule tosses its coins with `random`, which starts from a fixed seed.
+    A randomised rule tosses its own coins, from a fixed seed, unless it is given them.
     """
 
-    def __init__(
-        self, model: Model, outcome: Outcome, random: np.random.Generator | None = None
-    ) -> None:
+    def __init__(self, model: Model, outcome: Outcome) -> None:
         self._outcome, self._model = outcome, model
-        self._random = random or np.random.default_rng(0)
+        self._random = np.random.default_rng(0)
         self._shape = int(self._model.samples.value), self._model.laws[0].dimension
         statistic, regions = self._outcome.statistic, self._outcome.regions
         self._rule = FloatRule(regions) if statistic.laws else None
@@ -50,15 +52,7 @@ class GeneralClassifier:
 
     def _rows(self, x: Any) -> tuple[Numbers, tuple[int, ...]]:
         """Indexed by observation, sample and component, and the shape of the result."""
-        numbers, size = Numbers.of(x, "x"), self._shape[0] * self._shape[1]
-        shape = numbers.floats.shape
-        if size > 1 and shape[-1:] != (size,):
-            what = "samples" if self._shape[0] > 1 else "components"
-            raise InputError(
-                f"the last axis of x must hold the {size} {what}, but its shape is {shape}"
-            )
-        rows = Numbers(*(part.reshape(-1, *self._shape) for part in numbers.broadcast(shape)))
-        return rows, shape[:-1] if size > 1 else shape
+        return Numbers.of(x, "x").rows(*self._shape)
 
     def log_likelihoods(self, rows: Floats) -> Floats:
         return np.stack([log_density(law, rows).sum(axis=-1) for law in self._model.laws], axis=-1)
@@ -76,8 +70,6 @@ class GeneralClassifier:
         return logarithms
 
     def llr(self, x: Any) -> Any:
-        if len(self._model.laws) != 2:
-            raise UnsupportedError("llr compares two hypotheses; with more, use predict_proba")
         rows, shape = self._rows(x)
         return unwrapped(np.diff(self._evidence(rows.floats), axis=-1).reshape(shape))
 
@@ -86,19 +78,23 @@ class GeneralClassifier:
         priors = np.array([float_of(prior) for prior in self._model.priors])
         return softmax(self._evidence(rows.floats, priors), axis=-1).reshape((*shape, len(priors)))
 
-    def predict(self, x: Any) -> Any:
+    def predict(self, x: Any, coins: Floats | None = None) -> Any:
+        """`coins` holds a uniform number for each observation."""
         rows, shape = self._rows(x)
-        return unwrapped(self.decide(rows).reshape(shape))
-
-    def decide(self, rows: Numbers) -> Labels:
+        if coins is None:
+            is_tossing = is_randomised(self._outcome)
+            coins = (self._random.random if is_tossing else np.zeros)(len(rows.floats))
         if self._rule is None:
-            return self._by_densities(self._evidence(rows.floats))
+            return unwrapped(self._by_densities(self._evidence(rows.floats), coins).reshape(shape))
+        return unwrapped(self._by_statistic(self._rule, rows, coins).reshape(shape))
+
+    def _by_statistic(self, rule: FloatRule, rows: Numbers, coins: Floats) -> Labels:
         statistic = self._outcome.statistic
         if statistic.entries and statistic.summand is not None:
             self._evidence(rows.floats)  # an impossible observation has no entry
         values, doubt = self._statistic(rows)
-        labels = self._rule.predict(values)
-        for cut in self._rule.cuts if np.any(doubt) else ():
+        labels = rule.predict(values)
+        for cut in rule.cuts if np.any(doubt) else ():
             for index in np.flatnonzero(
                 (doubt > 0) & (abs(values - cut) <= doubt + abs(np.spacing(cut)))
             ):
@@ -110,7 +106,7 @@ class GeneralClassifier:
             labels = np.where(self._listed[places] == values, self._at_listed[places], labels)
         for low, high, chance in self._coins:
             is_tossed = (low < values) & (values <= high)
-            labels[is_tossed] = self._random.random(is_tossed.sum()) < chance
+            labels[is_tossed] = coins[is_tossed] < chance
         return labels
 
     def _statistic(self, rows: Numbers) -> tuple[Floats, Any]:
@@ -131,7 +127,7 @@ class GeneralClassifier:
         doubt = rounding + 8 * x[0:1].size * EPSILON * sizes
         return values, np.where(is_whole | ~np.isfinite(values), 0.0, doubt)
 
-    def _by_densities(self, logarithms: Floats) -> Labels:
+    def _by_densities(self, logarithms: Floats, coins: Floats) -> Labels:
         model, results = self._model, self._outcome.results
         if model.rule not in ("np", "minimax"):
             weights = np.array([[float_of(w) for w in row] for row in loss_weights(model)])
@@ -140,6 +136,5 @@ class GeneralClassifier:
         chance = (
             float_of(results["randomisation"]) if "randomisation" in results else level == np.inf
         )
-        tosses = self._random.random(len(ratios)) < chance
         is_on = np.isclose(ratios, level, rtol=TIE, atol=TIE)
-        return np.where(is_on, tosses, ratios > level).astype(np.int8)
+        return np.where(is_on, coins < chance, ratios > level).astype(np.int8)
