@@ -12,12 +12,12 @@ from scipy import stats
 
 import symdecide as sd
 from symdecide.figures.kinds import KINDS
-from symdecide.figures.style import SETTINGS
+from symdecide.figures.style import SETTINGS, WIDE
 
 
 def drawn(solution, kind="densities", **options):
     with matplotlib.style.context(SETTINGS):
-        ax = Figure(KINDS[kind].size, layout="constrained").add_subplot()
+        ax = Figure(WIDE, layout="constrained").add_subplot()
         assert sd.plot(solution, kind, ax, **options) is ax
         ax.figure.draw_without_rendering()
     return ax
@@ -30,6 +30,10 @@ def solved(*hypotheses, **keys):
 def shaded_area(ax, truth):
     outlines = [patch.get_xy().T for patch in ax.patches if patch.get_gid() == f"errors-{truth}"]
     return sum(abs(x @ np.roll(y, 1) - y @ np.roll(x, 1)) / 2 for x, y in outlines)
+
+
+def cuts_of(ax):
+    return [line.get_xdata()[0] for line in ax.lines if line.get_gid() == "threshold"]
 
 
 def overlapping(ax):
@@ -54,8 +58,7 @@ def test_the_densities_are_weighted_and_the_shading_is_the_errors(unequal):
         ax.lines, (0.7, 0.3), (stats.norm(0, 1), stats.norm(1, 2)), strict=False
     ):
         assert curve.get_ydata() == pytest.approx(prior * law.pdf(curve.get_xdata()), rel=1e-6)
-    cuts = [line.get_xdata()[0] for line in ax.lines if line.get_gid() == "threshold"]
-    assert cuts == pytest.approx([float(t) for t in unequal.thresholds])
+    assert cuts_of(ax) == pytest.approx([float(t) for t in unequal.thresholds])
     assert shaded_area(ax, 0) == pytest.approx(0.7 * float(unequal.p_fa), rel=0.005)
     assert shaded_area(ax, 1) == pytest.approx(0.3 * float(unequal.p_md), rel=0.005)
     assert ax.lines[0].get_linestyle() != ax.lines[1].get_linestyle()  # for greyscale
@@ -105,7 +108,7 @@ def test_the_operating_curves():
     assert np.ravel(equal) == pytest.approx(stats.norm.sf([1, -1]))
     assert f"{stats.norm.cdf(2**0.5):.4f}" in ax.lines[0].get_label()
     x, y = drawn(solution, "det").lines[0].get_data()
-    assert x + y == pytest.approx(-2, abs=1e-3)
+    assert (x + y)[1:-1] == pytest.approx(-2, abs=1e-3)
     recall, precision = (part[1:] for part in drawn(solution, "pr").lines[0].get_data())
     alarms = stats.norm.sf(stats.norm.isf(recall) + 2)
     assert precision == pytest.approx(0.2 * recall / (0.2 * recall + 0.8 * alarms), abs=1e-4)
@@ -197,14 +200,97 @@ def test_other_families_are_drawn_from_their_own_densities():
     assert shaded_area(ax, 1) == pytest.approx(0.125, rel=0.02)
 
 
+def test_a_corner_and_a_narrow_component_are_not_stepped_over():
+    spiked = "Mixture([0.5, 0.5], [N(4, 1e-6), Laplace(0, 1/2)])"
+    ax = drawn(solved("N(0, 9)", spiked, region="x > 1"))
+    x, y = ax.lines[1].get_data()
+    assert y[x < 3].max() == pytest.approx(0.25, rel=1e-3)
+    assert y.max() == pytest.approx(stats.norm.pdf(0, scale=1e-3) / 4, rel=0.01)
+
+
+BAR = 0.42  # the width of each of two bars
+
+
 def test_a_discrete_law_has_bars_and_the_threshold_stands_between_two():
-    ax = drawn(solved("Poisson(3)", "Poisson(8)"))
-    x, y = (part.reshape(-1, 4) for part in ax.lines[1].get_data())
-    assert y[:, 1] == pytest.approx(stats.poisson.pmf(x.mean(axis=1).round(), 8))
-    assert [line.get_xdata()[0] for line in ax.lines if line.get_gid() == "threshold"] == [5.5]
-    assert shaded_area(ax, 1) / 0.8 == pytest.approx(stats.poisson.cdf(5, 8))
-    with pytest.raises(sd.SymdecideError, match="only cuts one statistic"):
-        drawn(solved("Poisson(3)", "Poisson(8)", alpha=0.05))
+    solution = solved("Poisson(3)", "Poisson(8)")
+    ax = drawn(solution)
+    x, y = (part.reshape(-1, 6) for part in ax.lines[1].get_data())
+    assert y.max(axis=1) == pytest.approx(stats.poisson.pmf(x.mean(axis=1).round(), 8))
+    assert cuts_of(ax) == [5.5]
+    assert shaded_area(ax, 1) / BAR == pytest.approx(stats.poisson.cdf(5, 8))
+    k, ratio = drawn(solution, "llr").lines[0].get_data()
+    assert ratio == pytest.approx(k * np.log(8 / 3) - 5)
+
+
+def test_the_tail_of_a_count_is_not_lumped_into_one_bar():
+    heights = drawn(solved("Poisson(0)", "Poisson(3)")).lines[1].get_ydata()
+    assert heights[3:30:6] == pytest.approx(stats.poisson.pmf(range(5), 3))
+
+
+def test_a_tail_that_cannot_be_seen_does_not_take_up_the_axis():
+    ax = drawn(solved(*(f"Exponential(mean={mean})" for mean in (1, 3, 9))))
+    assert 20 < ax.get_xlim()[1] < 35
+
+
+def test_very_many_counts_are_drawn_as_steps():
+    ax = drawn(solved("Poisson(40000)", "Poisson(40400)"))
+    assert shaded_area(ax, 0) == pytest.approx(stats.poisson.sf(40199, 40000), rel=0.02)
+
+
+def test_listed_values_are_named_on_the_axis():
+    pair = (f"Independent(Bernoulli({a}), Bernoulli({b}))" for a, b in ((0.2, 0.4), (0.7, 0.9)))
+    ax = drawn(solved(*pair))
+    assert [t.get_text() for t in ax.get_xticklabels()][::3] == ["$(0, 0)$", "$(1, 1)$"]
+    assert shaded_area(ax, 0) / BAR == pytest.approx(0.2 * 0.4)
+    ax = drawn(solved("Table([-1, 0.5, 1000], [0.6, 0.3, 0.1])", "Table([0.5, 1000], [0.5, 0.5])"))
+    assert [t.get_text() for t in ax.get_xticklabels()] == ["$-1$", "$0.5$", "$1000$"]
+    assert cuts_of(ax) == [0.5]
+
+
+@pytest.mark.parametrize(
+    ("hypotheses", "width", "cuts", "chance", "p_md"),
+    [
+        (("Binomial(10, 1/2)", "Binomial(10, 3/4)"), BAR, [6.5, 7.5], "0.3867", 0.37763),
+        (("Binomial(10, 1/2)", "Binomial(10, 1/4)"), BAR, [2.5, 3.5], "0.3867", 0.37763),
+        (("Uniform(0, 2)", "Uniform(1, 3)"), 1, [1, 2], "0.2", 0.4),
+    ],
+)
+def test_a_randomised_rule_has_the_tie_hatched_in_its_share(hypotheses, width, cuts, chance, p_md):
+    ax = drawn(solved(*hypotheses, alpha=0.1))
+    assert cuts_of(ax) == cuts and overlapping(ax) == []
+    assert [shaded_area(ax, j) / width for j in (0, 1)] == pytest.approx([0.1, p_md], rel=1e-3)
+    assert any(text.get_text().endswith(f"{chance}$") for text in ax.get_legend().get_texts())
+
+
+def test_the_trade_off_marks_the_cut_that_has_a_randomised_rules_rates():
+    ax = drawn(solved("Uniform(0, 2)", "Uniform(1, 3)", alpha=0.1), "tradeoff")
+    assert ax.lines[2].get_xdata()[0] == pytest.approx(1.8)
+
+
+def test_the_curves_of_a_discrete_law_follow_the_randomised_tests():
+    solution = solved("Bernoulli(0.3)", "Bernoulli(0.8)")
+    p_fa, p_md = stats.norm.cdf(drawn(solution, "det").lines[0].get_data())
+    is_drawn = ~np.isnan(p_fa)
+    assert is_drawn.sum() > 20
+    assert p_md[is_drawn] == pytest.approx(np.interp(p_fa[is_drawn], [0, 0.3, 1], [1, 0.2, 0]))
+    recall, precision = (part[1:] for part in drawn(solution, "pr").lines[0].get_data())
+    alarms = np.interp(recall, [0, 0.8, 1], [0, 0.3, 1])
+    assert precision == pytest.approx(recall / (recall + alarms))
+    steps = drawn(solution, "tradeoff").lines[0].get_path().vertices[::-1].T
+    assert np.interp([-1.3, -1.2, 0.9, 1], *steps) == pytest.approx([1, 0.3, 0.3, 0])
+
+
+def test_an_infinite_ratio_is_marked_at_the_edge():
+    lines = drawn(solved("Uniform(0, 2)", "Uniform(1, 4)"), "llr").lines
+    above, below = (line.get_xdata() for line in lines if "ratio of $" in line.get_label()[:12])
+    assert (above.min(), below.max()) == pytest.approx((2, 1), abs=1e-4)
+
+
+def test_without_a_statistic_the_ratio_is_simulated():
+    ax = drawn(solved("N([0, 0, 0], 1)", "N([0, 0, 0], 2)"))
+    heights, edges, _ = next(p for p in ax.patches if p.get_gid() == "errors-0").get_data()
+    assert heights @ np.diff(edges) == pytest.approx(stats.chi2.sf(6 * np.log(2), 3), abs=0.007)
+    assert "simulated" in ax.get_ylabel() and overlapping(ax) == []
 
 
 def test_a_ratio_beyond_floats_is_still_drawn(cli):

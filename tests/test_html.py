@@ -105,6 +105,19 @@ def test_each_slider_of_a_key_is_its_own_and_two_thresholds_move_apart(opened):
     assert rates[0] == pytest.approx(2 * stats.norm.sf(high), rel=0.01) and alarms.count("M") == 2
 
 
+def test_the_slider_of_a_count_stops_at_each_value(opened):
+    slider = opened(sd.solve(sd.Problem("Poisson(3)", "Poisson(8)", alpha=0.05))).locator(".slider")
+    assert state(slider)[0] == [6]  # the nearest test that does not randomise
+    for cut in (5, 4):
+        slider.locator("input").press("ArrowLeft")
+        shown, rates, point, (alarms, _) = state(slider)
+        p_fa, p_d = stats.poisson.sf(cut, [3, 8])
+        assert shown == [cut] and rates[:3] == pytest.approx([p_fa, 1 - p_d, p_d], rel=1e-3)
+        assert point == pytest.approx([p_fa, p_d], abs=0.002)
+        edge = re.fullmatch(r"M([\d.]+),0H340.*", alarms)[1]
+        assert place_on_axis(slider, edge) == pytest.approx(cut + 0.5, abs=0.05)
+
+
 def test_the_page_fits_a_phone_and_brings_every_glyph_of_its_mathematics(opened, root):
     names = ("energy-detector", "general-pair", "three-class-costs")
     solutions = [sd.solve(sd.load(root / "derivations" / f"{name}.toml")) for name in names]

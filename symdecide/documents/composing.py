@@ -13,7 +13,8 @@ from symdecide.documents.questions import questions
 from symdecide.documents.restyling import in_digits, in_labels
 from symdecide.documents.tails import in_tail, with_tail
 from symdecide.errors import InputError, UnsupportedError, quoted, suggestion
-from symdecide.figures.kinds import KINDS, figure_of, held_figures, kind_named, labels_for
+from symdecide.figures.kinds import KINDS, figure_of, held_figures, kind_named
+from symdecide.figures.labelling import labels_for
 from symdecide.notation.digits import DIGITS, digit_count
 from symdecide.notation.labels import scheme_named
 from symdecide.numeric.outcomes import numeric_outcome

@@ -18,9 +18,9 @@ from symdecide.derivation.blocks import (
 from symdecide.documents.document import Document, asset, asset_text, cells_of, runs
 from symdecide.documents.lines import Piece, chain_lines, joined, pieces_of
 from symdecide.documents.slider import slider_html
-from symdecide.documents.terminal import words
 from symdecide.documents.widths import PAGE
 from symdecide.figures.images import image
+from symdecide.notation import as_words
 from symdecide.notation.mathml import MathML
 from symdecide.notation.words import printable
 
@@ -97,7 +97,7 @@ def _block(block: object) -> str:
         case Figure(_, caption, _, size):
             source = "data:image/svg+xml;base64," + b64encode(image(block, "svg")).decode()
             return (
-                f'<figure><img alt="{escape(words(caption))}" width="{size[0] * 112:.0f}" '
+                f'<figure><img alt="{escape(as_words(caption))}" width="{size[0] * 112:.0f}" '
                 f'src="{source}">\n<figcaption>{_text(caption)}</figcaption></figure>'
             )
         case Slider():

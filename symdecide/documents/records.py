@@ -12,7 +12,7 @@ from symdecide.derivation.blocks import Step
 from symdecide.derivation.claims import Holds, LeastLoss
 from symdecide.documents.restyling import in_digits
 from symdecide.documents.tails import in_tail
-from symdecide.figures.kinds import labels_for
+from symdecide.figures.labelling import labels_for
 from symdecide.formula.conditions import AllOf
 from symdecide.formula.displays import rounded
 from symdecide.formula.intervals import precise

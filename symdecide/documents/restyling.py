@@ -12,7 +12,7 @@ from symdecide.derivation.blocks import (
     Slider,
     Table,
 )
-from symdecide.figures.kinds import relabelled
+from symdecide.figures.labelling import relabelled
 from symdecide.formula.displays import Rounded
 from symdecide.formula.tree import Call, Formula, Held, Named, mapped
 from symdecide.notation.digits import DIGITS, with_digits

@@ -17,7 +17,7 @@ from symdecide.documents.lines import (
     margin_of,
     spelled,
 )
-from symdecide.notation import as_unicode
+from symdecide.notation import as_unicode, as_words
 from symdecide.notation.words import printable
 
 WIDTH = 88
@@ -40,15 +40,9 @@ def _padded(text: str, width: int) -> str:
     return text + " " * (width - columns(text))
 
 
-def words(text: Text, space: str = " ") -> str:
-    return "".join(
-        printable(p) if isinstance(p, str) else as_unicode(p).replace(" ", space) for p in text
-    )
-
-
 def _filled(text: Text) -> str:
     filled = textwrap.fill(
-        words(text, _UNBROKEN), WIDTH, break_long_words=False, break_on_hyphens=False
+        as_words(text, _UNBROKEN), WIDTH, break_long_words=False, break_on_hyphens=False
     )
     return filled.replace(_UNBROKEN, " ")
 
@@ -116,7 +110,7 @@ def _chains(chains: list[Chain]) -> str:
         sign = INDENT if relation is None else as_unicode.signs.get(relation, " ")
         lines.append(f"{INDENT}{start}{sign} {joined(pieces, as_unicode)}")
         if reason:
-            why = f"[{words(reason)}]"
+            why = f"[{as_words(reason)}]"
             if columns(lines[-1] + why) + 2 > WIDTH:
                 lines.append("")
             lines[-1] = _padded(lines[-1], WIDTH - columns(why)) + why

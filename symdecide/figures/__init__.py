@@ -4,7 +4,8 @@ from typing import Any
 
 from symdecide.derivation.blocks import Figure
 from symdecide.errors import InputError, quoted
-from symdecide.figures.kinds import figure_of, held_figures, kind_named, labels_for, relabelled
+from symdecide.figures.kinds import figure_of, held_figures, kind_named
+from symdecide.figures.labelling import labels_for, relabelled
 from symdecide.figures.style import SETTINGS
 from symdecide.notation.digits import DIGITS, digit_count
 from symdecide.theory.solution import Solution, require_solution

@@ -1,16 +1,18 @@
-"""The numbers in a legend, rounded as the derivation rounds them."""
+"""The numbers in a figure, rounded as the derivation rounds them."""
 
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
+from symdecide.derivation.blocks import Text
 from symdecide.derivation.working import approximation, is_decimal
 from symdecide.figures.style import label
 from symdecide.formula.conditions import compare
 from symdecide.formula.tidy import number, terminating
-from symdecide.formula.tree import ZERO, Formula, Symbol
+from symdecide.formula.tree import ZERO, Formula, Symbol, whole
 from symdecide.notation.digits import with_digits
-from symdecide.numeric.evaluation import exact_value
+from symdecide.numeric.evaluation import exact_value, float_value
+from symdecide.theory.outcome import Outcome
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,19 @@ class Known(Formula):
 
     def _evaluate(self) -> Any:
         return self.expression
+
+
+def as_float(formula: Formula) -> float:
+    value = formula.value
+    return float(value) if value.is_infinite else float_value(value)
+
+
+def tick_name(place: float) -> Formula:
+    figures, _, exponent = f"{abs(place):.14e}".partition("e")
+    if float(figures) == 1 and abs(int(exponent)) > 3:
+        power = whole(10) ** whole(int(exponent))
+        return -power if place < 0 else power
+    return number(Fraction(f"{place:.14e}"), decimal=True)
 
 
 def decimal(formula: Formula, digits: int, unit: Formula | None = None) -> Formula:
@@ -37,3 +52,14 @@ def valued(name: str, formula: Formula, digits: int) -> str:
     """Such as P_FA ≈ 0.0824"""
     shown = decimal(formula, digits)
     return label(compare(Symbol(name), "=" if is_decimal(shown) else "~=", shown))
+
+
+def error_name(
+    outcome: Outcome, truth: int, classes: int, labels: tuple[Text, ...], digits: int
+) -> str:
+    """Of the wrong decisions under one class. A legend has no room for those of many classes."""
+    if classes > 2:
+        return label(("errors under ", labels[truth][0])) if classes < 5 else ""
+    key, words = (("p_fa", "false alarm"), ("p_md", "miss"))[truth]
+    rate = outcome.results.get(key)
+    return words if rate is None else f"{words}, {valued(key.upper(), rate, digits)}"

@@ -1,17 +1,17 @@
 """The figures of a family of tests: the two rates, the ROC, the DET and precision-recall."""
 
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 from scipy import special
 
-from symdecide.derivation.blocks import Text
+from symdecide.derivation.blocks import Figure, Text
 from symdecide.errors import UnsupportedError
 from symdecide.families.normal import Gaussian
-from symdecide.figures.legends import Known, decimal, valued
-from symdecide.figures.scene import as_float
-from symdecide.figures.style import GREY, label, legend_below, line
+from symdecide.figures.labelling import class_labels
+from symdecide.figures.legends import Known, as_float, decimal, tick_name, valued
+from symdecide.figures.style import GREY, SQUARE, WIDE, label, legend_below, line
 from symdecide.formula.tree import Formula, Symbol
 from symdecide.numeric.curves import Curve, roc
 from symdecide.numeric.outcomes import numeric_outcome
@@ -23,55 +23,92 @@ P_FA, P_MD, P_D = Symbol("P_FA"), Symbol("P_MD"), Symbol("P_D")
 _RULE = {"marker": "o", "color": "black", "linestyle": "", "clip_on": False, "zorder": 5}
 _EQUAL = {**_RULE, "marker": "s", "markerfacecolor": "white", "markersize": 8, "zorder": 4}
 _GUIDE = {"color": GREY, "linewidth": 0.8, "linestyle": (0, (1, 2))}
+_CHORD = special.ndtr(np.r_[-np.inf, np.linspace(-5, 5, 31)])  # shares of the way between corners
 
 
 class Tests:
     """The tests that a threshold sweeps through, and the solution's own rule among them."""
 
     def __init__(self, solution: Solution, test: str = "lrt") -> None:
-        self.solution, self.outcome = solution, numeric_outcome(solution, "a figure")
-        self.roc = roc(solution, test)
-        self.curve: Curve = self.roc.curve(POINTS // 2 if solution._model.is_vector else POINTS)
-        is_gaussian = all(isinstance(law, Gaussian) for law in solution._model.laws)
-        if (
-            is_gaussian
-            and max(np.diff(self.curve.p_fa).max(), np.diff(self.curve.p_d).max()) > 0.25
-        ):
+        self.solution, self.model = solution, solution._model
+        self.outcome, self.roc = numeric_outcome(solution, "a figure"), roc(solution, test)
+        self.curve: Curve = self.roc.curve(POINTS // 2 if self.model.is_vector else POINTS)
+        is_gaussian = all(isinstance(law, Gaussian) for law in self.model.laws)
+        if is_gaussian and np.diff([self.curve.p_fa, self.curve.p_d]).max() > 0.25:
             raise UnsupportedError(
                 "floats cannot tell these thresholds apart. Subtract the common offset from x."
             )
         self.p_fa, self.p_d = (as_float(self.outcome.results[key]) for key in ("p_fa", "p_d"))
         self.eer = as_float(Known(self.roc.eer))
+        self.is_discrete = self.model.laws[0].is_discrete or self.outcome.statistic.is_discrete
 
     @property
-    def sweep(self) -> Sweep:
-        return self.roc._cases[0].sweep
+    def sweep(self) -> Sweep | None:
+        """None where the thresholds are levels on the ratio."""
+        return self.roc._cases[0].known_sweep
 
     @cached_property
-    def rival(self) -> "Tests | None":
-        """The plain threshold, where the derivation shows its characteristic too."""
-        shown = {test for test, _ in self.solution._characteristics}
-        return Tests(self.solution, "threshold") if "threshold" in shown else None
+    def families(self) -> dict[str, "Tests"]:
+        """These tests, and the plain threshold if the derivation shows its characteristic too."""
+        found = {"likelihood ratio test": self}
+        if any(test == "threshold" for test, _ in self.solution._characteristics):
+            found["plain threshold"] = Tests(self.solution, "threshold")
+        return found
+
+    @cached_property
+    def traced(self) -> Curve:
+        """With the randomised tests between the corners, which are straight only on the ROC."""
+        if not self.is_discrete:
+            return self.curve
+        cuts, *rates = self.curve[:4]
+        p_fa, p_d, p_md = (
+            np.r_[(rate[:-1, None] + np.outer(np.diff(rate), _CHORD)).ravel(), rate[-1]]
+            for rate in rates
+        )
+        alarms, hits = (
+            as_float(p) * r for p, r in zip(self.model.priors, (p_fa, p_d), strict=True)
+        )
+        with np.errstate(invalid="ignore"):
+            return Curve(cuts, p_fa, p_d, p_md, hits / (hits + alarms))
+
+    def look(self, index: int) -> dict[str, Any]:
+        """A dot marks each test that does not randomise, unless they are many."""
+        has_dots = self.is_discrete and len(self.curve.p_fa) <= 60
+        dots = {"marker": "o", "markersize": 3, "markevery": len(_CHORD)}
+        return line(index) | (dots if has_dots else {})
 
     def rule_name(self, digits: int, joint: str = ",\n", **quantities: Formula) -> str:
         values = (valued(name, formula, digits) for name, formula in quantities.items())
         return "the rule: " + joint.join(values)
 
 
-def subject_of(solution: Solution, kind: str) -> dict[str, Any]:
-    tests = Tests(solution)
-    if kind == "det" and tests.eer < 1e-30:
+def roc_figure(solution: Solution, digits: int) -> Figure:
+    caption = "The receiver operating characteristic, with the rule's own point."
+    return Figure("roc", (caption,), partial(_draw_roc, Tests(solution), digits), SQUARE)
+
+
+def det_figure(solution: Solution, digits: int) -> Figure:
+    if (tests := Tests(solution)).eer < 1e-30:
         raise UnsupportedError("the errors are too rare for a DET curve; the roc figure works")
-    return {"tests": tests, "sweep": tests.sweep} if kind == "tradeoff" else {"tests": tests}
+    caption = "The detection error trade-off, on normal-deviate scales."
+    return Figure("det", (caption,), partial(_draw_det, tests, digits), SQUARE)
+
+
+def pr_figure(solution: Solution, digits: int) -> Figure:
+    draw = partial(_draw_precision, Tests(solution), digits, labels=class_labels(solution))
+    return Figure("pr", ("Precision against recall, at these priors.",), draw, SQUARE)
+
+
+def tradeoff_figure(solution: Solution, digits: int) -> Figure:
+    tests = Tests(solution)
+    if not np.isfinite(tests.curve.threshold).any():
+        raise UnsupportedError("the hypotheses hardly overlap, so there is nothing to trade")
+    caption = "Moving the threshold trades false alarms against misses."
+    return Figure("tradeoff", (caption,), partial(_draw_tradeoff, tests, digits), WIDE)
 
 
 def _equal_error(ax: Any, tests: Tests, x: float, y: float, digits: int) -> None:
     ax.plot([x], [y], label=valued("EER", Known(tests.roc.eer), digits), **_EQUAL)
-
-
-def _families(tests: Tests) -> list[tuple[str, Tests]]:
-    rivals = [("plain threshold", tests.rival)] if tests.rival else []
-    return [("likelihood ratio test", tests), *rivals]
 
 
 def _square(ax: Any, across: str, up: str) -> None:
@@ -80,11 +117,13 @@ def _square(ax: Any, across: str, up: str) -> None:
     ax.legend(loc="center left", bbox_to_anchor=(1.04, 0.5), labelspacing=0.9, borderaxespad=0)
 
 
-def draw_roc(ax: Any, tests: Tests, labels: tuple[Text, ...], digits: int) -> None:
-    for index, (name, family) in enumerate(_families(tests)):
+def _draw_roc(tests: Tests, digits: int, ax: Any) -> None:
+    for index, (name, family) in enumerate(tests.families.items()):
         area = valued("AUC", Known(family.roc.auc), digits)
-        curve = family.curve
-        ax.plot(curve.p_fa, curve.p_d, label=f"{name},\n{area}", clip_on=False, **line(index))
+        curve = family.traced
+        ax.plot(
+            curve.p_fa, curve.p_d, label=f"{name},\n{area}", clip_on=False, **family.look(index)
+        )
     ax.plot([0, 1], [0, 1], label="chance", **_GUIDE)
     results = tests.outcome.results
     name = tests.rule_name(digits, P_FA=results["p_fa"], P_D=results["p_d"])
@@ -94,7 +133,7 @@ def draw_roc(ax: Any, tests: Tests, labels: tuple[Text, ...], digits: int) -> No
     _square(ax, label(("false alarm, ", P_FA)), label(("detection, ", P_D)))
 
 
-def draw_det(ax: Any, tests: Tests, labels: tuple[Text, ...], digits: int) -> None:
+def _draw_det(tests: Tests, digits: int, ax: Any) -> None:
     results = tests.outcome.results
     own = special.ndtri([tests.p_fa, as_float(results["p_md"])])
     equal = special.ndtri(tests.eer)
@@ -103,10 +142,10 @@ def draw_det(ax: Any, tests: Tests, labels: tuple[Text, ...], digits: int) -> No
         min([-3.2, equal - 1, *(z - 0.3 for z in near)]),
         max([0.9, *(z + 0.3 for z in near)]),
     )
-    for index, (name, family) in enumerate(_families(tests)):
-        x, y = family.curve.det_x, family.curve.det_y
+    for index, (name, family) in enumerate(tests.families.items()):
+        x, y = family.traced.det_x, family.traced.det_y
         is_resolved = (abs(x) < 21) & (abs(y) < 21)  # the curve is right down to 1e-99
-        ax.plot(x[is_resolved], y[is_resolved], label=name, **line(index))
+        ax.plot(*np.where(is_resolved, [x, y], np.nan), label=name, **family.look(index))
     ax.plot([low, high], [-low, -high], label="chance", **_GUIDE)
     name = tests.rule_name(digits, P_FA=results["p_fa"], P_MD=results["p_md"])
     is_shown = len(near) == 2
@@ -122,18 +161,18 @@ def draw_det(ax: Any, tests: Tests, labels: tuple[Text, ...], digits: int) -> No
         z = special.ndtri(rate)
         if low <= z <= high and all(abs(z - other) > (high - low) / 7.5 for other in places):
             places.append(z)
-            names.append(f"{rate:g}" if rate > 5e-4 else f"$10^{{{round(np.log10(rate))}}}$")
+            names.append(label(tick_name(rate)))
     ax.set_xticks(places, names)
     ax.set_yticks(places, names)
     ax.set(xlim=(low, high), ylim=(low, high))
     _square(ax, label(("false alarm, ", P_FA)), label(("miss, ", P_MD)))
 
 
-def draw_precision(ax: Any, tests: Tests, labels: tuple[Text, ...], digits: int) -> None:
-    for index, (name, family) in enumerate(_families(tests)):
-        curve = family.curve
-        ax.plot(curve.recall, curve.precision, label=name, clip_on=False, **line(index))
-    (p0, p1), results = tests.solution._model.priors, tests.outcome.results
+def _draw_precision(tests: Tests, digits: int, ax: Any, labels: tuple[Text, ...]) -> None:
+    for index, (name, family) in enumerate(tests.families.items()):
+        curve = family.traced
+        ax.plot(curve.recall, curve.precision, label=name, clip_on=False, **family.look(index))
+    (p0, p1), results = tests.model.priors, tests.outcome.results
     ax.axhline(as_float(p1), label=label(("chance: the prior of ", labels[1][0])), **_GUIDE)
     hits, alarms = p1 * results["p_d"], p0 * results["p_fa"]
     if as_float(hits + alarms):
@@ -144,38 +183,50 @@ def draw_precision(ax: Any, tests: Tests, labels: tuple[Text, ...], digits: int)
     _square(ax, "recall", "precision")
 
 
-def draw_tradeoff(
-    ax: Any, tests: Tests, sweep: Sweep, labels: tuple[Text, ...], digits: int
-) -> None:
-    curve, results = tests.curve, tests.outcome.results
-    cuts, p_fa, p_md = (part[1:-1] for part in (curve.threshold, curve.p_fa, curve.p_md))
-    is_moving = np.isfinite(cuts)
-    is_moving &= (abs(p_fa - 0.5) < 0.4999) | (abs(p_md - 0.5) < 0.4999)
-    ax.plot(cuts, p_fa, label=label(("false alarm, ", P_FA)), **line(0))
-    ax.plot(cuts, p_md, label=label(("miss, ", P_MD)), **line(1))
-    low, high = cuts[is_moving].min(), cuts[is_moving].max()
-    is_own_axis = sweep.statistic.symbol == tests.outcome.statistic.symbol
-    if (
-        is_own_axis
-        and tests.solution._model.rule != "region"
-        and (own := tests.outcome.regions.thresholds)
-    ):
-        place = as_float(own[-1] if sweep.centre is None else own[-1] - sweep.centre)
-        if (
-            low - (high - low) / 2 < place < high + (high - low) / 2
-            and tests.solution._model.is_binary
-        ):
-            name = tests.rule_name(digits, ", ", P_FA=results["p_fa"], P_MD=results["p_md"])
-            ax.axvline(place, color="black", linewidth=0.8, label=name)
-            low, high = min(low, place - (high - low) / 50), max(high, place + (high - low) / 50)
-    medians = [cuts[np.argmin(abs(rate - 0.5))] for rate in (p_fa, p_md)]
-    if sweep.low.value == 0 and max(medians) > 40 * min(medians) > 0:
-        ax.set_xscale("log")
-        low = cuts[is_moving].min()
-    measure: Text = (sweep.statistic.symbol,)
-    if sweep.centre is not None:
-        centre = decimal(sweep.centre, digits, sweep.statistic.laws[0].scale)
-        measure = ("the distance of ", *measure, " from ", centre)
+def _draw_tradeoff(tests: Tests, digits: int, ax: Any) -> None:
+    sweep, results = tests.sweep, tests.outcome.results
+    cuts, p_fa, p_md = tests.curve.threshold, tests.curve.p_fa, tests.curve.p_md
+    is_open = np.minimum(abs(p_fa - 0.5), abs(p_md - 0.5)) < 0.499
+    is_moving = np.isfinite(cuts) & (is_open | np.roll(is_open, -1))
+    moving = cuts[is_moving if is_moving.any() else np.isfinite(cuts)]
+    low, high = moving.min(), moving.max()
+    if tests.is_discrete:  # a level holds up to the one before it
+        margin = (high - low) / 10 or 1.0
+        low, high = low - margin, high + margin
+        cuts, p_fa, p_md = np.r_[np.inf, cuts], np.r_[0, p_fa], np.r_[1, p_md]
+        cuts = np.clip(cuts, 2 * low - high, 2 * high - low)
+    steps = {"drawstyle": "steps-pre"} if tests.is_discrete else {}
+    ax.plot(cuts, p_fa, label=label(("false alarm, ", P_FA)), **line(0), **steps)
+    ax.plot(cuts, p_md, label=label(("miss, ", P_MD)), **line(1), **steps)
+    if low - (high - low) / 2 < (place := _own_threshold(tests)) < high + (high - low) / 2:
+        name = tests.rule_name(digits, ", ", P_FA=results["p_fa"], P_MD=results["p_md"])
+        ax.axvline(place, color="black", linewidth=0.8, label=name)
+        low, high = min(low, place - (high - low) / 50), max(high, place + (high - low) / 50)
+    measure: Text = ("the log-likelihood ratio",)
+    if sweep is not None:
+        measure = (sweep.statistic.symbol,)
+        medians = [cuts[np.argmin(abs(rate - 0.5))] for rate in (p_fa, p_md)]
+        if sweep.low.value == 0 and max(medians) > 40 * min(medians) > 0:
+            ax.set_xscale("log")
+            low = moving[moving > 0].min()
+        if sweep.centre is not None:
+            centre = decimal(sweep.centre, digits, sweep.statistic.laws[0].scale)
+            measure = ("the distance of ", *measure, " from ", centre)
     ax.set(xlim=(low, high), ylim=(-0.01, 1.01), ylabel="probability")
     ax.set_xlabel(label(("threshold on ", *measure)))
     legend_below(ax, 2)
+
+
+def _own_threshold(tests: Tests) -> float:
+    """The one that has the rule's rates, or NaN if the rule is none of these tests."""
+    sweep, outcome, curve = tests.sweep, tests.outcome, tests.curve
+    if tests.model.rule == "region" or not tests.model.is_binary:
+        return np.nan
+    if sweep is None:
+        return as_float(outcome.results["gamma"]) if "gamma" in outcome.results else np.nan
+    if outcome.regions.coins:  # a cut through the flat stretch does as well as the coin
+        return float(np.interp(tests.p_fa + tests.p_d, curve.p_fa + curve.p_d, curve.threshold))
+    own = outcome.regions.thresholds
+    if not own or sweep.statistic.symbol != outcome.statistic.symbol:
+        return np.nan
+    return as_float(own[-1] if sweep.centre is None else own[-1] - sweep.centre)

@@ -6,13 +6,11 @@ from typing import Any
 import numpy as np
 
 from symdecide.derivation.blocks import Figure, Text
-from symdecide.errors import UnsupportedError
 from symdecide.figures import style
-from symdecide.figures.kinds import class_labels
-from symdecide.numeric.vector_classifier import VectorClassifier
+from symdecide.figures.labelling import class_labels
+from symdecide.numeric.classifier.vector import VectorClassifier
 from symdecide.theory.solution import Solution
 from symdecide.theory.vectors.matrices import components
-from symdecide.theory.vectors.numbers import vector_laws
 
 SIZE = (5.0, 4.4)
 GRID = 900  # points along each axis
@@ -23,10 +21,6 @@ CAPTION = (
 
 
 def plane_figure(solution: Solution) -> Figure:
-    if [law.dimension for law in vector_laws(solution._model.laws)][:1] != [2]:
-        raise UnsupportedError(
-            "contours can be drawn for two components only; the ROC works for any"
-        )
     names = solution._model.features or components(2)
     draw = partial(
         draw_plane, classifier=VectorClassifier(solution), axes=names, labels=class_labels(solution)

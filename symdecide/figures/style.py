@@ -17,6 +17,7 @@ DASHES = ("-", (0, (5, 2)), (0, (5, 1.5, 1, 1.5)), (0, (1, 1.2)), (0, (8, 2, 2, 
 HATCHES = ("/////", "\\\\\\\\\\", "....", "xxxx", "||||", "----", "++++")
 MARKERS = ("o", "s", "^", "D", "v", "P", "X")
 GREY = "#555555"
+WIDE, SQUARE = (5.8, 3.3), (5.8, 3.2)  # in inches; a square axis has its legend beside it
 
 SETTINGS: dict[str, Any] = {
     "font.family": ["STIXGeneral", "DejaVu Sans"],  # both come with Matplotlib

@@ -11,8 +11,9 @@ from symdecide.formula.tree import Formula, Symbol, spelled_out
 from symdecide.numeric.arrays import Numbers
 from symdecide.numeric.evaluation import Evaluator, exact_value
 
-LEFT_OUT = 2e-4  # at each end
-LEFT_OUT_IF_HEAVY = 0.04  # of a tail that would take up the whole axis
+BULK = 0.04  # the share that lies beyond each end of a law's bulk
+# The share to leave out at each end, if the rest is then no more than so many times the bulk.
+LEFT_OUT = {2e-4: 2.4, 4e-3: 5}
 LARGEST_CHI_SQUARE = 10**5  # beyond it, each point of a curve takes interval arithmetic
 _Z = Symbol("place")
 
@@ -28,10 +29,13 @@ def extent(law: Law) -> tuple[Formula, Formula]:
     def ends(share: float) -> tuple[float, float]:
         return _crossing(lambda z: below(z) > share), _crossing(lambda z: above(z) < share)
 
-    (low, high), (inner_low, inner_high) = ends(LEFT_OUT), ends(LEFT_OUT_IF_HEAVY)
-    if high - low > 12 * (inner_high - inner_low) > 0:
-        low, high = inner_low, inner_high
-    start, end = (law.location + law.scale * number(Fraction(z)) for z in (low, high))
+    low, high = bulk = ends(BULK)
+    for share, most in LEFT_OUT.items():
+        first, last = ends(share)
+        if last - first <= most * (high - low) or low == high:
+            bulk = first, last
+            break
+    start, end = (law.location + law.scale * number(Fraction(z)) for z in bulk)
     return start, end
 
 
@@ -48,7 +52,7 @@ def _crossing(is_past: Callable[[float], bool]) -> float:
         if abs(far) > 1e30:
             raise UnsupportedError("a class is spread too widely to be drawn")
     low, high = sorted((near, far))
-    for _ in range(12):
+    for _ in range(16):
         middle = (low + high) / 2
         low, high = (low, middle) if is_past(middle) else (middle, high)
     return high

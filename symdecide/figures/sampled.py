@@ -1,0 +1,80 @@
+"""Where no statistic has a known distribution: histograms of the ratio, from simulated draws."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from symdecide.derivation.blocks import Figure, Text
+from symdecide.errors import UnsupportedError
+from symdecide.families.drawing import from_uniform
+from symdecide.figures.labelling import class_labels
+from symdecide.figures.legends import as_float, error_name, valued
+from symdecide.figures.style import WIDE, label, legend_below, line, shading
+from symdecide.numeric.arrays import Floats
+from symdecide.numeric.classifier import Classifier
+from symdecide.theory.outcome import Outcome
+from symdecide.theory.solution import Solution
+
+DRAWS = 50_000  # of each class
+BINS = 70
+
+
+def sampled_figure(solution: Solution, digits: int) -> Figure:
+    model, outcome = solution._model, solution._outcomes[0]
+    if len(model.laws) != 2:
+        raise UnsupportedError(
+            "with three or more classes, a figure needs one statistic of known distribution or a "
+            "Gaussian vector of two components. Plot the classes in pairs."
+        )
+    classifier, random = Classifier(solution), np.random.default_rng(0)
+    shape = [size for size in (int(model.samples.value), model.laws[0].dimension) if size > 1]
+    ratios, are_wrong = [], []
+    for truth, law in enumerate(model.laws):
+        uniform = random.random((DRAWS * int(model.samples.value), law.dimension))
+        x = from_uniform(law, uniform).reshape(DRAWS, *shape)
+        ratios.append(classifier.llr(x))
+        are_wrong.append(classifier.predict(x) == 1 - truth)
+    level = as_float(outcome.results["gamma"]) if "gamma" in outcome.results else np.nan
+    edges = _edges(np.concatenate(ratios), level)
+    heights = [
+        [np.histogram(some, edges)[0] / DRAWS / np.diff(edges) for some in (ratio, ratio[is_wrong])]
+        for ratio, is_wrong in zip(ratios, are_wrong, strict=True)
+    ]
+    caption = (
+        f"The log-likelihood ratio in {DRAWS:,} simulated draws under each hypothesis, and the "
+        "errors (hatched)."
+    ) + " Draws with an infinite ratio are not shown." * bool(np.isinf(ratios).any())
+    labels = class_labels(solution)
+    draw = partial(_draw, outcome, edges, heights, labels=labels, digits=digits)
+    return Figure("densities", (caption,), draw, WIDE)
+
+
+def _edges(ratios: Floats, level: float) -> Floats:
+    """No bin straddles the rule's level."""
+    finite = ratios[np.isfinite(ratios)]
+    low, high = np.quantile(finite, [0.005, 0.995]) if len(finite) else (0.0, 0.0)
+    if not high - low > 1e-9:
+        raise UnsupportedError("the log-likelihood ratio has no density: it hardly varies")
+    width = (high - low) / BINS
+    start = low - (low - level) % width if np.isfinite(level) else low
+    return start + width * np.arange(-1, BINS + 3)
+
+
+def _draw(
+    outcome: Outcome,
+    edges: Floats,
+    heights: list[list[Floats]],
+    ax: Any,
+    labels: tuple[Text, ...],
+    digits: int,
+) -> None:
+    for truth, (whole, _) in enumerate(heights):
+        ax.stairs(whole, edges, label=label(labels[truth]), zorder=2, **line(truth))
+    if (gamma := outcome.results.get("gamma")) and np.isfinite(level := as_float(gamma)):
+        ax.axvline(level, color="black", linewidth=0.8, label=valued("gamma", gamma, digits))
+    for truth, (_, wrong) in enumerate(heights):
+        name = error_name(outcome, truth, 2, labels, digits)
+        ax.stairs(wrong, edges, fill=True, label=name, gid=f"errors-{truth}", **shading(truth))
+    ax.set(xlim=edges[[0, -1]], xlabel="log-likelihood ratio", ylabel="density (simulated)")
+    legend_below(ax, 2)
