@@ -77,6 +77,16 @@ def test_wide_functions_have_30_digits(evaluate):
     assert worst(evaluate("wide_exp", np.log(a)), map(mpmath.exp, np.log(a))) < 1e-29
 
 
+def test_a_parameter_is_read_as_its_decimal(evaluate):
+    digits = RANDOM.integers(-(10**15), 10**15, 300) // 10 ** RANDOM.integers(0, 15, 300)
+    texts = [
+        f"{d}e-{places}" for d, places in zip(digits, RANDOM.integers(0, 23, 300), strict=True)
+    ]
+    assert worst(evaluate("decimal", list(map(float, texts))), map(mpmath.mpf, texts)) < 1e-31
+    others = [1 / 3, 0.1 + 0.2, 1e-200, 1e23, 1e300]
+    assert evaluate("decimal", others) == others
+
+
 LAWS = [
     (1, 0),
     (2, 0),

@@ -1,19 +1,21 @@
 """A solution's open symbols as parameters, and the cases that their values choose between."""
 
-import math
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cache
+from itertools import combinations
 
 import sympy as sp
 
 from symdecide.codegen import code
 from symdecide.codegen.code import Expression, Num, Routine, Var, operation
-from symdecide.codegen.functions import is_rough
+from symdecide.codegen.functions import is_rough, parameter_value
 from symdecide.codegen.lowering import Scope, fresh
 from symdecide.codegen.special_cases import Case, all_cases
 from symdecide.families.binomial import BinomialLaw
+from symdecide.families.normal import Gaussian
 from symdecide.formula.conditions import compare
-from symdecide.formula.tree import Call, Formula, Symbol, mapped, symbols_in
+from symdecide.formula.tree import Call, Formula, Sum, Symbol, mapped, symbols_in
 from symdecide.notation import as_plain
 from symdecide.problems.model import Model
 from symdecide.reading import read_expression
@@ -64,8 +66,7 @@ class Setting:
         return [count for count in dict.fromkeys(counts) if count.value.free_symbols]
 
     def scope(self, *data: Var) -> Scope:
-        variables = {variable.name: variable for variable in data} | self.parameters
-        return Scope(variables, self.private, self.model.facts)
+        return Scope(self.parameters, self.private, self.model.facts, data)
 
     def keep(self, routine: Routine) -> Routine:
         return self.private.setdefault(routine.name, routine)
@@ -76,12 +77,12 @@ class Setting:
         facts, whole = case.outcome.facts, {s.value for s in symbols_in(*self.counts)}
         for point in facts.points(*map(facts.resolved, symbols)) if symbols else ():
             near = {
-                symbol: sp.ceiling(float(v)) if symbol in whole else _short(float(v))
+                symbol: sp.ceiling(float(v)) if symbol in whole else sp.Rational(f"{float(v):.3g}")
                 for symbol, v in point.items()
             }
             values = {symbol: facts.resolved(symbol).xreplace(near) for symbol in symbols}
             if not any(sp.S(value).free_symbols for value in values.values()):
-                values = {symbol: sp.Rational(float(value)) for symbol, value in values.items()}
+                values = {symbol: parameter_value(float(value)) for symbol, value in values.items()}
                 known = Facts().defining(values)
                 if all(map(known.proves, (*case.conditions, *self.requirements))):
                     yield {symbol.name: float(value) for symbol, value in values.items()}
@@ -129,7 +130,7 @@ def setting_of(solution: Solution) -> Setting:
     def completed(formula: Formula) -> Formula:
         return formula.substitute(defined)
 
-    cases = [mapped(case, completed) for case in all_cases(solution)]
+    cases = [_with_shared_gaps(mapped(case, completed)) for case in all_cases(solution)]
     stated = solution.problem._model
     requirements = [
         *model.assumed,
@@ -153,9 +154,31 @@ def setting_of(solution: Solution) -> Setting:
     return Setting(model, cases, parameters, relevant)
 
 
-def _short(value: float) -> sp.Expr:
-    fraction, exponent = math.frexp(value)
-    return sp.Rational(math.ldexp(round(fraction * 1024), exponent - 10))
+def _with_shared_gaps(case: Case) -> Case:
+    """Each multiple of a difference of two variances, written as that difference times the rest.
+
+    Where the variances all but agree, huge terms in its reciprocal cancel. They do so only if all
+    of them carry the same rounding error.
+    """
+    variances = [law.variance.value for law in case.model.laws if isinstance(law, Gaussian)]
+    gaps = [gap for a, b in combinations(variances, 2) if (gap := sp.expand(b - a)).is_Add]
+
+    @cache
+    def shared(node: Formula) -> Formula:
+        if isinstance(node, Sum) and node.value.free_symbols and node.value.is_rational_function():
+            for gap in gaps:
+                rest = sp.factor(node.value / gap)
+                if not sp.gcd(sp.denom(rest), sp.numer(sp.together(gap))).free_symbols:
+                    return (
+                        read_expression(gap)
+                        if rest == 1
+                        else read_expression(gap) * read_expression(rest)
+                    )
+        return node.map(shared)
+
+    if not (gaps := [gap for gap in gaps if gap.free_symbols]):
+        return case
+    return replace(case, outcome=mapped(case.outcome, shared))
 
 
 def formulas_in(holder: object) -> list[Formula]:

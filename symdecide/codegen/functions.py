@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 
+import sympy as sp
+
 from symdecide.formula.tree import ONE, TWO, Call, Formula, Negative, call, ln, sqrt, whole
 
 # The helper in `runtime` for each.
 HELPERS = {
-    "ln": "wide_ln",
+    "ln": "settled_ln",
     "exp": "wide_exp",
     "sqrt": "wide_sqrt",
     "abs": "wide_abs",
@@ -49,6 +51,12 @@ SHARPER = {"Q": "wide_normal_tail", "Qinv": "wide_normal_quantile"}
 SHARPENED = ("Qinv", "root")
 _TAILS = ("Q", "Qchi2", "Fchi2", "Qpois", "Fpois", "Qbinom", "Fbinom")
 _ROUGH = (*_TAILS[1:], "Qchi2inv", "Fchi2inv", "atan", "sin", "cos", "tan", "factorial", "choose")
+
+
+def parameter_value(number: float) -> sp.Rational:
+    """What exported code takes a float for: see `decimal` in the runtime."""
+    is_short = float(f"{number:.15g}") == number == round(number, 22) and abs(number) < 1e15
+    return sp.Rational(repr(number) if is_short else number)
 
 
 def with_complement(terms: list[Formula]) -> list[Formula]:

@@ -79,13 +79,18 @@ class Scope:
     """The body of a routine as it is being written. Each named quantity is worked out once."""
 
     def __init__(
-        self, variables: dict[str, Var], private: dict[object, Routine], facts: Facts
+        self,
+        parameters: dict[str, Var],
+        private: dict[object, Routine],
+        facts: Facts,
+        data: Iterable[Var] = (),
     ) -> None:
-        self.variables, self.private, self.facts = dict(variables), private, facts
+        self.parameters, self.private, self.facts = parameters, private, facts
+        self.variables = {variable.name: variable for variable in data} | parameters
         self.statements: list[Statement] = []
         self.is_sharp = False
         self.is_in_floats = False  # if so, the float 0.1 counts as a table's value 1/10
-        self._taken = {variable.name for variable in variables.values()}
+        self._taken = {variable.name for variable in self.variables.values()}
         self._known: dict[tuple[Formula, bool], Expression] = {}
         self._roots: dict[Call, Var] = {}
 
@@ -118,15 +123,24 @@ class Scope:
 
     def compare(self, left: Formula, relation: str, right: Formula) -> Expression:
         if self.is_in_floats:
-            return compared(self.plain(left), relation, self.plain(right))
+            return compared(self.rounded(left), relation, self.rounded(right))
+        if all(isinstance(side, tree.Symbol) or side == tree.ZERO for side in (left, right)):
+            a, b = self.plain(left), self.plain(right)
+            if all(side in (Num(0.0), *self.parameters.values()) for side in (a, b)):
+                return compared(a, relation, b)  # floats are in the order of their decimals
         a, b = self.wide(left), self.wide(right)
         if "wide" in (a.kind, b.kind) and b != Num(0.0):
-            a, b = helper_call("margin", a, b), Num(0.0)
+            a, b = helper_call("settled_difference", a, b), Num(0.0)
         return compared(a, relation, b)
 
     def plain(self, formula: Formula) -> Expression:
         """A float with nearly all its digits right."""
         return narrowed(self._lower(formula, False))
+
+    def rounded(self, formula: Formula) -> Expression:
+        """The nearest float."""
+        is_simple = isinstance(formula, tree.Symbol) or not formula.value.free_symbols
+        return self.plain(formula) if is_simple else narrowed(self.wide(formula))
 
     def wide(self, formula: Formula) -> Expression:
         """A wide number, or a float where that is exact or no more digits are to be had."""
@@ -137,6 +151,8 @@ class Scope:
             return constant(formula.value) if is_wide else nearest(formula.value)
         lower = self.wide if is_wide else self.plain
         match formula:
+            case tree.Symbol(name) if is_wide and name in self.parameters:
+                return self._decimal(formula)
             case tree.Symbol(name):
                 return self.variables[name]
             case Named():
@@ -154,6 +170,13 @@ class Scope:
             case Call():
                 return self._call(formula, is_wide)
         raise UnsupportedError(_inexpressible(as_plain(formula)))
+
+    def _decimal(self, parameter: tree.Symbol) -> Expression:
+        """It means the decimal that it prints as, so that ties come out as under `values`."""
+        if (parameter, True) not in self._known:
+            value = helper_call("decimal", self.parameters[parameter.name])
+            self._known[parameter, True] = self.let(f"{parameter.name}_exact", value)
+        return self._known[parameter, True]
 
     def _named(self, quantity: Named, is_wide: bool) -> Expression:
         if (quantity.definition, is_wide) not in self._known:
@@ -174,10 +197,15 @@ class Scope:
         fixed = [term for term in formula.terms if not term.value.free_symbols]
         varying = [term for term in formula.terms if term.value.free_symbols]
         terms = [*varying, tree.total(fixed)] if fixed[1:] else list(formula.terms)
-        if not is_wide and len(varying) == 1 and isinstance(varying[0], tree.Symbol):
-            return shifted(self.plain(varying[0]), tree.total(fixed).value)
+        match varying:
+            case [tree.Symbol(name)] if not is_wide and name not in self.parameters:
+                return shifted(self.variables[name], tree.total(fixed).value)
         # A tail has only a float's digits, so wide numbers beside it would gain nothing.
         lower = self.plain if holds_tail(formula) and not is_wide else self.wide
+        if lower == self.wide and all(
+            s.name in self.parameters for s in formula.value.free_symbols
+        ):
+            return self._settled(terms)
         result = lower(terms[0])
         for place, term in enumerate(terms[1:], 2):
             sign, term = ("-", term.operand) if isinstance(term, Negative) else ("+", term)
@@ -185,6 +213,15 @@ class Scope:
             needs_width = lower == self.wide and not is_last
             result = code.operation(sign, widened(result) if needs_width else result, lower(term))
         return result
+
+    def _settled(self, terms: list[Formula]) -> Expression:
+        """A sum in the parameters alone. It is exactly 0 at a tie, such as 0.1 + 0.2 - 0.3."""
+        added = [self.wide(t) for t in terms if not isinstance(t, Negative)]
+        taken = [self.wide(t.operand) for t in terms if isinstance(t, Negative)]
+        added = added or [-taken.pop()]
+        taken = taken or [-added.pop()]
+        totals = (code.joined("+", [widened(first), *rest]) for first, *rest in (added, taken))
+        return helper_call("settled_difference", *totals)
 
     def _between(self, formula: Sum) -> Expression | None:
         """A difference of two tails of one law."""
@@ -239,7 +276,9 @@ class Scope:
         names = {symbol.name for symbol in node.value.free_symbols}
         variables = {name: v for name, v in self.variables.items() if name in names}
         if node not in self.private:
-            scope = Scope(variables, self.private, self.facts)
+            scope = Scope(self.parameters, self.private, self.facts)
+            scope.variables |= variables
+            scope._taken |= {variable.name for variable in variables.values()}
             result = (root_search if node.name == "root" else least_search)(scope, node)
             summary = f"The {as_plain(node.arguments[1])} at which this reaches zero: "
             self.private[node] = Routine(

@@ -2,14 +2,16 @@
 
 import re
 import warnings
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
 import sympy as sp
 
+from symdecide.codegen.functions import parameter_value
 from symdecide.errors import SymdecideError, SymdecideWarning
 from symdecide.formula.conditions import Comparison, compare
-from symdecide.formula.tree import Formula, spelled_out
+from symdecide.formula.tree import Formula, Symbol
 from symdecide.notation import as_plain
 from symdecide.problems.model import Model
 from symdecide.problems.problem import Problem
@@ -51,46 +53,52 @@ def all_cases(solution: Solution) -> list[Case]:
             for symbol, value in fixed.items():
                 facts = facts.defining({symbol: facts.resolved(value)})
             cases.append(Case(conditions, replace(outcome, facts=facts), solved._model))
-        for equality in _set_aside(solved):
-            if len(waiting) <= MOST_SPECIAL_CASES and (found := _solved_on(solved, equality)):
-                waiting.append(((*equalities, equality), fixed | found[0], found[1]))
+        for symbol, value in _set_aside(solved):
+            if len(waiting) <= MOST_SPECIAL_CASES and (found := _solved_on(solved, symbol, value)):
+                equality = compare(Symbol(symbol.name), "=", read_expression(value))
+                waiting.append(((*equalities, equality), fixed | {symbol: value}, found))
     return cases
 
 
-def _set_aside(solution: Solution) -> list[Comparison]:
+def _set_aside(solution: Solution) -> list[tuple[sp.Symbol, sp.Expr]]:
+    """A symbol and its value, for each way in which two sides that no case lets meet are equal."""
     relations: dict[tuple[Formula, ...], set[str]] = {}
     for outcome in solution._outcomes:
         for condition in open_conditions(outcome.conditions):
             if isinstance(condition, Comparison) and len(condition.operands) == 2:
                 relations.setdefault(condition.operands, set()).update(condition.relations)
-    return [
-        compare(left, "=", right)
+    differences = (
+        solution._model.facts.resolved(left.value - right.value)
         for (left, right), signs in relations.items()
         if signs <= {"<", ">", "!="}
-    ]
+    )
+    return list(dict.fromkeys(zero for each in differences for zero in _linear_zeros(each)))
 
 
-def _solved_on(solution: Solution, equality: Comparison) -> tuple[Fixed, Solution] | None:
-    """The problem with one symbol replaced, if the equality is linear in one."""
-    left, right = map(spelled_out, equality.operands)
-    difference = solution._model.facts.resolved(left.value - right.value)
-    for symbol in sorted(difference.free_symbols, key=str, reverse=True):
-        slope = difference.diff(symbol)
-        if slope.free_symbols or slope == 0:
-            continue
-        value, table = sp.expand(symbol - difference / slope), solution.problem.to_dict()
-        if value.is_number and value != sp.Rational(float(value)):
-            return None  # no float meets the equality
-        try:
-            text = f"({as_plain(read_expression(value))})"
-            table |= {
-                k: _replaced(table[k], symbol.name, text) for k in _FORMULA_KEYS if k in table
-            }
-            with warnings.catch_warnings(action="ignore", category=SymdecideWarning):
-                return {symbol: value}, solve(Problem.from_dict(table | {"roc": False}))
-        except SymdecideError:
-            continue
-    return None
+def _linear_zeros(difference: sp.Expr) -> Iterator[tuple[sp.Symbol, sp.Expr]]:
+    """Those of each factor that is linear in some symbol. Logarithms are undone first."""
+    if all(term.has(sp.log) for term in sp.Add.make_args(difference)):
+        difference = sp.exp(difference) - 1
+    for factor in sp.Mul.make_args(sp.factor(sp.numer(sp.together(difference)))):
+        factor = factor.base if factor.is_Pow else factor
+        for symbol in sorted(factor.free_symbols, key=str, reverse=True):
+            if (slope := factor.diff(symbol)).is_number and slope != 0:
+                value = sp.expand(symbol - factor / slope)
+                if not value.is_number or value == parameter_value(float(value)):
+                    yield symbol, value  # otherwise no float meets it
+                break
+
+
+def _solved_on(solution: Solution, symbol: sp.Symbol, value: sp.Expr) -> Solution | None:
+    """The problem with one symbol replaced, unless that breaks an assumption."""
+    table = solution.problem.to_dict()
+    try:
+        text = f"({as_plain(read_expression(value))})"
+        table |= {k: _replaced(table[k], symbol.name, text) for k in _FORMULA_KEYS if k in table}
+        with warnings.catch_warnings(action="ignore", category=SymdecideWarning):
+            return solve(Problem.from_dict(table | {"roc": False}))
+    except SymdecideError:
+        return None
 
 
 def _replaced(entry: Any, name: str, text: str) -> Any:

@@ -7,7 +7,6 @@ no formula with the code.
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from fractions import Fraction
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -18,6 +17,7 @@ from scipy import special
 from symdecide.codegen.backends.base import Backend
 from symdecide.codegen.cases import Setting
 from symdecide.codegen.code import Program
+from symdecide.codegen.functions import parameter_value
 from symdecide.codegen.references import Reference, reference_for
 from symdecide.codegen.running import Request, run, toolchain
 from symdecide.errors import InputError, VerificationError
@@ -80,7 +80,7 @@ def verify(
 
 
 def reference_at(solution: Solution, values: Mapping[str, float]) -> Reference:
-    exact = {name: Fraction(value) for name, value in values.items()}
+    exact = {name: parameter_value(value) for name, value in values.items()}
     return reference_for(solved_at(solution, exact) if exact else solution)
 
 

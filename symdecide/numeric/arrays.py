@@ -54,6 +54,13 @@ def exact_number(item: Any, name: str = "x") -> Fraction:
     )
 
 
+def written_number(item: Any, name: str = "x") -> Fraction:
+    """A float means the decimal that it prints as, as it does in a problem: 0.7 is 7/10."""
+    number = exact_number(item, name)
+    is_float = isinstance(item, float | np.floating) or getattr(item, "is_Float", False)
+    return Fraction(str(item)) if is_float and abs(number) < _FOR_INFINITY else number
+
+
 def nan_error(name: str) -> InputError:
     return InputError(f"{name} holds NaN, which gets no result. Remove or fill the missing values.")
 
@@ -66,26 +73,30 @@ def nearest_float(number: Fraction) -> float:
 
 
 class Numbers(NamedTuple):
-    """`floats` lie within `errors` of `originals`."""
+    """`floats` lie within `errors` of what `originals` stand for."""
 
     floats: Floats
     errors: Any
     originals: NDArray[Any]
 
     @staticmethod
-    def of(data: Any, name: str) -> "Numbers":
+    def of(data: Any, name: str, as_written: bool = False) -> "Numbers":
+        """Each float stands for its own binary value, or else for its `written_number`."""
         array = as_array(data, name)
         if array.dtype.kind == "O":
-            exact = [nearest_float(exact_number(item, name)) for item in array.flat]
+            read = written_number if as_written else exact_number
+            exact = [nearest_float(read(item, name)) for item in array.flat]
             floats = np.array(exact, dtype=float).reshape(array.shape)
+        elif as_written and array.dtype.kind == "f" and array.dtype.itemsize < 8:
+            floats = array.astype(str).astype(float)
         else:
             with np.errstate(over="ignore"):
                 floats = array.astype(float, copy=False)
         if np.isnan(floats).any():
             raise nan_error(name)
-        if holds_floats_exactly(array):
+        if holds_floats_exactly(array) and not as_written:
             return Numbers(floats, 0.0, array)
-        is_exact = abs(floats) < 2.0**53 if array.dtype.kind in "iu" else False
+        is_exact = array.dtype.kind != "O" and (abs(floats) < 2.0**53) & (np.floor(floats) == array)
         return Numbers(floats, np.where(is_exact, 0.0, EPSILON * abs(floats) + TINY), array)
 
     def broadcast(self, shape: tuple[int, ...]) -> "Numbers":

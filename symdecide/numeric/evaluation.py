@@ -1,7 +1,7 @@
 """Evaluating a formula on arrays, as it is written, with a running bound on the rounding error.
 
 Wherever the bound is too large (after cancellation, overflow or underflow), that entry is worked
-out again by interval arithmetic. So every entry is right, and ordinary ones are fast.
+out again, in the end by interval arithmetic. So every entry is right, and ordinary ones are fast.
 """
 
 from collections.abc import Callable, Mapping
@@ -29,7 +29,7 @@ from symdecide.formula.tree import (
     Symbol,
     total,
 )
-from symdecide.numeric.arrays import EPSILON, TINY, Floats, Numbers, exact_number
+from symdecide.numeric.arrays import EPSILON, TINY, Floats, Numbers, exact_number, written_number
 from symdecide.reasoning.facts import Facts
 
 TOLERANCE = 1e-12
@@ -148,6 +148,20 @@ def _applied(function: Callable[..., Any], ulps: float, arguments: list[Estimate
     return result, error
 
 
+def _split(term: Formula, known: dict[Any, Estimate]) -> tuple[Estimate, Estimate | None]:
+    """A term of a sum as an exact head and a small tail, if it has them, so that heads cancel."""
+    match term:
+        case _Constant(head, tail):
+            pass
+        case Symbol(name) if (name, "tail") in known:
+            head, tail = known[name][0], known[name, "tail"][0]
+        case Negative(Symbol(name)) if (name, "tail") in known:
+            head, tail = -known[name][0], -known[name, "tail"][0]
+        case _:
+            return _estimate(term, known), None
+    return (head, 0.0), (tail, EPSILON * abs(tail) + TINY)
+
+
 def _estimate(node: Formula, known: dict[Any, Estimate]) -> Estimate:
     match node:
         case _Constant(head, tail):
@@ -158,15 +172,15 @@ def _estimate(node: Formula, known: dict[Any, Estimate]) -> Estimate:
             if node not in known:
                 known[node] = _estimate(definition, known)
             return known[node]
-        case Sum((*terms, _Constant(head, tail))):
-            varying = reduce(_plus, (_estimate(term, known) for term in terms))
-            return _plus(_plus(varying, (head, 0.0)), (tail, EPSILON * abs(tail) + TINY))
+        case Sum(terms):
+            heads, tails = zip(*(_split(term, known) for term in terms), strict=True)
+            return reduce(_plus, [*heads, *filter(None, tails)])
     parts = [_estimate(child, known) for child in node.children()]
     match node:
         case Negative():
             return -parts[0][0], parts[0][1]
-        case Sum() | Product():
-            return reduce(_plus if isinstance(node, Sum) else _times, parts)
+        case Product():
+            return reduce(_times, parts)
         case Quotient():
             (top, top_error), (bottom, bottom_error) = parts
             value, room = top / bottom, np.maximum(abs(bottom) - bottom_error, 0.0)
@@ -191,8 +205,11 @@ def _estimate(node: Formula, known: dict[Any, Estimate]) -> Estimate:
 class Evaluator:
     """One formula, for flat arrays of equal length that are keyed by its symbols' names."""
 
-    def __init__(self, formula: Formula, tolerance: float = TOLERANCE) -> None:
+    def __init__(
+        self, formula: Formula, tolerance: float = TOLERANCE, as_written: bool = False
+    ) -> None:
         self.expression, self.tolerance = formula.value, tolerance
+        self._read = written_number if as_written else exact_number
         self.names = sorted(symbol.name for symbol in self.expression.free_symbols)
         self._plan = _folded(formula)
 
@@ -212,11 +229,27 @@ class Evaluator:
     ) -> Floats:
         """Values that are right to the tolerance, or to within `floor`."""
         values, errors = self.estimates(arguments, size)
-        if self.names:
-            is_sure = np.isfinite(values) & (errors <= self.tolerance * abs(values) + floor)
-            for index in np.flatnonzero(~is_sure):
+
+        def doubtful(values: Floats, errors: Floats) -> Any:
+            return ~(np.isfinite(values) & (errors <= self.tolerance * abs(values) + floor))
+
+        if self.names and len(places := np.flatnonzero(doubtful(values, errors))):
+            values[places], errors[places] = self._with_tails(arguments, places)
+            for index in places[doubtful(values[places], errors[places])]:
                 values[index] = self._precisely(self._point(arguments, index))
         return values
+
+    def _with_tails(self, arguments: Mapping[str, Numbers], places: Any) -> Estimate:
+        """A second try, with what each number lost in becoming a float."""
+        known: dict[Any, Estimate] = {}
+        for name in self.names:
+            floats, errors, originals = arguments[name].chosen(places)
+            tails, rounded = np.zeros(len(places)), (errors > 0) & np.isfinite(floats)
+            pairs = zip(originals[rounded], floats[rounded], strict=True)
+            tails[rounded] = [float(self._read(item) - Fraction(head)) for item, head in pairs]
+            known[name], known[name, "tail"] = (floats, errors), (tails, 0.0)
+        with np.errstate(all="ignore"):
+            return _estimate(self._plan, known)
 
     def signs(self, arguments: Mapping[str, Numbers], size: int) -> Floats:
         values, errors = self.estimates(arguments, size)
@@ -226,9 +259,7 @@ class Evaluator:
         return signs
 
     def _point(self, arguments: Mapping[str, Numbers], index: Any) -> dict[sp.Symbol, Fraction]:
-        return {
-            sp.Symbol(name): exact_number(arguments[name].originals[index]) for name in self.names
-        }
+        return {sp.Symbol(n): self._read(arguments[n].originals[index]) for n in self.names}
 
     def _precisely(self, point: dict[sp.Symbol, Fraction]) -> float:
         for interval in narrowing(self.expression, point, 128):

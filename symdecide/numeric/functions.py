@@ -8,10 +8,11 @@ from numpy.typing import NDArray
 
 from symdecide.errors import InputError, quoted, suggestion
 from symdecide.formula.conditions import SIGNS, Comparison
+from symdecide.formula.intervals import UndefinedError
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import Formula, Symbol, symbols_in, total
 from symdecide.notation import as_plain
-from symdecide.numeric.arrays import Numbers, exact_number, unwrapped
+from symdecide.numeric.arrays import Floats, Numbers, unwrapped, written_number
 from symdecide.numeric.evaluation import Evaluator
 from symdecide.reading import read_expression
 from symdecide.theory.solution import QUANTITIES, Solution, open_cases_error, require_solution
@@ -24,9 +25,14 @@ def lambdify(solution: Solution, quantity: str) -> "NumericFunction":
     """A function that takes the free symbols by keyword, as numbers or arrays, and broadcasts.
 
     `quantity` is an attribute such as "p_error" or "llr", or "thresholds", which gives a tuple.
+    A float means the decimal that it prints as, as under `values`.
     """
     require_solution(solution)
     return NumericFunction(solution, quantity)
+
+
+def _at(arguments: Arguments, places: NDArray[Any]) -> Arguments:
+    return {name: argument.chosen(places) for name, argument in arguments.items()}
 
 
 class NumericFunction:
@@ -91,7 +97,7 @@ class NumericFunction:
                 raise InputError(
                     f"unknown symbol {quoted(key)}. {suggestion(key, known) or 'There are none.'}"
                 )
-            arguments[name] = Numbers.of(data, name)
+            arguments[name] = Numbers.of(data, name, as_written=True)
             if name in model.symbol_names and np.isinf(arguments[name].floats).any():
                 raise InputError(f"{name} must be finite")
         return arguments
@@ -108,7 +114,7 @@ class NumericFunction:
 
     def _evaluator(self, formula: Formula) -> Evaluator:
         if formula not in self._evaluators:
-            self._evaluators[formula] = Evaluator(formula)
+            self._evaluators[formula] = Evaluator(formula, as_written=True)
         return self._evaluators[formula]
 
     def _holds(self, condition: Formula, arguments: Arguments, size: int) -> NDArray[np.bool_]:
@@ -141,21 +147,34 @@ class NumericFunction:
                     f"the derivation assumes {as_plain(requirement)}, which fails at {where}"
                 )
 
-    def _evaluate(self, arguments: Arguments, size: int) -> NDArray[np.float64]:
+    def _evaluate(self, arguments: Arguments, size: int) -> Floats:
         left_out = self._left_out(arguments)
         self._check(arguments, size, left_out)
         results, waiting = np.empty((len(self._formulas[0]), size)), np.arange(size)
         for formulas, conditions in zip(self._formulas, self._conditions, strict=True):
             chosen = waiting
             for condition in conditions:
-                some = {name: argument.chosen(chosen) for name, argument in arguments.items()}
+                some = _at(arguments, chosen)
                 chosen = chosen[self._holds(condition.substitute(left_out), some, len(chosen))]
-            some = {name: argument.chosen(chosen) for name, argument in arguments.items()}
+            some = _at(arguments, chosen)
             for row, formula in zip(results, formulas, strict=True):
-                row[chosen] = self._evaluator(formula.substitute(left_out))(some, len(chosen))
+                row[chosen] = self._values(formula.substitute(left_out), some, len(chosen))
+            chosen = chosen[~np.isnan(results[:, chosen]).any(axis=0)]
             waiting = np.setdiff1d(waiting, chosen, assume_unique=True)
         self._solve_again(arguments, waiting, results)
         return results
+
+    def _values(self, formula: Formula, arguments: Arguments, size: int) -> Floats:
+        """NaN where the formula is 0/0 at the boundary of its case, to be solved again."""
+        try:
+            return self._evaluator(formula)(arguments, size)
+        except UndefinedError:
+            if not set(arguments) & set(self._solution._model.symbol_names):
+                raise
+        if size == 1:
+            return np.array([np.nan])
+        halves = np.array_split(np.arange(size), 2)
+        return np.concatenate([self._values(formula, _at(arguments, h), len(h)) for h in halves])
 
     def _solve_again(
         self, arguments: Arguments, places: NDArray[Any], results: NDArray[Any]
@@ -163,13 +182,12 @@ class NumericFunction:
         """Entries that fall on an equality which the derivation set aside."""
         model = self._solution._model
         names = [name for name in arguments if name in model.symbol_names]
-        if {s.name for s in symbols_in(*model.priors)} <= set(
-            names
-        ):  # their sum may be off by an ulp
+        # The sum of all the priors may be off by an ulp, so one of them is left to be worked out.
+        if {s.name for s in symbols_in(*model.priors)} <= set(names):
             names = [name for name in names if Symbol(name).value not in model.facts.definitions]
         functions: dict[tuple[Any, ...], NumericFunction] = {}
         for place in places:
-            values = tuple(exact_number(arguments[name].originals[place]) for name in names)
+            values = tuple(written_number(arguments[name].originals[place]) for name in names)
             if values not in functions:
                 solution = solved_at(self._solution, dict(zip(names, values, strict=True)))
                 functions[values] = NumericFunction(solution, self._quantity)

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import sympy as sp
+
 from symdecide.codegen import code
 from symdecide.codegen.cases import Setting
 from symdecide.codegen.code import Expression, Num, Routine, Var, operation
@@ -22,7 +24,6 @@ from symdecide.formula.tree import (
     Quotient,
     Sum,
     Symbol,
-    ln,
 )
 from symdecide.theory.general.losses import variables_of
 
@@ -48,21 +49,25 @@ class _Logarithm:
 
 
 def _of_formula(scope: Scope, formula: Formula) -> _Logarithm:
-    """Taken factor by factor, so that nothing underflows."""
+    """That of its size, taken factor by factor, so that nothing underflows.
+
+    At the end of a support, rounding may leave a factor just below 0.
+    """
 
     def of(part: Formula) -> _Logarithm:
         return _of_formula(scope, part)
 
-    if not formula.value.free_symbols and not formula.value.is_negative:
-        value = -code.INFINITE if formula.value == 0 else nearest(ln(formula).value)
-        return _Logarithm((value,) * (formula.value != 1))
+    if not formula.value.free_symbols:
+        value = -code.INFINITE if formula.value == 0 else nearest(sp.log(abs(formula.value)))
+        return _Logarithm((value,) * (value != Num(0.0)))
     match formula:
-        case Product(factors) if not any(isinstance(factor, Negative) for factor in factors):
-            if all(_is_never_negative(scope, factor) for factor in factors[1:]):
-                return sum(map(of, factors), _Logarithm())
-        case Quotient(top, bottom) if _is_never_negative(scope, bottom):
+        case Negative(operand) | Call("abs", (operand,)):
+            return of(operand)
+        case Product(factors):
+            return sum(map(of, factors), _Logarithm())
+        case Quotient(top, bottom):
             return of(top) + -of(bottom)
-        case Power(base, exponent) if not exponent.value.is_even:
+        case Power(base, exponent):
             term = helper_call("times_log", scope.plain(exponent), of(base).value())
             return _Logarithm((term,))
         case Call("exp", (exponent,)):
@@ -78,19 +83,10 @@ def _of_formula(scope: Scope, formula: Formula) -> _Logarithm:
                 return _Logarithm((), (scope.compare(left, "<", right),)) + of(otherwise)
             test = scope.compare(left, "<", right)
             return _Logarithm((code.where(test, of(chosen).value(), of(otherwise).value()),))
-        case Sum((Formula(value=1), Negative(Symbol() as chance))):
-            return _Logarithm((code.call("log1p", -scope.plain(chance)),))
-    return _Logarithm((code.call("ln", scope.plain(formula)),))
-
-
-def _is_never_negative(scope: Scope, factor: Formula) -> bool:
-    """Within the support."""
-    match factor:
-        case Call("exp" | "factorial" | "choose" | "sqrt" | "abs" | "ifless"):
-            return True
-        case Power(_, exponent) if exponent.value.is_even or exponent.value.free_symbols:
-            return True
-    return -1 not in scope.facts.signs(factor.value)
+        case Sum((Formula(value=1), Negative(Symbol(name) as chance))) if name in scope.parameters:
+            rest = code.call("abs", scope.plain(formula))
+            return _Logarithm((helper_call("log_chance", rest, scope.plain(chance)),))
+    return _Logarithm((code.call("ln", code.call("abs", scope.plain(formula))),))
 
 
 def _of_law(scope: Scope, law: Law, at: tuple[Symbol, ...]) -> _Logarithm:

@@ -13,6 +13,7 @@ from symdecide.codegen.special_cases import Case
 from symdecide.errors import UnsupportedError
 from symdecide.formula.tree import ONE, Formula, X, whole
 from symdecide.numeric.classifier.general import is_randomised
+from symdecide.numeric.cutting import density_edges
 from symdecide.theory.general.estimating import TIE
 from symdecide.theory.general.losses import loss_weights
 
@@ -80,12 +81,18 @@ def _by_statistic(setting: Setting, scope: Scope, case: Case, data: Var) -> Expr
         return code.whole(regions.decisions[0])
     ends = [end for coin in regions.coins for end in (coin.low, coin.high)]
     value = _statistic(scope, case, data, [*regions.thresholds, *filter(_is_finite, ends)])
+    edges = density_edges(case.model, described)
     if described.is_discrete:
         passed = [operation(">", value, _found(scope, cut)) for cut in regions.thresholds]
     else:
-        passed = rule.passed_thresholds(scope, value, regions.thresholds, regions)
+        passed = rule.passed_thresholds(scope, value, regions, edges)
     action = rule.stepped(regions, passed)
-    bound = scope.plain if described.is_discrete else scope.wide
+
+    def bound(end: Formula) -> Expression:
+        return (
+            scope.rounded(end) if described.is_discrete or end.value in edges else scope.wide(end)
+        )
+
     for coin in regions.coins:
         sides = ((">=", coin.low), ("<=", coin.high))
         inside = [compared(value, sign, bound(end)) for sign, end in sides if _is_finite(end)]

@@ -14,6 +14,7 @@ from symdecide.families.energy import Energy
 from symdecide.families.mixture import MixtureLaw
 from symdecide.families.normal import Gaussian
 from symdecide.formula.tree import HALF, ONE, PI, ZERO, Formula, Sum, call
+from symdecide.problems.model import Model
 
 SUMMARIES = {
     "p_fa": "The probability of deciding H1 when H0 is true.",
@@ -50,25 +51,37 @@ def routines(setting: Setting) -> list[Routine]:
 def _from_cells(setting: Setting, scope: Scope, which: Expression, name: str) -> list[Expression]:
     model = setting.model
     places = list(product(range(len(model.costs)), range(len(model.laws))))
-    table = scope.variable("cells", length=len(places))
-    routine = setting.private.get("cells") or setting.keep(_cell_routine(setting, places))
-    scope.statements.append(code.Let(table, routine(which, *setting.arguments)))
-    cells = {place: code.item(table, index) for index, place in enumerate(places)}
+    weights = {place: _weight(model, name, *place) for place in places}
+    cells: dict[tuple[int, int], Expression] = {}
+    for group, is_right in (("wrong_cells", False), ("right_cells", True)):
+        some = [(action, truth) for action, truth in places if (action == truth) == is_right]
+        if any(weights[place].value != 0 for place in some):
+            routine = setting.private.get(group) or setting.keep(
+                _cell_routine(setting, group, some)
+            )
+            table = scope.variable(group, length=len(some))
+            scope.statements.append(code.Let(table, routine(which, *setting.arguments)))
+            cells |= {place: code.item(table, index) for index, place in enumerate(some)}
     if name == "confusion":
-        return list(cells.values())
-    if name in _CELLS:
-        return [cells[_CELLS[name]]]
-    terms = []
-    for (action, truth), cell in cells.items():
-        is_wrong = action != truth and action < len(model.laws)
-        cost = model.costs[action][truth] if name == "risk" else ONE if is_wrong else ZERO
-        weight = model.priors[truth] * cost if cost != ONE else model.priors[truth]
-        if weight.value != 0:
-            terms.append(scope.plain(weight) * cell)
+        return [cells[place] for place in places]
+    terms = [
+        cells[place] if weight == ONE else scope.plain(weight) * cells[place]
+        for place, weight in weights.items()
+        if weight.value != 0
+    ]
     return [code.joined("+", terms or [Num(0.0)])]
 
 
-def _cell_routine(setting: Setting, places: Sequence[tuple[int, int]]) -> Routine:
+def _weight(model: Model, name: str, action: int, truth: int) -> Formula:
+    """What multiplies a cell of the confusion table in a rate."""
+    if name in ("confusion", *_CELLS):
+        return ONE if name == "confusion" or _CELLS[name] == (action, truth) else ZERO
+    is_wrong = action != truth and action < len(model.laws)
+    cost = model.costs[action][truth] if name == "risk" else ONE if is_wrong else ZERO
+    return model.priors[truth] if cost == ONE else model.priors[truth] * cost
+
+
+def _cell_routine(setting: Setting, name: str, places: Sequence[tuple[int, int]]) -> Routine:
     def cells(inner: Scope, case: Case) -> list[Expression]:
         return [_cell(inner, case, *place) for place in places]
 
@@ -79,9 +92,8 @@ def _cell_routine(setting: Setting, places: Sequence[tuple[int, int]]) -> Routin
     words = "a probability is beyond the reach of floats for these parameters"
     scope.refuse(code.is_nan(code.joined("+", results)), words)
     arguments, body = (which, *setting.arguments), tuple(scope.statements)
-    return Routine(
-        "cells", "The confusion table, row by row.", arguments, body, results, (len(places),)
-    )
+    summary = f"These cells of the confusion table: {', '.join(map(str, places))}."
+    return Routine(name, summary, arguments, body, results, (len(places),))
 
 
 def _cell(scope: Scope, case: Case, action: int, truth: int) -> Expression:

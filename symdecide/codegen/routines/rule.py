@@ -1,7 +1,7 @@
 """`decide`, `thresholds` and `decisions`, for a rule that cuts one statistic."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -11,11 +11,11 @@ from symdecide.codegen import code
 from symdecide.codegen.cases import Setting
 from symdecide.codegen.code import Expression, Num, Routine, Var, narrowed, operation, widened
 from symdecide.codegen.functions import SHARPENED
-from symdecide.codegen.lowering import Scope, compared, nearest, split
+from symdecide.codegen.lowering import Scope, compared, split
 from symdecide.codegen.routines.data import checked, observation
 from symdecide.codegen.routines.sums import statistic
 from symdecide.codegen.special_cases import Case
-from symdecide.formula.tree import ONE, Call, Formula, X
+from symdecide.formula.tree import ONE, Call, Formula, Symbol, X
 from symdecide.numeric.cutting import float_cut
 from symdecide.theory.outcome import Regions
 
@@ -62,7 +62,7 @@ def passed_by_statistic(scope: Scope, case: Case, data: Var) -> list[Expression]
     cuts, summand = outcome.regions.thresholds, outcome.statistic.summand or X
     if data.kind == "row":
         data = statistic(scope, summand, cuts, data, case.model.samples)
-    return passed_thresholds(scope, data, cuts, outcome.regions)
+    return passed_thresholds(scope, data, outcome.regions)
 
 
 def least(scope: Scope, losses: Mapping[int, Var]) -> Var:
@@ -79,10 +79,12 @@ def least(scope: Scope, losses: Mapping[int, Var]) -> Var:
 
 
 def passed_thresholds(
-    scope: Scope, value: Var, cuts: Sequence[Formula], regions: Regions
+    scope: Scope, value: Var, regions: Regions, in_floats: Container[sp.Expr] = ()
 ) -> list[Expression]:
     """For each threshold, whether the value belongs to its right."""
-    edges = _edges(scope, value, [cut for cut in cuts if cut.value.free_symbols])
+    cuts = regions.thresholds
+    edges = {cut: scope.rounded(cut) for cut in cuts if cut.value in in_floats}
+    edges |= _edges(scope, value, [c for c in cuts if c.value.free_symbols and c not in edges])
     return [
         compared(value, ">=" if owner == right else ">", edges[cut])
         if cut in edges
@@ -107,8 +109,8 @@ def _edges(scope: Scope, value: Var, cuts: Sequence[Formula]) -> dict[Formula, E
     edges = {cut: scope.wide(cut) for cut in cuts}
     if worked_out := [
         code.fails(code.call("is_finite", narrowed(edge), kind="bool"))
-        for edge in edges.values()
-        if edge not in scope.variables.values()
+        for cut, edge in edges.items()
+        if not isinstance(cut, Symbol)
     ]:
         scope.refuse(code.joined("or", worked_out), UNSURE)
     calls = (node for cut in cuts for node in cut.walk() if isinstance(node, Call))
@@ -148,8 +150,7 @@ def listings(setting: Setting) -> list[Routine]:
     is_padded = any(len(case.outcome.regions.thresholds) < most for case in setting.cases)
 
     def thresholds(scope: Scope, case: Case) -> list[Expression]:
-        cuts = case.outcome.regions.thresholds
-        return [narrowed(scope.wide(t)) if t.value.free_symbols else nearest(t.value) for t in cuts]
+        return list(map(scope.rounded, case.outcome.regions.thresholds))
 
     def decisions(_: Scope, case: Case) -> list[Expression]:
         return list(map(code.whole, case.outcome.regions.decisions))

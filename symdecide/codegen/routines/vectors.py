@@ -97,7 +97,7 @@ class _Ratio:
         levels = regions.thresholds
         if not self.quadratic or any(level.value.free_symbols for level in levels):
             value = self.value(scope, is_wide=True)
-            return rule.passed_thresholds(scope, value, levels, regions)
+            return rule.passed_thresholds(scope, value, regions)
         offsets = self.quadratic.offsets(scope, ROW)
         value = _finite(scope, "L", self.quadratic.in_floats(offsets))
         margins = self.quadratic.margins(scope, ROW, offsets, value, [t.value for t in levels])

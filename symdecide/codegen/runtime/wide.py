@@ -66,6 +66,19 @@ def div(a: Wide, b: Wide) -> Wide:
     return corrected(q, (a.hi - q * b.hi - product_error(q, b.hi) + a.lo - q * b.lo) / b.hi)
 
 
+def decimal(a: float) -> Wide:
+    """The decimal that `a` prints as, if that has up to 15 digits and 22 places: 0.7 is 7/10."""
+    size = abs(a)
+    scale = 1e11 if size < 1e4 else 1
+    scale = scale * 1e6 if size * scale < 1e9 else scale
+    scale = scale * 1e3 if size * scale < 1e12 else scale
+    scale = scale * 10 if size * scale < 1e14 else scale
+    scale = scale * 10 if size * scale < 1e14 else scale
+    digits = floor(a * scale + 0.5)
+    rest = (digits - a * scale - product_error(a, scale)) / scale
+    return Wide(a, rest if digits / scale == a and size < 1e15 else 0)
+
+
 def square(a: Wide) -> Wide:
     return a * a
 
@@ -122,10 +135,16 @@ def cosine(a: Wide) -> float:
     return sine(Wide(1.5707963267948966, 6.123233995736766e-17) - a)
 
 
-def margin(a: Wide, b: Wide) -> float:
+def settled_difference(a: Wide, b: Wide) -> Wide:
     """a - b, which is 0 if they differ only by the rounding of wide numbers."""
-    difference = (a - b).hi
-    return 0 if abs(difference) < 1e-29 * abs(a.hi) else difference
+    difference = a - b
+    return widen(0) if abs(difference.hi) < 1e-28 * abs(a.hi) else difference
+
+
+def settled_ln(a: Wide) -> Wide:
+    """ln a, which is 0 if only the rounding of wide numbers keeps `a` from 1."""
+    logarithm = wide_ln(a)
+    return widen(0) if abs(logarithm.hi) < 1e-30 else logarithm
 
 
 def log_add(a: float, b: float) -> float:

@@ -1,5 +1,6 @@
 """The rule for any families, as a numeric classifier."""
 
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -9,9 +10,9 @@ from symdecide.errors import InputError
 from symdecide.families.drawing import log_density
 from symdecide.formula.floats import float_of, on_floats
 from symdecide.formula.tidy import number
-from symdecide.formula.tree import Formula
+from symdecide.formula.tree import Formula, mapped
 from symdecide.numeric.arrays import EPSILON, Floats, Numbers, exact_number, unwrapped
-from symdecide.numeric.cutting import FloatRule, Labels, float_cut
+from symdecide.numeric.cutting import FloatRule, Labels, density_edges, float_cut
 from symdecide.problems.model import Model
 from symdecide.reasoning.facts import Facts
 from symdecide.theory.general.estimating import TIE, best_actions
@@ -35,6 +36,12 @@ class GeneralClassifier:
         self._random = np.random.default_rng(0)
         self._shape = int(self._model.samples.value), self._model.laws[0].dimension
         statistic, regions = self._outcome.statistic, self._outcome.regions
+        edges = density_edges(model, statistic)
+
+        def in_floats(cut: Formula) -> Formula:
+            return number(Fraction(float_of(cut))) if cut.value in edges else cut
+
+        regions = mapped(regions, in_floats) if edges else regions
         self._rule = FloatRule(regions) if statistic.laws else None
         self._coins = [
             (self._edge(coin.low, True), self._edge(coin.high, False), float_of(coin.chance))
