@@ -11,7 +11,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from symdecide.grading import judging
+from symdecide.grading import workers
 
 QUIZ = """
 partial_credit = { follow-through = "50%" }
@@ -219,16 +219,16 @@ def test_any_text_is_graded_and_stays_text(run, cli, answers):
         assert "f" not in {cell.data_type for row in sheet for cell in row}
 
 
-@pytest.mark.skipif(judging.START_METHOD != "fork", reason="the stand-in must reach the workers")
+@pytest.mark.skipif(workers.START_METHOD != "fork", reason="the stand-in must reach the workers")
 def test_a_bad_answer_costs_only_itself(graded, monkeypatch):
     faults = {"hang": lambda: time.sleep(600), "die": lambda: os._exit(1), "fail": lambda: 1 / 0}
-    real = judging.check
+    real = workers.check
 
     def check(solution, quantity, answer, **options):
         faults.get(answer, int)()
         return real(solution, quantity, answer, **options)
 
-    monkeypatch.setattr(judging, "check", check)
+    monkeypatch.setattr(workers, "check", check)
     result = graded("id,1a,1b\na,hang,\nb,die,\nc,fail,\nd,1.693,\n", "--time-limit", 3)
     assert [row[0] for row in points(result)] == [None, None, None, 2]
     for entry, words in zip(result["review"], ["3 seconds", "stopped", "Zero"], strict=True):
@@ -236,7 +236,7 @@ def test_a_bad_answer_costs_only_itself(graded, monkeypatch):
 
 
 def test_workers_started_as_on_windows_and_macos(graded, monkeypatch):
-    monkeypatch.setattr(judging, "START_METHOD", "spawn")
+    monkeypatch.setattr(workers, "START_METHOD", "spawn")
     assert points(graded(f"id,1a,1b\na,{RIGHT}\n")) == [[2, 1]]
 
 

@@ -9,9 +9,9 @@ from functools import cache
 from symdecide.errors import InputError, SymdecideError
 from symdecide.grading.assignment import FOLLOW_THROUGH, Assignment, Question
 from symdecide.grading.attempts import by_student
-from symdecide.grading.judging import TIME_LIMIT, Job, Setting, judge
 from symdecide.grading.responses import Attempt, Response, Responses
 from symdecide.grading.review import Ruling, review_key
+from symdecide.grading.workers import TIME_LIMIT, Job, Setting, judge
 from symdecide.homework import Verdict, check
 from symdecide.theory.solver import solve
 

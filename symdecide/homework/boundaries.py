@@ -14,13 +14,13 @@ from symdecide.errors import UnsupportedError
 from symdecide.families.vector import ExactVector, VectorGaussian
 from symdecide.formula.conditions import compare
 from symdecide.formula.tree import Symbol
-from symdecide.homework.questions import WORST_SHIFT, Question, Target
-from symdecide.homework.replay import Slip
-from symdecide.homework.scenes import POINTS, RATIO, Scene, Setting
-from symdecide.homework.slips import SLIPS
-from symdecide.homework.values import FLOAT_ERRORS, Budget
-from symdecide.homework.zones import Condition, Zone
-from symdecide.reading.vocabulary import Vocabulary
+from symdecide.homework.key.questions import WORST_SHIFT, Question, Target
+from symdecide.homework.scenes.scene import POINTS, RATIO, Scene, Setting
+from symdecide.homework.scenes.values import FLOAT_ERRORS, Budget
+from symdecide.homework.scenes.zones import Condition, Zone
+from symdecide.homework.slips.catalogue import SLIPS
+from symdecide.homework.slips.replay import Slip
+from symdecide.reading.answers.vocabulary import Vocabulary
 
 MOST_COMPONENTS = 12
 TRIES = 10

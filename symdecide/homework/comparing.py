@@ -12,14 +12,14 @@ from symdecide.errors import SymdecideError
 from symdecide.families.normal import Gaussian
 from symdecide.formula.conditions import Comparison, is_condition
 from symdecide.formula.intervals import UndefinedError
-from symdecide.homework.questions import Question, Target
-from symdecide.homework.replay import NO_SLIP
+from symdecide.homework.key.questions import Question, Target
 from symdecide.homework.rounding import MOST_DOUBT, Closeness, Rounding, closeness, literal
-from symdecide.homework.scenes import Scene
-from symdecide.homework.values import FLOAT_ERRORS, Budget
+from symdecide.homework.scenes.scene import Scene
+from symdecide.homework.scenes.values import FLOAT_ERRORS, Budget
+from symdecide.homework.scenes.zones import Condition, Zone
+from symdecide.homework.slips.replay import NO_SLIP
 from symdecide.homework.verdict import PROBABILITIES
-from symdecide.homework.zones import Condition, Zone
-from symdecide.reading.answers import Step
+from symdecide.reading.answers.reader import Step
 
 
 class Given(NamedTuple):

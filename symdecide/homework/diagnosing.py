@@ -7,12 +7,12 @@ from typing import NamedTuple
 from symdecide.errors import SymdecideError
 from symdecide.formula.intervals import UndefinedError
 from symdecide.homework.comparing import Attempt
+from symdecide.homework.key.questions import Target
 from symdecide.homework.mending import mended
-from symdecide.homework.questions import Target
-from symdecide.homework.replay import Slip
 from symdecide.homework.rounding import Closeness, literal
-from symdecide.homework.scenes import Scene
-from symdecide.homework.values import OutOfTimeError
+from symdecide.homework.scenes.scene import Scene
+from symdecide.homework.scenes.values import OutOfTimeError
+from symdecide.homework.slips.replay import Slip
 from symdecide.homework.verdict import PROBABILITIES
 
 MOST_MISTAKES = 4

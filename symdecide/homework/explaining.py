@@ -13,12 +13,12 @@ from symdecide.formula.conditions import AllOf, AnyOf, is_condition
 from symdecide.formula.tidy import number
 from symdecide.formula.tree import Formula, Named, Number, Symbol, has_root, spelled_out
 from symdecide.homework.comparing import Attempt
-from symdecide.homework.mistakes import MISTAKES
-from symdecide.homework.questions import Question, Unwritten
-from symdecide.homework.scenes import Scene
-from symdecide.homework.zones import Zone
+from symdecide.homework.key.questions import Question, Unwritten
+from symdecide.homework.scenes.scene import Scene
+from symdecide.homework.scenes.zones import Zone
+from symdecide.homework.slips.lessons import MISTAKES
 from symdecide.notation import as_plain
-from symdecide.reading.answers import Answer, Step
+from symdecide.reading.answers.reader import Answer, Step
 
 
 def written(step: Step) -> str:

@@ -11,17 +11,17 @@ from symdecide.errors import InputError, ReadError, quoted
 from symdecide.formula.conditions import Comparison, is_condition
 from symdecide.formula.displays import MEAN, SUM_OF_SQUARES
 from symdecide.formula.intervals import ImpreciseError
-from symdecide.homework.asking import key_of, question_of
 from symdecide.homework.comparing import Attempt
 from symdecide.homework.diagnosing import Finding, closeness_at, diagnose, examine, is_too_coarse
 from symdecide.homework.explaining import counterexample, lesson, reading_of, revealed, written
+from symdecide.homework.key.asking import key_of, question_of
+from symdecide.homework.key.questions import Question
 from symdecide.homework.proofs import is_proved
-from symdecide.homework.questions import Question
 from symdecide.homework.rounding import FLOAT_NOISE, Closeness
-from symdecide.homework.values import FLOAT_ERRORS, Budget, OutOfTimeError
+from symdecide.homework.scenes.values import FLOAT_ERRORS, Budget, OutOfTimeError
 from symdecide.homework.verdict import RATES, Verdict, quantity_named
 from symdecide.notation import as_plain
-from symdecide.reading.answers import Answer, Step, read_answer
+from symdecide.reading.answers.reader import Answer, Step, read_answer
 from symdecide.reading.objects import from_object
 from symdecide.theory.solution import Solution, require_solution
 

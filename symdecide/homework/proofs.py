@@ -7,7 +7,7 @@ import sympy as sp
 from symdecide.errors import SymdecideError
 from symdecide.formula.conditions import Comparison
 from symdecide.homework.comparing import Attempt
-from symdecide.homework.scenes import Scene
+from symdecide.homework.scenes.scene import Scene
 
 MOST_NODES = 120
 HIGHEST_POWER = 4

@@ -8,20 +8,20 @@ from symdecide.errors import InputError, ReadError, SymdecideError
 from symdecide.formula.conditions import compare
 from symdecide.formula.displays import Applied, SampleSum
 from symdecide.formula.tree import Formula, Named, Symbol, call, ln
-from symdecide.homework.asking import key_of, question_of
 from symdecide.homework.explaining import revealed
 from symdecide.homework.judging import judge, unreadable
-from symdecide.homework.questions import Key, Question, Target
-from symdecide.homework.replay import Slip
+from symdecide.homework.key.asking import key_of, question_of
+from symdecide.homework.key.questions import Key, Question, Target
+from symdecide.homework.key.words import WORK, vocabulary_for
 from symdecide.homework.rounding import FLAT_SHARE, Rounding
-from symdecide.homework.scenes import RATIO, Scene
-from symdecide.homework.values import Budget
+from symdecide.homework.scenes.scene import RATIO, Scene
+from symdecide.homework.scenes.values import Budget
+from symdecide.homework.slips.replay import Slip
 from symdecide.homework.verdict import Verdict
-from symdecide.homework.words import WORK, vocabulary_for
 from symdecide.notation import as_plain
-from symdecide.reading.answers import DEFINITION, EQUALS, INEQUALITY, Answer, AnswerReader
-from symdecide.reading.cleaning import Span, outside_brackets, stripped
-from symdecide.reading.worked import Line, worked_lines
+from symdecide.reading.answers.cleaning import Span, outside_brackets, stripped
+from symdecide.reading.answers.reader import DEFINITION, EQUALS, INEQUALITY, Answer, AnswerReader
+from symdecide.reading.answers.worked import Line, worked_lines
 from symdecide.theory.solution import Solution
 
 _LABELS = {

@@ -16,17 +16,17 @@ import sympy as sp
 from symdecide.errors import InputError, UnsupportedError
 from symdecide.families.normal import Gaussian
 from symdecide.formula.tree import Formula
-from symdecide.homework.accuracy import doubt_of
-from symdecide.homework.replay import Replay, Slip, require
+from symdecide.homework.key.accuracy import doubt_of
+from symdecide.homework.key.words import vocabulary_for
 from symdecide.homework.rounding import EXACT, FLOAT_NOISE, Expected
-from symdecide.homework.scenes import FEWEST_A_CASE, Scene, Setting, scenes_of
-from symdecide.homework.slips import SLIPS
-from symdecide.homework.values import EXACTLY, FLOAT_ERRORS, HABITS, TABLE, Habit, compiled
+from symdecide.homework.scenes.scene import FEWEST_A_CASE, Scene, Setting, scenes_of
+from symdecide.homework.scenes.values import EXACTLY, FLOAT_ERRORS, HABITS, TABLE, Habit, compiled
+from symdecide.homework.scenes.zones import Zone
+from symdecide.homework.slips.catalogue import SLIPS
+from symdecide.homework.slips.replay import Replay, Slip, require
 from symdecide.homework.verdict import PROBABILITIES, RATES
-from symdecide.homework.words import vocabulary_for
-from symdecide.homework.zones import Zone
+from symdecide.reading.answers.vocabulary import Vocabulary
 from symdecide.reading.objects import from_object
-from symdecide.reading.vocabulary import Vocabulary
 from symdecide.theory.characteristic import characteristics
 from symdecide.theory.labels import start_notes
 from symdecide.theory.solution import Solution

@@ -15,7 +15,7 @@ from symdecide.families.base import Law
 from symdecide.families.independent import IndependentLaw
 from symdecide.formula.displays import MEAN, SAMPLE, SUM_OF_SQUARES, SampleSum
 from symdecide.formula.tree import ONE, Formula, Symbol, X
-from symdecide.homework.values import EXACTLY, Budget, Habit, compiled, exact
+from symdecide.homework.scenes.values import EXACTLY, Budget, Habit, compiled, exact
 from symdecide.problems.model import Model
 from symdecide.reading.degrees import degree_bound
 from symdecide.reasoning.sampling import Sample, completed, search, sign_at

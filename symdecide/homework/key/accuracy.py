@@ -5,7 +5,7 @@ from typing import Any
 import sympy as sp
 
 from symdecide.formula.quadrature import Approx
-from symdecide.homework.scenes import Scene
+from symdecide.homework.scenes.scene import Scene
 
 
 def doubt_of(scene: Scene, quantity: str, truth: sp.Expr, digits: int | None) -> Any:

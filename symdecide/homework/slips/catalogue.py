@@ -3,9 +3,9 @@
 import math
 from collections.abc import Callable, Iterator
 
-from symdecide.homework.replay import Bell, Replay, Slip, Stakes, require
+from symdecide.homework.scenes.zones import Zone
+from symdecide.homework.slips.replay import Bell, Replay, Slip, Stakes, require
 from symdecide.homework.verdict import PROBABILITIES, RATES
-from symdecide.homework.zones import Zone
 
 ROOT2, LN10 = math.sqrt(2), math.log(10)
 ERRORS = ("p_fa", "p_md", "p_d")

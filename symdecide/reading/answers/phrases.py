@@ -4,7 +4,7 @@ import re
 from functools import partial
 from typing import NamedTuple
 
-from symdecide.reading.cleaning import Span, blanked, padded, stripped
+from symdecide.reading.answers.cleaning import Span, blanked, padded, stripped
 
 _INDEX = r"\s*_?\{?\s*([0-9₀-₉])\}?"
 _VERB = (

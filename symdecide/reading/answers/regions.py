@@ -8,7 +8,7 @@ from symdecide.formula.tree import (
     INFINITY,
     Formula,
 )
-from symdecide.reading.answer_parser import AnswerParser
+from symdecide.reading.answers.expressions import AnswerParser
 from symdecide.reading.lexer import Token
 
 _MEMBERSHIP = ("in", "outside", "between")

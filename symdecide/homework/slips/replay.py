@@ -12,9 +12,9 @@ import sympy as sp
 from symdecide.families.base import Law
 from symdecide.families.normal import Gaussian
 from symdecide.formula.tree import Formula, Symbol
-from symdecide.homework.scenes import RATIO, Scene
-from symdecide.homework.values import EXACTLY, Habit, compiled
-from symdecide.homework.zones import Zone, quadratic_roots, scanned, zone_between
+from symdecide.homework.scenes.scene import RATIO, Scene
+from symdecide.homework.scenes.values import EXACTLY, Habit, compiled
+from symdecide.homework.scenes.zones import Zone, quadratic_roots, scanned, zone_between
 from symdecide.reading.degrees import degree_bound
 
 _PLACE = Symbol("_place")

@@ -1,17 +1,17 @@
 """Tokens of an answer. The lexer knows the problem's symbols, so that nA is n times A."""
 
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
 
 from symdecide.errors import ReadError
 from symdecide.formula.functions import FUNCTIONS
 from symdecide.formula.names import split_name
-from symdecide.formula.tree import ONE, ZERO, Constant, Formula, Number, Symbol, X
+from symdecide.formula.tree import ONE, ZERO, Constant, Number, Symbol
 from symdecide.notation.printer import function_name
-from symdecide.reading.cleaning import Span
+from symdecide.reading.answers.cleaning import Span
+from symdecide.reading.answers.programs import FOREIGN
+from symdecide.reading.answers.vocabulary import Vocabulary
 from symdecide.reading.lexer import (
     CONSTANTS,
     FUNCTION_NAMES,
@@ -20,32 +20,6 @@ from symdecide.reading.lexer import (
     Lexer,
     Token,
 )
-from symdecide.reading.programs import FOREIGN
-
-
-@dataclass(frozen=True)
-class Vocabulary:
-    """What an answer may mention."""
-
-    symbols: frozenset[str]
-    either_case: frozenset[str] = frozenset()  # those that may be typed in the other case
-    phrases: Mapping[str, Formula] = field(default_factory=dict)  # such as "P(H0)"
-    refused: Mapping[str, str] = field(default_factory=dict)  # a name, and why it may not be used
-    variable: Symbol = X  # what a region is a set of
-    samples: Formula | None = None  # how many there are, if sums over them may be used
-    hypotheses: tuple[str, ...] = ("", "")  # the name of each action
-    cuts: int = 1  # how many thresholds there are
-    is_discrete: bool = False  # whether a region may list values
-    allows_equations: bool = False  # in a region
-    has_thousands: bool = False  # whether 1,250 could well mean 1250
-
-    def known(self, name: str) -> str | None:
-        """The symbol that a typed name stands for."""
-        if name in self.symbols or name in self.refused:
-            return name
-        alike = [own for own in self.either_case if own.lower() == name.lower()]
-        return alike[0] if len(alike) == 1 else None
-
 
 _DIGITS = (
     r"(?:[0-9]+{0}[0-9]{{3}}(?: +[0-9]{{3}})*(?: +[0-9]{{1,3}})(?![0-9.])|[0-9]+{0}[0-9]+|{1})"

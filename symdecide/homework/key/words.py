@@ -2,8 +2,8 @@
 
 from symdecide.formula.displays import Applied
 from symdecide.formula.tree import Formula, Named, Symbol, X
-from symdecide.homework.scenes import DENSITIES, RATIO, Scene, Setting
-from symdecide.reading.vocabulary import Vocabulary
+from symdecide.homework.scenes.scene import DENSITIES, RATIO, Scene, Setting
+from symdecide.reading.answers.vocabulary import Vocabulary
 from symdecide.theory.labels import likelihood_label, posterior_label, prior_label
 
 WORK = "work"  # in place of a quantity: a worked solution may use every name

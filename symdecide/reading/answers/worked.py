@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from symdecide.errors import InputError
-from symdecide.reading.cleaning import padded
+from symdecide.reading.answers.cleaning import padded
 
 MOST_LINES = 200
 

@@ -14,8 +14,8 @@ import sympy as sp
 from symdecide.errors import SymdecideError
 from symdecide.formula.conditions import SIGNS, AllOf, Comparison
 from symdecide.formula.tree import Formula
-from symdecide.homework.scenes import Scene
-from symdecide.homework.values import EXACTLY, FLOAT_ERRORS, Budget, compiled
+from symdecide.homework.scenes.scene import Scene
+from symdecide.homework.scenes.values import EXACTLY, FLOAT_ERRORS, Budget, compiled
 from symdecide.reading.degrees import degree_bound
 
 MOST_BARS = 3

@@ -18,12 +18,12 @@ from symdecide.formula.tree import (
     ln,
     sqrt,
 )
+from symdecide.reading.answers.effort import BINDING, is_too_long, too_much_work
+from symdecide.reading.answers.programs import FOREIGN, KEYWORDS, OF_A_DISTRIBUTION
+from symdecide.reading.answers.tokens import AnswerLexer, hundredth
 from symdecide.reading.degrees import degree_bound
-from symdecide.reading.effort import BINDING, is_too_long, too_much_work
 from symdecide.reading.lexer import Token
 from symdecide.reading.parser import Parser
-from symdecide.reading.programs import FOREIGN, KEYWORDS, OF_A_DISTRIBUTION
-from symdecide.reading.vocabulary import AnswerLexer, hundredth
 
 
 class AnswerParser(Parser):

@@ -3,7 +3,7 @@
 from weakref import WeakKeyDictionary
 
 from symdecide.homework.boundaries import Boundary
-from symdecide.homework.questions import Key, Question
+from symdecide.homework.key.questions import Key, Question
 from symdecide.theory.solution import Solution
 
 _KEYS: "WeakKeyDictionary[Solution, Key]" = WeakKeyDictionary()

@@ -10,12 +10,21 @@ from typing import NoReturn
 from symdecide.errors import ReadError
 from symdecide.formula.conditions import AllOf, AnyOf, Comparison
 from symdecide.formula.tree import Formula, Named, Negative, Symbol
-from symdecide.reading.answer_parser import AnswerParser
-from symdecide.reading.cleaning import Span, blanked, cleaned, closing, padded, split, stripped
+from symdecide.reading.answers.cleaning import (
+    Span,
+    blanked,
+    cleaned,
+    closing,
+    padded,
+    split,
+    stripped,
+)
+from symdecide.reading.answers.expressions import AnswerParser
+from symdecide.reading.answers.phrases import clauses, unstacked
+from symdecide.reading.answers.regions import EVERYWHERE, NOWHERE, RegionParser, negated
+from symdecide.reading.answers.tokens import AnswerLexer
+from symdecide.reading.answers.vocabulary import Vocabulary
 from symdecide.reading.lexer import LONGEST_TEXT
-from symdecide.reading.phrases import clauses, unstacked
-from symdecide.reading.region_parser import EVERYWHERE, NOWHERE, RegionParser, negated
-from symdecide.reading.vocabulary import AnswerLexer, Vocabulary
 
 MOST_STEPS = 12
 MOST_NODES = 600

@@ -1,0 +1,1 @@
+"""The answer key: what each question expects, and the names that its answers may use."""

@@ -1,0 +1,1 @@
+"""A solution at particular values of its symbols, where answers are compared as numbers."""

@@ -1,0 +1,1 @@
+"""The named mistakes: each is the problem solved again with one step broken."""

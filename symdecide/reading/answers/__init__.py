@@ -1,0 +1,1 @@
+"""Reading typed answers: cleaning, then tokens, expressions, regions and the whole answer."""
