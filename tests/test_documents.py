@@ -2,6 +2,7 @@
 
 import html
 import json
+import math
 import os
 import re
 import subprocess
@@ -18,7 +19,8 @@ from scipy import stats
 import symdecide as sd
 from symdecide.derivation.blocks import Figure, Table
 from symdecide.derivation.notes import Notes
-from symdecide.documents import Document, pdf, render, tails, to_terminal
+from symdecide.documents import Document, Handout, Options, pdf, render, to_terminal
+from symdecide.documents.composing import tails
 from symdecide.documents.tex import to_tex
 from symdecide.errors import VerificationError
 from symdecide.formula.displays import Hypothesis
@@ -92,6 +94,28 @@ def test_labels_and_phi(fish):
     named = render(fish, "text", labels="names", tail="Phi")
     assert "p(x | sea bass)" in named and "Decide sea bass if" in named
     assert "Φ(−1.389) ≈ 0.08236" in named
+
+
+@pytest.mark.parametrize(
+    ("name", "shown"),
+    [
+        ("minimax", ["R₂ = 3 P_MD", "π*₁"]),
+        ("pam", ["t₁₂ = −2d", "t₃₄ = 2d"]),
+        ("reject-option", ["a₃ (reject)", "q₁₃", "q₃₂", "x ≤ t₁"]),
+        ("non-central-energy", ["λ₁ = 5", "λ₂ = 10"]),
+        ("three-vector-classes", ["ω₁: x ~ N(μ₁, Σ₁)", "g₃(x)"]),
+    ],
+)
+def test_under_omega_what_the_derivation_numbers_counts_from_one(name, shown, root):
+    solution = sd.solve(sd.load(root / "derivations" / f"{name}.toml"))
+    page = " ".join(render(solution, "text", labels="omega").split())
+    assert [words for words in shown if words not in page] == [] and "₀" not in page
+
+
+def test_under_omega_the_problems_own_symbols_stay_and_stay_apart():
+    problem = sd.Problem("N(0, 1)", "N(R1, 1)", rule="minimax", assume="R1 > 0")
+    page = " ".join(render(sd.solve(problem), "text", labels="omega").split())
+    assert "N(R₁, 1)" in page and "R\u0303₁ = P_FA" in page
 
 
 def test_a_wrong_rewriting_of_the_tail_is_refuted(fish, monkeypatch):
@@ -279,6 +303,33 @@ def test_a_sheet_asks_and_only_its_key_answers(cli, root):
     assert all(
         words in key and words not in sheet for words in ("71.12", "n = 53", "0.06681", "Decide")
     )
+
+
+def key_answers(problem):
+    text = Handout([sd.solve(problem)], Options(), key=True).text("text")
+    return " ".join(text.split("▸ Answers")[1].split("▸")[0].split())
+
+
+def test_a_key_answers_each_part_under_its_letter(root):
+    answers = key_answers(sd.load(root / "derivations" / "salmon-or-sea-bass.toml"))
+    _, ratio, rule, rates, numbers = re.split(r"\([a-d]\) ", answers)
+    assert ratio.startswith("L(x) = (μ₁ − μ₀)/σ²") and "γ = ln(p₀/p₁)" in rule
+    assert "P_FA = Q(d′/2 + γ/d′)" in rates and "d′ = (μ₁ − μ₀)/σ" in rates
+    cut = 67.5 + 64 / 15 * math.log(7 / 3)
+    assert f"x > {cut:.2f}" in numbers and f"P_MD ≈ {stats.norm.cdf(cut, 75, 8):.4f}" in numbers
+
+
+def test_a_key_gives_no_answer_that_holds_in_one_case_only():
+    answers = key_answers(sd.Problem("N(0, s^2)", "N(m, s^2)"))
+    assert "(a) L(x) = " in answers and "(b) See the working below." in answers
+
+
+def test_a_test_without_priors_is_not_asked_for_an_average_error():
+    def sheet(**keys):
+        return render([sd.solve(sd.Problem(*PAIR, alpha=0.1, **keys))], "text")
+
+    assert "probability of error" in sheet(priors="2:1")
+    assert "Find P_FA and P_MD." in sheet()
 
 
 @pytest.mark.parametrize("suffix", ["pdf", "tex"])

@@ -22,16 +22,18 @@ class Document(NamedTuple):
 
 
 def runs(blocks: tuple[Block, ...]) -> list[Block | list[Chain]]:
-    """The blocks, with neighbouring chains gathered so that they can be aligned together."""
+    """The blocks, with neighbouring chains or displays gathered so that they align together."""
     gathered: list[Block | list[Chain]] = []
     for block in blocks:
-        if not isinstance(block, Chain):
-            gathered.append(block)
-        elif block.steps or block.label is not None:
-            if not (gathered and isinstance(gathered[-1], list)):
-                gathered.append([])
-            assert isinstance(gathered[-1], list)
-            gathered[-1].append(block)
+        match gathered[-1] if gathered else None, block:
+            case _, Chain(None, _, ()):
+                pass
+            case list() as chains, Chain() as chain:
+                chains.append(chain)
+            case Display(above), Display(below):
+                gathered[-1] = Display(above + below)
+            case _:
+                gathered.append([block] if isinstance(block, Chain) else block)
     return gathered
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from symdecide.derivation.blocks import Chain, Text
 from symdecide.formula.conditions import AllOf, AnyOf, Comparison
 from symdecide.formula.tree import Formula, Named, Negative, Sum
-from symdecide.notation.printer import Binding, Printer
+from symdecide.notation.printer import Binding, Printer, is_call
 
 
 class Piece(NamedTuple):
@@ -133,6 +133,8 @@ def _links(chain: Chain) -> tuple[Formula | None, list[tuple[str, Formula, Text]
     for step in chain.steps:
         mark = ("†",) if step.status == "numeric" and not step.is_rounding else ()
         reason = (*step.why, *((" ",) if step.why and mark else ()), *mark)
+        if step.is_rounding and links and is_call(links[-1][1], "approx"):  # a decimal already
+            links.pop()
         links.append((step.relation, step.link.after, reason))
     return left, links
 

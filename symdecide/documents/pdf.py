@@ -7,12 +7,14 @@ from itertools import pairwise
 from symdecide.derivation.blocks import Box, Chain, Display, Figure, Heading, Paragraph, Table, Text
 from symdecide.documents.document import Document, asset_text, cells_of, runs
 from symdecide.documents.lines import Piece, Run, broken_cells, chain_lines, joined, spelled
-from symdecide.documents.widths import PAGE
+from symdecide.documents.widths import GAP, PAGE, TABLE
 from symdecide.errors import UnsupportedError
 from symdecide.figures.images import image
+from symdecide.formula.tree import Formula
 from symdecide.notation.typst import Typst, typst_string
 
 as_typst = Typst()
+UNBROKEN = 32  # digits; running text does not break within a shorter formula
 _NOTHING = 'class("normal", zws)'  # after which a sign is spaced as between two terms
 
 
@@ -28,11 +30,11 @@ def to_pdf(document: Document) -> bytes:
     require_typst()
     import typst
 
-    source = to_typst(document).encode()
+    source = to_typst(document)
     # The system's fonts take long to scan, and only some alphabets in users' words need them.
-    words = [document.title, *(line for line in source.decode().split('#"')[1:])]
+    words = [document.title, *source.split('#"')[1:]]
     is_exotic = any("\u052f" < c < "\u1e00" or c > "\u2bff" for part in words for c in part)
-    pdf = typst.compile(source, ignore_system_fonts=not is_exotic)
+    pdf = typst.compile(source.encode(), ignore_system_fonts=not is_exotic)
     assert isinstance(pdf, bytes)
     return pdf
 
@@ -45,7 +47,7 @@ def to_typst(document: Document) -> str:
     for block, following in pairwise([*runs(document.blocks), None]):
         match block:
             case Heading(text, level):
-                pieces.append(f"#heading(level: {level})[{_text(text, 'bold')}]")
+                pieces.append(f"#heading(level: {level})[{_text(text, is_bold=True)}]")
             case Paragraph(text) if isinstance(following, list | Display | Table):
                 pieces.append(f"#lead[{_text(text)}]")
             case Paragraph(text):
@@ -69,12 +71,14 @@ def _words(words: str) -> str:
     return "#" + typst_string(words.replace("'", "’")) + ";"
 
 
-def _text(text: Text, style: str = "inline") -> str:
-    opening, closing = ("bold(", ")") if style == "bold" else ("", "")
-    return "".join(
-        _words(p) if isinstance(p, str) else f"${opening}{as_typst(p).strip()}{closing}$"
-        for p in text
-    )
+def _text(text: Text, is_bold: bool = False) -> str:
+    opening, closing = ("bold(", ")") if is_bold else ("", "")
+
+    def math(formula: Formula) -> str:
+        shown = f"${opening}{as_typst(formula).strip()}{closing}$"
+        return f"#box({shown});" if PAGE.formula(formula) < UNBROKEN else shown
+
+    return "".join(_words(part) if isinstance(part, str) else math(part) for part in text)
 
 
 def _displayed(pieces: Sequence[Piece], lead: str = "") -> str:
@@ -83,13 +87,11 @@ def _displayed(pieces: Sequence[Piece], lead: str = "") -> str:
 
 
 def _cell(lines: list[Run]) -> str:
-    shown = [f"box[{spelled(run, _words, _displayed)}]" for run in lines]
-    rest = (f"h(1em) + {line}" for line in shown[1:])
-    return f"stack(spacing: 0.7em, {', '.join([shown[0], *rest])})" if shown[1:] else shown[0]
+    return "(" + "".join(f"box[{spelled(run, _words, _displayed)}], " for run in lines) + ")"
 
 
 def _cells(rows: Sequence[Sequence[Text]]) -> str:
-    cells = broken_cells(rows, PAGE._replace(room=74), 2.2)
+    cells = broken_cells(rows, TABLE, GAP)
     return ",\n  ".join(", ".join(map(_cell, row)) for row in cells)
 
 
@@ -97,9 +99,10 @@ def _chains(chains: list[Chain]) -> str:
     rows = []
     for left, relation, pieces, reason in chain_lines(chains, PAGE):
         before = f"$display({as_typst(left)})$" if left else "[]"
+        is_carried = str(relation is None).lower()
         if relation in ("", "<=>"):
             before, lead = "$⟺$" if relation else "[]", "quad"
         else:
             lead = f"wide {_NOTHING}" if relation is None else as_typst.signs[relation]
-        rows.append(f"({before}, {_displayed(pieces, lead)}, [{_text(reason)}])")
+        rows.append(f"({before}, {_displayed(pieces, lead)}, [{_text(reason)}], {is_carried})")
     return "#chain(\n  " + ",\n  ".join(rows) + ",\n)"

@@ -10,8 +10,8 @@ import sympy as sp
 
 from symdecide.derivation.blocks import Step
 from symdecide.derivation.claims import Holds, LeastLoss
-from symdecide.documents.restyling import in_digits
-from symdecide.documents.tails import in_tail
+from symdecide.documents.composing.restyling import in_digits
+from symdecide.documents.composing.tails import in_tail
 from symdecide.figures.labelling import labels_for
 from symdecide.formula.conditions import AllOf
 from symdecide.formula.displays import rounded

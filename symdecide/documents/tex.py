@@ -17,7 +17,7 @@ from symdecide.documents.lines import (
     spelled,
     table_width,
 )
-from symdecide.documents.widths import PAGE
+from symdecide.documents.widths import GAP, PAGE, TABLE
 from symdecide.notation import as_latex
 from symdecide.notation.printer import Printer
 from symdecide.notation.words import latex_text
@@ -126,9 +126,8 @@ def _row(cells: list[list[Run]]) -> list[str]:
 def _grid(
     rows: Sequence[Sequence[Text]], header: Sequence[Text] = (), is_boxed: bool = False
 ) -> str:
-    gap = 2.2
-    cells = broken_cells([header, *rows] if header else rows, PAGE._replace(room=72), gap)
-    is_wide = table_width(cells, PAGE, gap) > SAFE * PAGE.room
+    cells = broken_cells([header, *rows] if header else rows, TABLE, GAP)
+    is_wide = table_width(cells, PAGE, GAP) > SAFE * PAGE.room
     head = [f"  {row} \\\\" for row in _row(cells.pop(0))] if header else []
     lines = [f"  {row} \\\\" for group in cells for row in _row(group)]
     columns = "@{}" + "l" * len(cells[0] if cells else header) + "@{}"
@@ -156,12 +155,13 @@ def aligned(line: Line, printer: Printer = as_latex) -> tuple[str, str]:
 
 
 def _chains(chains: list[Chain]) -> str:
-    rows, margin = [], max(4, margin_of(chains, PAGE))
+    rows, margin = list[str](), max(4, margin_of(chains, PAGE))
     for line in chain_lines(chains, PAGE):
         left, right = aligned(line)
         if margin + PAGE.gap + PAGE.of(*line.pieces) > 0.9 * PAGE.room:
             share = max(0.3, 0.94 - 1.1 * margin / PAGE.room)
             right = rf"\sdfit{{{share:.2f}}}{{$\displaystyle {{}}{right}$}}"
         reason = rf" \tag*{{\small\itshape {_text(line.reason)}}}" if line.reason else ""
-        rows.append(f"  {left} &{right}{reason}")
-    return "\\begin{align*}\n" + " \\\\\n".join(rows) + "\n\\end{align*}"
+        end = r" \\*" if line.relation is None else r" \\"  # no page ends within one formula
+        rows.append(f"{end if rows else ''}\n  {left} &{right}{reason}")
+    return r"\begin{align*}" + "".join(rows) + "\n\\end{align*}"

@@ -7,8 +7,8 @@ from symdecide.formula.conditions import AllOf, AnyOf, Comparison
 from symdecide.formula.displays import Applied, Array, Integral, SampleSum
 from symdecide.formula.tree import Call, Formula, Named, Power, Product, Quotient, Sum
 from symdecide.notation import as_unicode
-from symdecide.notation.printer import branches
-from symdecide.notation.typeset import is_tall
+from symdecide.notation.calls import branches
+from symdecide.notation.typeset import is_small_fraction, is_tall
 
 _NARROW = {" ": 0.55, ".": 0.55, ",": 0.55, "(": 0.8, ")": 0.8, "|": 0.55, "_": 0.0, "^": 0.0}
 
@@ -22,6 +22,8 @@ def _linear(text: str) -> float:
 
 
 def width(formula: Formula) -> float:
+    if is_small_fraction(formula):
+        return 2.2
     if isinstance(formula, Named) or not is_tall(formula):
         return _linear(as_unicode(formula))
     if isinstance(formula, Array):
@@ -41,6 +43,8 @@ def width(formula: Formula) -> float:
         case Product() | Power():
             brackets = sum(isinstance(child, Sum) for child in formula.children())
             return sum(children) + 3 * brackets + 0.6 * len(children)
+        case Call("quadrature"):
+            return children[0] + 7
         case Call("ifless"):
             rows = branches(formula)
             return max(width(v) for v, _ in rows) + max(width(c) for _, c in rows if c) + 11
@@ -52,3 +56,5 @@ def width(formula: Formula) -> float:
 
 
 PAGE = Ruler(room=76, gap=2.6, formula=width, words=lambda words: 0.93 * len(words))
+# The estimates run high, and a table that is too wide after all is shrunk to fit.
+TABLE, GAP = PAGE._replace(room=84), 2.2  # the gap is between two columns

@@ -28,13 +28,13 @@ def labels_for(derivation: Derivation, scheme: str) -> Labels:
     if scheme == "names" and (len(set(filter(None, names))) < len(model.priors)):
         key = "names" if model.laws else "states"
         raise InputError(f"labels 'names' needs a different name for each class: give `{key}`")
-    own = {"y": ["y", "yhat"], "omega": [f"omega{j + 1}" for j in range(len(model.priors))]}
-    own = {name: [*letters, "H_i", "H_j", "H_k"] for name, letters in own.items()}
-    if taken := [name for name in own.get(scheme, ()) if name in model.symbol_names]:
+    own = ["y", "yhat"] if scheme == "y" else [f"omega{j + 1}" for j in range(len(model.priors))]
+    taken = [name for name in (*own, "H_i", "H_j", "H_k") if name in model.symbol_names]
+    if taken and scheme in ("y", "omega"):
         raise InputError(
             f"labels '{scheme}' would clash with the problem's symbol {taken[0]}: rename it"
         )
-    return Labels(scheme, names)
+    return Labels(scheme, names, len(model.priors), len(model.costs), frozenset(model.symbol_names))
 
 
 def relabelled(figure: Figure, labels: Labels) -> Figure:

@@ -1,15 +1,20 @@
 """What a course calls its classes: H0 and H1, y = 0 and y = 1, ω1 and ω2, or their names."""
 
+import re
 from dataclasses import dataclass, replace
 
 from symdecide.errors import InputError, quoted
 from symdecide.formula.conditions import compare
-from symdecide.formula.displays import Applied, Hypothesis
+from symdecide.formula.displays import Applied, Bold, Hypothesis
+from symdecide.formula.names import Name, split_name
 from symdecide.formula.tree import Formula, Named, Symbol, whole
 from symdecide.notation.words import Words
 
 SCHEMES = ("H", "y", "omega", "names")
 Text = tuple[str | Formula, ...]
+# The letters that a derivation numbers by a class or an action, and by a pair of them.
+_NUMBERED = {Symbol: ("a", "g", "l", "m", "R", "lambda", "pi"), Bold: ("mu", "Sigma")}
+_PAIRED = ("q", "t")
 
 
 def scheme_named(word: object) -> str:
@@ -23,6 +28,9 @@ def scheme_named(word: object) -> str:
 class Labels:
     scheme: str = "H"
     names: tuple[str, ...] = ()  # of the hypotheses
+    classes: int = 0
+    actions: int = 0
+    reserved: frozenset[str] = frozenset()  # the problem's own symbols, which never change
 
     def formula(self, node: Formula, letter: str = "y") -> Formula:
         match node:
@@ -36,14 +44,33 @@ class Labels:
                 if self.scheme == "y":
                     return compare(Symbol(letter), "=", Symbol(name[-1]))
                 return Symbol(name.replace("H", "omega") if self.scheme == "omega" else name)
+            case Symbol() | Bold() if self.scheme == "omega":
+                return self._counted_from_one(node)
             case Named(label):
                 return replace(node, label=self.formula(label))
             case Applied(head, arguments, given):
                 # In P(H1 | H0) and in the risk R(H1), the first class is the one that is decided.
                 is_decided = head == Symbol("R") or any(isinstance(g, Hypothesis) for g in given)
                 first = (self.formula(a, "yhat" if is_decided else "y") for a in arguments)
-                return Applied(head, tuple(first), tuple(map(self.formula, given)))
+                return Applied(self.formula(head), tuple(first), tuple(map(self.formula, given)))
         return node.map(self.formula)
+
+    def _counted_from_one(self, node: Symbol | Bold) -> Formula:
+        """So that ω1 has the mean μ1 and the discriminant g1, and meets ω2 at t12."""
+        base, accent, subscript = split_name(node.name)
+        pair = re.fullmatch(r"(\d)(\d)|(\d+)v(\d+)", subscript) if base in _PAIRED else None
+        if pair and (base == "q" or self.classes > 2):
+            numbers = [int(number) for number in pair.groups() if number]
+        elif base in _NUMBERED[type(node)] and subscript.isdecimal():
+            numbers = [int(subscript)]
+        else:
+            return node
+        is_scalar = isinstance(node, Symbol)
+        if max(numbers) >= self.actions or (is_scalar and node.name in self.reserved):
+            return node
+        subscript = ("" if max(numbers) < 9 else "v").join(str(n + 1) for n in numbers)
+        is_taken = is_scalar and str(Name(base, accent, subscript)) in self.reserved
+        return type(node)(str(Name(base, "tilde" if is_taken else accent, subscript)))
 
     def text(self, words: Text) -> Text:
         """In a sentence, "H1 (sea bass)" does not become "sea bass (sea bass)"."""

@@ -9,6 +9,7 @@ from symdecide.notation.printer import Binding, Printer
 
 
 class Plain(Printer):
+    is_for_readers: ClassVar[bool] = False
     signs: ClassVar[dict[str, str]] = {
         **{sign: sign for sign in ("+", "-", "<", ">", "<=", ">=", "=", "!=", "~")},
         **{name: name for name in ("pi", "e", "inf")},

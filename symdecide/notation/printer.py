@@ -1,9 +1,11 @@
 """The one walk over a formula that decides where brackets go. A notation fills in the marks."""
 
 from abc import ABC, abstractmethod
+from dataclasses import replace
 from decimal import Decimal
 from enum import IntEnum
 from fractions import Fraction
+from itertools import pairwise
 from typing import ClassVar
 
 from symdecide.formula.conditions import AllOf, AnyOf, Comparison
@@ -33,9 +35,10 @@ from symdecide.formula.tree import (
     Sum,
     Symbol,
 )
+from symdecide.notation.calls import function_name as function_name
+from symdecide.notation.calls import meaning_of
 from symdecide.notation.words import Words, printable
 
-FENCES = {"abs": "||", "norm": "‖‖", "floor": "⌊⌋", "ceil": "⌈⌉"}
 PLAIN_EXPONENTS = range(-4, 9)  # beyond these, a number is shown with a power of ten
 
 
@@ -74,6 +77,7 @@ class Printer(ABC):
 
     signs: ClassVar[dict[str, str]]  # operators, relations, constants and words
     stacks_fractions: ClassVar[bool] = False
+    is_for_readers: ClassVar[bool] = True  # or else it must read back in
 
     def __call__(self, node: Formula) -> str:
         match node:
@@ -84,7 +88,7 @@ class Printer(ABC):
             case Constant(name):
                 return self.signs[name]
             case Hypothesis(index):
-                return self.hypothesis(index)
+                return self.symbol(Name("H", "", str(index)))
             case Named(label):
                 return self(label)
             case Words(text):
@@ -100,7 +104,10 @@ class Printer(ABC):
             case Power(base, exponent):
                 return self.power(base, exponent)
             case Call():
-                return self.call(node)
+                meant = meaning_of(node) if self.is_for_readers else None
+                return self.call(node) if meant is None else self(meant)
+            case Applied(Symbol("Gamma"), (_, _)):  # the distribution, and not the function
+                return self.applied(replace(node, head=Words("Gamma")))
             case Applied():
                 return self.applied(node)
             case Bold(name):
@@ -131,6 +138,10 @@ class Printer(ABC):
                 return Binding.PRODUCT if decimal_parts(node)[1] else Binding.ATOM
             case Quotient():
                 return Binding.POWER if self.stacks_fractions else Binding.PRODUCT
+            case Call("quadrature") if self.is_for_readers:
+                return Binding.OPERATOR
+            case Call("approx") if self.is_for_readers:
+                return self.binding(meaning_of(node) or node.arguments[0])
             case Call(name) if name in ("ln", "sqrt", "exp", "det", "factorial"):
                 return Binding.POWER
         return _BINDINGS.get(type(node), Binding.ATOM)
@@ -148,16 +159,13 @@ class Printer(ABC):
         return pieces
 
     def product(self, factors: tuple[Formula, ...]) -> str:
-        pieces = []
-        for place, factor in enumerate(factors):
-            least = Binding.OPERATOR if place == len(factors) - 1 else Binding.PRODUCT
-            if place:
-                pieces.append(self.times(factors[place - 1], factor))
-            pieces.append(self.factor(factor, least))
-        return "".join(pieces)
+        factors = _flattened(factors)
+        leading = (self.factor(left) + self.times(left, right) for left, right in pairwise(factors))
+        return "".join(leading) + self.operand(factors[-1], Binding.OPERATOR)
 
-    def factor(self, node: Formula, least: Binding) -> str:
-        return self.operand(node, least)
+    def factor(self, node: Formula) -> str:
+        """One that another follows."""
+        return self.operand(node, Binding.PRODUCT)
 
     def decimal(self, node: Number | Rounded) -> str:
         digits, exponent = decimal_parts(node)
@@ -187,9 +195,6 @@ class Printer(ABC):
             return split_name(node.name), isinstance(node, Bold)
         return None
 
-    def hypothesis(self, index: int) -> str:
-        return self.symbol(Name("H", "", str(index)))
-
     def bold(self, name: Name) -> str:
         return self.symbol(name)
 
@@ -198,7 +203,7 @@ class Printer(ABC):
             return False
         if isinstance(node, Product | Power | Quotient):
             return self.starts_with_digit(next(node.children()))
-        return isinstance(node, Number | Rounded)
+        return isinstance(node, Number | Rounded) or is_call(node, "approx")
 
     @abstractmethod
     def bracketed(self, node: Formula) -> str: ...
@@ -224,27 +229,19 @@ class Printer(ABC):
     def sample_sum(self, node: SampleSum) -> str: ...
 
 
+def _flattened(factors: tuple[Formula, ...]) -> tuple[Formula, ...]:
+    groups = (_flattened(f.factors) if isinstance(f, Product) else (f,) for f in factors)
+    return tuple(factor for group in groups for factor in group)
+
+
 def _rounded_exponent(exponent: str) -> Rounded:
     digits = len(exponent.lstrip("-"))
     figures = round(Fraction(int(exponent), 10 ** (digits - 4)))
     return Rounded(Constant("inf"), figures, digits - 4)
 
 
-def function_name(name: str) -> tuple[str, str, bool]:
-    """The word and the subscript that a function is shown by, and whether it is an inverse."""
-    word = name.removesuffix("inv") or name
-    return *_FUNCTIONS.get(word, (word, "")), word != name
-
-
-def branches(node: Call) -> list[tuple[Formula, Formula | None]]:
-    """The values of nested calls of ifless, with their conditions. The first true one counts."""
-    left, right, value, rest = node.arguments
-    is_nested = isinstance(rest, Call) and rest.name == "ifless"
-    others = branches(rest) if is_nested and isinstance(rest, Call) else [(rest, None)]
-    condition = Comparison((left, right), ("<",))
-    if isinstance(left, Number | Negative) and not isinstance(right, Number | Negative):
-        condition = Comparison((right, left), (">",))
-    return [(value, condition), *others]
+def is_call(node: Formula, *names: str) -> bool:
+    return isinstance(node, Call) and node.name in names
 
 
 def is_word(node: Formula) -> bool:
@@ -257,18 +254,6 @@ def is_word(node: Formula) -> bool:
     return len(base) > 1 and base not in GREEK
 
 
-_FUNCTIONS = {
-    "log10": ("log", "10"),
-    "log2": ("log", "2"),
-    "atan": ("arctan", ""),
-    "QF": ("Q", "F"),
-    "acosh": ("arcosh", ""),
-    **{
-        tail + short: (tail, name)
-        for tail in "QF"
-        for short, name in (("pois", "Poisson"), ("binom", "binomial"))
-    },
-}
 _BINDINGS: dict[type, Binding] = {
     AnyOf: Binding.OR,
     AllOf: Binding.AND,

@@ -10,6 +10,7 @@ from symdecide.formula.names import GREEK, Name
 from symdecide.formula.tree import (
     ZERO,
     Call,
+    Constant,
     Formula,
     Named,
     Negative,
@@ -17,19 +18,26 @@ from symdecide.formula.tree import (
     Quotient,
     Sum,
     Symbol,
-    whole,
 )
-from symdecide.notation.printer import FENCES, Binding, Printer, branches, function_name, is_word
+from symdecide.notation.calls import CHI_SQUARE, FENCES, NUMERICALLY, branches, function_name
+from symdecide.notation.printer import Binding, Printer, is_call, is_word
 
-_CHI_SQUARE = {"Qchi2": "Q", "Fchi2": "F", "chi2pdf": "f"}
-_DIGITS = tuple(map(whole, range(1, 10)))
 _OPERATORS = ("ln", "exp")  # they bring their own space
+
+
+def is_small_fraction(node: Formula) -> bool:
+    """Such as 3/8 or 7/30, which is set as small as a letter wherever it stands."""
+    return isinstance(node, Quotient) and all(
+        isinstance(part, Number) and part.amount.denominator == 1 and part.amount < 100
+        for part in node.children()
+    )
 
 
 def is_tall(node: Formula) -> bool:
     tall = Array | Quotient | Integral | SampleSum
     return any(
-        isinstance(part, tall) or (isinstance(part, Call) and part.name in ("ifless", "choose"))
+        (isinstance(part, tall) and not is_small_fraction(part))
+        or is_call(part, "ifless", "choose", "quadrature")
         for part in node.walk(into_names=False)
     )
 
@@ -63,28 +71,27 @@ class Typeset(Printer):
         )
         return power if digits == "1" else f"{self.digits(digits)} {self.signs['times']} {power}"
 
-    def factor(self, node: Formula, least: Binding) -> str:
-        """A coefficient such as 3/8 is set small."""
-        if isinstance(node, Quotient) and all(part in _DIGITS for part in node.children()):
-            return self.fraction(self(node.top), self(node.bottom), small=True)
-        return super().factor(node, least)
+    def factor(self, node: Formula) -> str:
+        if isinstance(node, Call) and node.name == "ln":  # or it would seem to reach further
+            (first,) = node.arguments
+            return self.applying(self.operator("ln"), self(first), is_tall(first))
+        return super().factor(node)
 
     def times(self, left: Formula, right: Formula) -> str:
-        after_logarithm = isinstance(left, Call) and left.name == "ln"
         mixed_number = isinstance(left, Number) and isinstance(right, Quotient)
-        if self.starts_with_digit(right) or after_logarithm or mixed_number:
+        if self.starts_with_digit(right) or mixed_number:
             return self.signs["dot"]
-        if isinstance(right, Call) and right.name in _OPERATORS:
+        if is_call(right, *_OPERATORS):
             return self.signs["before operator"]
         is_function = isinstance(right, Call) and right.name not in ("sqrt", "abs")
         is_applied = isinstance(right, Named) and isinstance(right.label, Applied)
-        after_root = isinstance(left, Call) and left.name == "sqrt"
-        is_spaced = is_function or is_applied or after_root or is_word(left) or is_word(right)
+        after_call = is_call(left, "sqrt", "ln")
+        is_spaced = is_function or is_applied or after_call or is_word(left) or is_word(right)
         return self.signs["thin"] if is_spaced else " "
 
     def quotient(self, top: Formula, bottom: Formula) -> str:
         above, below = (self._inner(part) for part in (top, bottom))
-        return self.fraction(above, below)
+        return self.fraction(above, below, small=is_small_fraction(top / bottom))
 
     def _inner(self, part: Formula) -> str:
         """15/8 within a fraction, which would otherwise have three storeys."""
@@ -145,14 +152,17 @@ class Typeset(Printer):
                     for place, (value, c) in enumerate(branches(node))
                 ]
             )
+        if node.name == "numerically":
+            symbols = self.signs[","].join(map(self, node.arguments))
+            return self.fenced(self.words(NUMERICALLY) + self.signs["space"] + symbols, False)
         if node.name == "factorial":
             return self.operand(first, Binding.ATOM) + self.signs["!"]
         word, lowered, is_inverse = function_name(node.name)
         low = self.letters(lowered) if lowered else ""
-        if word in _CHI_SQUARE:
+        if word in CHI_SQUARE:
             shift = "" if rest[1] == ZERO else self.fenced(self._small(rest[1]), False)
             low = self.scripted(self.letters("chi"), self(rest[0]), self.digits("2")) + shift
-            word, rest = _CHI_SQUARE[word], []
+            word, rest = CHI_SQUARE[word], []
         head = self.letters(word) if len(word) == 1 or word in GREEK else self.operator(word)
         if low or is_inverse:
             head = self.scripted(head, low, self.negated(self.digits("1")) if is_inverse else "")
@@ -171,7 +181,8 @@ class Typeset(Printer):
         first = node.arguments[0]
         if node.name == "det":
             return self.binding(first) == Binding.ATOM and not isinstance(first, Call)
-        is_simple = isinstance(first, Quotient | Symbol | Number | Named)
+        is_simple = isinstance(first, Quotient | Symbol | Number | Named | Constant)
+        is_simple = is_simple or is_call(first, "choose")
         return node.name == "ln" and is_simple and self.binding(first) >= Binding.POWER
 
     def applied(self, node: Applied) -> str:

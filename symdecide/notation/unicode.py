@@ -17,16 +17,17 @@ from symdecide.formula.tree import (
     Quotient,
     Symbol,
 )
+from symdecide.notation.calls import CHI_SQUARE, FENCES, NUMERICALLY, branches, function_name
 from symdecide.notation.plain import Plain
-from symdecide.notation.printer import FENCES, Binding, branches, function_name, is_word
+from symdecide.notation.printer import Binding, is_call, is_word
 
-RAISED = str.maketrans("0123456789-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻")
+_RAISED = str.maketrans("0123456789-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻")
 _LOWERED = str.maketrans("0123456789ij", "₀₁₂₃₄₅₆₇₈₉ᵢⱼ")
 _ACCENTS = {"": "", "bar": "\u0304", "hat": "\u0302", "tilde": "\u0303", "prime": "′", "star": "*"}
-_CHI_SQUARE = {"Qchi2": "Qχ²", "Fchi2": "Fχ²", "chi2pdf": "fχ²"}
 
 
 class Unicode(Plain):
+    is_for_readers = True
     signs: ClassVar[dict[str, str]] = {
         **Plain.signs,
         "-": "−",
@@ -53,10 +54,12 @@ class Unicode(Plain):
         return GREEK.get(name.base, name.base) + _ACCENTS[name.accent] + subscript
 
     def scientific(self, digits: str, exponent: str) -> str:
-        return ("" if digits == "1" else f"{digits}×") + "10" + exponent.translate(RAISED)
+        return ("" if digits == "1" else f"{digits}×") + "10" + exponent.translate(_RAISED)
 
-    def factor(self, node: Formula, least: Binding) -> str:
-        return "½" if node == HALF else super().factor(node, least)
+    def factor(self, node: Formula) -> str:
+        if isinstance(node, Call) and node.name == "ln":  # or it would seem to reach further
+            return "ln" + self.bracketed(node.arguments[0])
+        return "½" if node == HALF else super().factor(node)
 
     def times(self, left: Formula, right: Formula) -> str:
         if left == HALF and not self.starts_with_digit(right):
@@ -89,12 +92,12 @@ class Unicode(Plain):
 
     def _ends_in_bare_call(self, node: Formula) -> bool:
         last = node.factors[-1] if isinstance(node, Product) else node
-        return isinstance(last, Call) and last.name == "ln" and not self(last).endswith(")")
+        return is_call(last, "ln") and not self(last).endswith(")")
 
     def power(self, base: Formula, exponent: Formula) -> str:
         size = exponent.operand if isinstance(exponent, Negative) else exponent
         if isinstance(size, Number) and self(size).isdecimal():
-            return self.operand(base, Binding.ATOM) + self(exponent).translate(RAISED)
+            return self.operand(base, Binding.ATOM) + self(exponent).translate(_RAISED)
         return super().power(base, exponent)
 
     def call(self, node: Call) -> str:
@@ -105,6 +108,8 @@ class Unicode(Plain):
         if node.name == "ifless":
             rows = (f"{self(v)} if {self(c)}" if c else self(v) for v, c in branches(node))
             return "{" + "; else ".join(rows) + "}"
+        if node.name == "numerically":
+            return f"({NUMERICALLY} {', '.join(map(self, node.arguments))})"
         if node.name == "factorial":
             return self.operand(first, Binding.ATOM) + "!"
         if node.name == "sqrt":
@@ -112,8 +117,9 @@ class Unicode(Plain):
         if node.name == "ln" and is_simple:
             return f"ln {self(first)}"
         word, subscript, is_inverse = function_name(node.name)
-        head = self.symbol(Name(_CHI_SQUARE.get(word, word), "", subscript)) + "⁻¹" * is_inverse
-        if word in _CHI_SQUARE:
+        letters = CHI_SQUARE[word] + "χ²" if word in CHI_SQUARE else word
+        head = self.symbol(Name(letters, "", subscript)) + "⁻¹" * is_inverse
+        if word in CHI_SQUARE:
             parameters = ", ".join(map(self, rest[:1] if rest[1] == ZERO else rest))
             return f"{head}({self(first)}; {parameters})"
         return f"{head}({', '.join(map(self, node.arguments))})"

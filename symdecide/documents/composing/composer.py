@@ -4,59 +4,22 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, fields, replace
-from typing import Any
+from dataclasses import replace
 
 from symdecide.derivation.blocks import Block, Figure, Heading, Paragraph, Slider
-from symdecide.documents.abridging import abridged, closing_start, opening_length
-from symdecide.documents.questions import questions
-from symdecide.documents.restyling import in_digits, in_labels
-from symdecide.documents.tails import in_tail, with_tail
-from symdecide.errors import InputError, UnsupportedError, quoted, suggestion
-from symdecide.figures.kinds import KINDS, figure_of, held_figures, kind_named
+from symdecide.documents.composing.abridging import abridged, closing_start, opening_length
+from symdecide.documents.composing.answers import BELOW
+from symdecide.documents.composing.options import Options
+from symdecide.documents.composing.questions import lettered, parts_of
+from symdecide.documents.composing.restyling import in_digits, in_labels
+from symdecide.documents.composing.tails import with_tail
+from symdecide.errors import InputError, UnsupportedError
+from symdecide.figures.kinds import KINDS, figure_of, held_figures
 from symdecide.figures.labelling import labels_for
-from symdecide.notation.digits import DIGITS, digit_count
-from symdecide.notation.labels import scheme_named
 from symdecide.numeric.outcomes import numeric_outcome
 from symdecide.theory.solution import Derivation, Solution
 
 MOST_PROBLEMS = 100
-
-
-@dataclass(frozen=True)
-class Options:
-    """Each means the same in every format. They are checked before anything is derived."""
-
-    tail: str = "Q"
-    labels: str = "H"
-    digits: int = DIGITS
-    steps: str = "full"
-    figures: str | Sequence[str] = "auto"
-    simulate: bool | float = False  # or the number of trials
-    fragment: bool = False
-
-    def __post_init__(self) -> None:
-        in_tail((), self.tail)
-        scheme_named(self.labels)
-        digit_count(self.digits)
-        if self.steps not in ("full", "results"):
-            raise InputError(f"steps must be 'full' or 'results', not {quoted(self.steps)}")
-        self.figure_kinds()
-
-    @classmethod
-    def of(cls, keywords: dict[str, Any]) -> "Options":
-        known = [field.name for field in fields(cls)]
-        for word in keywords.keys() - known:
-            raise InputError(f"there is no option {quoted(word)}. {suggestion(word, known)}")
-        return cls(**keywords)
-
-    def figure_kinds(self) -> list[str]:
-        """The kinds that were named, or one of "auto", "all" and "none"."""
-        given = self.figures or "none"
-        words = given if isinstance(given, list | tuple) else str(given).replace(",", " ").split()
-        if len(words) == 1 and str(words[0]).lower() in ("auto", "all", "none"):
-            return [str(words[0]).lower()]
-        return list(dict.fromkeys(map(kind_named, words))) or ["none"]
 
 
 class Composer:
@@ -79,9 +42,14 @@ class Composer:
             opening = tuple(b for b in solution._blocks[1:length] if not isinstance(b, Figure))
             title = solution.problem._model.title
             heading = Heading((f"Problem {number}" + f": {title}" * bool(title),), 1)
-            own: list[Block] = [heading, *opening, *questions(solution, opening)]
+            parts = parts_of(solution, opening)
+            own: list[Block] = [heading, *opening, *lettered(part.question for part in parts)]
             try:
-                own += map(_lowered, self._worked(solution)[length:] if key else ())
+                if key:
+                    answers = [part.answer() for part in parts]
+                    if any(answer != BELOW for answer in answers):
+                        own += [Heading(("Answers",), 2), *lettered(answers)]
+                    own += map(_lowered, self._worked(solution)[length:])
                 blocks += self._restyled(tuple(own), solution)
             except (InputError, UnsupportedError) as error:
                 raise InputError(f"problem {number}: {error}") from None
@@ -107,7 +75,7 @@ class Composer:
         )
 
     def _pictures(self, derivation: Derivation) -> list[Block]:
-        kinds, digits = self.options.figure_kinds(), self.options.digits
+        kinds = self.options.figure_kinds()
         is_optional = kinds[0] in ("auto", "all", "none")
         if not (self.can_draw and isinstance(derivation, Solution)):
             if is_optional:
@@ -117,23 +85,24 @@ class Composer:
             )
         usual = ["densities", "roc"] if derivation._model.roc else ["densities"]
         wanted = {"auto": usual, "all": list(KINDS), "none": []}.get(kinds[0], kinds)
-        pictures: list[Block] = []
+        blocks: list[Block] = []
         for kind in (kind for kind in wanted if kind not in held_figures(derivation)):
             with suppress(*((InputError, UnsupportedError) if is_optional else ())):
-                pictures.append(figure_of(derivation, kind, digits))
-        blocks: list[Block] = (
-            [Heading(("Figure" + "s" * (len(pictures) > 1),), 1)] if pictures else []
-        )
-        blocks += pictures
-        if self.can_slide and wanted:
-            with suppress(InputError, UnsupportedError):
-                numeric_outcome(derivation, "a slider")
-                from symdecide.figures.stops import slider_of
+                blocks.append(figure_of(derivation, kind, self.options.digits))
+        if blocks:
+            blocks.insert(0, Heading(("Figure" + "s" * (len(blocks) > 1),), 1))
+        return blocks + (self._slider(derivation) if self.can_slide and wanted else [])
 
-                slider = slider_of(derivation, digits)
-                words = "The hatched errors, the point on the ROC and the rates follow the slider."
-                blocks += [Heading(("Move the threshold",), 1), Paragraph((words,)), slider]
-        return blocks
+    def _slider(self, solution: Solution) -> list[Block]:
+        try:
+            numeric_outcome(solution, "a slider")  # before NumPy is imported
+            from symdecide.figures.stops import slider_of
+
+            slider = slider_of(solution, self.options.digits)
+        except (InputError, UnsupportedError):
+            return []
+        words = "The hatched errors, the point on the ROC and the rates follow the slider."
+        return [Heading(("Move the threshold",), 1), Paragraph((words,)), slider]
 
     def _simulation(self, derivation: Derivation) -> tuple[Block, ...]:
         trials = self.options.simulate

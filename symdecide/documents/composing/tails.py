@@ -41,11 +41,15 @@ def _negated(z: Formula) -> Formula:
     return tidy(tidy(-z.top) / z.bottom if isinstance(z, Quotient) else -z)
 
 
+def tail_named(word: object) -> str:
+    if str(word).lower() not in _FORMS:
+        raise InputError(f"tail must be Q, erfc or Phi, not {quoted(word)}")
+    return str(word).lower()
+
+
 def in_tail(holder: Held, tail: str) -> Held:
     """The formulas in `holder`, in the chosen function."""
-    if str(tail).lower() not in _FORMS:
-        raise InputError(f"tail must be Q, erfc or Phi, not {quoted(tail)}")
-    forms = _FORMS[tail.lower()]
+    forms = _FORMS[tail_named(tail)]
 
     def rewritten(formula: Formula) -> Formula:
         changed = formula.map(rewritten)

@@ -1,0 +1,109 @@
+"""The short answers at the head of a key's solution, picked out of its derivation."""
+
+from collections.abc import Iterable, Iterator
+
+from symdecide.derivation.blocks import Box, Chain, Text, listed, text
+from symdecide.derivation.notes import Notes
+from symdecide.formula.conditions import compare
+from symdecide.formula.displays import MEAN, SAMPLE, Rounded, SampleSum
+from symdecide.formula.tree import Call, Formula, Named, X
+from symdecide.theory.labels import action_label
+from symdecide.theory.outcome import INDEX
+from symdecide.theory.solution import Solution
+
+LONGEST = 70  # nodes of a formula that is still a short answer
+_UNWRITTEN = ("ifless", "root", "least", "numerically")
+BELOW: Text = ("See the working below.",)
+
+
+class Answers:
+    """A problem with `values` is worked in symbols, and then again `with_numbers`."""
+
+    def __init__(self, solution: Solution) -> None:
+        self._solution, self._outcome = solution, solution._outcomes[0]
+        self._given: set[Formula] = set()
+
+    def quantities(self, *keys: str, with_numbers: bool = False) -> Text:
+        cases = self._solution._outcomes
+        named = [self._outcome.results[key] for key in keys]
+        if any([case.results.get(key) for key in keys] != named for case in cases):
+            return BELOW
+        return self._sentence(named if with_numbers else list(map(self._in_symbols, named)))
+
+    def rule(self, place: int = 0) -> Text:
+        """What one of the derivation's boxes says."""
+        boxes = [block for block in self._solution._blocks if isinstance(block, Box)]
+        if len(self._solution._outcomes) > 1 or len(boxes) <= max(place, 0):
+            return BELOW
+        words = tuple(part for line in boxes[place].lines for part in (" ", *line))[1:]
+        return (*words, *self._where(part for part in words if isinstance(part, Formula)))
+
+    def observation(self) -> Text:
+        seen, model = self._outcome.observation, self._solution._model
+        if len(self._solution._outcomes) > 1 or seen is None or seen.decision is None:
+            return BELOW
+        said = self._sentence([p for p in seen.posteriors if isinstance(p, Named)])
+        return text("{} Decide {}.", said, action_label(model, seen.decision))
+
+    def characteristic(self) -> Text:
+        cases = [case for test, case in self._solution._characteristics if test == "lrt"]
+        if len(cases) != 1:
+            return BELOW
+        results = cases[0].results
+        return self._sentence([results[k] for k in ("closed_form", "auc", "eer") if k in results])
+
+    def _in_symbols(self, quantity: Named) -> Named:
+        """As it stood at the start of the chain that put the values in."""
+        valued = {symbol.value for symbol in self._solution.problem._model.values}
+        chains = (block for block in self._solution._blocks if isinstance(block, Chain))
+        for start in (chain.start for chain in chains):
+            is_same = isinstance(start, Named) and start.label == quantity.label
+            if isinstance(start, Named) and is_same and start.value.free_symbols & valued:
+                quantity = start
+        return quantity
+
+    def _sentence(self, quantities: list[Named]) -> Text:
+        statements = [self._stated(quantity) for quantity in quantities]
+        if not statements or None in statements:
+            return BELOW
+        shown = [statement for statement in statements if statement is not None]
+        return text("{}.{}", listed(shown), self._where(shown))
+
+    def _stated(self, quantity: Named) -> Formula | None:
+        """With its decimal or else its formula, if that is short and in one piece."""
+        self._given.add(quantity)
+        outcome, definition = self._outcome, quantity.definition
+        if quantity.value.free_symbols or quantity.value.is_infinite:
+            nodes = list(definition.walk(into_names=False))
+            is_plain = not any(isinstance(n, Call) and n.name in _UNWRITTEN for n in nodes)
+            return (
+                compare(quantity, "=", definition) if is_plain and len(nodes) <= LONGEST else None
+            )
+        unit = outcome.statistic.unit if quantity in outcome.regions.thresholds else None
+        decimal = Notes(outcome.facts).decimal(quantity, unit) or definition
+        return compare(quantity, "~=" if isinstance(decimal, Rounded) else "=", decimal)
+
+    def _where(self, formulas: Iterable[Formula]) -> Text:
+        definitions = list(self._definitions(formulas))
+        return text(" Here {}.", listed(definitions)) if definitions else ()
+
+    def _definitions(self, formulas: Iterable[Formula]) -> Iterator[Formula]:
+        """Of the names in the formulas that no answer has given yet."""
+        for node in (node for formula in formulas for node in formula.walk(into_names=False)):
+            if node in self._given:
+                continue
+            if isinstance(node, Named) and (statement := self._stated(node)):
+                yield from (statement, *self._definitions([statement]))
+            elif node == self._outcome.statistic.symbol and (pooled := self._pooled()):
+                self._given.add(node)
+                yield from (compare(node, "=", pooled), *self._definitions([pooled]))
+
+    def _pooled(self) -> Formula | None:
+        """The statistic as a sum over the samples, where it is one that needs saying."""
+        statistic, model = self._outcome.statistic, self._solution.problem._model
+        is_sum = statistic.pooling == "sum" and statistic.symbol not in (X, MEAN, INDEX)
+        if statistic.summand is None or not is_sum or model.laws[0].dimension > 1:
+            return None
+        if model.values and statistic.summand not in (X, X**2):  # it may have them put in
+            return None
+        return SampleSum(statistic.summand.substitute({X: SAMPLE}), model.samples)

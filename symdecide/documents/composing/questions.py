@@ -1,0 +1,133 @@
+"""What a problem sheet asks. Each question is one that the derivation goes on to answer."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from string import ascii_lowercase
+from typing import NamedTuple
+
+from symdecide.derivation.blocks import Block, Paragraph, Text, listed, text
+from symdecide.documents.composing.answers import Answers
+from symdecide.formula.conditions import compare
+from symdecide.formula.displays import Hypothesis
+from symdecide.formula.tree import Formula, Symbol, mapped, symbols_in
+from symdecide.problems.model import Model
+from symdecide.theory.solution import Solution
+
+P_FA, P_MD, P_D = Symbol("P_FA"), Symbol("P_MD"), Symbol("P_D")
+_RULES = {
+    "ml": "the maximum-likelihood rule",
+    "map": "the maximum a posteriori rule",
+    "bayes": "the rule of least Bayes risk",
+    "minimax": "the minimax rule",
+}
+
+
+class Part(NamedTuple):
+    question: Text
+    answer: Callable[[], Text]  # only a key asks for it, and in the order of the parts
+
+
+def lettered(texts: Iterable[Text]) -> list[Block]:
+    pairs = zip(ascii_lowercase, texts, strict=False)
+    return [Paragraph((f"({letter}) ", *words)) for letter, words in pairs]
+
+
+def parts_of(solution: Solution, opening: tuple[Block, ...]) -> list[Part]:
+    """The parts that follow the `opening`, which states the model."""
+    model, answers = solution.problem._model, Answers(solution)
+    rates = _rates_asked(model, solution) if model.laws else {}
+    if model.laws:
+        parts = list(_about_the_rule(model, solution, answers, rates))
+    else:
+        parts = list(_about_the_table(model, answers))
+    shown = _symbols_shown((opening, tuple(part.question for part in parts)))
+    if values := [compare(s, "=", value) for s, value in model.values.items() if s in shown]:
+
+        def numbers() -> Text:
+            found = text(" {}", answers.quantities(*rates, with_numbers=True)) if rates else ()
+            return (*answers.rule(0 if model.region is not None else -1), *found)
+
+        parts.append(Part(text("Evaluate your results for {}.", listed(values)), numbers))
+    if model.observed:
+        seen = listed(model.observed)
+        asked = text("We observe {}. Find the posteriors, and the decision.", seen)
+        parts.append(Part(asked, answers.observation))
+    if model.roc:
+        asked = text("Find the ROC, the area under it, and the equal error rate.")
+        parts.append(Part(asked, answers.characteristic))
+    return parts
+
+
+def _symbols_shown(holder: tuple[object, ...]) -> list[Symbol]:
+    formulas: list[Formula] = []
+
+    def noted(formula: Formula) -> Formula:
+        formulas.append(formula)
+        return formula
+
+    mapped(holder, noted)
+    return symbols_in(*formulas)
+
+
+def _rates_asked(model: Model, solution: Solution) -> dict[str, Text]:
+    """A rule that needs no priors is not asked for an average over priors that nobody gave."""
+    has_priors = "priors" in model.stated or model.rule not in ("np", "minimax")
+    has_costs = bool(model.stated & {"costs", "utilities"})
+    asked: dict[str, Text] = {"p_fa": (P_FA,), "p_md": (P_MD,)}
+    if has_priors:
+        asked["p_error"] = ("the probability of error",)
+    if has_costs and (has_priors or model.rule == "minimax"):
+        asked["risk"] = ("the risk",)
+    return {key: words for key, words in asked.items() if key in solution._outcomes[0].results}
+
+
+def _about_the_table(model: Model, answers: Answers) -> Iterator[Part]:
+    if len(model.priors) == 2:
+        yield Part(text("Find the best action for each belief in {}.", Hypothesis(1)), answers.rule)
+    if "priors" in model.stated:
+        beliefs = listed(model.priors)
+        asked = text("The states have the probabilities {}. Which action is best?", beliefs)
+        yield Part(asked, partial(answers.rule, -1))
+
+
+def _about_the_rule(
+    model: Model, solution: Solution, answers: Answers, rates: dict[str, Text]
+) -> Iterator[Part]:
+    outcome = solution._outcomes[0]
+    find_rates = text("Find {}.", listed(list(rates.values()))) if rates else ()
+    give_rates, give_found = (
+        partial(answers.quantities, *rates),
+        partial(answers.quantities, "found"),
+    )
+    if model.find in ("samples", "dprime"):
+        assert model.alpha is not None and model.power is not None
+        unknown = "number of independent samples" if model.find == "samples" else "separation"
+        targets = compare(P_FA, "=", model.alpha), compare(P_D, ">=", model.power)
+        asked = text("Find the least {} with which a test reaches {} and {}.", unknown, *targets)
+        yield Part(asked, give_found)
+    elif model.region is not None:
+        rule = text("A rule decides {} when {}.", Hypothesis(1), model.region)
+        if model.find == "prior":
+            yield Part(text("{} For which priors is it the best?", rule), give_found)
+        else:
+            yield Part(text("{} {}", rule, find_rates), give_rates)
+            if "excess_risk" in outcome.results:
+                yield Part(
+                    text("Derive the best rule. By how much is it better?"),
+                    lambda: text(
+                        "{} The gain: {}", answers.rule(1), answers.quantities("excess_risk")
+                    ),
+                )
+            return
+    if "llr" in outcome.results and not outcome.statistic.entries:
+        asked = text("Derive the log-likelihood ratio, and simplify it.")
+        yield Part(asked, partial(answers.quantities, "llr"))
+    if model.alpha is not None:
+        asked = text("Find the Neyman–Pearson test with {}.", compare(P_FA, "=", model.alpha))
+    else:
+        name = _RULES.get(model.rule, "the best rule")
+        cases = " Treat each case that can arise." * (len(solution._outcomes) > 1)
+        asked = text("Find {} and its decision regions.{}", name, cases)
+    yield Part(asked, answers.rule)
+    if rates:
+        yield Part(find_rates, give_rates)

@@ -1,0 +1,51 @@
+"""How a reader is shown a function: by its name, or as the thing that it stands for."""
+
+from symdecide.formula.conditions import Comparison
+from symdecide.formula.displays import Integral, rounded
+from symdecide.formula.tree import ZERO, Call, Formula, Negative, Number, Symbol, symbols_in
+from symdecide.notation.digits import DIGITS
+
+FENCES = {"abs": "||", "norm": "‖‖", "floor": "⌊⌋", "ceil": "⌈⌉"}
+CHI_SQUARE = {"Qchi2": "Q", "Fchi2": "F", "chi2pdf": "f"}
+NUMERICALLY = "a numerical function of"
+_FUNCTIONS = {
+    "log10": ("log", "10"),
+    "log2": ("log", "2"),
+    "atan": ("arctan", ""),
+    "QF": ("Q", "F"),
+    "acosh": ("arcosh", ""),
+    **{
+        tail + short: (tail, name)
+        for tail in "QF"
+        for short, name in (("pois", "Poisson"), ("binom", "binomial"))
+    },
+}
+
+
+def function_name(name: str) -> tuple[str, str, bool]:
+    """The word and the subscript that a function is shown by, and whether it is an inverse."""
+    word = name.removesuffix("inv") or name
+    return *_FUNCTIONS.get(word, (word, "")), word != name
+
+
+def branches(node: Call) -> list[tuple[Formula, Formula | None]]:
+    """The values of nested calls of ifless, with their conditions. The first true one counts."""
+    left, right, value, rest = node.arguments
+    is_nested = isinstance(rest, Call) and rest.name == "ifless"
+    others = branches(rest) if is_nested and isinstance(rest, Call) else [(rest, None)]
+    condition = Comparison((left, right), ("<",))
+    if isinstance(left, Number | Negative) and not isinstance(right, Number | Negative):
+        condition = Comparison((right, left), (">",))
+    return [(value, condition), *others]
+
+
+def meaning_of(node: Call) -> Formula | None:
+    """A decimal for approx(value, digits), and an integral for a quadrature."""
+    match node:
+        case Call("approx", (value, Number(digits))):
+            return rounded(value, min(int(digits), DIGITS + 2)) if value.value else ZERO
+        case Call("quadrature", (integrand, variable, low, high)):
+            taken = symbols_in(integrand, low, high)
+            u = next((u for u in map(Symbol, "uvws") if u not in taken), Symbol("uprime"))
+            return Integral(integrand.substitute({variable: u}), u, low, high, tail=ZERO)
+    return None
