@@ -15,9 +15,9 @@ from sklearn.naive_bayes import GaussianNB
 import symdecide as sd
 from symdecide.estimator import GaussianClassifier
 from symdecide.learning import report
-from symdecide.learning.misfit import misfits
 from symdecide.learning.problem_file import problem_text
-from symdecide.learning.ranking import trace
+from symdecide.learning.reports.misfit import misfits
+from symdecide.learning.reports.ranking import trace
 from symdecide.learning.samples import labelled
 
 X, Y = load_iris(return_X_y=True)

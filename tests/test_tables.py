@@ -4,6 +4,7 @@ import math
 import zipfile
 from contextlib import suppress
 
+import numpy as np
 import openpyxl
 import pytest
 from hypothesis import given
@@ -47,8 +48,8 @@ def read(tmp_path):
 )
 def test_every_spelling_gives_the_clean_table(read, content, expect):
     table = read(content, expect=expect)
-    assert table.numbers("width").values.tolist() == [3.5, 2, 0.125]
-    assert table.numbers(" LENGTH").values.tolist() == [-1.25, 0.004, 7]
+    assert table.numbers("width").tolist() == [3.5, 2, 0.125]
+    assert table.numbers(" LENGTH").tolist() == [-1.25, 0.004, 7]
     assert table.texts("espèce") == ["a", "b", "é"]
     assert [table.is_numeric(i) for i in range(3)] == [True, True, False]
 
@@ -56,7 +57,7 @@ def test_every_spelling_gives_the_clean_table(read, content, expect):
 def test_rows_keep_their_lines(read):
     table = read('Title\n\na,b\n1,"two\nlines"\n\n,x\nNA,y\n')
     assert list(table.lines) == [4, 7, 8]
-    assert table.numbers("a").missing == (7, 8)
+    assert np.isnan(table.numbers("a")).tolist() == [False, True, True]
     assert "line 3 as the header" in table.notes[0]
 
 
@@ -64,7 +65,7 @@ def test_a_long_table_names_the_line_of_stray_text(read):
     rows = [f"{i},{i}" for i in range(10_000)]
     rows[9000] = "9000,1_0"
     table = read("a,b\n" + "\n".join(rows))
-    assert table.numbers("a").values.tolist() == list(range(10_000))
+    assert table.numbers("a").tolist() == list(range(10_000))
     with pytest.raises(InputError, match="line 9002: '1_0' in column 'b' is not a number"):
         table.numbers("b")
 
@@ -82,14 +83,14 @@ def test_a_long_table_names_the_line_of_stray_text(read):
     ],
 )
 def test_the_column_settles_its_decimal_mark(read, cells, values):
-    assert read("x\n" + "\n".join(cells)).numbers("x").values.tolist() == values
+    assert read("x\n" + "\n".join(cells)).numbers("x").tolist() == values
 
 
 @pytest.mark.parametrize("content", ['x,y\n"1,234",a\n', "x;y\n1.234;2,5\n", "x\n1.234\n2,5\n"])
 def test_an_ambiguous_number_is_not_guessed(read, content):
     with pytest.raises(InputError, match=r"line 2.*could be 1\.234 or 1234"):
         read(content).numbers("x")
-    assert {read(content, decimal=m).numbers("x").values[0] for m in ".,"} == {1.234, 1234}
+    assert {read(content, decimal=m).numbers("x")[0] for m in ".,"} == {1.234, 1234}
 
 
 @pytest.mark.parametrize(
@@ -123,7 +124,7 @@ def test_a_workbook(tmp_path):
     book.save(tmp_path / "t.xlsx")
     table = read_table(tmp_path / "t.xlsx")
     assert list(table.rows()) == [("1.234", "=Q(1)"), ("", "2024-01-02")]
-    assert table.numbers("x").missing == (5,)
+    assert list(table.lines) == [4, 5] and np.isnan(table.numbers("x")[1])
     assert "read the sheet 'Data'" in table.notes[0]
 
 
@@ -148,7 +149,7 @@ def test_what_is_written_reads_back(tmp_path, rows):
     for name in ("t.csv", "t.tsv"):
         write_table(tmp_path / name, ["text", "number"], rows)
         table = read_table(tmp_path / name, expect=["text"])
-        assert list(zip(table.texts("text"), table.numbers("number").values, strict=True)) == rows
+        assert list(zip(table.texts("text"), table.numbers("number"), strict=True)) == rows
 
 
 @given(st.binary(max_size=40) | st.text('a1,;\t" \n.', max_size=40))

@@ -3,8 +3,13 @@ from typing import TYPE_CHECKING
 
 import click
 
-from symdecide.cli.fit import decimal_option, refuse_overwriting
-from symdecide.cli.options import json_option, print_json, takes_problem
+from symdecide.cli.options import (
+    decimal_option,
+    json_option,
+    print_json,
+    refuse_overwriting,
+    takes_problem,
+)
 
 if TYPE_CHECKING:
     from symdecide.problems.problem import Problem

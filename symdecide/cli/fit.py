@@ -4,18 +4,8 @@ from typing import Any
 
 import click
 
-from symdecide.cli.options import json_option, print_json
+from symdecide.cli.options import decimal_option, json_option, print_json, refuse_overwriting
 from symdecide.errors import InputError
-
-decimal_option = click.option(
-    "--decimal", metavar=".|,", help="The decimal mark, where the file leaves 1,234 open."
-)
-
-
-def refuse_overwriting(data: str, *outputs: str | None) -> None:
-    for output in outputs:
-        if output is not None and Path(output).resolve() == Path(data).resolve():
-            raise InputError(f"{output} is the data file; write to another name")
 
 
 @click.command("fit", short_help="Fit Gaussians to a table, and set their rule beside ERM's.")
@@ -50,12 +40,11 @@ def command(data: str, output: str | None, report: str | None, as_json: bool, **
     The report sets the plug-in rule beside the one from empirical risk minimisation (ERM).
     """
     from symdecide.documents import format_of, write
-    from symdecide.learning.comparison import Checks, Comparison
     from symdecide.learning.datasets import read_dataset
     from symdecide.learning.gaussians import Method
     from symdecide.learning.problem_file import problem_text
-    from symdecide.learning.reporting import Report
-    from symdecide.learning.samples import Stakes
+    from symdecide.learning.reports import Checks, Comparison, Report
+    from symdecide.learning.stakes import Stakes
     from symdecide.saving import save
 
     if output is not None and not output.lower().endswith(".toml"):

@@ -1,4 +1,4 @@
-"""The arguments that state a problem, which every command shares."""
+"""The arguments that commands share, above all those that state a problem."""
 
 import json
 from collections.abc import Callable
@@ -42,6 +42,15 @@ _REPLACES = {
 }
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+decimal_option = click.option(
+    "--decimal", metavar=".|,", help="The decimal mark, where the file leaves 1,234 open."
+)
+
+
+def refuse_overwriting(data: str, *outputs: str | None) -> None:
+    for output in outputs:
+        if output is not None and Path(output).resolve() == Path(data).resolve():
+            raise InputError(f"{output} is the data file; write to another name")
 
 
 def takes_problem(command: Callable[..., Any]) -> Callable[..., Any]:

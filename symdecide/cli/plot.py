@@ -2,7 +2,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from symdecide.cli.derive import digits_option, labels_option
+from symdecide.cli.handouts import digits_option, labels_option
 from symdecide.cli.options import takes_problem
 
 if TYPE_CHECKING:

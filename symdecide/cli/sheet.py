@@ -2,7 +2,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from symdecide.cli.derive import deliver, document_options
+from symdecide.cli.handouts import deliver, document_options
 from symdecide.errors import InputError, UnsupportedError
 
 if TYPE_CHECKING:

@@ -1,6 +1,6 @@
 import click
 
-from symdecide.cli.derive import deliver
+from symdecide.cli.handouts import deliver, fragment_option, output_option
 from symdecide.cli.options import json_option, print_json
 from symdecide.errors import InputError
 
@@ -8,8 +8,8 @@ from symdecide.errors import InputError
 @click.command("topic", short_help="Derive a result on estimation or on high dimensions.")
 @click.argument("name", required=False)
 @click.option("--values", metavar="LIST", multiple=True, help="The example's numbers: D=50.")
-@click.option("-o", "--output", metavar="FILE", help="Write a .pdf, .html, .tex or .md file.")
-@click.option("--fragment", is_flag=True, help="No preamble and no title, for \\input.")
+@output_option
+@fragment_option
 @json_option
 def command(
     name: str | None, values: tuple[str, ...], output: str | None, fragment: bool, as_json: bool

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from symdecide.derivation.blocks import Chain, Text
 from symdecide.formula.conditions import AllOf, AnyOf, Comparison
-from symdecide.formula.tree import Formula, Named, Negative, Sum
-from symdecide.notation.printer import Binding, Printer, is_call
+from symdecide.formula.tree import Formula, Named, Sum
+from symdecide.notation.printer import Binding, Printer, is_call, terms_with_signs
 
 
 class Piece(NamedTuple):
@@ -56,8 +56,8 @@ class Line(NamedTuple):
 
 def pieces_of(formula: Formula, sign: str = "") -> list[Piece]:
     match formula:
-        case Sum((first, *rest)):
-            signed = (("-", t.operand) if isinstance(t, Negative) else ("+", t) for t in rest)
+        case Sum():
+            (_, first), *signed = terms_with_signs(formula)
             others = (Piece(s, term, Binding.OPERATOR) for s, term in signed)
             return [Piece(sign, first, Binding.NEGATIVE), *others]
         case Comparison(operands, relations):

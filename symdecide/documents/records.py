@@ -16,13 +16,13 @@ from symdecide.figures.labelling import labels_for
 from symdecide.formula.conditions import AllOf
 from symdecide.formula.displays import rounded
 from symdecide.formula.intervals import precise
+from symdecide.formula.roots import ROOT_DIGITS
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import ZERO, Formula, has_root, mapped, spelled_out
 from symdecide.notation import as_latex, as_plain
 from symdecide.notation.digits import DIGITS
 from symdecide.reasoning.facts import Facts
 from symdecide.theory.outcome import Outcome
-from symdecide.theory.rules.sweeping import ROOT_DIGITS
 from symdecide.theory.solution import QUANTITIES, Solution
 from symdecide.theory.values import open_conditions
 

@@ -34,6 +34,8 @@ PREAMBLE = r"""\documentclass[11pt,a4paper,fleqn]{article}
 \setlength{\emergencystretch}{3em}
 \clubpenalty=10000
 \widowpenalty=10000
+\binoppenalty=9000
+\relpenalty=3000
 \allowdisplaybreaks[1]
 """
 _FRAGMENT = r"""% Needs the packages amsmath and graphicx, and uses booktabs if it is there.
@@ -119,7 +121,9 @@ def _row(cells: list[list[Run]]) -> list[str]:
     for place in range(max(map(len, cells))):
         parts = (spelled(c[place], latex_text, _displayed) if c[place:] else "" for c in cells)
         row = " & ".join(r"\quad " * bool(place and part) + part.strip() for part in parts)
-        rows.append(r"\rule[-1.3em]{0pt}{3.1em}" * _is_tall(row) + row)
+        strut = r"\rule[-1.3em]{0pt}{3.1em}" * _is_tall(row)
+        is_taller = r"\begin" in row or r"\sqrt{\frac" in row  # than the strut
+        rows.append(rf"  {strut}{row} \\" + r" \noalign{\medskip}" * is_taller)
     return rows
 
 
@@ -128,8 +132,8 @@ def _grid(
 ) -> str:
     cells = broken_cells([header, *rows] if header else rows, TABLE, GAP)
     is_wide = table_width(cells, PAGE, GAP) > SAFE * PAGE.room
-    head = [f"  {row} \\\\" for row in _row(cells.pop(0))] if header else []
-    lines = [f"  {row} \\\\" for group in cells for row in _row(group)]
+    head = _row(cells.pop(0)) if header else []
+    lines = [row for group in cells for row in _row(group)]
     columns = "@{}" + "l" * len(cells[0] if cells else header) + "@{}"
     displays = []
     for start in range(0, len(lines) or 1, MOST_LINES):

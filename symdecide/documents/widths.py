@@ -8,7 +8,8 @@ from symdecide.formula.displays import Applied, Array, Integral, SampleSum
 from symdecide.formula.tree import Call, Formula, Named, Power, Product, Quotient, Sum
 from symdecide.notation import as_unicode
 from symdecide.notation.calls import branches
-from symdecide.notation.typeset import is_small_fraction, is_tall
+from symdecide.notation.printer import is_small_fraction
+from symdecide.notation.typeset import is_tall
 
 _NARROW = {" ": 0.55, ".": 0.55, ",": 0.55, "(": 0.8, ")": 0.8, "|": 0.55, "_": 0.0, "^": 0.0}
 
@@ -24,7 +25,8 @@ def _linear(text: str) -> float:
 def width(formula: Formula) -> float:
     if is_small_fraction(formula):
         return 2.2
-    if isinstance(formula, Named) or not is_tall(formula):
+    has_fraction = any(map(is_small_fraction, formula.walk(into_names=False)))
+    if isinstance(formula, Named) or not (has_fraction or is_tall(formula)):
         return _linear(as_unicode(formula))
     if isinstance(formula, Array):
         return 1 + sum(2 + max(map(width, column)) for column in zip(*formula.rows, strict=True))

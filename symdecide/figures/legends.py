@@ -1,8 +1,6 @@
 """The numbers in a figure, rounded as the derivation rounds them."""
 
-from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
 
 from symdecide.derivation.blocks import Text
 from symdecide.derivation.working import approximation, is_decimal
@@ -13,16 +11,6 @@ from symdecide.formula.tree import ZERO, Formula, Symbol, whole
 from symdecide.notation.digits import with_digits
 from symdecide.numeric.evaluation import exact_value, float_value
 from symdecide.theory.outcome import Outcome
-
-
-@dataclass(frozen=True)
-class Known(Formula):
-    """A result that is at hand only as a SymPy number."""
-
-    expression: Any
-
-    def _evaluate(self) -> Any:
-        return self.expression
 
 
 def as_float(formula: Formula) -> float:

@@ -10,12 +10,11 @@ from symdecide.derivation.blocks import Figure, Text
 from symdecide.errors import UnsupportedError
 from symdecide.families.normal import Gaussian
 from symdecide.figures.labelling import class_labels
-from symdecide.figures.legends import Known, as_float, decimal, tick_name, valued
+from symdecide.figures.legends import as_float, decimal, tick_name, valued
 from symdecide.figures.style import GREY, SQUARE, WIDE, label, legend_below, line
 from symdecide.formula.tree import Formula, Symbol
 from symdecide.numeric.curves import Curve, roc
 from symdecide.numeric.outcomes import numeric_outcome
-from symdecide.theory.shapes import Sweep
 from symdecide.theory.solution import Solution
 
 POINTS = 300
@@ -31,21 +30,20 @@ class Tests:
 
     def __init__(self, solution: Solution, test: str = "lrt") -> None:
         self.solution, self.model = solution, solution._model
-        self.outcome, self.roc = numeric_outcome(solution, "a figure"), roc(solution, test)
-        self.curve: Curve = self.roc.curve(POINTS // 2 if self.model.is_vector else POINTS)
+        self.outcome, characteristic = numeric_outcome(solution, "a figure"), roc(solution, test)
+        self.results = characteristic._cases[0].results
+        self.sweep = characteristic._cases[0].known_sweep  # None: the thresholds cut the ratio
+        self.curve: Curve = characteristic.curve(POINTS // 2 if self.model.is_vector else POINTS)
         is_gaussian = all(isinstance(law, Gaussian) for law in self.model.laws)
         if is_gaussian and np.diff([self.curve.p_fa, self.curve.p_d]).max() > 0.25:
             raise UnsupportedError(
                 "floats cannot tell these thresholds apart. Subtract the common offset from x."
             )
+        if "p_fa" not in self.outcome.results:
+            raise UnsupportedError("this figure needs the rule's error rates, and there are none")
         self.p_fa, self.p_d = (as_float(self.outcome.results[key]) for key in ("p_fa", "p_d"))
-        self.eer = as_float(Known(self.roc.eer))
+        self.eer = as_float(self.results["eer"])
         self.is_discrete = self.model.laws[0].is_discrete or self.outcome.statistic.is_discrete
-
-    @property
-    def sweep(self) -> Sweep | None:
-        """None where the thresholds are levels on the ratio."""
-        return self.roc._cases[0].known_sweep
 
     @cached_property
     def families(self) -> dict[str, "Tests"]:
@@ -108,7 +106,7 @@ def tradeoff_figure(solution: Solution, digits: int) -> Figure:
 
 
 def _equal_error(ax: Any, tests: Tests, x: float, y: float, digits: int) -> None:
-    ax.plot([x], [y], label=valued("EER", Known(tests.roc.eer), digits), **_EQUAL)
+    ax.plot([x], [y], label=valued("EER", tests.results["eer"], digits), **_EQUAL)
 
 
 def _square(ax: Any, across: str, up: str) -> None:
@@ -119,7 +117,7 @@ def _square(ax: Any, across: str, up: str) -> None:
 
 def _draw_roc(tests: Tests, digits: int, ax: Any) -> None:
     for index, (name, family) in enumerate(tests.families.items()):
-        area = valued("AUC", Known(family.roc.auc), digits)
+        area = valued("AUC", family.results["auc"], digits)
         curve = family.traced
         ax.plot(
             curve.p_fa, curve.p_d, label=f"{name},\n{area}", clip_on=False, **family.look(index)

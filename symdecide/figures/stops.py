@@ -16,9 +16,9 @@ from symdecide.formula.displays import Rounded
 from symdecide.formula.tree import ZERO, Formula
 from symdecide.notation import as_unicode, as_words
 from symdecide.theory.outcome import INDEX, Regions
-from symdecide.theory.shapes import Sweep
 from symdecide.theory.solution import Solution
 from symdecide.theory.statement import is_gaussian
+from symdecide.theory.sweeps import Sweep
 
 MOST_DIGITS = 8  # a curve has no more
 MOST_NAMED = 6  # entries in a rule

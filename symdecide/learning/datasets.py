@@ -108,7 +108,7 @@ def _number_columns(table: Table, labels: int, notes: list[str]) -> list[int]:
 def columns_as_floats(table: Table, columns: Sequence[int]) -> Floats:
     x = np.empty((len(table), len(columns)))
     for place, column in enumerate(columns):
-        x[:, place] = table.numbers(column).values
+        x[:, place] = table.numbers(column)
     return x
 
 

@@ -11,7 +11,8 @@ import numpy as np
 from symdecide.errors import InputError, SymdecideWarning, quoted, suggestion
 from symdecide.families.normal import Normal
 from symdecide.formula.tidy import number
-from symdecide.learning.samples import LARGEST_VALUE, Samples, Stakes, labelled
+from symdecide.learning.samples import LARGEST_VALUE, Samples, training_set
+from symdecide.learning.stakes import Stakes
 from symdecide.notation import as_plain
 from symdecide.numeric.arrays import Floats
 from symdecide.problems.problem import Problem
@@ -105,8 +106,8 @@ def fit(
     the pooled one. The priors come from the counts unless they are given.
     """
     method = Method(variance, unbiased, shrinkage)
-    samples = labelled(x, y, classes, features)
-    fitted = estimate(samples, method, Stakes.read(priors, costs, len(samples.classes)))
+    samples, stakes = training_set(x, y, priors, costs, classes, features)
+    fitted = estimate(samples, method, stakes)
     for caution in lone_samples(samples):
         warn(caution, SymdecideWarning, stacklevel=2)
     return fitted.problem
@@ -122,7 +123,12 @@ def lone_samples(samples: Samples) -> list[str]:
 
 
 def estimate(samples: Samples, method: Method, stakes: Stakes) -> Fitted:
-    _check_size(samples)
+    if samples.dimension > MOST_FEATURES:
+        raise InputError(
+            f"there are {samples.dimension:,} features, and the limit is {MOST_FEATURES:,}. "
+            "Each row must be one sample; pick some of the features."
+        )
+    samples.refuse_huge_values()
     counts = np.array(samples.counts)
     moments = [_moments(samples.of_class(code)) for code in range(len(counts))]
     means, scatters = map(np.array, zip(*moments, strict=True))
@@ -144,16 +150,6 @@ def estimate(samples: Samples, method: Method, stakes: Stakes) -> Fitted:
     own_spreads = np.sqrt(scatters.diagonal(axis1=1, axis2=2) / counts[:, None])
     means = _shortened(means, abs(means) + own_spreads, 4)
     return Fitted(means, covariances, samples.counts, stakes, samples.names, samples.features)
-
-
-def _check_size(samples: Samples) -> None:
-    if samples.dimension > MOST_FEATURES:
-        raise InputError(
-            f"there are {samples.dimension:,} features, and the limit is {MOST_FEATURES:,}. "
-            "Each row must be one sample; pick some of the features."
-        )
-    if max(samples.x.max(), -samples.x.min()) > LARGEST_VALUE:
-        raise InputError(f"the data go beyond {LARGEST_VALUE:g} in size. Use a larger unit.")
 
 
 def _moments(rows: Floats) -> tuple[Floats, Floats]:

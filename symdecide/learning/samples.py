@@ -1,23 +1,17 @@
-"""Labelled samples as checked arrays, and the priors and costs that score a rule on them."""
+"""Labelled samples as checked arrays."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from fractions import Fraction
 from functools import cached_property
-from typing import Any, NamedTuple
-from warnings import warn
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from symdecide.errors import InputError, SymdecideWarning, quoted, suggestion
-from symdecide.formula.tidy import amount_of
-from symdecide.formula.tree import Formula
-from symdecide.notation import as_plain
+from symdecide.errors import InputError, quoted, suggestion
+from symdecide.learning.stakes import Stakes as Stakes
 from symdecide.numeric.arrays import Floats
 from symdecide.problems.building import MOST_ACTIONS
-from symdecide.problems.entries import read_costs, read_priors
-from symdecide.reading import reading
 
 Codes = NDArray[Any]
 LARGEST_VALUE = 1e140  # its square, summed over the rows, is still a float
@@ -47,11 +41,23 @@ class Samples:
             return self.features[column]
         return "x" if self.dimension == 1 else f"x{column + 1}"
 
+    def refuse_huge_values(self) -> None:
+        if max(self.x.max(), -self.x.min()) > LARGEST_VALUE:
+            raise InputError(f"the data go beyond {LARGEST_VALUE:g} in size. Use a larger unit.")
+
     def of_class(self, code: int) -> Floats:
         return np.compress(self.codes == code, self.x, axis=0)
 
     def where(self, chosen: NDArray[np.bool_]) -> "Samples":
         return replace(self, x=np.compress(chosen, self.x, axis=0), codes=self.codes[chosen])
+
+
+def training_set(
+    x: Any, y: Any, priors: Any = None, costs: Any = None, classes: Any = None, features: Any = None
+) -> tuple[Samples, Stakes]:
+    """The arguments that `fit`, `erm` and `report` share."""
+    samples = labelled(x, y, classes, features)
+    return samples, Stakes.read(priors, costs, len(samples.classes))
 
 
 def labelled(x: Any, y: Any, classes: Any = None, features: Any = None) -> Samples:
@@ -166,56 +172,3 @@ def _feature_names(x: Any, features: Any, count: int) -> tuple[str, ...]:
     if len(names) != count:
         raise InputError(f"features: give a name for each of the {count} columns, not {len(names)}")
     return tuple(str(name).strip() for name in names)
-
-
-class Stakes(NamedTuple):
-    """Exact priors and costs[decision][truth]. None stands for the counts, and for 0-1 costs."""
-
-    priors: tuple[Fraction, ...] | None = None
-    costs: tuple[tuple[Fraction, ...], ...] | None = None
-
-    @staticmethod
-    def read(priors: Any, costs: Any, count: int) -> "Stakes":
-        notes: list[str] = []
-        with reading("priors"):
-            shares = None if priors is None else _amounts(read_priors(priors, count, notes))
-        with reading("costs"):
-            table = None if costs is None else tuple(map(_amounts, read_costs(costs, count)))
-        for note in notes:
-            warn(note, SymdecideWarning, stacklevel=3)
-        return Stakes(shares, table)
-
-    def priors_for(self, counts: Sequence[int]) -> tuple[Fraction, ...]:
-        return self.priors or tuple(Fraction(count, sum(counts)) for count in counts)
-
-    def costs_for(self, count: int) -> tuple[tuple[Fraction, ...], ...]:
-        places = range(count)
-        return self.costs or tuple(tuple(Fraction(d != j) for j in places) for d in places)
-
-    def weights_for(self, counts: Sequence[int]) -> list[list[Fraction]]:
-        """What one sample adds to the empirical risk, by decision and truth."""
-        shares = [prior / n for prior, n in zip(self.priors_for(counts), counts, strict=True)]
-        table = self.costs_for(len(counts))
-        return [[cost * share for cost, share in zip(row, shares, strict=True)] for row in table]
-
-    def risk(self, confusion: Sequence[Sequence[int]]) -> float:
-        """The mean cost of decisions that are counted in confusion[decision][truth]."""
-        weights = self.weights_for([sum(column) for column in zip(*confusion, strict=True)])
-        rows = zip(weights, confusion, strict=True)
-        return float(sum(w * n for row in rows for w, n in zip(*row, strict=True)))
-
-
-def _amounts(formulas: Sequence[Formula]) -> tuple[Fraction, ...]:
-    amounts = []
-    for formula in formulas:
-        if (amount := amount_of(formula)) is None:
-            raise InputError(f"with data, give decimals or fractions, not {as_plain(formula)}")
-        amounts.append(amount)
-    return tuple(amounts)
-
-
-def confusion_counts(decisions: Codes, samples: Samples, actions: int) -> list[list[int]]:
-    """How many samples fall at each [decision][truth]."""
-    count = len(samples.classes)
-    cells = np.bincount(decisions.astype(np.intp) * count + samples.codes, None, actions * count)
-    return cells.reshape(actions, count).tolist()

@@ -4,7 +4,7 @@ from typing import ClassVar
 
 from symdecide.formula.displays import Applied, Array, Integral, SampleSum
 from symdecide.formula.names import Name
-from symdecide.formula.tree import Call, Formula
+from symdecide.formula.tree import Call, Formula, Quotient
 from symdecide.notation.printer import Binding, Printer
 
 
@@ -32,7 +32,8 @@ class Plain(Printer):
     def times(self, left: Formula, right: Formula) -> str:
         return "*"
 
-    def quotient(self, top: Formula, bottom: Formula) -> str:
+    def quotient(self, node: Quotient) -> str:
+        top, bottom = node.children()
         return f"{self.operand(top, Binding.PRODUCT)}/{self.operand(bottom, Binding.POWER)}"
 
     def power(self, base: Formula, exponent: Formula) -> str:

@@ -96,11 +96,11 @@ class Printer(ABC):
             case Negative(operand):
                 return self.negated(self.operand(operand, Binding.OPERATOR))
             case Sum():
-                return " ".join(self.terms(node))
+                return self.sum(node)
             case Product(factors):
                 return self.product(factors)
-            case Quotient(top, bottom):
-                return self.quotient(top, bottom)
+            case Quotient():
+                return self.quotient(node)
             case Power(base, exponent):
                 return self.power(base, exponent)
             case Call():
@@ -150,13 +150,10 @@ class Printer(ABC):
         """The node, in brackets if it binds less tightly than `least`."""
         return self(node) if self.binding(node) >= least else self.bracketed(node)
 
-    def terms(self, node: Sum) -> list[str]:
-        """A sum's terms, each but the first with its sign in front."""
-        pieces = [self.operand(node.terms[0], Binding.NEGATIVE)]
-        for term in node.terms[1:]:
-            sign, rest = ("-", term.operand) if isinstance(term, Negative) else ("+", term)
-            pieces.append(f"{self.signs[sign]} {self.operand(rest, Binding.OPERATOR)}")
-        return pieces
+    def sum(self, node: Sum) -> str:
+        (_, first), *rest = terms_with_signs(node)
+        others = (f"{self.signs[sign]} {self.operand(t, Binding.OPERATOR)}" for sign, t in rest)
+        return " ".join([self.operand(first, Binding.NEGATIVE), *others])
 
     def product(self, factors: tuple[Formula, ...]) -> str:
         factors = _flattened(factors)
@@ -214,7 +211,7 @@ class Printer(ABC):
     @abstractmethod
     def times(self, left: Formula, right: Formula) -> str: ...
     @abstractmethod
-    def quotient(self, top: Formula, bottom: Formula) -> str: ...
+    def quotient(self, node: Quotient) -> str: ...
     @abstractmethod
     def power(self, base: Formula, exponent: Formula) -> str: ...
     @abstractmethod
@@ -227,6 +224,27 @@ class Printer(ABC):
     def integral(self, node: Integral) -> str: ...
     @abstractmethod
     def sample_sum(self, node: SampleSum) -> str: ...
+
+
+class FullSize(Quotient):
+    """A small fraction that is set as large as the fractions beside it."""
+
+
+def is_small_fraction(node: Formula) -> bool:
+    """Such as 3/8 or 7/30, which is set as small as a letter."""
+    return type(node) is Quotient and all(
+        isinstance(part, Number) and part.amount.denominator == 1 and part.amount < 100
+        for part in node.children()
+    )
+
+
+def terms_with_signs(node: Sum) -> list[tuple[str, Formula]]:
+    """The first term keeps its own sign. The fractions among the terms get one size."""
+    signed = [("-", t.operand) if isinstance(t, Negative) else ("+", t) for t in node.terms]
+    if any(isinstance(t, Quotient) and not is_small_fraction(t) for _, t in signed):
+        signed = [(s, FullSize(*t.children()) if is_small_fraction(t) else t) for s, t in signed]
+    sign, first = signed[0]
+    return [("", Negative(first) if sign == "-" else first), *signed[1:]]
 
 
 def _flattened(factors: tuple[Formula, ...]) -> tuple[Formula, ...]:

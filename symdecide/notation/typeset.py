@@ -20,17 +20,9 @@ from symdecide.formula.tree import (
     Symbol,
 )
 from symdecide.notation.calls import CHI_SQUARE, FENCES, NUMERICALLY, branches, function_name
-from symdecide.notation.printer import Binding, Printer, is_call, is_word
+from symdecide.notation.printer import Binding, Printer, is_call, is_small_fraction, is_word
 
 _OPERATORS = ("ln", "exp")  # they bring their own space
-
-
-def is_small_fraction(node: Formula) -> bool:
-    """Such as 3/8 or 7/30, which is set as small as a letter wherever it stands."""
-    return isinstance(node, Quotient) and all(
-        isinstance(part, Number) and part.amount.denominator == 1 and part.amount < 100
-        for part in node.children()
-    )
 
 
 def is_tall(node: Formula) -> bool:
@@ -89,9 +81,9 @@ class Typeset(Printer):
         is_spaced = is_function or is_applied or after_call or is_word(left) or is_word(right)
         return self.signs["thin"] if is_spaced else " "
 
-    def quotient(self, top: Formula, bottom: Formula) -> str:
-        above, below = (self._inner(part) for part in (top, bottom))
-        return self.fraction(above, below, small=is_small_fraction(top / bottom))
+    def quotient(self, node: Quotient) -> str:
+        above, below = map(self._inner, node.children())
+        return self.fraction(above, below, small=is_small_fraction(node))
 
     def _inner(self, part: Formula) -> str:
         """15/8 within a fraction, which would otherwise have three storeys."""

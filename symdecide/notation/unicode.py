@@ -85,7 +85,8 @@ class Unicode(Plain):
             isinstance(node, Named) and not isinstance(node.label, Symbol)
         )
 
-    def quotient(self, top: Formula, bottom: Formula) -> str:
+    def quotient(self, node: Quotient) -> str:
+        top, bottom = node.children()
         is_open = isinstance(top, Quotient) or self._ends_in_bare_call(top)
         above = self.bracketed(top) if is_open else self.operand(top, Binding.PRODUCT)
         return f"{above}/{self.operand(bottom, Binding.POWER)}"

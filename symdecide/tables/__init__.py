@@ -2,11 +2,10 @@
 
 from symdecide.tables.numerals import is_missing
 from symdecide.tables.reader import read_table
-from symdecide.tables.table import Numbers, Table, folded
+from symdecide.tables.table import Table, folded
 from symdecide.tables.writer import check_table_name, table_text, write_table
 
 __all__ = [
-    "Numbers",
     "Table",
     "check_table_name",
     "folded",

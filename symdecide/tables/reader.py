@@ -50,24 +50,17 @@ def read_table(
         with progress_bar(f"Reading {source}", text.count("\n")) as advance:
             table = _assemble(batches(text, separator, source, advance), source, recognise)
         table = replace(table, separator=separator)
-    if keep_overflow:
-        is_text = table.separator is not None
-        return replace(
-            table,
-            decimal=decimal,
-            overflow={
-                line: cells for line, cells in table.overflow.items() if is_text or any(cells)
-            },
-        )
-    for line, surplus in table.overflow.items():
-        if not any(surplus):
-            continue
+    # In text, an empty surplus cell still shows that a stray separator moved the others.
+    is_kept = keep_overflow and table.separator is not None
+    overflow = {line: cells for line, cells in table.overflow.items() if is_kept or any(cells)}
+    if overflow and not keep_overflow:
+        line, surplus = next(iter(overflow.items()))
         raise InputError(
             f"{table.place(table.lines.index(line))}: {quoted(surplus[0])} stands beyond "
             f"the header's {len(table.header)} columns. Name its column or, if it is part of the "
             "cell before, put that cell in quotation marks."
         )
-    return replace(table, decimal=decimal, overflow={})
+    return replace(table, decimal=decimal, overflow=overflow)
 
 
 def _counter(names: Iterable[str]) -> Recogniser:

@@ -29,14 +29,6 @@ def folded(name: str) -> str:
 
 
 @dataclass(frozen=True)
-class Numbers:
-    """A column as floats. A missing cell is NaN, and `missing` has the line of each."""
-
-    values: "NDArray[np.float64]"
-    missing: tuple[int, ...]
-
-
-@dataclass(frozen=True)
 class Table:
     """Cells are text without surrounding spaces. A column is given by its name or its position."""
 
@@ -89,8 +81,8 @@ class Table:
         sample = list(islice(filled, 200))
         return 2 * sum(map(is_number, sample)) > len(sample)
 
-    def numbers(self, column: str | int) -> Numbers:
-        """The column as floats. Text, and a number that could be read two ways, name their row."""
+    def numbers(self, column: str | int) -> "NDArray[np.float64]":
+        """A missing cell is NaN. Text, and a number that could be read two ways, name their row."""
         import numpy as np
 
         position = self.index(column)
@@ -108,9 +100,7 @@ class Table:
                 f"{self.place(row)}: the number in column {quoted(self.header[position])} is too "
                 "large. Correct it, or rescale the column."
             )
-        return Numbers(
-            values, tuple(self.lines[row] for row in np.flatnonzero(np.isnan(values)).tolist())
-        )
+        return values
 
     def decimal_mark(self, column: str | int) -> str | None:
         """The mark by which 1,234 and 1.234 are read in this column, if the file settles it."""

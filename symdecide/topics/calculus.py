@@ -16,7 +16,7 @@ from symdecide.derivation.notes import Notes
 from symdecide.derivation.working import approximation
 from symdecide.errors import VerificationError
 from symdecide.formula.conditions import compare
-from symdecide.formula.displays import MEAN, SUM_OF_SQUARES, Applied, Integral
+from symdecide.formula.displays import MEAN, SUM_OF_SQUARES, Applied, Integral, Rounded
 from symdecide.formula.tidy import number, terminating
 from symdecide.formula.tree import INFINITY, ZERO, Formula, Named, Symbol
 from symdecide.notation import as_plain
@@ -127,4 +127,4 @@ class TopicNotes(Notes):
     def stated(self, quantity: Formula, values: Values) -> Formula:
         """quantity = its value, or ≈ where that is rounded."""
         value = self.at(quantity, values)
-        return compare(quantity, "~=" if hasattr(value, "figures") else "=", value)
+        return compare(quantity, "~=" if isinstance(value, Rounded) else "=", value)

@@ -7,8 +7,8 @@ can; otherwise it minimises the hinge loss, and exact line searches on the error
 import numpy as np
 from scipy.optimize import linprog
 
+from symdecide.learning.empirical.thresholds import Prices, best_cut
 from symdecide.learning.samples import Codes
-from symdecide.learning.thresholds import Prices, best_cut
 from symdecide.numeric.arrays import Floats
 
 PROGRAMME_ROWS = 1000

@@ -12,19 +12,17 @@ from symdecide.derivation.notes import Notes
 from symdecide.formula.displays import Hypothesis
 from symdecide.formula.tidy import number
 from symdecide.formula.tree import Formula, Symbol, X
-from symdecide.learning import pictures
-from symdecide.learning.comparison import Checks, Comparison
 from symdecide.learning.datasets import counted
-from symdecide.learning.empirical import MOST_PLANE_FEATURES, EmpiricalRule
-from symdecide.learning.gaussians import Method
-from symdecide.learning.samples import Stakes, labelled
-from symdecide.learning.scoring import Scores
-from symdecide.problems.problem import Problem
+from symdecide.learning.empirical.rule import MOST_PLANE_FEATURES, EmpiricalRule
+from symdecide.learning.reports import pictures
+from symdecide.learning.reports.comparison import Comparison
+from symdecide.learning.reports.scoring import Scores
+from symdecide.learning.stakes import Stakes
 from symdecide.reasoning.facts import Facts
+from symdecide.theory.boxes import box_rule
 from symdecide.theory.labels import action_label
 from symdecide.theory.outcome import Regions
-from symdecide.theory.solution import Derivation, Solution
-from symdecide.theory.summary import box_rule
+from symdecide.theory.solution import Solution
 
 MOST_FEATURES_SHOWN = 6
 _KINDS = {
@@ -32,49 +30,6 @@ _KINDS = {
     "separate": "each class has its own {}",
     "diagonal": "each class has its own {}, with no correlations",
 }
-
-
-def report(
-    x: Any,
-    y: Any,
-    variance: str = "pooled",
-    *,
-    unbiased: bool = False,
-    shrinkage: float = 0.0,
-    priors: Any = None,
-    costs: Any = None,
-    classes: Any = None,
-    features: Any = None,
-    folds: int = 5,
-    seed: int = 0,
-    accuracy: float = 0.05,
-    delta: float = 0.05,
-) -> "Report":
-    """The plug-in rule of `fit` beside the rule of `erm`, with their errors, curves and misfits."""
-    method, samples = Method(variance, unbiased, shrinkage), labelled(x, y, classes, features)
-    stakes = Stakes.read(priors, costs, len(samples.classes))
-    return Report(Comparison(samples, method, stakes, Checks(folds, seed, accuracy, delta)))
-
-
-class Report(Derivation):
-    """`print` gives the text, `sd.write` adds the figures, and `to_dict` has the numbers."""
-
-    def __init__(self, comparison: Comparison, source: str = "", notes: Sequence[str] = ()) -> None:
-        page = _Page(comparison)
-        page.write(notes)
-        super().__init__(f"Rules learnt from {source or 'samples'}", page.notes)
-        self._problem = comparison.fitted.problem
-        self._record = comparison.record() | {"notes": [*notes, *comparison.gaps]}
-
-    @property
-    def problem(self) -> Problem:
-        return self._problem
-
-    def to_dict(self) -> dict[str, Any]:
-        return dict(self._record)
-
-    def __repr__(self) -> str:
-        return f"<Report: {self._title}>"
 
 
 def _decimal(value: float, unit: float = 0.0) -> Formula:
@@ -92,7 +47,7 @@ def _table(header: Iterable[Any], rows: Iterable[Iterable[Any]]) -> Table:
     return Table(tuple(map(cell, header)), tuple(tuple(map(cell, row)) for row in rows))
 
 
-class _Page:
+class Page:
     def __init__(self, comparison: Comparison) -> None:
         self.notes, self.found = Notes(Facts()), comparison
         self.samples, self.fitted = comparison.samples, comparison.fitted

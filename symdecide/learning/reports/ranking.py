@@ -59,8 +59,8 @@ def rankings(samples: Samples, fitted: Fitted, solution: Solution | None) -> lis
         return [Ranking(1, _one_against_rest(logs, 1, priors), _exact(solution), False)]
     normal = np.random.default_rng(0).standard_normal((DRAWS, samples.dimension))
     drawn = [
-        fitted.discriminants.log_densities(mean + normal @ np.linalg.cholesky(covariance).T)
-        for mean, covariance in zip(fitted.means, fitted.covariances, strict=True)
+        fitted.discriminants.log_densities(mean + normal @ root.T)
+        for mean, root in zip(fitted.means, fitted.discriminants.roots, strict=True)
     ]
     return [
         Ranking(j, _one_against_rest(logs, j, priors), _one_against_rest(drawn, j, priors), True)

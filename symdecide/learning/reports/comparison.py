@@ -3,20 +3,22 @@
 from typing import Any, NamedTuple
 
 from symdecide.errors import UnsupportedError
-from symdecide.learning import guarantees
-from symdecide.learning.empirical import EmpiricalRule, minimiser, obstacle
+from symdecide.learning.empirical import guarantees
+from symdecide.learning.empirical.rule import EmpiricalRule, minimiser, obstacle
 from symdecide.learning.gaussians import Fitted, Method, estimate, lone_samples
-from symdecide.learning.misfit import misfits
-from symdecide.learning.ranking import Ranking, rankings
-from symdecide.learning.samples import Samples, Stakes, confusion_counts
-from symdecide.learning.scoring import (
+from symdecide.learning.reports.misfit import misfits
+from symdecide.learning.reports.ranking import Ranking, rankings
+from symdecide.learning.reports.scoring import (
     Loss,
     Scores,
+    confusion_counts,
     cross_validated,
     fold_numbers,
     loss_of,
     loss_under_model,
 )
+from symdecide.learning.samples import Samples
+from symdecide.learning.stakes import Stakes
 from symdecide.numeric.classifier import Classifier
 from symdecide.theory.solution import Solution
 

@@ -1,4 +1,4 @@
-"""Empirical risk minimisation: the threshold or the plane that does best on the samples."""
+"""The rule with the least empirical risk, and `erm`, which finds it."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 
 from symdecide.errors import InputError, UnsupportedError
-from symdecide.learning import guarantees
-from symdecide.learning.samples import LARGEST_VALUE, Samples, Stakes, as_floats, labelled
-from symdecide.learning.thresholds import Cut, Prices, best_cut
+from symdecide.learning.empirical import guarantees
+from symdecide.learning.empirical.thresholds import Cut, Prices, best_cut
+from symdecide.learning.samples import Samples, as_floats, training_set
+from symdecide.learning.stakes import Stakes
 from symdecide.numeric.arrays import Floats, nan_error, unwrapped
 
 MOST_PLANE_FEATURES = 100
@@ -76,8 +77,7 @@ def erm(
     For one feature it is the exact best threshold, in either direction. For several it is a plane,
     and `exact` tells whether it is known to be the best one.
     """
-    samples = labelled(x, y, classes)
-    return minimiser(samples, Stakes.read(priors, costs, len(samples.classes)))
+    return minimiser(*training_set(x, y, priors, costs, classes))
 
 
 def obstacle(samples: Samples, stakes: Stakes) -> str | None:
@@ -126,10 +126,9 @@ def minimiser(samples: Samples, stakes: Stakes) -> EmpiricalRule:
 
 def _normals(samples: Samples, prices: Prices) -> list[tuple[float, ...]]:
     """Directions to try, each scaled so that its largest weight is 1."""
-    from symdecide.learning.planes import directions
+    from symdecide.learning.empirical.planes import directions
 
-    if abs(samples.x).max() > LARGEST_VALUE:
-        raise InputError(f"the data go beyond {LARGEST_VALUE:g} in size. Use a larger unit.")
+    samples.refuse_huge_values()
     found = [w for w in directions(samples.x, samples.codes, prices) if w.any()]
     found = found or [np.eye(samples.dimension)[0]]
     return [tuple((w / w[abs(w).argmax()] + 0.0).tolist()) for w in found]

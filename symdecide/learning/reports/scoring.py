@@ -8,9 +8,10 @@ import numpy as np
 from scipy import special
 
 from symdecide.errors import InputError, SymdecideError, quoted
-from symdecide.learning.empirical import EmpiricalRule
+from symdecide.learning.empirical.rule import EmpiricalRule
 from symdecide.learning.gaussians import Fitted
-from symdecide.learning.samples import Codes, Samples, Stakes, confusion_counts
+from symdecide.learning.samples import Codes, Samples
+from symdecide.learning.stakes import Stakes
 from symdecide.numeric.arrays import Floats
 from symdecide.progress import progress_bar
 
@@ -30,6 +31,13 @@ class Scores(NamedTuple):
     training: Loss
     cross_validated: Loss | None
     confusion: Counts
+
+
+def confusion_counts(decisions: Codes, samples: Samples, actions: int) -> Counts:
+    """How many samples fall at each [decision][truth]."""
+    count = len(samples.classes)
+    cells = np.bincount(decisions.astype(np.intp) * count + samples.codes, None, actions * count)
+    return cells.reshape(actions, count).tolist()
 
 
 def _wrong(actions: int, count: int) -> tuple[tuple[Fraction, ...], ...]:

@@ -1,0 +1,72 @@
+"""The options and the delivery of a document, which several commands share."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import TYPE_CHECKING, Any
+
+import click
+
+if TYPE_CHECKING:
+    from symdecide.documents import Handout
+
+labels_option = click.option(
+    "--labels", default="H", metavar="NAME", help="Call the classes H, y, omega or names [H]."
+)
+digits_option = click.option(
+    "--digits", type=int, default=4, metavar="N", help="Significant digits of a decimal [4]."
+)
+output_option = click.option(
+    "-o", "--output", metavar="FILE", help="Write a .pdf, .html, .tex, .md or .txt."
+)
+fragment_option = click.option(
+    "--fragment", is_flag=True, help="No preamble and no title, for \\input."
+)
+_OPTIONS = (
+    output_option,
+    click.option("--tail", default="Q", metavar="NAME", help="Write tails in Q, erfc or Phi [Q]."),
+    labels_option,
+    digits_option,
+    click.option("--steps", default="full", metavar="WHICH", help="full, or results only [full]."),
+    click.option(
+        "--figures",
+        default="auto",
+        metavar="LIST",
+        help="auto, all, none, or any of densities,llr,tradeoff,roc,det,pr [auto].",
+    ),
+    click.option("--simulate", is_flag=True, help="End with the table of a simulation."),
+    click.option("--trials", type=float, metavar="N", help="Simulate so many draws [1e6]."),
+    fragment_option,
+)
+
+
+def document_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Give a command `output` and `options`, both checked before it does any work."""
+
+    @wraps(command)
+    def with_options(*arguments: Any, **given: Any) -> Any:
+        from symdecide.documents import Options, format_of
+
+        keys = {
+            k: given.pop(k) for k in ("tail", "labels", "digits", "steps", "figures", "fragment")
+        }
+        simulate, trials = given.pop("simulate"), given.pop("trials")
+        if given["output"] is not None:
+            format_of(given["output"])
+        options = Options(**keys, simulate=simulate if trials is None else trials)
+        return command(*arguments, options=options, **given)
+
+    for option in reversed(_OPTIONS):
+        option(with_options)
+    return with_options
+
+
+def deliver(handout: "Handout", output: str | None, summary: str, aside: bool = False) -> None:
+    """Print the hand-out, or save it and say so: on standard error if that is an `aside`."""
+    if output is None:
+        click.echo(handout.text("text"), nl=False)
+    else:
+        beside = ", ".join(path.name for path in handout.save(output))
+        click.echo(f"Wrote {output}{f' with {beside}' * bool(beside)}: {summary}.", err=aside)
+    if handout.disagrees:
+        click.echo("The simulation disagrees with the derivation.", err=True)
+        click.get_current_context().exit(1)

@@ -1,0 +1,1 @@
+"""Empirical risk minimisation: the threshold or the plane that does best on the samples."""
