@@ -277,7 +277,7 @@ def test_a_large_problem_reads_back_and_stays_short(cli):
         ("N([1, 1], [[1, 0], [0, 1], [0, 0]])", "H1.*wrong size"),
         ("N([1, 1], [1, 1])", "H1.*wrong size"),
         ("N([1, 1, 1], 1)", "3 components under H1"),
-        ("N(1, 1)", "but 1 under H1"),
+        ("N(1, 1)", "but a scalar under H1"),
         (f"N({[0] * 6}, {np.ones((6, 6)).tolist()})", "H1.*not positive definite"),
         (f"N({[0] * 6}, {np.triu(np.ones((6, 6))).tolist()})", "H1.*not symmetric"),
         (f"N({[0] * 3000}, 1)", "limit"),

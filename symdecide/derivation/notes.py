@@ -152,6 +152,14 @@ class Notes:
         self.definitions, self._taken = before[1:]
 
     @property
+    def length(self) -> int:
+        return len(self._blocks)
+
+    def erase_from(self, length: int) -> None:
+        """Leave what was written since out of the document. Its steps stay verified."""
+        del self._blocks[length:]
+
+    @property
     def with_values(self) -> Facts:
         """The facts, with the problem's `values` put in."""
         if not self.values:
@@ -223,6 +231,8 @@ class Notes:
                 f"the symbols leave more than {MOST_CASES} cases open. Order them with `assume`, "
                 "or give `values`."
             )
+        if self._blocks and isinstance(self._blocks[-1], Heading):
+            self.say("This depends on the parameters.")
         self._path += (place,)
         number = ".".join(map(str, self._path))
         self.add(Heading(text("Case {}: {}", number, condition), len(self._path) + self._depth - 1))

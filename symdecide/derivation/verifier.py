@@ -210,7 +210,9 @@ def _piece(integral: Integral, facts: Facts) -> Status:
     for end, side, limit in ((low, -1, 1), (high, 1, 0)):
         if end.is_infinite and not tail.has(Area):
             for point in _points(facts, [tail], 2):
-                far = Enclosure({**point, x: Fraction(side * 2**200)}, 512)(tail - limit)
+                is_steep = any(e.args[0].has(sp.exp) for e in tail.atoms(sp.exp))
+                place = Fraction(side * 2 ** (12 if is_steep else 200))
+                far = Enclosure({**point, x: place}, 512)(tail - limit)
                 if max(map(abs, ends(far))) > 1e-6:
                     raise _RefutedError("a tail does not fall from 1 to 0")
     slope, density = -tail.diff(x), facts.resolved(integral.density.value)

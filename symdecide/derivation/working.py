@@ -67,6 +67,12 @@ class Working:
     def equals(self, after: Formula, reason: str = "", *items: Formula | Text) -> "Working":
         return self._add(Equality(self.current, after), text(reason, *items))
 
+    def shows(self, form: Formula | None) -> "Working":
+        """Add another form for the reader, while the result stays the one before it."""
+        exact = self.exact
+        self.equals(form or self.current).exact = exact
+        return self
+
     def simplifies(self, reason: str = "") -> "Working":
         return self.equals(tidy(self.current), reason)
 
@@ -97,9 +103,7 @@ class Working:
             return self.equals(approximation(self.current)) if is_long else self
         amount = amount_of(self.current)
         if amount is not None and terminating(amount, DIGITS + 2) is not None:
-            exact = self.exact
-            self.equals(number(amount, decimal=True)).exact = exact
-            return self
+            return self.shows(number(amount, decimal=True))
         decimal = approximation(self.exact, unit)
         if decimal.figures % 100 == 0 and abs(decimal.exponent) < 9:  # perhaps no rounding at all
             plain = number(decimal.figures * Fraction(10) ** decimal.exponent, decimal=True)

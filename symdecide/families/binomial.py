@@ -47,6 +47,9 @@ class BinomialLaw(Count):
     def lower_tail(self, t: Formula) -> Formula:
         return 1 - self.p if (self.n, t) == (ONE, ZERO) else call("Fbinom", t, self.n, self.p)
 
+    def generating(self, z: Formula) -> Formula:
+        return raised(1 - self.p + self.p * z, self.n)
+
     def pooled(self, summand: Formula, count: Formula) -> Law | None:
         return BinomialLaw(tidy(count * self.n), self.p) if summand == X else None
 

@@ -8,7 +8,7 @@ from symdecide.families.scalar import ScalarFamily, ScalarLaw, positive, raised
 from symdecide.formula.conditions import compare
 from symdecide.formula.displays import Applied
 from symdecide.formula.tidy import tidy
-from symdecide.formula.tree import INFINITY, ONE, ZERO, Formula, Symbol, X, call, ln
+from symdecide.formula.tree import INFINITY, ONE, ZERO, Formula, Quotient, Symbol, X, call, ln
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,11 @@ class GammaLaw(ScalarLaw):
     def height(self, x: Formula) -> Formula:
         power = tidy(self.shape - 1)
         constant = tidy(raised(self.rate, self.shape) / call("factorial", power))
-        return constant * raised(x, power) * call("exp", -(self.rate * x))
+        return constant * raised(x, power) * call("exp", -self._scaled(x))
+
+    def _scaled(self, x: Formula) -> Formula:
+        """x/4, and not (1/4) x."""
+        return x * self.rate if isinstance(self.rate, Quotient) else self.rate * x
 
     def _chi_square(self, name: str, argument: Formula) -> Formula:
         """Twice the rate times the variable is chi-square, with twice the shape."""
@@ -42,13 +46,13 @@ class GammaLaw(ScalarLaw):
 
     def upper_tail(self, t: Formula) -> Formula:
         if self.shape == ONE:
-            return call("exp", -(self.rate * t))
-        return self._chi_square("Qchi2", 2 * self.rate * t)
+            return call("exp", -self._scaled(t))
+        return self._chi_square("Qchi2", 2 * self._scaled(t))
 
     def lower_tail(self, t: Formula) -> Formula:
         if self.shape == ONE:
             return 1 - self.upper_tail(t)
-        return self._chi_square("Fchi2", 2 * self.rate * t)
+        return self._chi_square("Fchi2", 2 * self._scaled(t))
 
     def exceeded_with(self, probability: Formula) -> Formula:
         if self.shape == ONE:

@@ -60,6 +60,9 @@ class WaitingLaw(Count):
             else call("Qbinom", self.successes - 1, t, self.p)
         )
 
+    def generating(self, z: Formula) -> Formula:
+        return raised(self.p * z / (1 - (1 - self.p) * z), self.successes)
+
     def pooled(self, summand: Formula, count: Formula) -> Law | None:
         return WaitingLaw(tidy(count * self.successes), self.p) if summand == X else None
 

@@ -40,6 +40,17 @@ def coordinates(dimension: int) -> tuple[Symbol, ...]:
     return tuple(Symbol(f"x{place}") for place in range(1, dimension + 1))
 
 
+def components_of(law: Law) -> tuple[Law, ...]:
+    """The laws of a vector's components if they are independent, and otherwise none."""
+    if isinstance(law, MixtureLaw) and not law.components[1:]:
+        law = law.components[0]
+    if isinstance(law, ExactVector) and law.covariance.value.is_diagonal():
+        variances = [row[i] for i, row in enumerate(law.covariance.rows)]
+        pairs = zip(law.mean.entries, variances, strict=True)
+        return tuple(Gaussian(mean, variance, tidy(sqrt(variance))) for mean, variance in pairs)
+    return law.components if isinstance(law, IndependentLaw) else ()
+
+
 def joint_density(law: Law, at: Sequence[Formula]) -> Formula:
     """The density at a point, which has one coordinate for a scalar law."""
     if isinstance(law, IndependentLaw):

@@ -36,6 +36,9 @@ class PoissonLaw(Count):
     def lower_tail(self, t: Formula) -> Formula:
         return call("exp", -self.rate) if t == ZERO else call("Fpois", t, self.rate)
 
+    def generating(self, z: Formula) -> Formula:
+        return call("exp", self.rate * (z - 1))
+
     def pooled(self, summand: Formula, count: Formula) -> Law | None:
         return PoissonLaw(tidy(count * self.rate)) if summand == X else None
 

@@ -10,7 +10,7 @@ from symdecide.formula.branches import bounded, if_less
 from symdecide.formula.conditions import compare
 from symdecide.formula.displays import Applied
 from symdecide.formula.tidy import tidy
-from symdecide.formula.tree import INFINITY, ONE, ZERO, Formula, Symbol, X, call, ln
+from symdecide.formula.tree import INFINITY, ONE, ZERO, Call, Formula, Symbol, X, call, ln
 from symdecide.reading import read_expression
 
 HIGHEST_POWER = 200
@@ -78,6 +78,10 @@ class Count(ScalarLaw):
     def is_discrete(self) -> bool:
         return True
 
+    @abstractmethod
+    def generating(self, z: Formula) -> Formula:
+        """The mean of z to the power of the count."""
+
     def above(self, t: Formula) -> Formula:
         low, high = self.support
         return if_less(t, low, ONE, if_less(t, high, tidy(self.upper_tail(whole_part(t))), ZERO))
@@ -89,6 +93,8 @@ class Count(ScalarLaw):
 
 def raised(base: Formula, exponent: Formula) -> Formula:
     """A power. A high one is written with exp, so that it is never multiplied out."""
+    if isinstance(base, Call) and base.name == "exp":
+        return call("exp", tidy(exponent * base.arguments[0]))
     is_high = abs(exponent.value.as_coeff_Add()[0]) > HIGHEST_POWER
     return call("exp", exponent * ln(base)) if is_high else base**exponent
 

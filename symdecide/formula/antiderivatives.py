@@ -22,10 +22,22 @@ def antiderivative(expression: sp.Expr, x: sp.Symbol, point: Point) -> sp.Expr |
     if sum(abs(p.exp) * len(p.base.args) for p in powers) > 2 * HIGHEST_DEGREE:
         return None
     try:
-        primitive = sp.Add(*(_of_term(term, x, point) for term in _terms(expression, x)))
+        is_logarithmic = any(e.args[0].has(sp.log(x)) for e in expression.atoms(sp.exp))
+        primitive = (_in_logarithm if is_logarithmic else _of_sum)(expression, x, point)
         return None if numeric_sign(primitive.diff(x) - expression, point, 128) else primitive
     except (_NotInTableError, SymdecideError):
         return None
+
+
+def _of_sum(expression: sp.Expr, x: sp.Symbol, point: Point) -> sp.Expr:
+    return sp.Add(*(_of_term(term, x, point) for term in _terms(expression, x)))
+
+
+def _in_logarithm(expression: sp.Expr, x: sp.Symbol, point: Point) -> sp.Expr:
+    """By the substitution u = ln x, as for a log-normal density."""
+    u = sp.Dummy(real=True)
+    changed = (x * expression).xreplace({sp.log(x): u}).xreplace({x: sp.exp(u)})
+    return _of_sum(changed, u, {**point, u: point[x]}).xreplace({u: sp.log(x)})
 
 
 def _terms(expression: sp.Expr, x: sp.Symbol) -> list[sp.Expr]:

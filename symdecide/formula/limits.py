@@ -10,6 +10,7 @@ from symdecide.formula.intervals import Point, ends, narrowing
 from symdecide.formula.special import Q
 
 _NEARNESS = (150, 300)  # the end is approached to within 2 to the minus these
+_CAUTIOUS = (7, 12)  # for an exponential of an exponential
 
 
 def inside(low: sp.Expr, high: sp.Expr, share: Fraction = Fraction(3, 7)) -> sp.Expr:
@@ -25,8 +26,9 @@ def inside(low: sp.Expr, high: sp.Expr, share: Fraction = Fraction(3, 7)) -> sp.
 def _near(
     expression: sp.Expr, x: sp.Symbol, end: sp.Expr, side: int, point: Point
 ) -> list[mpmath.mpf]:
+    is_steep = end.is_infinite and any(e.args[0].has(sp.exp) for e in expression.atoms(sp.exp))
     values = []
-    for bits in _NEARNESS:
+    for bits in _CAUTIOUS if is_steep else _NEARNESS:
         step = Fraction(-side * 2**bits) if end.is_infinite else Fraction(side, 2**bits)
         moved = expression if end.is_infinite else expression.xreplace({x: x + end})
         values.append(ends(next(narrowing(moved, {**point, x: step}, 1024)))[0])
@@ -49,7 +51,7 @@ def limit(
             near, nearer = _near(expression, x, end, side, point)
             if abs(nearer - near) > 1e-3 * abs(near) and abs(nearer) > abs(near) + 1e-6:
                 return sp.oo if nearer > near else -sp.oo
-            if abs(nearer) <= 1e-6 * abs(near):
+            if abs(nearer) <= max(1e-6 * abs(near), mpmath.ldexp(1, -1000)):
                 return sp.S.Zero
             guess = _by_form(expression, x, end, side, point)
             if guess is None or guess.has(x, sp.zoo, sp.nan, sp.oo, -sp.oo):
@@ -66,6 +68,11 @@ def _by_form(
     if expression.is_rational_function(x):
         top, bottom = (sp.Poly(part, x) for part in sp.fraction(sp.cancel(expression)))
         return top.LC() / bottom.LC() if end.is_infinite else (top / bottom).xreplace({x: end})
+    if end.is_infinite and expression.has(sp.exp):  # perhaps rational in exp(x) or exp(-x)
+        y = sp.Dummy(positive=True)
+        changed = expression.xreplace({x: -side * sp.log(y)}).replace(sp.exp, _expanded_exponential)
+        if changed.is_rational_function(y):
+            return _by_form(changed, y, sp.oo, -1, point)
     if expression.is_Add:
         logarithms = [t for t in expression.args if t.has(x) and t.has(sp.log)]
         if len(logarithms) > 1:
@@ -80,3 +87,7 @@ def _by_form(
     ):
         return None
     return expression.func(*parts)
+
+
+def _expanded_exponential(exponent: sp.Expr) -> sp.Expr:
+    return sp.exp(sp.expand_mul(exponent))

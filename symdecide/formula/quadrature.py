@@ -10,6 +10,8 @@ from mpmath import libmp
 from symdecide.formula.intervals import Enclosure, ImpreciseError, Interval, UndefinedError, ends
 from symdecide.formula.special import EnclosedFunction
 
+AREA_DIGITS = 15  # of an integral, as a caller gets it
+
 
 class Area(EnclosedFunction):
     """Area(Lambda(u, f), low, high): the integral of an f that is smooth between the limits."""

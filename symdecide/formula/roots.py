@@ -74,11 +74,18 @@ class _Search:
         return bool(max(map(abs, ends(interval))) < mpmath.ldexp(1, -3 * bits))
 
     def _widen(self, positive: bool) -> tuple[mpmath.mpf, mpmath.mpf]:
-        for step in range(1, MOST_WIDENINGS + 1):
-            high = mpmath.ldexp(1, 1 << step)
-            low = 1 / high if positive else -high
-            if self._value(low, 32, 64) * self._value(high, 32, 64) < 0:
+        """Only the end that is nearer to the root moves out: the other may have no value there."""
+        steps = [1, 1]
+        while min(steps) <= MOST_WIDENINGS:
+            reach, high = (mpmath.ldexp(1, 1 << min(step, MOST_WIDENINGS)) for step in steps)
+            low = 1 / reach if positive else -reach
+            at_low, at_high = self._value(low, 32, 64), self._value(high, 32, 64)
+            if at_low * at_high < 0:
                 return low, high
+            is_clear = at_low and at_high and abs(at_low / at_high - 1) > 1e-6
+            nearer = int(abs(at_high) < abs(at_low))
+            for end in [nearer] if is_clear and steps[nearer] <= MOST_WIDENINGS else (0, 1):
+                steps[end] += 1
         raise UndefinedError("an equation in it has no root")
 
     def narrowed(self, bits: int) -> Interval:

@@ -228,6 +228,8 @@ def _tidy_call(formula: Call) -> Formula:
             return ONE
         case "ln", Call("exp", (inner,)) | Power(Constant("e"), inner):
             return inner
+        case "exp", Call("ln", (inner,)):
+            return inner
         case "ln", Quotient(top, bottom) if top == ONE:
             return Negative(ln(bottom))
         case "abs", _ if amount is not None:

@@ -14,6 +14,8 @@ import sympy as sp
 
 from symdecide.errors import InputError
 from symdecide.formula.functions import FUNCTIONS
+from symdecide.formula.quadrature import AREA_DIGITS
+from symdecide.formula.roots import ROOT_DIGITS
 from symdecide.formula.special import exponential
 
 Held = TypeVar("Held")
@@ -27,6 +29,21 @@ class Formula:
     """A node. Subclasses are frozen dataclasses; `parts` names the fields that hold formulas."""
 
     parts: ClassVar[tuple[str, ...]] = ()
+
+    def __init_subclass__(cls) -> None:
+        # A dataclass would hash the whole tree anew each time.
+        cls.__hash__ = Formula.__hash__  # type: ignore[method-assign]
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash(tuple(getattr(self, f.name) for f in fields(self) if f.compare))  # type: ignore[arg-type]
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The hash of a string differs from one process to the next."""
+        return {name: item for name, item in vars(self).items() if name != "_hash"}
 
     @cached_property
     def value(self) -> Any:
@@ -278,6 +295,12 @@ def mapped(holder: Held, change: Callable[[Formula], Formula]) -> Held:
         changed = {f.name: mapped(getattr(holder, f.name), change) for f in fields(holder)}
         copy = replace(holder, **changed)
     return copy
+
+
+def numeric_digits(*formulas: Formula) -> int:
+    """The digits to which formulas with no closed form are given."""
+    names = {node.name for f in formulas for node in f.walk() if isinstance(node, Call)}
+    return AREA_DIGITS if "quadrature" in names else ROOT_DIGITS
 
 
 def has_root(formula: Formula, into_names: bool = True) -> bool:

@@ -22,9 +22,9 @@ def check_observation(model: Model) -> None:
             "x is discrete under one hypothesis and continuous under another, so a probability "
             "would be compared with a density. Make all of them discrete, or all continuous."
         )
-    if model.find and not model.is_gaussian:
+    if model.find == "dprime" and not model.is_gaussian:
         raise UnsupportedError(
-            "`find` works for Gaussians only. Solve with a symbol in its place, and use "
+            "find = 'dprime' works for Gaussians only. Solve with a symbol in its place, and use "
             "sd.lambdify."
         )
     size = model.laws[0].dimension if model.laws else 1

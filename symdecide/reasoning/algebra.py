@@ -74,6 +74,8 @@ class Algebra:
         if expression.is_Pow and expression.exp.is_Rational and expression.exp.q <= 2:
             base = self.ratio(expression.base)
             return (base if expression.exp.q == 1 else self._root(base)).power(expression.exp.p)
+        if expression.is_Pow and not expression.exp.is_Number and self.sign(expression.base) == 1:
+            return self._call(sp.exp(expression.exp * sp.log(expression.base), evaluate=False))
         if expression in (sp.oo, -sp.oo, sp.zoo, sp.nan):
             raise ZeroDivisionError
         if expression.func is sp.log:

@@ -268,11 +268,14 @@ class SignProver:
         return linked + [bound for atom in sorted(atoms) for bound in self._bounds(atom)]
 
     def _bounds(self, atom: int) -> list[Known]:
-        """What an atom's own form says: its sign or, for a number, its first digits."""
+        """What an atom's own form says: its sign, its side of 1 or, for a number, its digits."""
         value, alone = self.algebra.atoms[atom], Ratio.atom(atom).top
         if value.free_symbols:
             signs = self._by_structure(value)
-            return [] if signs == ANY else [(alone, signs)]
+            known = [] if signs == ANY else [(alone, signs)]
+            if value.func is sp.exp and (side := self.signs(value.args[0])) != ANY:
+                known.append(({**alone, (): Fraction(-1)}, side))
+            return known
         try:
             low, high = ends(Enclosure({}, 64)(value))
         except SymdecideError:

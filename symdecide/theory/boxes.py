@@ -1,18 +1,25 @@
 """The decision rule in words, for its box."""
 
+from dataclasses import replace
+from itertools import groupby
+from operator import itemgetter
+from typing import cast
+
 from symdecide.derivation.blocks import Box, Text, listed, text
 from symdecide.derivation.notes import Notes, inline
-from symdecide.formula.conditions import between, compare
-from symdecide.formula.tree import Formula, Named, Symbol, X
+from symdecide.formula.conditions import between, compare, is_condition
+from symdecide.formula.tree import INFINITY, Formula, Named, Symbol, X
 from symdecide.problems.model import Model
 from symdecide.theory.labels import action_label
-from symdecide.theory.outcome import INDEX, Regions, Statistic
+from symdecide.theory.outcome import INDEX, Coin, Entry, Regions, Statistic, alternating, always
+from symdecide.theory.rules.ratio_test import ratio_label
 
 MOST_LISTED = 24
+LONGEST_BOXED = 48  # nodes of a ratio that is written out
 
 
-def box_rule(notes: Notes, model: Model, regions: Regions, about: Symbol | Statistic) -> None:
-    statistic = about if isinstance(about, Statistic) else Statistic(about, ())
+def box_rule(notes: Notes, model: Model, regions: Regions, about: Formula | Statistic) -> None:
+    statistic = about if isinstance(about, Statistic) else Statistic(cast(Symbol, about), ())
     chosen = list(dict.fromkeys(regions.decisions))
     lines: list[Text] = []
     if regions.coins:
@@ -44,22 +51,64 @@ def box_rule(notes: Notes, model: Model, regions: Regions, about: Symbol | Stati
         notes.say("{} {} never chosen.", listed(unused), "are" if unused[1:] else "is")
 
 
+def box_by_ratio(
+    notes: Notes,
+    model: Model,
+    ratio: Formula | None,
+    results: dict[str, Named],
+    levels: Regions | None = None,
+) -> None:
+    """For a rule that is plainest in the log-likelihood ratio itself, written as `ratio`."""
+    is_short = ratio is not None and len(list(ratio.walk(into_names=False))) <= LONGEST_BOXED
+    subject = ratio if ratio is not None and is_short else ratio_label(model)
+    level = inline(results["gamma"]) if "gamma" in results else Symbol("gamma")
+    if model.is_binary or (len(model.laws) == 2 and "gamma" in results):
+        chance, is_swept = results.get("randomisation"), model.rule in ("np", "minimax")
+        regions = alternating((level,), 0, int(level == INFINITY) if is_swept else model.ties)
+        coins = (Coin(level, level, chance),) if chance else ()
+        is_settled = level.value.is_infinite and not is_swept
+        regions = always(int(level != INFINITY)) if is_settled else replace(regions, coins=coins)
+        box_rule(notes, model, regions, subject)
+    elif levels is not None:
+        box_rule(notes, model, levels, ratio_label(model))
+    else:
+        aims = {"ml": "Decide the class under which the data are most likely."}
+        aims["map"] = "Decide the class that is most probable, given the data."
+        other = "Take the action of least expected cost, given the data."
+        notes.add(Box((text(aims.get(model.rule, other)),)))
+
+
 def _one_of(labels: list[Formula], statistic: Statistic) -> Text:
     subject = text("{} is", statistic.symbol)
     if statistic.symbol == INDEX:
         subject = text("{} is", X) if statistic.components > 1 else text("the counts are")
-    if len(labels) > MOST_LISTED:
-        return text("{} among the {} entries that go to it above", subject, f"{len(labels):,}")
+    elif any(map(is_condition, labels)):
+        equations = (c if is_condition(c) else compare(statistic.symbol, "=", c) for c in labels)
+        return listed(list(equations), "or")
     return text("{} {}", subject, listed(labels, "or"))
 
 
 def _where(regions: Regions, statistic: Statistic, action: int) -> Text:
+    if not statistic.entries:
+        return (regions.condition(action, statistic.symbol),)
     pairs = zip(statistic.entries, regions.at_entries(statistic.entries), strict=True)
-    labels = [entry.label for entry, decision in pairs if decision == action]
-    is_run = statistic.symbol != INDEX and len(regions.spans(action)) <= 2
-    if labels and not (is_run and len(labels) > 4):
+    runs = [[e for e, _ in run] for a, run in groupby(pairs, itemgetter(1)) if a == action]
+    labels = [entry.label for run in runs for entry in run]
+    conditions = sum(map(is_condition, labels))
+    if (
+        statistic.symbol == INDEX
+        or conditions == len(labels)
+        or (len(labels) <= 4 and not conditions)
+    ):
         return _one_of(labels, statistic)
-    return (regions.condition(action, statistic.symbol),)
+    return listed([_span(run, statistic.symbol) for run in runs], "or")
+
+
+def _span(run: list[Entry], x: Symbol) -> Formula:
+    first, last = run[0].value, run[-1].value
+    if is_condition(run[-1].label):  # it stands for all the values beyond it too
+        return compare(x, ">=", first)
+    return compare(first, "<=", x, "<=", last) if run[1:] else compare(x, "=", first)
 
 
 def _toss(model: Model, regions: Regions, statistic: Statistic) -> Text:

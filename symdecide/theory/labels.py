@@ -60,3 +60,8 @@ def prior_label(truth: int) -> Formula:
 def cell_label(model: Model, action: int, truth: int) -> Formula:
     """Of an entry of the confusion table."""
     return Applied(P, (action_symbol(model, action),), (Hypothesis(truth),))
+
+
+def part_label(place: int, at: Formula) -> Formula:
+    """The log-likelihood ratio of one sample, or of one component."""
+    return Applied(Symbol(f"L{place}"), (at,))

@@ -55,12 +55,11 @@ def _infinite_cost(action: int, costs: list[Formula]) -> Formula | None:
 def _contenders(notes: Notes, model: Model) -> list[int]:
     """The actions that infinite entries do not rule out."""
     infinite = {a: _infinite_cost(a, list(row)) for a, row in enumerate(model.costs)}
-    for action, cost in infinite.items():
-        if cost is not None:
-            notes.say(
-                "However small its probability, an infinite entry gives {} the expected cost {}.",
-                *(action_label(model, action), cost),
-            )
+    found = [
+        text("{} the expected cost {}", action_label(model, a), c) for a, c in infinite.items() if c
+    ]
+    if found:
+        notes.say("However small its probability, an infinite entry gives {}.", listed(found))
     return _least_by_infinity(notes, model, infinite)
 
 

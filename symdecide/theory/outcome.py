@@ -1,11 +1,14 @@
 """What the stages hand on to each other: the statistic, the regions, the design and the outcome."""
 
 from bisect import bisect_left
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
+from typing import NamedTuple
 
 from symdecide.derivation.blocks import Text
 from symdecide.families.base import Law
+from symdecide.families.compound import union_of
 from symdecide.formula.conditions import AnyOf, compare
 from symdecide.formula.tree import INFINITY, ONE, Formula, Named, Symbol
 from symdecide.reasoning.facts import Facts
@@ -23,11 +26,18 @@ class Entry:
     masses: tuple[Formula, ...]  # under each hypothesis
 
 
+class Term(NamedTuple):
+    """So many independent draws, each with its scalar law under each hypothesis."""
+
+    laws: tuple[Law, ...]
+    times: Formula
+
+
 @dataclass(frozen=True)
 class Statistic:
     """What the thresholds cut: x, or the sum of `summand` (a formula in x) over the samples.
 
-    Its `laws` are empty where they are not known.
+    Its `laws` are empty where they are not known. It may be discrete though x is not.
     """
 
     symbol: Symbol
@@ -38,6 +48,7 @@ class Statistic:
     pooling: str = "sum"  # or the "max" or "min" of the samples
     components: int = 1  # with more, `summand` is a formula in x1, x2, ...
     entries: tuple[Entry, ...] = ()
+    terms: tuple[Term, ...] = ()  # where the laws are not known: what the ratio is a sum over
 
     @property
     def is_discrete(self) -> bool:
@@ -120,6 +131,7 @@ class Design:
     regions: Regions
     results: dict[str, Named] = field(default_factory=dict)
     forms: dict[str, tuple[Formula, Text]] = field(default_factory=dict)
+    ratio: Formula | None = None  # in the data, where the statistic only numbers its entries
 
 
 @dataclass(frozen=True)
@@ -151,3 +163,8 @@ class Outcome:
         statistic = self.statistic
         is_sum = statistic.pooling == "sum" and statistic.components == 1
         return bool(statistic.laws) and is_sum and not self.regions.coins
+
+
+def statistic_of(symbol: Symbol, laws: Sequence[Law], summand: Formula | None = None) -> Statistic:
+    low, high = union_of(laws)
+    return Statistic(symbol, tuple(laws), summand, low, high)

@@ -2,19 +2,28 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+
+import sympy as sp
 
 from symdecide.derivation.blocks import Text
 from symdecide.derivation.claims import Equality
 from symdecide.derivation.notes import Notes
 from symdecide.derivation.working import Working
+from symdecide.errors import InputError
 from symdecide.formula.displays import Applied, Hypothesis
-from symdecide.formula.tidy import signed_terms, tidy
-from symdecide.formula.tree import ZERO, Formula, Named, Symbol, total
+from symdecide.formula.elementary import elementary
+from symdecide.formula.tidy import amount_of, is_brief, signed_terms, tidy
+from symdecide.formula.tree import ZERO, Formula, Named, Symbol, has_root, total
+from symdecide.notation import as_plain
 from symdecide.problems.entries import zero_one
 from symdecide.problems.model import Model
+from symdecide.reading.objects import from_object
 from symdecide.theory.labels import RATE_NAMES, P, cell_label
 from symdecide.theory.outcome import Design, Outcome
+
+LONGEST_OPENED = 22  # nodes
 
 
 def weighted(weights: Sequence[Formula], quantities: Sequence[Formula]) -> Formula:
@@ -24,9 +33,25 @@ def weighted(weights: Sequence[Formula], quantities: Sequence[Formula]) -> Formu
     return tidy(total([weight * term for weight, sum_ in pairs for term in signed_terms(sum_)]))
 
 
+def _in_parameters(formula: Formula) -> Formula | None:
+    """With the thresholds put in, if that comes out short."""
+    if has_root(formula) or not any(isinstance(node, Named) for node in formula.walk()):
+        return None
+    if sp.count_ops(formula.value) > 4 * LONGEST_OPENED:
+        return None
+    with suppress(InputError):
+        value = formula.value.replace(sp.atan, lambda u: sp.atan(sp.factor(u)))
+        opened = tidy(from_object(value))
+        opened = elementary(opened) or opened
+        if len(list(opened.walk())) <= LONGEST_OPENED:
+            return opened
+    return None
+
+
 def _gathers(working: Working, formula: Formula, count: int) -> None:
     """Add the opened form of a sum, if its terms have merged into few."""
-    if len(signed_terms(formula)) < max(2, count):
+    is_long = amount_of(formula) is not None and not is_brief(formula)
+    if len(signed_terms(formula)) < max(2, count) and not is_long and len(as_plain(formula)) < 200:
         working.equals(formula)
 
 
@@ -48,7 +73,10 @@ class Measure(ABC):
         return self.formula(truth, *actions)
 
     def working(self, label: Formula, truth: int, *actions: int) -> Working:
-        working = self.notes.chain(self.start(truth, *actions), label)
+        return self.finish(self.notes.chain(self.start(truth, *actions), label), truth, *actions)
+
+    def finish(self, working: Working, truth: int, *actions: int) -> Working:
+        """Carry a chain on to the probability's plainest form."""
         return working.equals(self.formula(truth, *actions))
 
 
@@ -57,6 +85,11 @@ class KnownMeasure(Measure):
     """A confusion table that was found in another way."""
 
     cells: Sequence[Sequence[Formula]]
+    remark: Text = ()
+
+    def introduce(self) -> None:
+        if self.remark:
+            self.notes.say("{}", self.remark)
 
     def formula(self, truth: int, *actions: int) -> Formula:
         return tidy(total([self.cells[action][truth] for action in actions]))
@@ -91,6 +124,8 @@ def overall(
     mean = model.priors[0] * total(errors) if is_even else total(terms)
     working = notes.chain(tidy(mean), notes.symbol("P_e"))
     _gathers(working, weighted(model.priors, errors), len(errors))
+    if not model.is_gaussian and working.current.value.free_symbols:
+        working.shows(_in_parameters(working.current))
     p_error, label = notes.name(working), notes.symbol("R")
     if model.costs == zero_one(len(model.laws)):
         return {"p_error": p_error, "risk": Named(label, p_error)}
@@ -133,7 +168,7 @@ def _two_rates(
         if key == "p_d" and model.is_binary:
             working = notes.chain(1 - rates["p_md"], label)
             if key not in design.forms and design.statistic.laws:
-                working.equals(measure.formula(1, 1))
+                measure.finish(working, 1, 1)
         else:
             working = measure.working(label, truth, action)
         if key in design.forms:

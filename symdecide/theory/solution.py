@@ -10,8 +10,7 @@ from symdecide.derivation.blocks import Step
 from symdecide.derivation.notes import Notes
 from symdecide.errors import InputError, UnsupportedError
 from symdecide.formula.quadrature import Approx
-from symdecide.formula.roots import ROOT_DIGITS
-from symdecide.formula.tree import Formula, has_root, spelled_out
+from symdecide.formula.tree import Formula, has_root, numeric_digits, spelled_out
 from symdecide.notation import as_plain
 from symdecide.problems.model import Model
 from symdecide.problems.problem import Problem
@@ -63,6 +62,7 @@ class Case(_Results):
 
     def __init__(self, outcome: Outcome, model: Model) -> None:
         self._outcome, self._origins = outcome, model.origins
+        self._has_symbols = model.has_symbols
 
     def _values(self, formulas: Sequence[Formula]) -> tuple[sp.Expr, ...]:
         return tuple(public_value(formula, self._origins) for formula in formulas)
@@ -83,8 +83,12 @@ class Case(_Results):
     def _regions(self) -> Regions:
         if not self._outcome.regions.decisions:
             raise UnsupportedError(
-                "this rule has no thresholds that can be given: its regions are found numerically. "
-                "Give `values` for any symbols, or use sd.Classifier."
+                "this rule has no thresholds that can be given: "
+                + (
+                    "they need numbers. Give `values` for the symbols."
+                    if self._has_symbols
+                    else "no statistic of known law describes it. Use `gamma`, or sd.Classifier."
+                )
             )
         return self._outcome.regions
 
@@ -165,7 +169,9 @@ class Solution(Derivation, _Results):
         """The significant digits of each Float, or None if every result has a closed form."""
         formulas = [f for o in self._outcomes for f in (*o.regions.thresholds, *o.results.values())]
         rough = [a.args[1] for f in formulas if has_root(f) for a in f.value.atoms(Approx)]
-        return int(min(rough, default=ROOT_DIGITS)) if any(map(has_root, formulas)) else None
+        return (
+            int(min([*rough, numeric_digits(*formulas)])) if any(map(has_root, formulas)) else None
+        )
 
     def _quantity(self, name: str) -> sp.Expr | None:
         return self._by_cases([case._quantity(name) for case in self.cases])

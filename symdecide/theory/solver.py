@@ -72,7 +72,7 @@ def _derive(problem: Problem, model: Model, needs_numbers: str = "") -> Solution
         model, answers["found"] = answer_question(notes, model)
     stages = _scored(notes, model) if model.laws else solve_table(notes, model)
     if needs_numbers:
-        from symdecide.theory.general import deferred_outcome
+        from symdecide.theory.general.unreduced import deferred_outcome
 
         stages = iter([deferred_outcome(notes, problem, model, needs_numbers)])
     outcomes = [_conclude(notes, model, replace(o, results=answers | o.results)) for o in stages]

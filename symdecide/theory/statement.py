@@ -5,14 +5,17 @@ from itertools import groupby
 from symdecide.derivation.blocks import Table, Text, listed, text
 from symdecide.derivation.notes import Notes
 from symdecide.families.base import Law
+from symdecide.families.density import DensityLaw
+from symdecide.families.scalar import Count
 from symdecide.families.table import TableLaw
 from symdecide.formula.branches import has_pieces
 from symdecide.formula.conditions import between, compare
 from symdecide.formula.displays import SAMPLE, Applied, Hypothesis
+from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import INFINITY, ONE, Formula, Named, Symbol, X, total
 from symdecide.problems.entries import negated
 from symdecide.problems.model import Model
-from symdecide.theory.labels import action_label, likelihood_label, prior_label, truth_label
+from symdecide.theory.labels import action_label, data, likelihood_label, prior_label, truth_label
 from symdecide.theory.outcome import Statistic
 
 _RULES = {
@@ -54,32 +57,33 @@ def state_stakes(notes: Notes, model: Model) -> None:
         notes.say("We assume {}.", listed(list(model.assumed)))
     for reason, group in groupby(model.implied, key=lambda requirement: requirement.reason):
         notes.say(
-            "Since {}, {}.", reason, listed([requirement.comparison for requirement in group])
+            "Since {}, we have {}.",
+            reason,
+            listed([requirement.comparison for requirement in group]),
         )
 
 
 def _state_hypotheses(notes: Notes, model: Model) -> None:
-    count, x = count_word(len(model.laws)), X if model.samples == ONE else SAMPLE
+    count = count_word(len(model.laws))
+    x = data(model) if model.samples == ONE and model.find != "samples" else SAMPLE
     if model.find == "samples":
         notes.say(
             "We observe independent samples {}, all drawn under the same one of {} hypotheses.",
-            X,
+            SAMPLE,
             count,
         )
     elif model.samples == ONE:
-        notes.say("We observe {}, which is drawn under one of {} hypotheses.", X, count)
+        notes.say("We observe {}, which is drawn under one of {} hypotheses.", x, count)
     else:
         notes.say(
             "We observe {} independent samples {}, all drawn under the same one of {} hypotheses.",
-            *(model.samples, SAMPLE, count),
+            *(_sample_count(model), SAMPLE, count),
         )
     laws = list(enumerate(model.laws))
     heads = [n.head for _, law in laws for n in law.written().walk() if isinstance(n, Applied)]
     if Symbol("N") in heads:
         notes.say("The second parameter of each normal distribution is its variance:")
-    notes.show(
-        *(text("{}: {}", truth_label(model, j), compare(x, "~", _written(law))) for j, law in laws)
-    )
+    notes.show(*(text("{}: {}", truth_label(model, j), _described(x, law)) for j, law in laws))
     if not model.is_gaussian:
         _state_densities(notes, model)
     elif len(laws) == 2:
@@ -88,12 +92,28 @@ def _state_hypotheses(notes: Notes, model: Model) -> None:
         notes.show(*(compare(density, "=", density.definition) for density in densities))
 
 
-def _written(law: Law) -> Formula:
-    return Symbol(law.title) if isinstance(law, TableLaw) else law.written()
+def _sample_count(model: Model) -> Formula:
+    is_free = "n" not in model.symbol_names and not model.samples.value.free_symbols
+    return compare(Symbol("n"), "=", model.samples) if is_free else model.samples
+
+
+def _described(x: Formula, law: Law) -> Text:
+    if isinstance(law, TableLaw):
+        is_certain = not law.values[1:]
+        return (
+            text("{} is always {}", x, *law.values)
+            if is_certain
+            else text("{} has the table below", x)
+        )
+    if isinstance(law, DensityLaw):
+        return text("{} has the density below", x)
+    return (compare(x, "~", law.written()),)
 
 
 def _state_tables(notes: Notes, model: Model) -> None:
     tables = {j: law for j, law in enumerate(model.laws) if isinstance(law, TableLaw)}
+    if not any(law.values[1:] for law in tables.values()):
+        return
     values = {value.value: value for law in tables.values() for value in law.values}
     rows = [
         ((values[key],), *((law.height(values[key]),) for law in tables.values()))
@@ -103,30 +123,42 @@ def _state_tables(notes: Notes, model: Model) -> None:
 
 
 def _state_densities(notes: Notes, model: Model) -> None:
-    if any(isinstance(law, TableLaw) for law in model.laws):
-        _state_tables(notes, model)
+    _state_tables(notes, model)
     lines = [
-        _density_line(j, height, between(low, X, high, "<="))
+        _density_line(j, height, _span(law, low, high))
         for j, law in enumerate(model.laws)
         if law.dimension == 1 and not isinstance(law, TableLaw)
         for height, low, high in law.pieces()
         if not has_pieces(height)
     ]
     if lines:
-        kind = "probabilities, at whole numbers," if model.laws[0].is_discrete else "densities"
+        kind = "probabilities" if model.laws[0].is_discrete else "densities"
         is_bounded = any(law.support != (-INFINITY, INFINITY) for law in model.laws)
         notes.say("Their {} are{}", kind, " as follows, and 0 elsewhere:" * is_bounded)
         notes.show(*lines)
 
 
-def _density_line(truth: int, height: Formula, span: Formula | None) -> Text:
+def _span(law: Law, low: Formula, high: Formula) -> Text | Formula | None:
+    if not isinstance(law, Count):
+        return between(low, X, high, "<=")
+    start = compare(X, "=", low), tidy(low + 1)
+    if high == INFINITY:
+        return text("{}, {}, …", *start)
+    return text("{}, {}", *start) if high == start[1] else text("{}, …, {}", start[0], high)
+
+
+def _density_line(truth: int, height: Formula, span: Text | Formula | None) -> Text:
     density = compare(likelihood_label(X, truth), "=", height)
     return text("{} for {}", density, span) if span else (density,)
 
 
 def _state_priors(notes: Notes, model: Model) -> None:
     if "priors" not in model.stated:
-        notes.say("No priors are given, so the hypotheses count as equally likely.")
+        notes.say(
+            "This rule needs no priors. Where an average is taken, the hypotheses count equally."
+            if model.rule in ("np", "minimax")
+            else "No priors are given, so the hypotheses count as equally likely."
+        )
         return
     priors = listed([compare(prior_label(j), "=", p) for j, p in enumerate(model.priors)])
     if any(prior.value in model.facts.definitions for prior in model.priors):

@@ -1,8 +1,8 @@
 """The close of a derivation: the table of results, and how the steps were checked."""
 
-from symdecide.derivation.blocks import Table, Text, listed, text
+from symdecide.derivation.blocks import Chain, Table, Text, listed, text
 from symdecide.derivation.notes import Notes
-from symdecide.formula.conditions import compare
+from symdecide.formula.conditions import Comparison, compare
 from symdecide.formula.displays import Hypothesis, Rounded
 from symdecide.formula.tree import Formula, Named, has_root
 from symdecide.problems.entries import zero_one
@@ -12,6 +12,7 @@ from symdecide.theory.labels import action_symbol
 from symdecide.theory.outcome import Outcome
 
 LONGEST_CELL = 32  # nodes; a longer formula stands in the derivation only
+_ANSWERS = {"samples": "Samples needed", "dprime": "Separation needed", "prior": "Prior needed"}
 ROW_NAMES = {
     "found": "Answer",
     "gamma": "Level on the ratio",
@@ -47,8 +48,15 @@ def result_row(
     return text(words), (formula,), (decimal,) if decimal else ()
 
 
+def _adds_a_value(row: tuple[Text, ...]) -> bool:
+    """Whether the decimal is more than the formula says already."""
+    _, (formula,), value = row
+    shown = formula.operands[-1] if isinstance(formula, Comparison) else formula
+    return value not in ((), (shown,))
+
+
 def add_table(notes: Notes, rows: list[tuple[Text, ...]]) -> None:
-    width = 3 if any(row[2] for row in rows) else 2
+    width = 3 if any(map(_adds_a_value, rows)) else 2
     header = text("Quantity"), text("Formula"), text("Value")
     notes.add(Table(header[:width], tuple(row[:width] for row in rows)))
 
@@ -65,9 +73,11 @@ def tabulate(notes: Notes, model: Model, outcome: Outcome) -> None:
     for key, words in ROW_NAMES.items():
         if key in outcome.results and key not in hidden:
             place = 0 if key == "found" else len(rows)
+            words = _ANSWERS[model.find or ""] if key == "found" else words
             rows.insert(place, result_row(notes, words, outcome.results[key]))
-    add_table(notes, rows)
-    if model.roc or not model.is_binary:
+    if rows:
+        add_table(notes, rows)
+    if outcome.confusion and (model.roc or not model.is_binary):
         _confusion_table(notes, model, outcome)
 
 
@@ -93,9 +103,11 @@ def report_verification(notes: Notes) -> None:
     decimals = sum(step.is_rounding for step in notes.steps)
     proved = sum(step.status == "proved" for step in notes.steps)
     sampled = len(notes.steps) - proved - decimals
+    chains = (block for block in notes.blocks() if isinstance(block, Chain))
+    is_marked = any(s.status == "numeric" and not s.is_rounding for c in chains for s in c.steps)
     counts = [
         (proved, "proved by algebra"),
-        (sampled, "checked numerically (marked † where shown)"),
+        (sampled, "checked numerically" + " (marked † where shown)" * is_marked),
         (decimals, "rounded, with interval arithmetic"),
     ]
     parts = [text("{} {}", str(count), how) for count, how in counts if count]

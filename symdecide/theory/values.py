@@ -6,7 +6,7 @@ from typing import Any
 import sympy as sp
 
 from symdecide.formula.intervals import Enclosure, ImpreciseError, is_narrow, precise
-from symdecide.formula.quadrature import Approx, Area
+from symdecide.formula.quadrature import AREA_DIGITS, Approx, Area
 from symdecide.formula.roots import ROOT_DIGITS
 from symdecide.formula.special import Precise, Root
 from symdecide.formula.tree import Formula
@@ -36,7 +36,8 @@ def _guarded(expression: sp.Expr) -> sp.Expr:
     if rough := expression.atoms(Approx):
         return sp.Float(precise(expression), int(max(a.args[1] for a in rough)) + 2)
     if expression.has(Root, Area):
-        return sp.Float(precise(expression, 4 * ROOT_DIGITS), ROOT_DIGITS)
+        digits = AREA_DIGITS if expression.has(Area) else ROOT_DIGITS
+        return sp.Float(precise(expression, 4 * digits), digits)
     return expression if is_stable else Precise(expression)
 
 

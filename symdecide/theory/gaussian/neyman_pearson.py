@@ -29,12 +29,18 @@ def neyman_pearson(notes: Notes, model: Model) -> Iterator[Design]:
         regions = sweep.named_regions(notes, parameter, model.ties)
         found = {"gamma": derive_level(notes, shape, sweep, parameter)}
         found |= derive_separation(notes, shape, int(sweep.direction > 0))
-        forms: dict[str, tuple[Formula, Text]] = {"p_fa": (alpha, text("as required"))}
-        if "d_prime" in found:
-            d, z = inline(found["d_prime"]), call("Qinv", alpha)
-            forms["p_md"] = tidy(call("Q", d - z)), text("put in the threshold")
-            forms["p_d"] = tidy(call("Q", z - d)), ()
+        forms = at_false_alarm(alpha, inline(found["d_prime"]) if "d_prime" in found else None)
         yield Design(shape.statistic, regions, results | found, forms)
+
+
+def at_false_alarm(alpha: Formula, d: Formula | None) -> dict[str, tuple[Formula, Text]]:
+    """The rates in terms of alpha, and of the separation d where there is one."""
+    forms: dict[str, tuple[Formula, Text]] = {"p_fa": (alpha, text("as required"))}
+    if d is not None:
+        z = call("Qinv", alpha)
+        forms["p_md"] = tidy(call("Q", d - z)), text("put in the threshold")
+        forms["p_d"] = tidy(call("Q", z - d)), ()
+    return forms
 
 
 def _parameter(notes: Notes, sweep: Sweep, alpha: Formula, ties: int) -> Named:

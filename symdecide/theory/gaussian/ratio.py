@@ -9,12 +9,12 @@ from symdecide.families.base import Law
 from symdecide.families.energy import Energy
 from symdecide.families.normal import Gaussian
 from symdecide.formula.conditions import compare
-from symdecide.formula.displays import MEAN, SAMPLE, Applied, SampleSum
+from symdecide.formula.displays import MEAN, SAMPLE, SampleSum
 from symdecide.formula.tidy import is_brief, signed_terms, tidy
 from symdecide.formula.tree import HALF, ONE, ZERO, Call, Formula, Named, Sum, Symbol, X, ln, total
 from symdecide.problems.model import Model
 from symdecide.theory.gaussian.shapes import Flat, Line, Order, Parabola, Shape
-from symdecide.theory.labels import likelihood_label
+from symdecide.theory.labels import likelihood_label, part_label
 from symdecide.theory.outcome import Statistic
 from symdecide.theory.rules.ratio_test import ratio_label
 from symdecide.theory.statement import state_laws
@@ -38,7 +38,7 @@ def derive_ratio(notes: Notes, model: Model) -> Shape:
     if model.samples == ONE:
         return pair_ratio(notes, model.laws, ratio_label(model))
     notes.say("We first take a single sample.")
-    single = pair_ratio(notes, model.laws, Applied(Symbol("L1"), (X,)))
+    single = pair_ratio(notes, model.laws, part_label(1, X))
     return _over_samples(notes, model, single)
 
 
@@ -142,7 +142,7 @@ def energy_statistic(notes: Notes, model: Model, symbol: Symbol, centre: Formula
     notes.quote("a sum of squared independent Gaussians is chi-square")
     notes.say("A sum of squared Gaussians is their variance times a chi-square variable.")
     if any(shift != ZERO for shift in shifts):
-        notes.say("It is non-central, with the second parameter")
+        notes.say("It is non-central. Under the two hypotheses, its non-centrality is")
     for j, (law, shift) in enumerate(zip(gaussians(model.laws), shifts, strict=True)):
         named = shift if shift == ZERO else inline(notes.define(notes.symbol(f"lambda{j}"), shift))
         laws.append(Energy(law.variance, n, named))
@@ -159,7 +159,7 @@ def energy_statistic(notes: Notes, model: Model, symbol: Symbol, centre: Formula
 
 def _over_samples(notes: Notes, model: Model, single: Shape) -> Shape:
     n, label = model.samples, ratio_label(model)
-    each = Named(Applied(Symbol("L1"), (SAMPLE,)), single.llr.definition.substitute({X: SAMPLE}))
+    each = Named(part_label(1, SAMPLE), single.llr.definition.substitute({X: SAMPLE}))
     notes.say("The samples are independent, so their log-likelihood ratios add:")
     working = notes.chain(SampleSum(each, n), label)
     if isinstance(single, Parabola):

@@ -129,7 +129,8 @@ class Parabola(Shape):
                 if side != sweep.direction:
                     yield _one_sided(notes, notes.established(bound, "<=", ZERO), sweep, tag)
                     continue
-                notes.say("Here {}, so it has a square root,", notes.established(bound, ">", ZERO))
+                notes.established(bound, ">", ZERO)
+                notes.say("The right side is positive, so it has a square root,")
                 names = (name + tag for name in sweep.parameter_name())
                 radius = inline(
                     notes.define(notes.symbol(*names), sqrt(bound), self.statistic.unit)

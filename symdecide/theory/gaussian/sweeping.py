@@ -29,12 +29,13 @@ def error_rates(notes: Notes, sweep: Sweep, parameter: Formula) -> tuple[Formula
 
 def solve_numerically(notes: Notes, sweep: Sweep, unknown: Symbol, equation: Formula) -> Named:
     """The parameter at which a monotone `equation` vanishes."""
+    root = call("root", spelled_out(equation), unknown, sweep.low, INFINITY)
+    when = "once the symbols have values" if root.value.free_symbols else f"to {ROOT_DIGITS} digits"
     notes.say(
         "This equation has no closed form. It is monotone in {}, so it has one root, which is "
-        "found numerically, to {} digits.",
-        *(unknown, str(ROOT_DIGITS)),
+        "found numerically, {}.",
+        *(unknown, when),
     )
-    root = call("root", spelled_out(equation), unknown, sweep.low, INFINITY)
     return notes.found(Named(unknown, root), sweep.statistic.unit)
 
 

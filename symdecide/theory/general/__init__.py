@@ -5,89 +5,46 @@ one. Failing both, the densities are integrated numerically.
 """
 
 from collections.abc import Iterator
-from dataclasses import replace
 
-from symdecide.derivation.blocks import Box, text
 from symdecide.derivation.notes import NeedsNumbersError, Notes
-from symdecide.formula.conditions import compare
-from symdecide.formula.displays import Hypothesis
-from symdecide.formula.tree import Formula, Named, Symbol, X
 from symdecide.problems.model import Model
-from symdecide.problems.problem import Problem
-from symdecide.theory.boxes import box_rule
+from symdecide.theory.boxes import MOST_LISTED, box_by_ratio, box_rule
+from symdecide.theory.general.criterion import state_criterion
 from symdecide.theory.general.given import given_designs
 from symdecide.theory.general.line.designs import threshold_designs
-from symdecide.theory.general.numerical.deferred import deferred_cells
 from symdecide.theory.general.rates import AnyMeasure
-from symdecide.theory.general.ratio import plain_ratio
-from symdecide.theory.general.statistics import sufficient_statistic
+from symdecide.theory.general.statistics import sufficient_statistics
 from symdecide.theory.general.tables import table_designs
-from symdecide.theory.outcome import Design, Outcome, Regions, Statistic
-from symdecide.theory.rates import KnownMeasure, score
-from symdecide.theory.rules.classes import state_aim
-from symdecide.theory.rules.minimax import state_minimax
-from symdecide.theory.rules.neyman_pearson import state_lemma
-from symdecide.theory.rules.ratio_test import beats, derive_gamma, ratio_label
+from symdecide.theory.general.unreduced import unreduced_outcome
+from symdecide.theory.outcome import INDEX, Design, Outcome
+from symdecide.theory.rates import score
 
 MOST_CASES = 12
 
 
 def general_outcomes(notes: Notes, model: Model) -> Iterator[Outcome]:
-    if model.rule == "region":
-        designs = given_designs(notes, model)
-    else:
-        gamma = _criterion(notes, model)
-        statistic = sufficient_statistic(notes, model)
-        if statistic is None:
-            from symdecide.theory.general.numerical.estimating import estimated_cells
-
-            cells, results = estimated_cells(notes, model)
-            yield _without_thresholds(
-                notes, model, cells, results | ({"gamma": gamma} if gamma else {})
-            )
-            return
-        designs = (table_designs if statistic.entries else threshold_designs)(
-            notes, model, statistic, gamma
-        )
-    for count, design in enumerate(designs):
+    for count, outcome in enumerate(_outcomes(notes, model)):
         if count == MOST_CASES:
             raise NeedsNumbersError(f"the symbols leave more than {MOST_CASES} cases open")
+        yield outcome
+
+
+def _outcomes(notes: Notes, model: Model) -> Iterator[Outcome]:
+    if model.rule == "region":
+        yield from (_scored(notes, model, design) for design in given_designs(notes, model))
+        return
+    gamma = state_criterion(notes, model)
+    for statistic in sufficient_statistics(notes, model):
+        if statistic is None:
+            yield unreduced_outcome(notes, model, gamma)
+            continue
+        designs = table_designs if statistic.entries else threshold_designs
+        yield from (_scored(notes, model, d) for d in designs(notes, model, statistic, gamma))
+
+
+def _scored(notes: Notes, model: Model, design: Design) -> Outcome:
+    if design.statistic.symbol == INDEX and len(design.statistic.entries) > MOST_LISTED:
+        box_by_ratio(notes, model, design.ratio, design.results)
+    else:
         box_rule(notes, model, design.regions, design.statistic)
-        yield score(model, AnyMeasure(notes, design))
-
-
-def deferred_outcome(notes: Notes, problem: Problem, model: Model, why: str) -> Outcome:
-    """What can be said in symbols of a problem whose regions need numbers."""
-    gamma = None if model.rule == "region" else _criterion(notes, model)
-    cells = deferred_cells(notes, problem, model, why)
-    return _without_thresholds(notes, model, cells, {"gamma": gamma} if gamma else {})
-
-
-def _criterion(notes: Notes, model: Model) -> Named | None:
-    if model.rule in ("np", "minimax"):
-        (state_lemma if model.rule == "np" else state_minimax)(notes, model)
-        return None
-    notes.section("The criterion")
-    if len(model.laws) == 2 and (model.is_binary or model.rule != "bayes"):
-        return derive_gamma(notes, replace(model, costs=model.costs[:2]), model.rule)
-    state_aim(notes, model)
-    return None
-
-
-def _without_thresholds(
-    notes: Notes, model: Model, cells: list[list[Formula]], results: dict[str, Named]
-) -> Outcome:
-    if model.rule != "region":
-        rule = text("Take the action of least expected cost, given the data.")
-        if model.is_binary:
-            test = compare(
-                ratio_label(model), beats(model), results.get("gamma") or Symbol("gamma")
-            )
-            rule = text("Decide {} if {}, and {} otherwise.", Hypothesis(1), test, Hypothesis(0))
-        notes.add(Box((rule,)))
-    design = Design(
-        Statistic(X, (), components=model.laws[0].dimension),
-        Regions((), ()),
-        plain_ratio(model) | results,
-    )
-    return score(model, KnownMeasure(notes, design, cells))
+    return score(model, AnyMeasure(notes, design))

@@ -13,10 +13,12 @@ from symdecide.formula.quadrature import Approx
 from symdecide.formula.special import settled_sign
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import ZERO, Formula, has_root
+from symdecide.notation import as_plain
 from symdecide.reading.objects import from_object
 from symdecide.reasoning.facts import Facts
 
 LONGEST_CONDITION = 22  # operations
+LONGEST_SUM = 300  # characters
 DEEPEST_CASE = 4  # conditions
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -139,3 +141,8 @@ def neat(formula: Formula) -> Formula:
             if value.free_symbols and value.is_rational_function():
                 forms.append(tidy(from_object(sp.factor(value))))
     return min(forms, key=_size)
+
+
+def is_unreadable(formula: Formula) -> bool:
+    """Whether a number is so long a sum that only its decimal is of use."""
+    return not formula.value.free_symbols and len(as_plain(formula)) > LONGEST_SUM

@@ -8,14 +8,16 @@ from itertools import pairwise
 from symdecide.derivation.notes import Notes
 from symdecide.errors import UnsupportedError
 from symdecide.families.integration import integral_tails
-from symdecide.formula.branches import settled
+from symdecide.formula.branches import has_pieces, settled
 from symdecide.formula.conditions import compare
 from symdecide.formula.displays import Applied, Hypothesis
+from symdecide.formula.elementary import elementary
 from symdecide.formula.intervals import ImpreciseError, precise
-from symdecide.formula.roots import ROOT_DIGITS
+from symdecide.formula.quadrature import AREA_DIGITS
 from symdecide.formula.tidy import number, tidy
 from symdecide.formula.tree import (
     HALF,
+    ONE,
     ZERO,
     Formula,
     Named,
@@ -23,21 +25,23 @@ from symdecide.formula.tree import (
     X,
     call,
     has_root,
+    spelled_out,
     total,
     whole,
 )
 from symdecide.problems.entries import zero_one
 from symdecide.problems.model import Model
 from symdecide.theory.general import general_outcomes
+from symdecide.theory.general.cells import cells_of, derive_ratios
 from symdecide.theory.general.comparing import known_side, neat, written
-from symdecide.theory.general.line.cells import cells_of, derive_ratios
 from symdecide.theory.general.line.stretches import Stretch, stretches_of
 from symdecide.theory.general.tables import by_falling_ratio
 from symdecide.theory.labels import RATE_NAMES, start_notes
-from symdecide.theory.outcome import Statistic
+from symdecide.theory.outcome import Outcome, Statistic
 from symdecide.theory.sweeps import Characteristic, Sweep
 
 TRACED_DIGITS = 5
+LONGEST_SHOWN = 40  # nodes
 
 
 def general_characteristics(notes: Notes, model: Model, test: str) -> Iterator[Characteristic]:
@@ -46,30 +50,70 @@ def general_characteristics(notes: Notes, model: Model, test: str) -> Iterator[C
             "for these distributions the ROC is that of the likelihood ratio test: use test='lrt'"
         )
     equal = replace(model, rule="minimax", costs=zero_one(2), alpha=None, region=None, ties=0)
+    start, conditions = notes.length, notes.conditions
     notes.section("The equal error rate")
     notes.say("It is the error rate of the minimax test under equal costs.")
     with notes.subsections():
         for outcome in general_outcomes(notes, equal):
-            statistic = outcome.statistic
-            if not statistic.laws:
-                raise UnsupportedError(
-                    "an ROC needs a statistic of known law, and these distributions have none. "
-                    "Solve with rule 'np' at each false-alarm level that you need."
-                )
-            notes.section("The operating characteristic")
-            notes.say("The equal error rate is")
-            results = {"eer": notes.define(notes.symbol("EER"), outcome.results["p_fa"])}
-            stretches, u = _stretches(notes, model, statistic), notes.symbol("tau", "u")
-            sweep = _sweep(notes, statistic, stretches)
-            if sweep is not None:
-                results |= _rates(notes, sweep, u)
-            results |= _area(notes, statistic, stretches, sweep)
-            yield Characteristic(sweep, u, results, notes.conditions, notes.facts, statistic)
+            if notes.conditions == conditions:  # with no cases to tell apart, its result will do
+                notes.erase_from(start)
+            yield _characteristic(notes, model, outcome)
+
+
+def _characteristic(notes: Notes, model: Model, outcome: Outcome) -> Characteristic:
+    statistic = outcome.statistic
+    if not (statistic.laws or statistic.terms):
+        raise UnsupportedError(
+            "an ROC needs independent components, and these are not. Solve with rule 'np' at each "
+            "false-alarm level that you need."
+        )
+    notes.section("The operating characteristic")
+    stretches, u = _stretches(notes, model, statistic), notes.symbol("tau", "u")
+    sweep, results = _sweep(notes, statistic, stretches), {}
+    if sweep is not None:
+        results = _rates(notes, sweep, u)
+        results |= _closed_curve(notes, sweep, stretches, results["p_d"], u)
+    results |= _area(notes, statistic, stretches, sweep)
+    results["eer"] = _equal_error_rate(notes, tidy(spelled_out(outcome.results["p_fa"])))
+    return Characteristic(sweep, u, results, notes.conditions, notes.facts, statistic)
+
+
+def _equal_error_rate(notes: Notes, rate: Formula) -> Named:
+    eer = Named(notes.symbol("EER"), rate)
+    notes.say(
+        "The equal error rate, at which false alarms and misses are as likely, is that of the "
+        "minimax test under equal costs."
+    )
+    if not has_root(rate) and len(list(rate.walk())) <= LONGEST_SHOWN:
+        return notes.define(eer.label, rate)
+    if rate.value.free_symbols:
+        notes.say("It has no short form in symbols.")
+    return notes.found(eer)
+
+
+def _closed_curve(
+    notes: Notes, sweep: Sweep, stretches: list[Stretch], p_d: Named, u: Symbol
+) -> dict[str, Named]:
+    """P_D in terms of P_FA, where one formula gives each tail and can be inverted."""
+    law, p_fa = sweep.statistic.laws[0], Symbol("P_FA")
+    if sweep.centre is not None or stretches[1:] or not stretches[0].direction:
+        return {}
+    cut = law.exceeded_with(p_fa) if sweep.direction > 0 else law.undercut_with(p_fa)
+    if has_root(cut) or has_pieces(cut):
+        return {}
+    notes.say("Eliminating the threshold gives the ROC in closed form:")
+    with notes.assuming(notes.facts.given(compare(ZERO, "<", p_fa, "<", ONE))):
+        x = sweep.statistic.symbol
+        alarms = stretches[0].cell.local(law.above(x) if sweep.direction > 0 else law.below(x))
+        notes.established(alarms.substitute({x: cut}), "=", p_fa)
+        curve = tidy(p_d.definition.substitute({u: cut}))
+        working = notes.chain(curve, Symbol("P_D")).shows(elementary(curve))
+    return {"closed_form": notes.name(working)}
 
 
 def _stretches(notes: Notes, model: Model, statistic: Statistic) -> list[Stretch]:
     """They were derived above, so the facts leave one case."""
-    if statistic.is_discrete:
+    if statistic.is_discrete or not statistic.laws:
         return []
     scratch = start_notes(replace(model, facts=notes.facts))
     cells = next(cells_of(scratch, statistic))
@@ -143,6 +187,10 @@ def _area(
     label = notes.symbol("AUC")
     if sweep is not None and _is_sharp(integral := _integrated(notes, sweep, stretches)):
         area = integral
+        notes.say(
+            "That is the mean of {} when the threshold is itself a draw under {}:",
+            *(Symbol("P_D"), Hypothesis(0)),
+        )
     elif 0 < len(statistic.entries) <= 100:
         area = _counted(notes, statistic)
     elif any(law.above(X).value.free_symbols - {X.value} for law in statistic.laws):
@@ -151,10 +199,9 @@ def _area(
     else:
         from symdecide.theory.general.numerical.tracing import traced
 
-        notes.say("A sum over a fine grid gives it to {} digits.", str(TRACED_DIGITS))
-        area = call(
-            "approx", number(Fraction(f"{traced(statistic).area:.9f}")), whole(TRACED_DIGITS)
-        )
+        digits = TRACED_DIGITS if statistic.laws else TRACED_DIGITS - 1
+        notes.say("A sum over a fine grid gives it to {} digits.", str(digits))
+        area = call("approx", number(Fraction(f"{traced(statistic).area:.9f}")), whole(digits))
     return {"auc": notes.found(Named(label, area)) if has_root(area) else notes.define(label, area)}
 
 
@@ -176,7 +223,7 @@ def _integrated(notes: Notes, sweep: Sweep, stretches: list[Stretch]) -> Formula
 def _is_sharp(area: Formula) -> bool:
     """A quadrature falls short of its digits where a density is infinite."""
     try:
-        return bool(area.value.free_symbols or precise(area.value, 4 * ROOT_DIGITS))
+        return bool(area.value.free_symbols or precise(area.value, 4 * AREA_DIGITS))
     except ImpreciseError:
         return False
 

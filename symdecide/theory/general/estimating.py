@@ -1,5 +1,6 @@
-"""Former addresses, kept until their importers have moved."""
+"""Former addresses."""
 
-from symdecide.theory.general.numerical.estimating import TIE, best_actions
+from symdecide.theory.general.numerical.estimates import TIE
+from symdecide.theory.general.numerical.sampling import best_actions
 
 __all__ = ["TIE", "best_actions"]

@@ -3,24 +3,28 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from symdecide.derivation.notes import Notes
+from symdecide.derivation.notes import NeedsNumbersError, Notes
 from symdecide.errors import UnsupportedError
 from symdecide.families.scalar import Count
 from symdecide.formula.branches import breaks_of
 from symdecide.formula.conditions import SIGNS, AllOf, AnyOf, Comparison, compare
+from symdecide.formula.counting import floor
 from symdecide.formula.displays import MEAN, SAMPLE, Hypothesis, SampleSum
 from symdecide.formula.tidy import tidy
-from symdecide.formula.tree import HALF, ONE, Formula, Symbol, X, whole
+from symdecide.formula.tree import HALF, INFINITY, ONE, Formula, Symbol, X, whole
 from symdecide.problems.model import Model
 from symdecide.theory.general.comparing import each, side
 from symdecide.theory.general.line.counts import whole_regions
 from symdecide.theory.general.line.parts import Part, clipped, joined, parts_of
-from symdecide.theory.general.ratio import plain_ratio
-from symdecide.theory.general.statistics.listing import TooManyError, listed, most_endless
-from symdecide.theory.general.statistics.pooling import statistic_of, sum_of_samples
+from symdecide.theory.general.ratios import plain_ratio
+from symdecide.theory.general.statistics.listing import (
+    TooManyError,
+    listed_values,
+)
+from symdecide.theory.general.statistics.pooling import sum_of_samples
 from symdecide.theory.general.tables import entry_regions
 from symdecide.theory.ordering import ordered
-from symdecide.theory.outcome import Design, Statistic
+from symdecide.theory.outcome import Design, Entry, Statistic, statistic_of
 from symdecide.theory.rules.region import is_bars, measure_of, solved_region, without_bars
 
 
@@ -31,14 +35,7 @@ def given_designs(notes: Notes, model: Model) -> Iterator[Design]:
     statistic, condition = _statistic(notes, model, model.region)
     x, results = statistic.symbol, plain_ratio(model)
     if statistic.is_discrete and not all(isinstance(law, Count) for law in statistic.laws):
-        if most_endless(model):
-            raise UnsupportedError(
-                "region: it works for two tables, or for two counts such as Poisson and binomial, "
-                "but not for an endless count beside a table or in a mixture"
-            )
-        statistic = replace(
-            statistic, entries=_listed(replace(model, laws=statistic.laws, samples=ONE)).entries
-        )
+        statistic = replace(statistic, entries=_listed(notes, statistic, condition))
         for truths in each(
             statistic.entries, lambda e: _holds(notes, condition.substitute({x: e.value}))
         ):
@@ -62,9 +59,16 @@ def given_designs(notes: Notes, model: Model) -> Iterator[Design]:
                     yield Design(statistic, joined(parts), results)
 
 
-def _listed(model: Model) -> Statistic:
+def _listed(notes: Notes, statistic: Statistic, condition: Formula) -> tuple[Entry, ...]:
+    """An endless count is listed past the region's last threshold."""
+    x, beyond = statistic.symbol, 0
+    if statistic.high == INFINITY:
+        if condition.value.free_symbols - {x.value}:
+            raise NeedsNumbersError("the values of a count cannot be listed in symbols")
+        (regions,) = solved_region(Notes(notes.facts), _widened(condition, x), x)
+        beyond = max((int(floor(t.value)) + 2 for t in regions.thresholds), default=0)
     try:
-        return listed(model)
+        return listed_values(statistic.laws, x, beyond)
     except TooManyError:
         raise UnsupportedError("region: the distributions have too many values to list") from None
 

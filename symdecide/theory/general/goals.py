@@ -8,9 +8,11 @@ from symdecide.derivation.notes import Notes
 from symdecide.formula.conditions import compare
 from symdecide.formula.displays import Hypothesis
 from symdecide.formula.special import settled_sign
+from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import ZERO, Formula, Named, Symbol, has_root
 from symdecide.problems.model import Model
-from symdecide.theory.general.comparing import neat, side
+from symdecide.theory.general.comparing import is_unreadable, neat, side
+from symdecide.theory.general.rates import explain_tails
 from symdecide.theory.outcome import Design, Regions, Statistic
 from symdecide.theory.rules.minimax import (
     conditional_risks,
@@ -41,13 +43,20 @@ class Goal:
     def chance(self, notes: Notes, without: Rates, with_all: Rates) -> Named:
         """With what probability the borderline observations must go to H1."""
         (a, b), (c, d) = (map(neat, self.sides(rates)) for rates in (without, with_all))
+        label = notes.symbol("rho", "q")
         notes.say(
-            "No level gives {} exactly, for the ratio takes this one with positive probability. "
-            "So the test randomises: on the level it decides {} with probability",
-            *(self.condition, Hypothesis(1)),
+            "No threshold gives {} exactly, for the observations on the border have a positive "
+            "probability. So the test randomises: there it decides {} with the probability {}.",
+            *(self.condition, Hypothesis(1), label),
         )
         gain = (c - a) if b == d else (c - a) - (d - b)
-        working = notes.chain((b - a) / gain, notes.symbol("rho", "q")).simplifies()
+        if is_unreadable(a + b + c + d):
+            return notes.found(Named(label, (b - a) / gain))
+        notes.say("That must solve")
+        left, right = (tidy(low + neat(high - low) * label) for low, high in ((a, c), (b, d)))
+        notes.show(compare(left, "=", right))
+        explain_tails(notes, left, right)
+        working = notes.chain(tidy((b - a) / gain), label)
         return notes.name(working.equals(neat(working.current)))
 
     def design(

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from functools import cmp_to_key
-from itertools import pairwise
+from itertools import filterfalse, pairwise, product
 
+from symdecide.derivation.blocks import Text, text
 from symdecide.derivation.claims import Equality
 from symdecide.derivation.notes import Notes
 from symdecide.derivation.working import Working
@@ -12,6 +13,7 @@ from symdecide.families.scalar import Count
 from symdecide.formula.branches import breaks_of, on_side, settled
 from symdecide.formula.conditions import compare
 from symdecide.formula.displays import Applied, Hypothesis, Integral
+from symdecide.formula.elementary import elementary
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import (
     INFINITY,
@@ -26,28 +28,44 @@ from symdecide.formula.tree import (
     total,
 )
 from symdecide.theory.gaussian.rates import introduce_q
-from symdecide.theory.general.comparing import known_side, neat
+from symdecide.theory.general.comparing import is_unreadable, known_side, neat
 from symdecide.theory.labels import P, likelihood_label
 from symdecide.theory.outcome import Span
 from symdecide.theory.rates import Measure
 
 LONGEST_INTEGRAND = 24  # nodes
 LARGEST_WRITTEN = 100  # count whose mass is written out, and not as a difference of tails
-_PARAMETERS: dict[str, tuple[Formula, ...]] = {
-    "pois": (Symbol("lambda"),),
-    "binom": (Symbol("m"), Symbol("p")),
-    "chi2": (Symbol("m"), ZERO),
+_U, _M, _P, _RATE = map(Symbol, ("u", "m", "p", "lambda"))
+_LEGENDS: dict[str, tuple[tuple[Formula, ...], Text]] = {
+    "pois": ((_RATE,), text("a Poisson count of rate {} is above {}", _RATE, _U)),
+    "binom": (
+        (_M, _P),
+        text("{} trials, each with chance {}, give more than {} successes", _M, _P, _U),
+    ),
+    "chi2": (
+        (_M, ZERO),
+        text("a chi-square variable with {} degrees of freedom is above {}", _M, _U),
+    ),
 }
-_LEGENDS = {
-    "Qpois": "a Poisson count of this rate is above {}, and {} that it is not",
-    "Qbinom": "there are more than {} successes in so many trials, and {} that there are not",
-    "Qchi2": "a chi-square variable is above {}, and {} that it is not",
-}
+
+
+def explain_tails(notes: Notes, *formulas: Formula) -> None:
+    """Define the tail functions in these formulas, unless that has been done."""
+    names = (node.name for f in formulas for node in f.walk() if isinstance(node, Call))
+    for kind in dict.fromkeys(name[1:] for name in names if name[0] in "QF"):
+        if not kind and notes.is_new("Q"):
+            introduce_q(notes)
+        elif kind in _LEGENDS and notes.is_new(kind):
+            letters, event = _LEGENDS[kind]
+            upper, lower = (call(letter + kind, _U, *letters) for letter in "QF")
+            notes.say(
+                "Here {} is the probability that {}, and {} is 1 minus that.", upper, event, lower
+            )
 
 
 class AnyMeasure(Measure):
     def introduce(self) -> None:
-        notes, statistic, u = self.notes, self.design.statistic, Symbol("u")
+        notes, statistic = self.notes, self.design.statistic
         if not (self.design.regions.thresholds and notes.is_new("rates")):
             return
         kind = (
@@ -56,23 +74,10 @@ class AnyMeasure(Measure):
             else "integral of one hypothesis's density"
         )
         notes.say("Each is the {} over a region.", kind)
-        if all(map(self._is_summed, range(len(statistic.laws)))):
-            return
-        calls = [n for law in statistic.laws for n in law.above(u).walk() if isinstance(n, Call)]
-        for name in dict.fromkeys(node.name for node in calls):
-            if name == "Q":
-                introduce_q(notes)
-            elif name in _LEGENDS or name == "Fbinom":
-                letters = _PARAMETERS[name[1:]]
-                upper, lower = (call(letter + name[1:], u, *letters) for letter in "QF")
-                notes.say(
-                    "Here {} is the probability that " + _LEGENDS["Q" + name[1:]] + ".",
-                    upper,
-                    u,
-                    lower,
-                )
-        for law in statistic.laws:
-            if isinstance(law, Count):
+        cells = product(range(len(statistic.laws)), set(self.design.regions.decisions))
+        explain_tails(notes, *filterfalse(is_unreadable, (self.formula(*cell) for cell in cells)))
+        for truth, law in enumerate(statistic.laws):
+            if isinstance(law, Count) and not self._is_summed(truth):
                 _check_tails(notes, law)
 
     def _terms(
@@ -183,8 +188,21 @@ class AnyMeasure(Measure):
         return total(chosen) if is_short else self.formula(truth, *actions)
 
     def working(self, label: Formula, truth: int, *actions: int) -> Working:
-        working, formula = super().working(label, truth, *actions), self.formula(truth, *actions)
-        return working if has_root(formula) else working.equals(neat(formula))
+        start = self.start(truth, *actions)
+        if is_unreadable(start):
+            words = Applied(P, (Hypothesis(actions[0]),), (Hypothesis(truth),))
+            return self.notes.chain(Named(words if not actions[1:] else label, start), label)
+        return self.finish(self.notes.chain(start, label), truth, *actions)
+
+    def finish(self, working: Working, truth: int, *actions: int) -> Working:
+        formula = self.formula(truth, *actions)
+        if is_unreadable(formula):
+            return working
+        working.equals(formula)
+        if has_root(formula):
+            return working
+        working.equals(neat(formula))
+        return working.shows(elementary(working.current))
 
 
 def _check_tails(notes: Notes, law: Count) -> None:

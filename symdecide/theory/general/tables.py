@@ -9,21 +9,25 @@ from typing import Any
 from symdecide.derivation.blocks import Table, Text, text
 from symdecide.derivation.claims import Equality
 from symdecide.derivation.notes import Notes
-from symdecide.families.lists import summed
+from symdecide.families.table import TableLaw
+from symdecide.formula.branches import by_pieces
 from symdecide.formula.displays import Applied, Hypothesis
 from symdecide.formula.special import settled_sign
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import INFINITY, ONE, ZERO, Formula, Named, Symbol, X, ln, total
 from symdecide.problems.model import Model
+from symdecide.theory.boxes import MOST_LISTED
 from symdecide.theory.general.comparing import each, neat, side
 from symdecide.theory.general.goals import Goal, Rates, say_unmet
-from symdecide.theory.general.ratio import plain_ratio
+from symdecide.theory.general.rates import AnyMeasure
+from symdecide.theory.general.ratios import derive_summed_ratio, plain_ratio
 from symdecide.theory.general.statistics.listing import most_endless
 from symdecide.theory.labels import DENSITY, action_symbol, likelihood_label
 from symdecide.theory.ordering import ordered
-from symdecide.theory.outcome import Coin, Design, Entry, Regions, Statistic
+from symdecide.theory.outcome import INDEX, Coin, Design, Entry, Regions, Statistic
 from symdecide.theory.rules.classes import loss_weights
 from symdecide.theory.rules.minimax import always_worse, one_sided_minimax
+from symdecide.theory.rules.ratio_test import ratio_label
 
 MOST_ROWS = 40
 
@@ -39,24 +43,32 @@ def entry_regions(entries: Sequence[Entry], actions: Sequence[int]) -> Regions:
 def table_designs(
     notes: Notes, model: Model, statistic: Statistic, gamma: Named | None
 ) -> Iterator[Design]:
+    ratio = derive_summed_ratio(notes, model) if statistic.components > 1 else None
+    designs = _designs(notes, model, statistic, gamma)
+    return (replace(design, ratio=ratio) for design in designs)
+
+
+def _designs(
+    notes: Notes, model: Model, statistic: Statistic, gamma: Named | None
+) -> Iterator[Design]:
     notes.section("The values, one by one")
-    if model.samples != ONE:
+    if statistic.symbol == INDEX and model.samples != ONE and model.laws[0].is_discrete:
         notes.quote("the multinomial law of the counts")
         notes.say(
             "The order of the samples does not matter. Each entry counts how often each value "
             "falls, from the least value to the greatest."
         )
-    if endless := most_endless(model):
-        why = (
-            "only one hypothesis allows them"
-            if endless == 1
-            else "each hypothesis gives them a probability below 1e-20"
+    if model.laws[0].is_discrete and most_endless(model) > 1:
+        notes.say(
+            "The values of a count from some point on are taken together: each hypothesis gives "
+            "them a probability below 1e-20."
         )
-        notes.say("The last value stands for those beyond it too: {}.", why)
     if len(statistic.entries) <= MOST_ROWS:
         for masses in zip(*(entry.masses for entry in statistic.entries), strict=True):
             notes.check(Equality(total(masses), ONE))
-    results = plain_ratio(model) | ({} if gamma is None else {"gamma": gamma})
+    results = (plain_ratio(model) or _tabled_ratio(model, statistic)) | (
+        {} if gamma is None else {"gamma": gamma}
+    )
     if model.rule in ("np", "minimax"):
         for worse in always_worse(notes, model) if model.rule == "minimax" else iter([None]):
             if worse is None:
@@ -66,8 +78,27 @@ def table_designs(
         return
     order = list(range(len(loss_weights(model))))[:: -1 if model.ties else 1]
     for actions in each(statistic.entries, lambda entry: _best(notes, model, entry, order)):
-        _show_matrices(notes, model, statistic.entries, actions)
+        _show_matrices(notes, model, statistic, actions)
         yield Design(statistic, entry_regions(statistic.entries, actions), results)
+
+
+def _tabled_ratio(model: Model, statistic: Statistic) -> dict[str, Named]:
+    """In a statistic of its own name, if its values are few."""
+    entries = statistic.entries
+    if len(model.laws) > 2 or statistic.symbol == INDEX or len(entries) > MOST_ROWS:
+        return {}
+    levels = [_level_of(entry) for entry in entries]
+    ratio = by_pieces(statistic.symbol, [entry.value for entry in entries[1:]], levels)
+    return {"llr": Named(ratio_label(model), ratio)}
+
+
+def _level_of(entry: Entry) -> Formula:
+    ratio = neat(_ratio(entry))
+    return -INFINITY if ratio == ZERO else INFINITY if ratio == INFINITY else tidy(ln(ratio))
+
+
+def _heading(statistic: Statistic) -> Symbol:
+    return X if statistic.symbol == INDEX else statistic.symbol
 
 
 def _joints(model: Model, entry: Entry) -> list[Formula]:
@@ -87,7 +118,9 @@ def _best(notes: Notes, model: Model, entry: Entry, order: list[int]) -> Iterato
         yield order[0]
         return
     scores = _losses(model, entry) if model.rule == "bayes" else _joints(model, entry)
-    holder, rival = (tidy(s) if s.value.free_symbols else s for s in (scores[a] for a in order[:2]))
+    holder, rival = (scores[a] for a in order[:2])
+    if holder.value.free_symbols or rival.value.free_symbols:
+        holder, rival = tidy(holder), tidy(rival)
     for sign in side(notes, *((holder, rival) if model.rule == "bayes" else (rival, holder)), -1):
         yield from _best(notes, model, entry, [order[sign > 0], *order[2:]])
 
@@ -100,6 +133,7 @@ def _shown(notes: Notes, formula: Formula) -> Formula:
 
 def _matrix(
     notes: Notes,
+    x: Symbol,
     entries: Sequence[Entry],
     header: list[Formula],
     cells: Sequence[Sequence[Formula]],
@@ -112,29 +146,45 @@ def _matrix(
             for j, cell in enumerate(row)
         ]
         rows.append(((entry.label,), *marked))
-    notes.add(Table(((X,), *((label,) for label in header)), tuple(rows)))
+    notes.add(Table(((x,), *((label,) for label in header)), tuple(rows)))
     if len(entries) > MOST_ROWS:
         notes.say("These are the first {} of {} rows.", str(MOST_ROWS), f"{len(entries):,}")
 
 
-def _show_matrices(
-    notes: Notes, model: Model, entries: Sequence[Entry], actions: list[int]
-) -> None:
+def _show_matrices(notes: Notes, model: Model, statistic: Statistic, actions: list[int]) -> None:
+    x, entries = _heading(statistic), statistic.entries
+    if statistic.symbol == INDEX and len(entries) > MOST_ROWS:
+        notes.say("The rule is applied to each of the {} entries.", f"{len(entries):,}")
+        return
+    changes = [place for place, (a, b) in enumerate(pairwise(actions)) if a != b]
+    if len(entries) > MOST_LISTED and (shown := max(changes, default=0) + 4) < MOST_ROWS:
+        notes.say("Beyond the rows shown, the decision stays the same.")
+        entries = entries[:shown]
     truths, rule, first = range(len(model.laws)), model.rule, entries[:MOST_ROWS]
     largest = "The rule takes the largest entry of each row."
-    notes.say("The likelihood matrix has a column for each hypothesis.")
-    if rule == "ml":
-        notes.say(largest)
-    labels = [likelihood_label(X, j) for j in truths]
-    _matrix(notes, entries, labels, [e.masses for e in first], actions if rule == "ml" else None)
+    is_stated = (
+        x == X
+        and model.laws == statistic.laws
+        and all(isinstance(law, TableLaw) for law in model.laws)
+    )
+    if rule != "ml" and is_stated:
+        notes.say("The table of the model is the likelihood matrix.")
+    else:
+        notes.say("The likelihood matrix has a column for each hypothesis.")
+        if rule == "ml":
+            notes.say(largest)
+        labels = [likelihood_label(x, j) for j in truths]
+        marks = actions if rule == "ml" else None
+        _matrix(notes, x, entries, labels, [e.masses for e in first], marks)
     if rule == "ml":
         return
     notes.say("Multiplying each column by its prior gives the joint matrix.")
     if rule == "map":
         notes.say(largest)
-    labels = [Applied(DENSITY, (X, Hypothesis(j))) for j in truths]
+    labels = [Applied(DENSITY, (x, Hypothesis(j))) for j in truths]
     _matrix(
         notes,
+        x,
         entries,
         labels,
         [_joints(model, e) for e in first],
@@ -146,9 +196,9 @@ def _show_matrices(
             "takes the smallest."
         )
         labels = [
-            Applied(Symbol("R"), (action_symbol(model, a), X)) for a in range(len(model.costs))
+            Applied(Symbol("R"), (action_symbol(model, a), x)) for a in range(len(model.costs))
         ]
-        _matrix(notes, entries, labels, [_losses(model, e) for e in first], actions)
+        _matrix(notes, x, entries, labels, [_losses(model, e) for e in first], actions)
 
 
 def _ratio(entry: Entry) -> Formula:
@@ -174,6 +224,7 @@ def by_falling_ratio(notes: Notes, entries: Sequence[Entry]) -> Iterator[list[li
 def _swept(
     notes: Notes, goal: Goal, statistic: Statistic, results: dict[str, Named]
 ) -> Iterator[Design]:
+    x = _heading(statistic)
     for groups in by_falling_ratio(notes, statistic.entries):
         ranked = [entry for group in groups for entry in group]
         notes.say(
@@ -182,16 +233,25 @@ def _swept(
             goal.condition,
         )
         header = [
-            *(likelihood_label(X, j) for j in (0, 1)),
-            likelihood_label(X, 1) / likelihood_label(X, 0),
+            *(likelihood_label(x, j) for j in (0, 1)),
+            likelihood_label(x, 1) / likelihood_label(x, 0),
         ]
-        _matrix(notes, ranked, header, [[*e.masses, _ratio(e)] for e in ranked[:MOST_ROWS]], None)
+        if len(ranked) > MOST_ROWS:
+            notes.say("there are {} of them.", f"{len(ranked):,}")
+        else:
+            _matrix(notes, x, ranked, header, [[*e.masses, _ratio(e)] for e in ranked], None)
         yield from _bisected(notes, goal, statistic, groups, results, 0, len(groups))
 
 
-def _rates(groups: list[list[Entry]], taken: int) -> Rates:
-    alarms = [entry.masses[0] for group in groups[:taken] for entry in group]
-    return summed(alarms), summed([entry.masses[1] for group in groups[taken:] for entry in group])
+def _regions(statistic: Statistic, groups: list[list[Entry]]) -> Regions:
+    """H1 gets these groups."""
+    chosen = {entry.value for group in groups for entry in group}
+    return entry_regions(statistic.entries, [int(e.value in chosen) for e in statistic.entries])
+
+
+def _rates(notes: Notes, statistic: Statistic, groups: list[list[Entry]]) -> Rates:
+    measure = AnyMeasure(notes, Design(statistic, _regions(statistic, groups)))
+    return measure.formula(0, 1), measure.formula(1, 0)
 
 
 def _bisected(
@@ -206,29 +266,24 @@ def _bisected(
     """So many groups fall `short` of the goal, and so many go `over` it."""
 
     def design(taken: int, level: Formula, is_met: bool = True) -> Design:
-        chosen = {entry.value for group in groups[:taken] for entry in group}
-        regions = entry_regions(
-            statistic.entries, [int(e.value in chosen) for e in statistic.entries]
-        )
+        regions = _regions(statistic, groups[:taken])
         return goal.design(notes, statistic, regions, level, results, is_met)
-
-    def level_of(group: list[Entry]) -> Formula:
-        ratio = neat(_ratio(group[0]))
-        return -INFINITY if ratio == ZERO else INFINITY if ratio == INFINITY else tidy(ln(ratio))
 
     if over - short > 1:
         middle = (short + over) // 2
-        for sign in goal.excess(notes, _rates(groups, middle), -1):
+        for sign in goal.excess(notes, _rates(notes, statistic, groups[:middle]), -1):
             if sign == 0:
-                yield design(middle, level_of(groups[middle]))
+                yield design(middle, _level_of(groups[middle][0]))
             else:
                 ends = (short, middle) if sign > 0 else (middle, over)
                 yield from _bisected(notes, goal, statistic, groups, results, *ends)
-    elif (level := level_of(groups[short])) in (INFINITY, -INFINITY):
+    elif (level := _level_of(groups[short][0])) in (INFINITY, -INFINITY):
         say_unmet(notes, goal)
         yield design(over if level == INFINITY else short, level, is_met=False)
     else:
-        chance = goal.chance(notes, _rates(groups, short), _rates(groups, over))
+        chance = goal.chance(
+            notes, _rates(notes, statistic, groups[:short]), _rates(notes, statistic, groups[:over])
+        )
         found = design(short, level)
         coins = tuple(Coin(entry.value, entry.value, chance) for entry in groups[short])
         regions = replace(found.regions, coins=coins)

@@ -28,10 +28,12 @@ def characteristics(
 
 def operating_point(notes: Notes, model: Model, outcome: Outcome) -> Outcome:
     """Precision and specificity of the rule itself. Its recall is P_D."""
+    if "p_d" not in outcome.results:
+        return outcome
     (p0, p1), results = model.priors, dict(outcome.results)
     notes.say("The recall is {}, and the specificity is", results["p_d"])
     results["specificity"] = notes.define(notes.symbol("TNR"), 1 - results["p_fa"])
-    if 1 in outcome.regions.decisions and not notes.facts.is_zero(p1.value):
+    if not notes.facts.is_zero((p1 * results["p_d"]).value):
         notes.say(
             "The precision, the share of the decisions for {} that are right, is", Hypothesis(1)
         )

@@ -7,7 +7,7 @@ import sympy as sp
 from symdecide.derivation.notes import Notes, inline
 from symdecide.errors import UnsupportedError
 from symdecide.formula.conditions import compare
-from symdecide.formula.displays import Hypothesis
+from symdecide.formula.displays import Applied, Hypothesis
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import INFINITY, ONE, ZERO, Formula, Named, Symbol, call, ln
 from symdecide.problems.model import Model
@@ -24,7 +24,12 @@ def state_minimax(notes: Notes, model: Model) -> None:
     notes.quote("the minimax theorem")
     risks = conditional_risks(model, Symbol("P_FA"), Symbol("P_MD"))
     notes.say("Without trusted priors, we make the worse of the two conditional risks least:")
-    notes.show(*(compare(Symbol(f"R{j}"), "=", risk) for j, risk in enumerate(risks)))
+    notes.show(
+        *(
+            compare(Applied(Symbol("R"), (Hypothesis(j),)), "=", risk)
+            for j, risk in enumerate(risks)
+        )
+    )
     notes.say(
         "The best such test is the Bayes test for the least favourable prior. It is therefore a "
         "likelihood ratio test, and it makes the two risks equal if they can be."

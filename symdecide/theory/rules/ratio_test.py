@@ -1,5 +1,7 @@
 """Why ML, MAP and Bayes are likelihood ratio tests, and the threshold gamma of each."""
 
+from contextlib import nullcontext
+
 from symdecide.derivation.notes import Notes
 from symdecide.derivation.working import Working
 from symdecide.errors import InputError
@@ -115,7 +117,9 @@ def derive_posterior(notes: Notes, model: Model, llr: Named) -> Named:
     f0, f1, ratio = likelihood(model, 0), likelihood(model, 1), opaque_ratio(model)
     if notes.facts.is_zero(p0.value * p1.value):
         return Named(label, ZERO if notes.facts.is_zero(p1.value) else ONE)
-    notes.say("By Bayes' rule, the ratio also gives the posterior:")
-    working = notes.chain(tidy(p1 * f1) / tidy(p0 * f0 + p1 * f1), label)
-    working.equals(1 / (1 + tidy(tidy(p0 / p1) * call("exp", -ratio))))
+    is_needless = model.rule in ("np", "minimax") and "priors" not in model.stated
+    with notes.unwritten() if is_needless else nullcontext():
+        notes.say("By Bayes' rule, the ratio also gives the posterior:")
+        working = notes.chain(tidy(p1 * f1) / tidy(p0 * f0 + p1 * f1), label)
+        working.equals(1 / (1 + tidy(tidy(p0 / p1) * call("exp", -ratio))))
     return Named(label, working.exact.substitute({ratio: llr}))

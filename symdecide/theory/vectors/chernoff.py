@@ -19,7 +19,7 @@ from symdecide.theory.vectors.two_classes import derive_ratio
 from symdecide.vectors.pairs import Pair
 
 
-class NumericExponent(NamedTuple):
+class PairExponent(NamedTuple):
     pair: Pair
 
     def at(self, beta: Formula) -> Formula:
@@ -37,7 +37,7 @@ class NumericExponent(NamedTuple):
 
 def vector_exponent(
     model: Model, introduce: Callable[[Notes, Model], Symbol]
-) -> tuple[Notes, Symbol, Formula | NumericExponent]:
+) -> tuple[Notes, Symbol, Formula | PairExponent]:
     notes = vector_notes(model)
     ratio, laws = derive_ratio(notes, model)
     beta = introduce(notes, model)
@@ -65,4 +65,4 @@ def vector_exponent(
             beta * (1 - beta) / 2 * between(gap, inverse(mixed), gap) + HALF * ln(volumes),
         )
     )
-    return notes, beta, NumericExponent(laws)
+    return notes, beta, PairExponent(laws)

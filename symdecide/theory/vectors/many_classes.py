@@ -64,7 +64,8 @@ def many_classes(notes: MatrixNotes, model: Model) -> tuple[Outcome, int, Floats
     digits = digits_for(doubt / overall_error) if overall_error else 0
     notes.say(
         "They have no closed form, and are integrated by randomised quasi-Monte Carlo with {} "
-        "points for each class. Each is given with its error at 99.9% confidence. The confusion "
+        "points for each class. At 99.9% confidence, each is right to the digits shown, "
+        "or to within the error that stands beside it. The confusion "
         "table has the probability of each decision, given the truth:",
         f"{points:,}",
     )

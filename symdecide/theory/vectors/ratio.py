@@ -101,9 +101,9 @@ def linear_ratio(notes: MatrixNotes, model: Model) -> Ratio:
     notes.say(
         "Being linear in {}, the ratio is itself Gaussian, with these means and variance:", VECTOR
     )
-    notes.chain(Transposed(w) * m0 + offset, Symbol("m0")).equals(-(square / 2))
-    notes.chain(Transposed(w) * m1 + offset, Symbol("m1")).equals(square / 2)
-    notes.chain(between(w, Bold("Sigma"), w), Symbol("v")).equals(square)
+    notes.chain(Transposed(w) * m0 + offset, notes.symbol("m0", "nu0")).equals(-(square / 2))
+    notes.chain(Transposed(w) * m1 + offset, notes.symbol("m1", "nu1")).equals(square / 2)
+    notes.chain(between(w, Bold("Sigma"), w), notes.symbol("v")).equals(square)
     d = next(square.label.children())
     laws = exact_laws(model.laws)
     if laws is None:
@@ -122,6 +122,7 @@ def linear_ratio(notes: MatrixNotes, model: Model) -> Ratio:
         )
         notes.chain(Transposed(w) * VECTOR + offset, LABEL).equals(llr)
     _matched_filter(notes, entries)
+    notes.say("The distance between the means is")
     return Ratio(Named(LABEL, llr), inline(notes.define(d, _root(notes, squared))))
 
 
@@ -223,7 +224,10 @@ def name_conic(notes: MatrixNotes, llr: Named, level: Formula) -> None:
     if not llr.value.has(sp.Float):
         notes.say("The boundary has the equation")
         notes.show(compare(llr.definition, "=", level))
-    notes.say("The boundary is {}.", kind or "a conic, whose kind depends on the symbols")
+    notes.say(
+        "The boundary is {}." if llr.value.has(sp.Float) else "That is {}.",
+        kind or "a conic, whose kind depends on the symbols",
+    )
 
 
 def _conic(

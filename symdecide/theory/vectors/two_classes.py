@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import mpmath
 
-from symdecide.derivation.blocks import Text
 from symdecide.errors import UnsupportedError
 from symdecide.families.normal import STANDARD, Gaussian
 from symdecide.formula.conditions import compare
@@ -13,6 +12,7 @@ from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import ONE, ZERO, Formula, Named, Symbol, call
 from symdecide.problems.model import Model
 from symdecide.theory.boxes import box_rule
+from symdecide.theory.gaussian.neyman_pearson import at_false_alarm
 from symdecide.theory.gaussian.rates import TailMeasure
 from symdecide.theory.gaussian.ratio_test import in_separation
 from symdecide.theory.gaussian.shapes import Flat
@@ -147,9 +147,7 @@ def _scored(
     if isinstance(laws, tuple):
         assert ratio.distance is not None
         results = results | {"d_prime": Named(Symbol("dprime"), ratio.distance)}
-        forms: dict[str, tuple[Formula, Text]] = (
-            {"p_fa": (model.alpha, ("as required",))} if model.alpha else {}
-        )
+        forms = at_false_alarm(model.alpha, ratio.distance) if model.alpha else {}
         if "gamma" in results and regions.thresholds and not model.alpha:
             forms = in_separation(ratio.distance, regions.thresholds[0])
         design = Design(Statistic(RATIO, laws), regions, results, forms)

@@ -12,6 +12,7 @@ from symdecide.formula.tree import Formula, Named, call, spelled_out, whole
 from symdecide.theory.general.comparing import neat, side
 from symdecide.theory.general.goals import Goal, Rates
 from symdecide.theory.general.line.parts import Part, joined, parts_of
+from symdecide.theory.general.rates import explain_tails
 from symdecide.theory.outcome import Coin, Design, Regions, Statistic, always
 
 
@@ -74,6 +75,7 @@ def sweep_counts(
         ),
     )
     notes.show(compare(left, "<=" if direction > 0 else ">=", right))
+    explain_tails(notes, left, right)
     least = call("least", spelled_out(tidy(direction * (right - left))), k, statistic.low)
     cut: Formula = notes.keep(Named(k, least))
     if not least.value.free_symbols:

@@ -13,8 +13,8 @@ from symdecide.formula.roots import ROOT_DIGITS
 from symdecide.formula.special import settled_sign
 from symdecide.formula.tidy import number
 from symdecide.formula.tree import TWO, Formula, Symbol, call, total
+from symdecide.theory.general.cells import Cell
 from symdecide.theory.general.comparing import written
-from symdecide.theory.general.line.cells import Cell
 from symdecide.theory.general.line.parts import Part, joined
 from symdecide.theory.general.line.solving import exact_if_simple, named
 from symdecide.theory.outcome import Regions

@@ -10,13 +10,14 @@ from symdecide.formula.displays import Applied, Hypothesis
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import INFINITY, Formula, Named, Symbol, X, ln, total
 from symdecide.problems.model import Model
+from symdecide.theory.general.cells import Cell, cells_of, derive_ratios
 from symdecide.theory.general.comparing import each
 from symdecide.theory.general.goals import Goal
-from symdecide.theory.general.line.cells import Cell, cells_of, derive_ratios
 from symdecide.theory.general.line.counts import sweep_counts, whole_regions
 from symdecide.theory.general.line.crossings import searched_regions
-from symdecide.theory.general.line.cutting import cut
+from symdecide.theory.general.line.cutting import cut, cut_quadratics
 from symdecide.theory.general.line.parts import challenged
+from symdecide.theory.general.line.solving import quadratic_sides
 from symdecide.theory.general.line.stretches import Stretch, has_closed_turns, stretches_of
 from symdecide.theory.general.line.sweeping import sweep
 from symdecide.theory.ordering import pair_name
@@ -113,6 +114,8 @@ def _two_classes(
     notes, model = line.notes, line.model
     if gamma is not None and (winner := infinite_level_winner(gamma)) is not None:
         yield always(winner)
+    elif gamma is not None and (sides := _quadratics(line, ratios)):
+        yield from cut_quadratics(notes, sides, line.statistic.symbol, gamma, model.ties)
     elif not has_closed_turns(notes, line.cells, ratios) or (
         notes.facts.is_zero((model.priors[0] * model.priors[1]).value) and gamma is None
     ):
@@ -123,6 +126,13 @@ def _two_classes(
                 yield from _many_actions(line, stretches)
             else:
                 yield from cut(notes, stretches, inline(gamma), model.ties, line.unit)
+
+
+def _quadratics(line: _Line, ratios: list[Formula | None]) -> tuple[Formula, Formula] | None:
+    cell, ratio = line.cells[0], ratios[0]
+    is_whole = (cell.low, cell.high) == (-INFINITY, INFINITY)
+    sides = quadratic_sides(ratio, cell.variable) if is_whole and ratio else None
+    return sides if sides and all(line.notes.facts.sign(s.value) == 1 for s in sides) else None
 
 
 def _many_actions(line: _Line, stretches: list[Stretch]) -> Iterator[Regions]:

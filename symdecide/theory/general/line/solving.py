@@ -33,6 +33,7 @@ from symdecide.formula.tree import (
     call,
     has_root,
     ln,
+    numeric_digits,
     spelled_out,
     sqrt,
     whole,
@@ -158,6 +159,27 @@ def _exponential(facts: Facts, terms: Terms, right: Formula, x: Symbol) -> Itera
             return
 
 
+def other_root(ratio: Formula, x: Symbol, t: Formula) -> Formula | None:
+    """Where else the logarithm of a quotient of quadratics has the value that it has at t."""
+    if (sides := quadratic_sides(ratio, x)) is None:
+        return None
+    top, bottom = (side.value for side in sides)
+    at_t = {x.value: t.value}
+    rest = sp.cancel((top * bottom.xreplace(at_t) - bottom * top.xreplace(at_t)) / (x - t).value)
+    slope = rest.diff(x.value)
+    return written(sp.factor(-rest.xreplace({x.value: sp.S.Zero}) / slope)) if slope else None
+
+
+def quadratic_sides(ratio: Formula, x: Symbol) -> tuple[Formula, Formula] | None:
+    """The top and the bottom, if the ratio is the logarithm of a quotient of quadratics."""
+    match ratio:
+        case Call("ln", (Quotient(top, bottom),)):
+            values = top.value, bottom.value
+            if all(v.is_polynomial(x.value) and sp.degree(v, x.value) == 2 for v in values):
+                return top, bottom
+    return None
+
+
 def root_between(equation: Formula, x: Symbol, low: Formula, high: Formula) -> Formula:
     """The one zero between two ends, as a root on the whole line or on its positive half."""
     equation, low, high = map(spelled_out, (equation, low, high))
@@ -198,6 +220,16 @@ def frozen(formula: Formula) -> Formula:
     return call(
         "approx", number(as_fraction(precise(formula.value, FROZEN_BITS))), whole(ROOT_DIGITS)
     )
+
+
+def say_solved(notes: Notes, unknown: Symbol, place: Formula) -> None:
+    if not has_root(place, into_names=False):
+        notes.say("Solving for {} gives", unknown)
+    elif place.value.free_symbols:
+        notes.say("This has one root, which is found numerically once the symbols have values.")
+    else:
+        digits = str(numeric_digits(place))
+        notes.say("This has one root, which is found numerically, to {} digits.", digits)
 
 
 def named(notes: Notes, label: Formula, formula: Formula, unit: Formula | None = None) -> Formula:

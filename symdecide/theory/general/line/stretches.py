@@ -14,10 +14,12 @@ from symdecide.formula.conditions import between
 from symdecide.formula.limits import inside, limit
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import ZERO, Formula, Named, Symbol, has_root, sqrt
+from symdecide.theory.general.cells import Cell
 from symdecide.theory.general.comparing import each, neat, side, sign_of, within, written
-from symdecide.theory.general.line.cells import Cell
 from symdecide.theory.general.line.crossings import say_search, zeros_of
 from symdecide.theory.general.line.solving import frozen
+
+LONGEST_SHOWN = 16  # nodes of a number; a longer one is shown as a decimal
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,7 @@ def _slope_factors(notes: Notes, cell: Cell, ratio: Formula) -> list[sp.Expr] | 
     is_transcendental = any(a.has(x) for a in slope.atoms(sp.exp))
     factors = []
     for factor in sp.Mul.make_args(
-        sp.factor_terms(slope) if is_transcendental else sp.factor(slope)
+        sp.factor_terms(sp.expand_power_exp(slope)) if is_transcendental else sp.factor(slope)
     ):
         base, power = factor.as_base_exp()
         base = base.args[0] if base.func is sp.sinh else base
@@ -175,12 +177,15 @@ def stretches_of(
         yield stretches
 
 
+def _shown(notes: Notes, value: Formula) -> Formula:
+    is_long = has_root(value, False) or len(list(tidy(value).walk(False))) > LONGEST_SHOWN
+    return (is_long and notes.decimal(value)) or tidy(value)
+
+
 def _describe(notes: Notes, stretches: list[Stretch], label: Formula) -> None:
     x, rows = stretches[0].cell.variable, []
     for s in stretches:
-        start, end = (
-            notes.decimal(v) or v if has_root(v, False) else tidy(v) for v in (s.start, s.end)
-        )
+        start, end = (_shown(notes, value) for value in (s.start, s.end))
         course = text("{} from {} to {}", "rises" if s.direction > 0 else "falls", start, end)
         where = between(s.low, x, s.high)
         rows.append(

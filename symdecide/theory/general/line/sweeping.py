@@ -11,19 +11,19 @@ from symdecide.derivation.notes import Notes
 from symdecide.formula.collecting import merged_logarithms
 from symdecide.formula.conditions import between, compare
 from symdecide.formula.displays import Hypothesis
-from symdecide.formula.roots import ROOT_DIGITS
 from symdecide.formula.tidy import tidy
-from symdecide.formula.tree import INFINITY, Formula, Named, Symbol, has_root, total
+from symdecide.formula.tree import INFINITY, ONE, Formula, Named, Symbol, has_root, total
 from symdecide.theory.general.comparing import is_infinite, neat, side
 from symdecide.theory.general.goals import Goal, Rates, say_unmet
 from symdecide.theory.general.line.cutting import split
 from symdecide.theory.general.line.parts import Part, joined
-from symdecide.theory.general.line.solving import frozen, named, solved
+from symdecide.theory.general.line.solving import frozen, named, other_root, say_solved, solved
 from symdecide.theory.general.line.stretches import Stretch
 from symdecide.theory.ordering import ordered
 from symdecide.theory.outcome import Coin, Design, Statistic
 
 Cuts = dict[Stretch, Formula]
+LONGEST_UNNAMED = 6  # nodes of a threshold in numbers
 
 
 @dataclass
@@ -70,10 +70,10 @@ class _Descent:
     def _mass(self, truth: int, s: Stretch, part: Part) -> Formula:
         law, x = self.statistic.laws[truth], s.cell.variable
         above, below = s.cell.local(law.above(x)), s.cell.local(law.below(x))
-        if part.low == -INFINITY:
-            return (
-                law.below(INFINITY) if part.high == INFINITY else below.substitute({x: part.high})
-            )
+        if part.low == -INFINITY and part.high == INFINITY:
+            return ONE
+        if part.low == -INFINITY or below.substitute({x: part.low}).value == 0:
+            return ONE if part.high == INFINITY else below.substitute({x: part.high})
         rest = [] if part.high == INFINITY else [-above.substitute({x: part.high})]
         return total([above.substitute({x: part.low}), *rest])
 
@@ -121,7 +121,8 @@ class _Descent:
     def _design(self, rank: int, cuts: Cuts, level: Formula, is_met: bool = True) -> Design:
         notes, unit = self.notes, self.statistic.unit
         for s, t in cuts.items():
-            if not isinstance(t, Named) and has_root(t, into_names=False):
+            is_long = not t.value.free_symbols and len(list(t.walk(False))) > LONGEST_UNNAMED
+            if not isinstance(t, Named) and (has_root(t, into_names=False) or is_long):
                 cuts = cuts | {s: named(notes, notes.symbol("t", "t1", "t2", "t3"), t, unit)}
         parts = [part for _, part in self.parts(rank, cuts)]
         regions = joined(parts, self.goal.model.ties)
@@ -137,7 +138,8 @@ class _Descent:
                     cuts[s] = tidy(mirror.substitute({x: t}))
                     continue
             level = lead.ratio.substitute({x: t})
-            cuts[s] = solved(self.notes.facts, s.ratio, level, x, s.low, s.high)
+            partner = other_root(s.ratio, x, t) if s.ratio == lead.ratio else None
+            cuts[s] = partner or solved(self.notes.facts, s.ratio, level, x, s.low, s.high)
         return cuts
 
     def _between_levels(self, rank: int, at_lower: Cuts) -> Design:
@@ -161,14 +163,7 @@ class _Descent:
         left, right = self.goal.sides(self.rates(rank, shown))
         notes.show(compare(left, "=", right))
         place = solved(notes.facts, left - right, total([]), t, low, high)
-        if has_root(place, into_names=False):
-            notes.say(
-                "This is monotone in {}. Its one root is found numerically, to {} digits.",
-                t,
-                str(ROOT_DIGITS),
-            )
-        else:
-            notes.say("Solving for {} gives", t)
+        say_solved(notes, t, place)
         is_nested = any(has_root(cut) for cut in cuts.values())
         found = named(notes, t, frozen(place) if is_nested else place, self.statistic.unit)
         notes.established(left.substitute({t: found}), "=", right.substitute({t: found}))

@@ -1,5 +1,6 @@
 """Listing every value of a discrete observation, with its probability under each hypothesis."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations_with_replacement, product
@@ -14,13 +15,13 @@ from symdecide.families.independent import IndependentLaw, coordinates
 from symdecide.families.mixture import MixtureLaw
 from symdecide.families.table import TableLaw, row
 from symdecide.formula.branches import by_pieces, settled
+from symdecide.formula.conditions import compare
 from symdecide.formula.special import settled_sign
 from symdecide.formula.tidy import amount_of
-from symdecide.formula.tree import INFINITY, ONE, ZERO, Formula, Product, X, total, whole
+from symdecide.formula.tree import INFINITY, ONE, ZERO, Formula, Product, Symbol, X, total, whole
 from symdecide.problems.model import Model
 from symdecide.reading.objects import from_object
-from symdecide.theory.general.statistics.pooling import statistic_of
-from symdecide.theory.outcome import INDEX, Entry, Statistic
+from symdecide.theory.outcome import INDEX, Entry, Statistic, statistic_of
 
 MOST_ENTRIES = 4000
 LONGEST_RUN = 900  # of the values of a count
@@ -56,10 +57,14 @@ def _last_value(law: Law) -> int:
     high = law.support[1].value
     if high.free_symbols or (high.is_infinite and law.above(ONE).value.free_symbols):
         raise NeedsNumbersError("the values of a count cannot be listed in symbols")
-    for last in [high] if high.is_finite else range(4, LONGEST_RUN, 4):
-        if last <= LONGEST_RUN and settled_sign(law.above(whole(int(last))).value - NEGLIGIBLE) < 0:
-            return int(last)
-    raise TooManyError
+
+    def is_far(last: int) -> bool:
+        return settled_sign(law.above(whole(last)).value - NEGLIGIBLE) < 0
+
+    last = high if high.is_finite else bisect_left(range(LONGEST_RUN + 1), True, key=is_far)
+    if last > LONGEST_RUN:
+        raise TooManyError
+    return int(last)
 
 
 def _endless(laws: Sequence[Law], place: int) -> int:
@@ -67,7 +72,7 @@ def _endless(laws: Sequence[Law], place: int) -> int:
     return sum(any(leaf.support[1] == INFINITY for leaf in _leaves(law, place)) for law in laws)
 
 
-def _values(laws: Sequence[Law], place: int) -> list[Formula]:
+def _values(laws: Sequence[Law], place: int, beyond: int = 0) -> list[Formula]:
     found: dict[sp.Expr, Formula] = {}
     leaves = [leaf for law in laws for leaf in _leaves(law, place)]
     for leaf in sorted(leaves, key=lambda leaf: leaf.support[1] == INFINITY):
@@ -78,6 +83,7 @@ def _values(laws: Sequence[Law], place: int) -> list[Formula]:
             # Past the other hypotheses' values, all that remain are alike.
             is_alone = leaf.support[1] == INFINITY and _endless(laws, place) == 1
             last = max(first, int(sp.floor(max(found))) + 1) if is_alone else _last_value(leaf)
+            last = max(last, beyond) if leaf.support[1] == INFINITY else last
             if last > LONGEST_RUN:
                 raise TooManyError
             values = [whole(k) for k in range(first, last + 1)]
@@ -99,28 +105,47 @@ def _mass(law: Law, at: Sequence[Formula], lasts: Sequence[Formula]) -> Formula:
     return _plain(law.density(x)) if isinstance(law, TableLaw) or x.value.is_Integer else ZERO
 
 
+def _label(
+    laws: Sequence[Law], place: int, x: Symbol, value: Formula, axis: list[Formula]
+) -> Formula:
+    return compare(x, ">=", value) if value == axis[-1] and _endless(laws, place) else value
+
+
 def most_endless(model: Model) -> int:
     return max(_endless(model.laws, place) for place in range(model.laws[0].dimension))
 
 
-def listed(model: Model) -> Statistic:
+def listed_values(laws: Sequence[Law], x: Symbol = X, beyond: int = 0) -> tuple[Entry, ...]:
+    """An entry for each value of one scalar. An endless count goes at least as far as `beyond`."""
+    axis = _values(laws, 0, beyond)
+    masses = [tuple(_mass(law, [value], axis[-1:]) for law in laws) for value in axis]
+    labels = [_label(laws, 0, x, value, axis) for value in axis]
+    return _possible(list(map(Entry, axis, labels, masses)))
+
+
+def listed_outcomes(model: Model) -> Statistic:
     """A statistic with an entry for each value of x, or each way for the samples to fall.
 
     Where x is not one number, the statistic numbers the entries.
     """
     laws, size = model.laws, model.laws[0].dimension
-    axes = [_values(laws, place) for place in range(size)]
     if size == 1 and model.samples == ONE:
-        entries = [
-            Entry(v, v, tuple(_mass(law, [v], axes[0][-1:]) for law in laws)) for v in axes[0]
-        ]
-        return replace(statistic_of(X, laws), entries=_possible(entries))
-    summand, entries = _of_samples(model, axes[0]) if size == 1 else _of_components(laws, axes)
+        return replace(statistic_of(X, laws), entries=listed_values(laws))
+    axes = [_values(laws, place) for place in range(size)]
+    if size > 1:
+        return replace(numbered(*_of_components(laws, axes)), components=size)
+    values = axes[0]
+    singles = [[_mass(law, [value], values[-1:]) for value in values] for law in laws]
+    codes, entries = counted(singles, model.samples)
+    return numbered(by_pieces(X, values[1:], codes), entries)
+
+
+def numbered(summand: Formula, entries: list[Entry], symbol: Symbol = INDEX) -> Statistic:
+    """The statistic whose values are those of the entries."""
     kept = _possible(sorted(entries, key=lambda entry: entry.value.value))
     values = tuple(entry.value for entry in kept)
     tables = [TableLaw(values, masses) for masses in zip(*(e.masses for e in kept), strict=True)]
-    statistic = statistic_of(INDEX, tables, summand)
-    return replace(statistic, components=size, entries=kept)
+    return replace(statistic_of(symbol, tables, summand), entries=kept)
 
 
 def _possible(entries: list[Entry]) -> tuple[Entry, ...]:
@@ -136,32 +161,33 @@ def _of_components(laws: Sequence[Law], axes: list[list[Formula]]) -> tuple[Form
         )
         for place, (x, axis) in enumerate(zip(coordinates(len(axes)), axes, strict=True))
     ]
+    labels = [
+        [_label(laws, place, x, value, axis) for value in axis]
+        for place, (x, axis) in enumerate(zip(coordinates(len(axes)), axes, strict=True))
+    ]
+    lasts = [axis[-1] for axis in axes]
     entries = [
-        Entry(
-            whole(index),
-            row(at),
-            tuple(_mass(law, at, [axis[-1] for axis in axes]) for law in laws),
-        )
-        for index, at in enumerate(product(*axes))
+        Entry(whole(index), row(label), tuple(_mass(law, at, lasts) for law in laws))
+        for index, (at, label) in enumerate(zip(product(*axes), product(*labels), strict=True))
     ]
     return total(terms), entries
 
 
-def _of_samples(model: Model, values: list[Formula]) -> tuple[Formula, list[Entry]]:
-    """Only how often each value falls matters. Those counts are the digits of the statistic."""
-    if model.samples.value.free_symbols:
+def counted(
+    singles: Sequence[Sequence[Formula]], samples: Formula
+) -> tuple[list[Formula], list[Entry]]:
+    """Only how often each outcome falls matters. Those counts are the digits of the statistic.
+
+    `singles[truth]` has each outcome's probability. Returns what each adds, and the entries.
+    """
+    if samples.value.free_symbols:
         raise NeedsNumbersError("the ways for the samples to fall cannot be listed in symbols")
-    n = int(model.samples.value)
-    if (
-        n > LONGEST_RUN
-        or comb(n + len(values) - 1, n) > MOST_ENTRIES
-        or (n + 1) ** len(values) > 2**52
-    ):
+    n, size = int(samples.value), len(singles[0])
+    if n > LONGEST_RUN or comb(n + size - 1, n) > MOST_ENTRIES or (n + 1) ** size > 2**52:
         raise TooManyError
-    singles = [[_mass(law, [value], values[-1:]) for value in values] for law in model.laws]
     entries = []
-    for drawn in combinations_with_replacement(range(len(values)), n):
-        counts = [drawn.count(i) for i in range(len(values))]
+    for drawn in combinations_with_replacement(range(size), n):
+        counts = [drawn.count(i) for i in range(size)]
         ways = whole(factorial(n) // prod(map(factorial, counts)))
         masses = (
             _plain(Product((ways, *(m**c for m, c in zip(some, counts, strict=True) if c))))
@@ -169,4 +195,4 @@ def _of_samples(model: Model, values: list[Formula]) -> tuple[Formula, list[Entr
         )
         index = sum(c * (n + 1) ** i for i, c in enumerate(counts))
         entries.append(Entry(whole(index), row([whole(c) for c in counts]), tuple(masses)))
-    return by_pieces(X, values[1:], [whole((n + 1) ** i) for i in range(len(values))]), entries
+    return [whole((n + 1) ** i) for i in range(size)], entries

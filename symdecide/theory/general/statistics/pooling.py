@@ -1,32 +1,27 @@
 """Reducing several samples to one sufficient statistic whose law is known."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+
+import sympy as sp
 
 from symdecide.derivation.notes import Notes
 from symdecide.families.base import Law
-from symdecide.families.compound import union_of
 from symdecide.families.density import DensityLaw
-from symdecide.families.independent import IndependentLaw, coordinates
+from symdecide.families.gamma import GammaLaw
 from symdecide.families.table import TableLaw
 from symdecide.formula.branches import on_side
-from symdecide.formula.collecting import Terms, terms_of, written_out
+from symdecide.formula.collecting import Terms, merged_logarithms, terms_of, written_out
 from symdecide.formula.conditions import compare
-from symdecide.formula.displays import SAMPLE, Applied, SampleSum
+from symdecide.formula.displays import SAMPLE, SampleSum
 from symdecide.formula.tidy import tidy
-from symdecide.formula.tree import ONE, Call, Formula, Named, Symbol, X, ln, total, whole
-from symdecide.problems.model import Model
+from symdecide.formula.tree import ONE, Call, Formula, Named, Symbol, X, has_root, ln
 from symdecide.reasoning.facts import Facts
-from symdecide.theory.general.comparing import within
-from symdecide.theory.general.ratio import ratio_forms
-from symdecide.theory.labels import likelihood_label
-from symdecide.theory.outcome import Statistic
+from symdecide.theory.general.comparing import is_infinite, within, written
+from symdecide.theory.general.forms import ratio_forms
+from symdecide.theory.labels import likelihood_label, part_label
+from symdecide.theory.outcome import Statistic, statistic_of
 from symdecide.theory.statement import state_laws
-
-
-def statistic_of(symbol: Symbol, laws: Sequence[Law], summand: Formula | None = None) -> Statistic:
-    low, high = union_of(laws)
-    return Statistic(symbol, tuple(laws), summand, low, high)
 
 
 def inside_support(law: Law, formula: Formula, x: Symbol = X) -> Formula | None:
@@ -49,35 +44,25 @@ def shared_terms(facts: Facts, laws: Sequence[Law]) -> list[Terms] | None:
     return [terms_of(ratio_forms(facts, density, first, X)[-1][0], X) for density in others]
 
 
-def draws_of(model: Model) -> tuple[tuple[Law, ...], Formula] | None:
-    """The scalar laws from which x is drawn, and how often. Like components count as samples."""
-    if all(law.dimension == 1 for law in model.laws):
-        return model.laws, model.samples
-    if all(isinstance(law, IndependentLaw) and len(set(law.components)) == 1 for law in model.laws):
-        laws = tuple(law.components[0] for law in model.laws if isinstance(law, IndependentLaw))
-        return laws, whole(model.laws[0].dimension)
+def _law_of_sum(law: Law, summand: Formula, count: Formula) -> Law | None:
+    """The family's own, or else gamma where a tail is exp(-rate summand)."""
+    if (known := law.pooled(summand, count)) is not None or law.is_discrete:
+        return known
+    x = sp.Dummy(positive=True)
+    for tail in filter(None, (inside_support(law, f) for f in (law.above(X), law.below(X)))):
+        logarithm, term = (
+            sp.expand_log(f.value.xreplace({X.value: x}), force=True) for f in (ln(tail), summand)
+        )
+        if not has_root(tail) and not (rate := sp.cancel(-logarithm / term)).has(x):
+            return GammaLaw(count, written(rate))
     return None
-
-
-def pooled(notes: Notes, model: Model) -> Statistic | None:
-    """The sufficient statistic, derived, if there is one whose law is known."""
-    if (draws := draws_of(model)) is None:
-        return None
-    statistic = _by_sum(notes, *draws) or _by_extreme(notes, *draws)
-    size = model.laws[0].dimension
-    if statistic is None or size == 1 or statistic.summand is None:
-        return statistic
-    if statistic.pooling != "sum":
-        return replace(statistic, components=size, summand=None)
-    terms = [statistic.summand.substitute({X: x}) for x in coordinates(size)]
-    return replace(statistic, summand=total(terms), components=size)
 
 
 def sum_of_samples(
     notes: Notes, laws: Sequence[Law], summand: Formula, count: Formula
 ) -> Statistic | None:
     """The sum of a formula in x over the samples, if each law knows the law of that."""
-    sums = [s for law in laws if (s := law.pooled(summand, count)) is not None]
+    sums = [s for law in laws if (s := _law_of_sum(law, summand, count)) is not None]
     if len(sums) < len(laws):
         return None
     symbol = notes.symbol("S", "T")
@@ -89,13 +74,25 @@ def sum_of_samples(
     return state_laws(notes, statistic_of(symbol, sums, summand))
 
 
-def _by_sum(notes: Notes, laws: Sequence[Law], count: Formula) -> Statistic | None:
+def _shifted_forms(facts: Facts, function: Formula, law: Law) -> Iterator[Formula]:
+    """The function, and then its distance from its value at each end of the support."""
+    yield function
+    ends = [tidy(function.substitute({X: end})) for end in law.support if not is_infinite(end)]
+    ends = [end for end in ends if not end.value.has(sp.zoo, sp.oo, -sp.oo, sp.nan)]
+    low, high = law.support
+    for gap in (merged_logarithms(function - end) for end in ends):
+        if sign := within(facts, low, X, high).usual_sign(gap.value):
+            yield tidy(sign * gap)
+
+
+def by_sum(notes: Notes, laws: Sequence[Law], count: Formula) -> Statistic | None:
     ratios = shared_terms(notes.facts, laws)
     functions = {g for terms in ratios or () for g in terms} - {ONE}
     if ratios is None or len(functions) > 1 or any(isinstance(law, TableLaw) for law in laws):
         return None
-    summand = functions.pop() if functions else X
-    if any(law.pooled(summand, count) is None for law in laws):
+    forms = _shifted_forms(notes.facts, functions.pop(), laws[0]) if functions else [X]
+    summand = next((g for g in forms if all(_law_of_sum(law, g, count) for law in laws)), None)
+    if summand is None:
         return None
     notes.section("A sufficient statistic")
     notes.say("For one sample, the log-likelihood ratio is")
@@ -106,7 +103,7 @@ def _by_sum(notes: Notes, laws: Sequence[Law], count: Formula) -> Statistic | No
     )
     with notes.assuming(within(notes.facts, low, X, high)):
         for j, (density, terms) in enumerate(zip(others, ratios, strict=True), start=1):
-            notes.chain(ln(density / f0), Applied(Symbol(f"l{j}"), (X,))).equals(written_out(terms))
+            notes.chain(ln(density / f0), part_label(j, X)).equals(written_out(terms))
     notes.say(
         "The samples are independent, so these add, and the data enter only through one sum: it "
         "is a sufficient statistic."
@@ -114,7 +111,7 @@ def _by_sum(notes: Notes, laws: Sequence[Law], count: Formula) -> Statistic | No
     return sum_of_samples(notes, laws, summand, count)
 
 
-def _by_extreme(notes: Notes, laws: Sequence[Law], n: Formula) -> Statistic | None:
+def by_extreme(notes: Notes, laws: Sequence[Law], n: Formula) -> Statistic | None:
     """Densities that are multiples of each other, and differ in one end of their supports."""
     forms = [
         [inside_support(law, f) for f in (law.density(X), law.above(X), law.below(X))]

@@ -17,7 +17,7 @@ from symdecide.formula.tree import (
     ln,
 )
 from symdecide.theory.general.comparing import side, within
-from symdecide.theory.general.ratio import ratio_forms
+from symdecide.theory.general.forms import ratio_forms
 from symdecide.theory.labels import likelihood_label
 from symdecide.theory.ordering import ordered
 from symdecide.theory.outcome import Statistic
@@ -92,21 +92,24 @@ def derive_ratios(
             if where is not None and (groups[1:] or not is_count):
                 notes.say("For {},", where)
             with notes.assuming(within(notes.facts, low, x, high)):
-                ratio = _worked(notes, label, x, (top, f1), (bottom, f0))
+                ratio = _worked(notes, label, x, is_count, (top, f1), (bottom, f0))
         ratios += [cell.local(ratio) for cell in group]
         pieces.append((group[0], ratio))
-    return ratios, _joined(x, pieces)
+    return ratios, by_cells(x, pieces)
 
 
-def _worked(notes: Notes, label: Formula, x: Symbol, *densities: tuple[int, Formula]) -> Formula:
+def _worked(
+    notes: Notes, label: Formula, x: Symbol, is_count: bool, *densities: tuple[int, Formula]
+) -> Formula:
     f1, f0 = (Named(likelihood_label(x, j), density) for j, density in densities)
     working = notes.chain(ln(f1 / f0), label)
     for form, why in ratio_forms(notes.facts, f1.definition, f0.definition, x):
-        working.equals(form, why)
+        working.equals(form, why.replace("density", "probability") if is_count else why)
     return working.exact
 
 
-def _joined(x: Symbol, pieces: list[tuple[Cell, Formula]]) -> Formula:
+def by_cells(x: Symbol, pieces: list[tuple[Cell, Formula]]) -> Formula:
+    """One formula that is each piece from its cell on."""
     if all(cell.claim >= 0 for cell, _ in pieces[1:]):
         return by_pieces(x, [cell.low for cell, _ in pieces[1:]], [ratio for _, ratio in pieces])
     result = pieces[0][1]

@@ -1,41 +1,34 @@
 """The log-likelihood ratio of any two densities, worked into its textbook form."""
 
-from symdecide.families.independent import joint_density, variables_of
-from symdecide.formula.branches import has_pieces, if_less
-from symdecide.formula.collecting import collected, holds, log_terms, terms_of, written_out
+import sympy as sp
+
+from symdecide.formula.collecting import (
+    collected,
+    holds,
+    log_terms,
+    merged_logarithms,
+    terms_of,
+    written_out,
+)
 from symdecide.formula.tidy import signed_terms, tidy
 from symdecide.formula.tree import (
-    INFINITY,
     ONE,
     TWO,
     ZERO,
     Call,
     Formula,
-    Named,
     Power,
     Product,
     Quotient,
     Sum,
     Symbol,
     call,
+    has_root,
     ln,
     total,
 )
-from symdecide.problems.model import Model
 from symdecide.reasoning.facts import Facts
-from symdecide.theory.general.comparing import neat
-from symdecide.theory.rules.ratio_test import ratio_label
-
-
-def plain_ratio(model: Model) -> dict[str, Named]:
-    """The log-likelihood ratio of one observation as it stands, if there are two hypotheses."""
-    if len(model.laws) > 2 or model.samples != ONE:
-        return {}
-    f0, f1 = (joint_density(law, variables_of(law)) for law in model.laws)
-    ratio = ln(f1 / f0)
-    if has_pieces(ratio):
-        ratio = if_less(ZERO, f0, if_less(ZERO, f1, ratio, -INFINITY), INFINITY)
-    return {"llr": Named(ratio_label(model), ratio)}
+from symdecide.theory.general.comparing import neat, written
 
 
 def _is_positive(facts: Facts, node: Formula) -> bool:
@@ -67,6 +60,8 @@ def ratio_forms(
             return [(tidy(sign * form), why) for form, why in _mixture_forms(exponents, x)]
     difference = total([*signed_terms(logarithm(top)), *signed_terms(logarithm(bottom), True)])
     terms = terms_of(difference, x)
+    if ONE in terms:
+        terms[ONE] = _gathered(facts, terms[ONE])
     varying = [(g, c) for g, c in terms.items() if g != ONE]
     if (top / bottom).value.is_rational_function(x.value) and all(
         c.value in (1, -1) for _, c in varying
@@ -84,6 +79,19 @@ def ratio_forms(
         ),
         (written_out(terms), "collect the terms"),
     ]
+
+
+def _gathered(facts: Facts, constant: Formula) -> Formula:
+    """n ln(a/b), for (n - 1) ln a + ln(a/b) + (1 - n) ln b."""
+    logarithms = constant.value.atoms(sp.log)
+    symbols = set().union(*(logarithm.free_symbols for logarithm in logarithms))
+    if len(logarithms) < 3 or has_root(constant) or any(facts.sign(s) != 1 for s in symbols):
+        return constant
+    opened = sp.expand(sp.expand_log(constant.value, force=True), log=False)
+    parts = sp.collect(opened, sorted(opened.atoms(sp.log), key=str), sp.factor)
+    if not facts.is_zero(parts - constant.value):
+        return constant
+    return min(constant, merged_logarithms(written(parts)), key=lambda f: len(list(f.walk())))
 
 
 def _mixture_forms(exponents: list[Formula], x: Symbol) -> list[tuple[Formula, str]]:

@@ -1,28 +1,22 @@
-"""The confusion table by quasi-Monte Carlo integration, where no statistic has a known law."""
+"""The confusion table by quasi-Monte Carlo integration: many classes, dependent components."""
 
 from collections.abc import Iterator
-from fractions import Fraction
 from itertools import count
-from math import floor, log10
 from typing import Any
 
 import numpy as np
 
-from symdecide.derivation.notes import NeedsNumbersError, Notes
-from symdecide.errors import UnsupportedError
 from symdecide.families.base import Law
 from symdecide.families.drawing import from_uniform, log_density
 from symdecide.families.mixture import MixtureLaw
 from symdecide.formula.floats import float_of
-from symdecide.formula.tidy import number
-from symdecide.formula.tree import INFINITY, Formula, Named, call, whole
 from symdecide.problems.model import Model
+from symdecide.theory.general.numerical.estimates import TIE, Estimate, OutOfReachError, goal_of
 from symdecide.theory.rules.classes import loss_weights
 
 MOST_NUMBERS = 64  # in one observation
 WORK = 1 << 20  # numbers drawn for each hypothesis, or each component of a mixture
 ROUNDS = 8
-TIE = 1e-10  # losses this near each other, relatively, are equal
 STANDARD_ERRORS = 4
 
 
@@ -67,9 +61,8 @@ def _rounds(model: Model, truth: int) -> Iterator[tuple[int, Any, Any]]:
 
 def _level(model: Model, draws: list[list[tuple[int, Any, Any]]]) -> tuple[float, float]:
     """The level of a Neyman-Pearson or minimax test, and the chance of H1 on it."""
-    (c00, c01), (c10, c11) = ([float_of(cost) for cost in row] for row in model.costs)
-    stakes = (c10 - c00, c01 - c11) if model.alpha is None else (1, 0)
-    goal = c01 - c00 if model.alpha is None else float_of(model.alpha)
+    *stakes, offset = goal_of(model)
+    goal = stakes[1] + offset
     ratios = np.concatenate([_ratio(logs) for some in draws for _, _, logs in some])
     gains = np.concatenate(
         [
@@ -91,20 +84,9 @@ def _ratio(logarithms: Any) -> Any:
     return logarithms[..., 1] - logarithms[..., 0]
 
 
-def _approximate(value: float, digits: int) -> Formula:
-    if not np.isfinite(value):
-        return INFINITY if value > 0 else -INFINITY
-    return call("approx", number(Fraction(f"{value:.{digits + 1}e}"), decimal=True), whole(digits))
-
-
-def estimated_cells(notes: Notes, model: Model) -> tuple[list[list[Formula]], dict[str, Named]]:
-    if model.has_symbols or model.values:
-        raise NeedsNumbersError("the likelihood ratio has no known distribution")
+def sampled(model: Model) -> Estimate:
     if int(model.samples.value) * model.laws[0].dimension > MOST_NUMBERS:
-        raise UnsupportedError(
-            "these distributions have no sufficient statistic of known law, so the rates are found "
-            f"by integration, which works for up to {MOST_NUMBERS} samples. Use fewer."
-        )
+        raise OutOfReachError
     draws = [list(_rounds(model, truth)) for truth in range(len(model.laws))]
     is_swept = model.rule in ("np", "minimax")
     level, chance = _level(model, draws) if is_swept else (0.0, 0.0)
@@ -128,43 +110,9 @@ def estimated_cells(notes: Notes, model: Model) -> tuple[list[list[Formula]], di
     errors = shares.std(axis=0, ddof=1) / np.sqrt(ROUNDS) + 2 / (ROUNDS * len(draws[0][0][2]))
     if is_swept and np.isfinite(level):
         errors += errors[:, ::-1] * np.exp(np.clip([-level, level], -30, 30))
-    doubt = STANDARD_ERRORS * errors
-    wrong = np.eye(len(model.costs), len(model.laws)) == 0
-    if (doubt > means / 10).any():
-        raise UnsupportedError(
-            "these distributions have no sufficient statistic of known law, and one of the "
-            "decisions is too rare for numerical integration to find its probability. Use fewer "
-            "samples or classes, or a larger `alpha`."
-        )
-    notes.section("The decision regions")
-    notes.say(
-        "The regions have no closed form, and no statistic that describes them has a known law. "
-        "So the densities are integrated over them by a quasi-Monte Carlo rule. Each probability "
-        "below is right to within about {} ({} standard errors), whatever digits are shown.",
-        *(f"{doubt[wrong].max():.1g}", str(STANDARD_ERRORS)),
+    method = (
+        "The densities are integrated over the regions by a quasi-Monte Carlo rule, whose error is "
+        f"taken as {STANDARD_ERRORS} standard errors."
     )
-    digits = [
-        [floor(log10(m / d)) for m, d in zip(*pair, strict=True)]
-        for pair in zip(means, doubt, strict=True)
-    ]
-    cells = [
-        [_approximate(m, d) for m, d in zip(*pair, strict=True)]
-        for pair in zip(means, digits, strict=True)
-    ]
-    results = {}
-    if is_swept:  # with more digits than are right, so that a classifier meets a tie
-        exact = (
-            call("approx", number(Fraction(level)), whole(1))
-            if np.isfinite(level)
-            else _approximate(level, 1)
-        )
-        results["gamma"] = notes.found(Named(notes.symbol("gamma", "eta"), exact))
-    if 0 < chance < 1:
-        notes.say(
-            "The ratio takes this level with positive probability. There, H1 is decided with "
-            "probability"
-        )
-        results["randomisation"] = notes.found(
-            Named(notes.symbol("rho", "q"), _approximate(chance, 2))
-        )
-    return cells, results
+    rough = (0.02 * (1 + abs(level)), chance, 0.02 * chance) if np.isfinite(level) else ()
+    return Estimate(means, STANDARD_ERRORS * errors, method, level, *rough)

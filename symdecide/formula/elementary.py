@@ -1,0 +1,73 @@
+"""The forms in which a hand would leave a result: powers, and short sums for small counts."""
+
+from math import factorial
+
+import sympy as sp
+
+from symdecide.formula.tidy import amount_of, tidy
+from symdecide.formula.tree import (
+    ONE,
+    ZERO,
+    Call,
+    Formula,
+    Named,
+    Negative,
+    Quotient,
+    call,
+    has_root,
+    spelled_out,
+    total,
+    whole,
+)
+
+MOST_TERMS = 4
+LONGEST = 30  # nodes
+
+
+def elementary(formula: Formula) -> Formula | None:
+    """An equal formula without exp(k ln u) or the tail of a small count, if it is short.
+
+    It is for show: put other numbers in, and a power may be too large to work out.
+    """
+    for start in (formula, tidy(spelled_out(formula))):
+        plain = tidy(_rewritten(start))
+        if plain != start and len(list(plain.walk(into_names=False))) <= LONGEST:
+            return plain
+    return None
+
+
+def _rewritten(node: Formula) -> Formula:
+    if isinstance(node, Named):
+        return node
+    match node := node.map(_rewritten):
+        case Call("exp", (exponent,)):
+            return _power(exponent) or node
+        case Call("Qchi2" | "Fchi2" as name, (t, freedom, shift)) if shift == ZERO:
+            tail = _poisson_sum(tidy(freedom / 2 - 1), tidy(t / 2))
+            return node if tail is None else tail if name == "Qchi2" else 1 - tail
+        case Call("Qpois" | "Fpois" as name, (k, rate)):
+            tail = _poisson_sum(k, rate)
+            return node if tail is None else tail if name == "Fpois" else 1 - tail
+    return node
+
+
+def _poisson_sum(last: Formula, rate: Formula) -> Formula | None:
+    count = amount_of(last)
+    if count not in range(MOST_TERMS + 1) or has_root(rate):
+        return None
+    terms = [tidy(rate**k / whole(factorial(k))) for k in range(int(count or 0) + 1)]
+    return tidy(total(terms)) * call("exp", -rate)
+
+
+def _power(exponent: Formula) -> Formula | None:
+    logarithms = [n for n in exponent.walk(into_names=False) if isinstance(n, Call)]
+    if [node.name for node in logarithms] != ["ln"]:
+        return None
+    power, (base,) = tidy(exponent.substitute({logarithms[0]: ONE})), logarithms[0].arguments
+    numbers = (power.value, base.value)
+    is_small = all(abs(n.p) + n.q < 2000 for e in numbers for n in e.atoms(sp.Rational))
+    if not is_small or (exponent - power * logarithms[0]).value != 0:
+        return None
+    if isinstance(power, Negative) and isinstance(base, Quotient):
+        base, power = tidy(base.bottom / base.top), power.operand
+    return None if abs(power.value.as_coeff_Add()[0]) > 50 else base**power

@@ -1,0 +1,173 @@
+"""Chernoff's exponent for any families: minus the logarithm of the mean of exp(beta L) under H0."""
+
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+import sympy as sp
+
+from symdecide.derivation.claims import Equality
+from symdecide.derivation.notes import NeedsNumbersError, Notes
+from symdecide.errors import UnsupportedError
+from symdecide.families.base import Law
+from symdecide.families.integration import integral_tails
+from symdecide.families.scalar import Count
+from symdecide.formula.collecting import log_terms
+from symdecide.formula.conditions import compare
+from symdecide.formula.displays import Applied
+from symdecide.formula.intervals import precise
+from symdecide.formula.tidy import number, tidy
+from symdecide.formula.tree import (
+    HALF,
+    ONE,
+    ZERO,
+    Formula,
+    Symbol,
+    X,
+    call,
+    has_root,
+    ln,
+    total,
+    whole,
+)
+from symdecide.problems.model import Model
+from symdecide.reasoning.facts import Facts
+from symdecide.theory.general.cells import cells_of, derive_ratios
+from symdecide.theory.general.comparing import is_infinite, neat, within, written
+from symdecide.theory.general.ratios import terms_of_model
+from symdecide.theory.general.statistics.listing import TooManyError, listed_values
+from symdecide.theory.general.statistics.pooling import shared_terms
+from symdecide.theory.outcome import Term, statistic_of
+
+DIGITS = 5  # where it is found in floats
+
+
+class _Pointwise(NamedTuple):
+    """An exponent with no one formula. It is exact at 1/2, and in floats elsewhere."""
+
+    terms: list[Term]
+    at_half: Formula
+
+    def at(self, beta: Formula) -> Formula:
+        if beta == HALF:
+            return self.at_half
+        return _rough(self._in_floats()(float(precise(beta.value))), DIGITS + 2)
+
+    def best(self, odds: Formula) -> Formula | None:
+        from scipy.optimize import minimize_scalar
+
+        if self.at_half.value.free_symbols:
+            return None
+        exponent, level = self._in_floats(), float(odds.value)
+
+        def logarithm(beta: float) -> float:
+            return -exponent(beta) - beta * level
+
+        inner = minimize_scalar(logarithm, bounds=(0, 1), options={"xatol": 1e-9}).x
+        return _rough(min((0, 1, inner), key=logarithm), DIGITS - 1)
+
+    def _in_floats(self) -> Callable[[float], float]:
+        from scipy.special import logsumexp
+
+        from symdecide.theory.general.numerical.grids import draw_of
+
+        draws = [draw_of(term, 96) for term in self.terms]
+        return lambda beta: (
+            -sum(
+                d.times
+                * (
+                    logsumexp(d.logs + beta * d.levels)
+                    - (1 - beta) * d.totals[0]
+                    - beta * d.totals[1]
+                )
+                for d in draws
+            )
+        )
+
+
+def _rough(value: float, digits: int) -> Formula:
+    amount = number(Fraction(f"{value:.{digits + 1}e}"), decimal=True)
+    return amount if value in (0, 1) else call("approx", amount, whole(min(digits, DIGITS)))
+
+
+def general_exponent(notes: Notes, model: Model, beta: Symbol) -> Formula | _Pointwise:
+    terms = terms_of_model(model)
+    if terms is None:
+        raise UnsupportedError("these bounds need a scalar, or independent components")
+    if terms[1:] or model.samples != ONE:
+        notes.say("The draws are independent, so their exponents add.")
+    inner = notes.facts.given(compare(ZERO, "<", beta, "<", ONE))
+    with notes.assuming(inner), notes.unwritten():
+        exponent = _exponent(notes, terms, beta)
+    if not has_root(exponent) and _is_regular(notes.facts, exponent, beta):
+        notes.say("Working that out gives")
+        return notes.define(Applied(Symbol("k"), (beta,)), exponent).definition
+    return _Pointwise(terms, _exponent(notes, terms, HALF))
+
+
+def _is_regular(facts: Facts, exponent: Formula, beta: Symbol) -> bool:
+    """Whether the formula holds for each beta, and never divides by zero."""
+    facts = facts.given(compare(ZERO, "<=", beta, "<=", ONE))
+    divisors = [p.base for p in exponent.value.atoms(sp.Pow) if p.exp.is_negative]
+    is_short = len(list(exponent.walk())) <= 120
+    return is_short and all(facts.usual_sign(d) and not _has_zero(facts, d, beta) for d in divisors)
+
+
+def _has_zero(facts: Facts, divisor: sp.Expr, beta: Symbol) -> bool:
+    signs = {facts.usual_sign(divisor.subs(beta.value, sp.Rational(k, 4))) for k in range(5)}
+    return signs not in ({1}, {-1})
+
+
+def _exponent(notes: Notes, terms: list[Term], beta: Formula) -> Formula:
+    overlaps = [_overlap(notes, term.laws, beta) for term in terms]
+    if ZERO in overlaps:
+        raise UnsupportedError(
+            "the hypotheses share no values, so the least error is 0 and needs no bound"
+        )
+    logarithms = (log_terms(o, beta, lambda f: notes.facts.sign(f.value) == 1) for o in overlaps)
+    return tidy(total(-term.times * part for term, part in zip(terms, logarithms, strict=True)))
+
+
+def _overlap(notes: Notes, laws: Sequence[Law], beta: Formula) -> Formula:
+    """The integral, or the sum, of the weighted geometric mean of two scalar laws."""
+    if not laws[0].is_discrete:
+        return _integrated(notes, laws, beta)
+    are_counts = all(isinstance(law, Count) for law in laws)
+    (line,) = (shared_terms(notes.facts, laws) if are_counts else None) or [{ZERO: ZERO}]
+    if isinstance(laws[0], Count) and set(line) <= {X, ONE}:
+        notes.quote("the generating function of a count")
+        first = laws[0]
+
+        def mean(power: Formula) -> Formula:
+            slope, offset = (call("exp", tidy(power * line.get(key, ZERO))) for key in (X, ONE))
+            return tidy(offset * first.generating(slope))
+
+        notes.check(Equality(mean(ONE), ONE))  # that is all of the second law
+        return mean(beta)
+    try:
+        pairs = [entry.masses for entry in listed_values(laws)]
+    except TooManyError:
+        raise UnsupportedError("the values are too many to list, as these bounds need") from None
+    shared = [(a, b) for a, b in pairs if a.value != 0 and b.value != 0]
+    return tidy(total(a * call("exp", beta * ln(neat(b / a))) for a, b in shared))
+
+
+def _integrated(notes: Notes, laws: Sequence[Law], beta: Formula) -> Formula:
+    scratch, parts = Notes(notes.facts), []
+    cells = next(cells_of(scratch, statistic_of(X, laws)))
+    ratios, _ = derive_ratios(scratch, cells, X)
+    if scratch.conditions:
+        raise NeedsNumbersError(
+            "the bounds need the order of the parameters: add `assume` or `values`"
+        )
+    for cell, ratio in zip(cells, ratios, strict=True):
+        if ratio is None or is_infinite(ratio):
+            continue
+        height = tidy(cell.local(cell.densities[0]) * call("exp", beta * ratio))
+        point = notes.facts.points(height.value, cell.low.value, cell.high.value)[0]
+        tail, _, area = integral_tails(height, cell.low, cell.high, point)
+        if not has_root(area):
+            facts = within(notes.facts, cell.low, X, cell.high)
+            notes.check(Equality(written(-tail.value.diff(X.value)), height), facts=facts)
+        parts.append(area)
+    return neat(total(parts))

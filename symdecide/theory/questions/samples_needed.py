@@ -1,0 +1,192 @@
+"""The samples, or the separation, that a Neyman-Pearson test needs to reach a stated power."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache
+
+import mpmath
+
+from symdecide.derivation.notes import NeedsNumbersError, Notes
+from symdecide.errors import InputError, UnsupportedError
+from symdecide.formula.conditions import compare
+from symdecide.formula.intervals import precise
+from symdecide.formula.quadrature import Approx
+from symdecide.formula.tidy import tidy
+from symdecide.formula.tree import (
+    HALF,
+    ONE,
+    ZERO,
+    Formula,
+    Named,
+    Symbol,
+    X,
+    call,
+    mapped,
+    sqrt,
+    symbols_in,
+    whole,
+)
+from symdecide.problems.building import MOST_SAMPLES
+from symdecide.problems.entries import zero_one
+from symdecide.problems.model import Model
+from symdecide.theory.engines import outcomes_of
+from symdecide.theory.gaussian.neyman_pearson import for_false_alarm
+from symdecide.theory.gaussian.rates import mass
+from symdecide.theory.gaussian.ratio import derive_ratio, gaussians
+from symdecide.theory.labels import start_notes
+
+
+def _targets(notes: Notes, model: Model) -> tuple[Formula, Formula]:
+    alpha, power = model.alpha, model.power
+    assert alpha is not None and power is not None
+    notes.say(
+        "We ask for {} and {}.",
+        compare(Symbol("P_FA"), "=", alpha),
+        compare(Symbol("P_D"), ">=", power),
+    )
+    return alpha, power
+
+
+def _needed_separation(notes: Notes, alpha: Formula, power: Formula) -> Named:
+    label = notes.symbol("dstar")
+    notes.say(
+        "As is derived below, the best test has {}, which rises with the separation. It reaches "
+        "the target at",
+        compare(Symbol("P_D"), "=", call("Q", call("Qinv", alpha) - Symbol("dprime"))),
+    )
+    needed = notes.define(label, call("Qinv", alpha) - call("Qinv", power))
+    notes.established(call("Q", call("Qinv", alpha) - needed), "=", power)
+    return needed
+
+
+def separation_needed(notes: Notes, model: Model) -> tuple[Model, Named]:
+    a, b = gaussians(model.laws)
+    unknown = b.mean
+    is_free = isinstance(unknown, Symbol) and unknown not in (
+        *symbols_in(a.mean, a.variance, *model.assumed),
+        *model.values,
+    )
+    if not is_free or a.variance.value != b.variance.value:
+        raise UnsupportedError(
+            "find = 'dprime' needs equal variances, and a symbol as the mean under H1 that is used "
+            "nowhere else, as in N(0, 4) and N(A, 4). Or leave the hypotheses out."
+        )
+    notes.section("The separation needed")
+    needed = _needed_separation(notes, *_targets(notes, model))
+    mean = tidy(a.mean + a.averaged(model.samples).sd * needed)
+    if mean == needed:
+        notes.say("From here on, {}.", compare(unknown, "=", needed))
+    else:
+        notes.say("With the mean under the second hypothesis the larger, that asks for")
+        mean = notes.define(unknown, mean, a.sd)
+    notes.facts = notes.facts.given(compare(needed, ">", ZERO))
+    return mapped(model, lambda formula: formula.substitute({unknown: mean})), needed
+
+
+def samples_needed(notes: Notes, model: Model) -> tuple[Model, Named]:
+    notes.section("The samples needed")
+    alpha, power = _targets(notes, model)
+    held = (*(law.density(X) for law in model.laws), alpha, power)
+    if any(f.value.free_symbols - {X.value} for f in held):
+        raise NeedsNumbersError("find = 'samples' needs numbers: give `values` for the symbols")
+    if notes.facts.is_zero((held[0] - held[1]).value):
+        raise InputError("the hypotheses are the same, so no number of samples tells them apart")
+    label = notes.symbol("n")
+    if model.is_gaussian and notes.facts.is_zero((model.laws[0].scale - model.laws[1].scale).value):
+        a, b = gaussians(model.laws)
+        needed = _needed_separation(notes, alpha, power)
+        notes.say(
+            "The separation of the sample mean grows as {}, so {} must be at least",
+            call("sqrt", label),
+            label,
+        )
+        least = notes.define(
+            notes.symbol("n_min"), needed**2 * a.variance / tidy((b.mean - a.mean) ** 2), ONE
+        )
+        count = _least(lambda n: notes.facts.sign(n - least.value) != -1, precise(least.value))
+        notes.say("The smallest such whole number is")
+        notes.established(whole(count - 1), "<", least, "<=", whole(count))
+    else:
+        count = _search(notes, model, alpha, power)
+    return replace(model, samples=whole(count)), notes.define(label, whole(count))
+
+
+def _least(is_enough: Callable[[int], bool], guess: mpmath.mpf) -> int:
+    """The least count that is enough, searched outward from a guess."""
+    high = int(min(max(1, mpmath.ceil(guess)), MOST_SAMPLES))
+    low, step = high - 1, 1
+    while not is_enough(high):
+        if high == MOST_SAMPLES:
+            raise UnsupportedError(
+                f"more than {MOST_SAMPLES:,} samples would be needed; ask for less"
+            )
+        low, high, step = high, min(high + step, MOST_SAMPLES), 2 * step
+    while low > 0 and is_enough(low):
+        low, high, step = max(0, low - step), low, 2 * step
+    while high - low > 1:
+        middle = (low + high) // 2
+        low, high = (low, middle) if is_enough(middle) else (middle, high)
+    return high
+
+
+def _detection_with(model: Model, count: int, alpha: Formula) -> Formula:
+    """P_D of the Neyman-Pearson test on so many samples."""
+    model = replace(model, samples=whole(count), priors=(HALF, HALF), costs=zero_one(2))
+    model = replace(model, symbol_names=())
+    notes = start_notes(model)
+    if count == 1 or not model.is_gaussian:
+        return next(outcomes_of(notes, model)).results["p_d"]
+    (sweep,) = derive_ratio(notes, model).sweeps(notes)
+    threshold = for_false_alarm(sweep, alpha)
+    assert threshold is not None
+    return mass(notes, sweep.statistic.laws[1], sweep.regions(threshold).spans(1))
+
+
+def _first_guess(model: Model, alpha: Formula, power: Formula) -> mpmath.mpf:
+    """By the central limit theorem, applied to the log-likelihood ratio of two Gaussians."""
+    if not model.is_gaussian:
+        return mpmath.mpf(1)
+    a, b = gaussians(model.laws)
+    ratio, shift = b.variance / a.variance, (b.mean - a.mean) ** 2
+    spread0 = (1 - 1 / ratio) ** 2 / 2 + shift * a.variance / b.variance**2
+    spread1 = (ratio - 1) ** 2 / 2 + shift * b.variance / a.variance**2
+    drift = (ratio + 1 / ratio - 2 + shift / a.variance + shift / b.variance) / 2
+    reach = call("Qinv", alpha) * sqrt(spread0) - call("Qinv", power) * sqrt(spread1)
+    return precise((reach**2 / drift**2 + 1).value)
+
+
+def _search(notes: Notes, model: Model, alpha: Formula, power: Formula) -> int:
+    detection = cache(lambda n: _detection_with(model, n, alpha))
+    count = _least(
+        lambda n: notes.facts.sign((detection(n) - power).value) != -1,
+        _first_guess(model, alpha, power),
+    )
+    notes.say(
+        "More samples never lower the best test's detection probability, so we search, each time "
+        "with the test that is derived below."
+    )
+    for n, relation in ((count - 1, "<"), (count, ">=")):
+        if n:
+            rate = Named(Symbol("P_D"), detection(n))
+            _require_clear(rate, power)
+            notes.established(rate, relation, power)
+            notes.say(
+                "With {} it is about {}.",
+                compare(Symbol("n"), "=", whole(n)),
+                notes.decimal(rate) or rate,
+            )
+    notes.say("So the smallest number of samples is")
+    return count
+
+
+def _require_clear(rate: Formula, power: Formula) -> None:
+    """A rate that is known to a few digits must not be too near to the target."""
+    if digits := [int(rough.args[1]) for rough in rate.value.atoms(Approx)]:
+        target = float(power.value)
+        if abs(float(precise(rate.value)) - target) < min(target, 1 - target) * 10.0 ** -min(
+            digits
+        ):
+            raise UnsupportedError(
+                "the detection probability comes too near to `power` for numerical integration to "
+                "tell how many samples are needed. Change `power` slightly."
+            )

@@ -1,0 +1,193 @@
+"""Several samples or components beyond the Gaussian: exact statistics, and numerical convolution."""
+
+import numpy as np
+import pytest
+import sympy as sp
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy import integrate, stats
+from scipy_peers import least_risk, peer
+
+import symdecide as sd
+from symdecide.theory.general.numerical.convolving import at_goal, at_levels
+from symdecide.theory.general.numerical.estimates import goal_of
+from symdecide.theory.general.ratios import terms_of_model
+from symdecide.theory.outcome import alternating
+
+R = sp.Rational
+
+
+def solved(*hypotheses, **keys):
+    return sd.solve(sd.Problem(*hypotheses, **keys))
+
+
+def joint_masses(texts, edges, samples):
+    """Of each way for the samples to fall into the cells between the edges."""
+    rows = [np.diff(peer(text).cdf(np.array(edges, float))) for text in texts]
+    return np.array([np.prod(np.meshgrid(*[row] * samples), axis=0).ravel() for row in rows])
+
+
+@settings(max_examples=12, deadline=None, derandomize=True)
+@given(
+    st.lists(st.tuples(st.integers(0, 3), st.integers(1, 3)), min_size=2, max_size=3),
+    st.integers(2, 4),
+    st.integers(1, 9),
+)
+def test_any_uniform_classes_are_solved_exactly(spans, samples, weight):
+    texts = [f"Uniform({low}, {low + width})" for low, width in spans]
+    weights = [weight, 5, 3][: len(texts)]
+    solution = solved(*texts, samples=samples, priors=":".join(map(str, weights)))
+    masses, priors = joint_masses(texts, range(7), samples), np.array(weights) / sum(weights)
+    assert solution.p_error.is_Rational
+    assert float(solution.p_error) == pytest.approx(
+        least_risk(masses, priors, 1 - np.eye(len(texts)))
+    )
+    rows = np.random.default_rng(0).uniform(spans[0][0], sum(spans[0]), (50, samples))
+    joints = np.array(
+        [peer(t).pdf(rows).prod(axis=1) * p for t, p in zip(texts, priors, strict=True)]
+    )
+    assert joints[sd.Classifier(solution).predict(rows), range(50)] == pytest.approx(
+        joints.max(axis=0)
+    )
+
+
+def test_one_sample_outside_the_narrow_support_settles_it():
+    solution, n = solved("Uniform(-1, 1)", "Uniform(-2, 2)", samples="n"), sp.Symbol("n")
+    assert (solution.p_fa, solution.p_md.subs(n, 3)) == (0, R(1, 8))
+    assert "Decide H₁ if S > 0," in str(solution)
+    assert "could not be proved" not in str(solution)
+
+
+def test_shifted_uniforms_randomise_where_all_samples_are_shared():
+    solution = solved("Uniform(0, 2)", "Uniform(1, 3)", samples=3, alpha=0.05)
+    assert (solution.randomisation, solution.p_d) == (R(2, 5), R(37, 40))
+    assert sd.simulate(solution, 20_000).status == "agrees"
+
+
+def test_a_dark_detector_with_many_samples():
+    solution = solved("Poisson(0)", "Poisson(a)", samples="n")
+    assert solution.p_md == sp.exp(-sp.Symbol("a") * sp.Symbol("n"))
+
+
+def test_two_zones_give_a_binomial_count():
+    solution = solved("Uniform(0, 1)", "Density([1/2, 3/2], [0, 1/2, 1])", samples=10)
+    assert solution.thresholds == (6,)
+    assert float(solution.p_md) == pytest.approx(stats.binom.cdf(6, 10, 0.75))
+
+
+@pytest.mark.parametrize(
+    ("pair", "rates"),
+    [
+        (("Density(2*x, 0, 1)", "Uniform(0, 1)"), (2, 1)),
+        (("Density(24/x^4, 2, inf)", "Density(2/x^2, 2, inf)"), (3, 1)),
+        (("Density(6*x^2*exp(-2*x^3), 0, inf)", "Density(3*x^2*exp(-x^3), 0, inf)"), (2, 1)),
+    ],
+)
+def test_a_sum_of_exponential_terms_is_gamma(pair, rates):
+    solution, (h0, h1) = (
+        solved(*pair, samples=4, alpha=0.05),
+        (stats.gamma(4, scale=1 / r) for r in rates),
+    )
+    assert float(solution.p_d) == pytest.approx(h1.sf(h0.isf(0.05)), rel=1e-12)
+    assert sd.simulate(solution, 20_000).status == "agrees"
+
+
+def test_many_counts_with_a_reject_option_use_their_sum():
+    costs = [[0, 1, 1], [1, 0, 1], [1, 1, 0], [0.05] * 3]
+    solution = solved("Poisson(1)", "Poisson(5)", "Poisson(12)", samples=3, costs=costs)
+    masses = stats.poisson.pmf(np.arange(200), [[3], [15], [36]])
+    assert float(solution.risk) == pytest.approx(least_risk(masses, [1 / 3] * 3, costs), rel=1e-12)
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [
+        ("N(0, 1)", "N(0, 3)"),
+        ("Gamma(0.4, rate=1)", "Gamma(0.4, rate=0.5)"),
+        ("Bernoulli(0.3)", "Bernoulli(0.7)"),
+        ("Uniform(0, 2)", "Uniform(0.2, 2.3)"),
+    ],
+    ids=str,
+)
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {"samples": 400},
+        {"samples": 5, "alpha": 1e-6},
+        {"samples": 4, "rule": "minimax", "costs": [[0, 3], [1, 0]]},
+    ],
+    ids=["far tails", "np", "minimax"],
+)
+def test_convolution_lies_within_its_stated_error_of_the_exact_rates(pair, keys):
+    solution = solved(*pair, **keys)
+    model, gamma = solution._model, solution._outcomes[0].results["gamma"]
+    terms = terms_of_model(model)
+    if model.rule == "ml":
+        estimate = at_levels(terms, alternating((gamma,), 0, 0), 2)
+    else:
+        estimate = at_goal(terms, goal_of(model))
+    exact = np.array(solution.confusion, float)
+    assert (abs(estimate.table - exact) <= estimate.errors + 1e-15 * exact).all()
+    assert (estimate.errors <= 1e-2 * exact).all()
+
+
+def test_the_soft_limiter_keeps_its_ties():
+    """With two samples the ratio is 0 with positive probability, and `ties` moves that mass."""
+    noise = stats.laplace()
+    tie = 2 * noise.cdf(0) * noise.sf(1)
+    inside = integrate.quad(lambda x: noise.pdf(x) * (noise.sf(1 - x) + noise.sf(1)), 0, 1)[0]
+    for ties in (0, 1):
+        solution = solved("Laplace(0, 1)", "Laplace(1, 1)", samples=2, ties=ties)
+        assert float(solution.p_fa) == pytest.approx(
+            noise.sf(1) ** 2 + inside + ties * tie, rel=1e-4
+        )
+        assert solution.accuracy == 4
+    assert "Σᵢ (|xᵢ| − |xᵢ − 1|) ≥ 0" in str(solution)
+
+
+def test_fading_channels_in_the_far_tail():
+    pair = "Independent(Exponential(mean={}), Exponential(mean={}))"
+    solution = solved(pair.format(2, 1), pair.format(1, 1000), alpha=1e-9)
+    # The ratio is 0.999 x2 - x1/2 - ln 500, whose tail is that of x2, averaged over x1.
+    cut = (float(solution.gamma) + np.log(500)) / 0.999
+    tails = [np.exp(-cut / m2) / (1 + m1 / (2 * 0.999 * m2)) for m1, m2 in ((2, 1), (1, 1000))]
+    assert tails == pytest.approx([1e-9, float(solution.p_d)], rel=1e-4)
+
+
+def test_a_reject_option_and_the_roc_of_a_sum():
+    costs = [[0, 1], [1, 0], [0.2, 0.2]]
+    solution = solved("Cauchy(0, 1)", "Cauchy(2, 1)", samples=2, costs=costs)
+    edges = np.tan(np.linspace(-np.pi / 2, np.pi / 2, 1201)) + 1
+    masses = joint_masses(["Cauchy(0, 1)", "Cauchy(2, 1)"], edges, 2)
+    assert float(solution.risk) == pytest.approx(least_risk(masses, [0.5, 0.5], costs), rel=1e-4)
+    p_fa, p_d = np.cumsum(masses[:, np.argsort(masses[0] / masses[1])], axis=1)
+    assert float(sd.roc(solution).auc) == pytest.approx(integrate.trapezoid(p_d, p_fa), abs=1e-4)
+
+
+def test_a_probability_of_zero_is_given_as_that():
+    solution = solved("Uniform(-0.5, 0.5)", "N(0, 1)", samples=3)
+    assert solution.p_fa == 0
+    assert float(solution.p_md) == pytest.approx((1 - 2 * stats.norm.sf(0.5)) ** 3, rel=1e-4)
+
+
+def test_the_rule_stands_where_its_rates_are_out_of_reach():
+    solution = solved("Laplace(0, 1)", "Laplace(20, 1)", samples=100)
+    assert solution.p_error is None and "The rule itself is exact" in str(solution).replace(
+        "\n", " "
+    )
+    assert sd.Classifier(solution).predict(np.full(100, 10.1)) == 1
+    with pytest.raises(sd.SymdecideError, match="cannot find the level"):
+        solved("Laplace(0, 1)", "Laplace(20, 1)", samples=100, rule="minimax")
+
+
+@pytest.mark.parametrize(
+    ("pair", "law"),
+    [
+        (("Exponential(mean=1)", "Exponential(mean=2)"), lambda n, j: stats.gamma(n, scale=1 + j)),
+        (("Rayleigh(1)", "Rayleigh(sqrt(2))"), lambda n, j: stats.gamma(n, scale=1 + j)),
+    ],
+)
+def test_the_samples_that_a_power_needs(pair, law):
+    count = int(solved(*pair, alpha=0.01, power=0.9, find="samples").found)
+    short, enough = (law(n, 1).sf(law(n, 0).isf(0.01)) for n in (count - 1, count))
+    assert short < 0.9 <= enough
