@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 import sympy as sp
-from scipy import optimize, stats
+from scipy import integrate, optimize, stats
 from scipy_peers import best_curve, masses_on_grid, peer
 
 import symdecide as sd
@@ -138,3 +138,22 @@ def test_minimax_on_a_binary_channel_in_symbols():
 def test_the_constant_e_is_named_where_it_was_meant_as_a_symbol():
     with pytest.raises(sd.SymdecideError, match=r"e is 2\.718"):
         sd.Problem("Bernoulli(e)", "Bernoulli(1 - e)")
+
+
+def test_a_density_with_a_pole_at_each_end():
+    solution = solved("Density(1/(pi*sqrt(x*(1 - x))), 0, 1)", "Uniform(0, 1)")
+    edge = 0.5 - np.sqrt(0.25 - np.pi**-2)
+    assert float(solution.p_fa) == pytest.approx(1 - 2 * stats.arcsine.cdf(edge), rel=1e-12)
+
+
+def test_a_rounded_constant_is_named_as_the_fault():
+    with pytest.raises(sd.SymdecideError, match=r"is 1 - 2.5e-11, not 1.*exactly"):
+        sd.Problem("Density(exp(-x^4)/1.81280495415627, -inf, inf)", "N(0, 1)")
+
+
+def test_the_roc_of_a_count_beside_a_mixture():
+    pair = "Poisson(3)", "Mixture([0.5, 0.5], [Poisson(1), Poisson(8)])"
+    p_fa, p_d = best_curve(masses_on_grid([peer(text) for text in pair]))
+    assert float(sd.roc(solved(*pair)).auc) == pytest.approx(
+        integrate.trapezoid(p_d, p_fa), abs=1e-5
+    )

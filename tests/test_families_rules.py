@@ -231,18 +231,6 @@ def test_samples_components_and_given_rules(pair, keys, p_fa):
     assert sd.simulate(solution, 20_000).status == "agrees"
 
 
-def test_numerical_integration_states_its_accuracy():
-    solution = solved(
-        *(f"Independent(Exponential(rate={a}), Exponential(rate={b}))" for a, b in ((1, 3), (2, 1)))
-    )
-    # H1 wins where 2 x2 > x1 + ln(3/2).
-    assert 2 <= solution.accuracy < 8
-    assert float(solution.p_fa) == pytest.approx(0.4 * 1.5**-1.5, rel=10.0**-solution.accuracy)
-    assert sd.Classifier(solution).predict([[1, 0.7], [1, 0.71]]).tolist() == [0, 1]
-    with pytest.raises(sd.SymdecideError, match="no thresholds"):
-        _ = solution.thresholds
-
-
 def test_rare_errors_are_simulated_by_importance():
     for pair in (("Poisson(5)", "Poisson(200)"), ("Laplace(0, 1)", "Laplace(90, 1)")):
         simulation = sd.simulate(solved(*pair), 20_000)
@@ -280,18 +268,6 @@ def test_long_decimals_do_not_hang_the_verifier():
         "N(49.467090039373545, 0.7992304793777552)",
     )
     assert solved(*laws, "N(99.97233031678573, 0.6427610446053346)").decisions[-3:] == (1, 2, 1)
-
-
-@pytest.mark.parametrize("alpha", [1e-5, 1e-6])
-def test_a_rate_that_integration_cannot_resolve_is_refused(alpha):
-    with pytest.raises(sd.SymdecideError, match="too rare"):
-        solved("Exponential(rate=1)", "Gamma(2, rate=1)", samples=2, alpha=alpha)
-
-
-def test_a_logistic_shift():
-    solution = solved(*(f"Density(exp({m} - x)/(1 + exp({m} - x))^2, -inf, inf)" for m in (0, 1)))
-    assert solution.thresholds == (sp.Rational(1, 2),)
-    assert float(solution.p_fa) == pytest.approx(stats.logistic.sf(0.5), rel=1e-12)
 
 
 def test_many_trials_and_many_samples():

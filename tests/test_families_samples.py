@@ -191,3 +191,22 @@ def test_the_samples_that_a_power_needs(pair, law):
     count = int(solved(*pair, alpha=0.01, power=0.9, find="samples").found)
     short, enough = (law(n, 1).sf(law(n, 0).isf(0.01)) for n in (count - 1, count))
     assert short < 0.9 <= enough
+
+
+def test_numerical_integration_states_its_accuracy():
+    solution = solved(
+        *(f"Independent(Exponential(rate={a}), Exponential(rate={b}))" for a, b in ((1, 3), (2, 1)))
+    )
+    # H1 wins where 2 x2 > x1 + ln(3/2).
+    assert 2 <= solution.accuracy < 8
+    assert float(solution.p_fa) == pytest.approx(0.4 * 1.5**-1.5, rel=10.0**-solution.accuracy)
+    assert sd.Classifier(solution).predict([[1, 0.7], [1, 0.71]]).tolist() == [0, 1]
+    with pytest.raises(sd.SymdecideError, match="no thresholds"):
+        _ = solution.thresholds
+
+
+def test_three_classes_are_sampled_and_a_rare_entry_spoils_only_the_table():
+    texts = [f"Laplace({centre}, 1)" for centre in (0, 1, 30)]
+    pair, three = solved(*texts[:2], samples=2), solved(*texts, samples=2)
+    assert float(three.p_error) == pytest.approx(2 / 3 * float(pair.p_error), rel=1e-2)
+    assert three.confusion == ()

@@ -30,6 +30,13 @@ KINDS = {
     "a randomised rule": {"hypotheses": ["Binomial(5, 0.3)", "Binomial(5, 0.7)"], "alpha": 0.1},
     "mixtures": {"hypotheses": ["N(0, 1)", "Mixture([0.5, 0.5], [N(-2, 1), N(3, 1)])"]},
     "your own density": {"hypotheses": ["Density(2x, 0, 1)", "Density(3(1 - x)^2, 0, 1)"]},
+    "samples with a statistic": {"hypotheses": ["Uniform(0, 2)", "Uniform(1, 3)"], "samples": 3},
+    "samples with no statistic": {"hypotheses": ["Laplace(0, 1)", "Laplace(1, 1)"], "samples": 3},
+    "the same, more classes": {
+        "hypotheses": ["Cauchy(0, 1)", "Cauchy(1, 1)", "Cauchy(2, 1)"],
+        "samples": 2,
+    },
+    "other families in symbols": {"hypotheses": ["Exponential(rate=a)", "Exponential(rate=b)"]},
     "independent components": {
         "hypotheses": [
             "Independent(Bernoulli(0.2), Bernoulli(0.4))",

@@ -153,23 +153,31 @@ class Density(Family):
             pieces = ([facts.resolved(f.value).xreplace(numbers) for f in p] for p in self._pieces)
             fault = next(filter(None, (fault_of(*piece) for piece in pieces)), None)
             if fault or not _is_one(facts.resolved(self._integral.value).xreplace(numbers)):
-                integral = f"its integral is {self._shown_integral(facts)}"
+                shown, advice = self._described_integral(facts)
                 cause = (
-                    f"{fault}, and {integral}."
+                    f"{fault}, and its integral is {shown}.{hint * bool(where)}"
                     if fault
-                    else f"{integral}, not 1. Divide the formula by that."
+                    else f"its integral is {shown}, not 1. {advice}"
                 )
-                raise InputError(f"{self} is not a density: {cause}{hint * bool(where and fault)}")
+                raise InputError(f"{self} is not a density: {cause}")
 
-    def _shown_integral(self, facts: Facts) -> str:
-        value = facts.resolved(self._integral.value)
+    def _described_integral(self, facts: Facts) -> tuple[str, str]:
+        """Its value, and how to make it 1."""
+        value, advice = facts.resolved(self._integral.value), "Divide the formula by that."
+        gap = mpmath.nan
+        if not value.free_symbols and not value.has(sp.I):
+            gap = mpmath.fsub(ends(Enclosure({}, 128)(value))[0], 1, exact=True)
+            if 1e-25 < abs(gap) < 1e-4:
+                shown = f"1 {'+-'[gap < 0]} {mpmath.nstr(abs(gap), 2)}"
+                return shown, "Write its constant exactly, as in sqrt(2*pi), and not as a decimal."
         if VARIABLE not in self._integral.walk():
-            return as_plain(from_object(sp.expand(value)))
-        return (
+            return as_plain(from_object(sp.expand(value))), advice
+        shown = (
             "a function of its symbols"
             if value.free_symbols
-            else "about " + mpmath.nstr(ends(Enclosure({}, 64)(value))[0], 10)
+            else "about " + mpmath.nstr(1 + gap, 10)
         )
+        return shown, advice
 
 
 def _is_one(integral: sp.Expr) -> bool:

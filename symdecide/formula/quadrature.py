@@ -1,5 +1,6 @@
 """Integrals that have no closed form, and numbers that are known to a few digits only."""
 
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
@@ -10,6 +11,7 @@ from mpmath import libmp
 from symdecide.formula.intervals import Enclosure, ImpreciseError, Interval, UndefinedError, ends
 from symdecide.formula.special import EnclosedFunction
 
+POLE_POWER = 6  # it tames a pole up to the order 5/6
 AREA_DIGITS = 15  # of an integral, as a caller gets it
 
 
@@ -53,20 +55,41 @@ def _integral(
     """The tanh-sinh rule's value, and a generous estimate of its error."""
     wanted = 3 * bits // 4
 
-    def height(u: mpmath.mpf) -> mpmath.mpf:
+    def height(u: mpmath.mpf, working: int = bits) -> mpmath.mpf:
         try:
-            around = Enclosure({**dict(point), function.variables[0]: u}, bits)
+            around = Enclosure({**dict(point), function.variables[0]: u}, working)
             return ends(around(function.expr))[0]
         except (ImpreciseError, UndefinedError):
             if abs(u) > 1000 or min(abs(u - low), abs(u - high)) < mpmath.ldexp(1, -wanted // 2):
                 return mpmath.mpf(0)  # the rule goes very near to each end
             raise
 
+    def from_poles(s: mpmath.mpf) -> mpmath.mpf:
+        """Each half, at a distance from its end that is a power of s."""
+        with mpmath.workprec(POLE_POWER * (wanted + 32)):
+            reach = (high - low) / 2 * s**POLE_POWER
+            heights = sum(height(u, mpmath.mp.prec) for u in (low + reach, high - reach))
+            return heights * POLE_POWER * reach / s
+
+    integrand, span = (
+        (from_poles, [0, 1]) if _has_pole(height, low, high) else (height, [low, high])
+    )
     with mpmath.workprec(24):
-        size = abs(mpmath.quad(height, [low, high], maxdegree=3)) or 1
+        size = abs(mpmath.quad(integrand, span, maxdegree=3)) or 1
     with mpmath.workprec(wanted + 16):
-        value, error = mpmath.quad(lambda u: height(u) / size, [low, high], error=True, maxdegree=8)
+        value, error = mpmath.quad(lambda u: integrand(u) / size, span, error=True, maxdegree=8)
         return value * size, (16 * error + mpmath.ldexp(abs(value), -wanted)) * size
+
+
+def _has_pole(
+    height: Callable[[mpmath.mpf], mpmath.mpf], low: mpmath.mpf, high: mpmath.mpf
+) -> bool:
+    if mpmath.isinf(high - low):
+        return False
+    with mpmath.workprec(128):
+        near, nearer = (mpmath.ldexp(high - low, -bits) for bits in (16, 48))
+        sides = ((low, 1), (high, -1))
+        return any(abs(height(e + s * nearer)) > 4 * abs(height(e + s * near)) for e, s in sides)
 
 
 class Approx(EnclosedFunction):

@@ -1,11 +1,12 @@
 """The operating characteristic of the likelihood ratio test, for any families."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
 
-from symdecide.derivation.notes import Notes
+from symdecide.derivation.notes import NeedsNumbersError, Notes
 from symdecide.errors import UnsupportedError
 from symdecide.families.integration import integral_tails
 from symdecide.formula.branches import has_pieces, settled
@@ -17,6 +18,7 @@ from symdecide.formula.quadrature import AREA_DIGITS
 from symdecide.formula.tidy import number, tidy
 from symdecide.formula.tree import (
     HALF,
+    INFINITY,
     ONE,
     ZERO,
     Formula,
@@ -31,6 +33,7 @@ from symdecide.formula.tree import (
 )
 from symdecide.problems.entries import zero_one
 from symdecide.problems.model import Model
+from symdecide.theory.boxes import MOST_LISTED
 from symdecide.theory.general import general_outcomes
 from symdecide.theory.general.cells import cells_of, derive_ratios
 from symdecide.theory.general.comparing import known_side, neat, written
@@ -191,8 +194,8 @@ def _area(
             "That is the mean of {} when the threshold is itself a draw under {}:",
             *(Symbol("P_D"), Hypothesis(0)),
         )
-    elif 0 < len(statistic.entries) <= 100:
-        area = _counted(notes, statistic)
+    elif (counted := _counted(notes, statistic)) is not None:
+        area = counted
     elif any(law.above(X).value.free_symbols - {X.value} for law in statistic.laws):
         notes.say("It has no closed form in symbols.")
         return {}
@@ -228,10 +231,16 @@ def _is_sharp(area: Formula) -> bool:
         return False
 
 
-def _counted(notes: Notes, statistic: Statistic) -> Formula:
+def _counted(notes: Notes, statistic: Statistic) -> Formula | None:
+    """Exactly, if the values are listed and few."""
+    is_endless = statistic.high == INFINITY and len(statistic.entries) > MOST_LISTED
+    if is_endless or not 0 < len(statistic.entries) <= 100:
+        return None
     scratch, terms, hits = Notes(notes.facts), [], list[Formula]()
     for group in next(by_falling_ratio(scratch, statistic.entries)):
         alarms, tied = (total([entry.masses[j] for entry in group]) for j in (0, 1))
         terms.append(alarms * total([*hits, HALF * tied]))
         hits.append(tied)
-    return written(total(terms).value)
+    with suppress(NeedsNumbersError):  # the fractions may be too long to write
+        return written(total(terms).value)
+    return None
