@@ -1,4 +1,4 @@
-"""Several samples or components beyond the Gaussian: exact statistics, and numerical convolution."""
+"""Several samples or components beyond the Gaussian: exact statistics, and convolution."""
 
 import numpy as np
 import pytest
