@@ -157,3 +157,13 @@ def test_the_roc_of_a_count_beside_a_mixture():
     assert float(sd.roc(solved(*pair)).auc) == pytest.approx(
         integrate.trapezoid(p_d, p_fa), abs=1e-5
     )
+
+
+@pytest.mark.parametrize("second", ["Cauchy(0, b)", "Cauchy(b, 1)", "Cauchy(1, b)"])
+def test_cauchy_pairs_in_symbols(second):
+    solution = solved("Cauchy(0, 1)", second, priors="p, 1 - p", assume="b > 1")
+    for p in ("1/5", "3/5", "99/100"):  # the first lies on the border between two cases
+        wanted = solved("Cauchy(0, 1)", second.replace("b", "4"), priors=[p, f"1 - {p}"]).p_fa
+        assert float(solution.p_fa.subs({"b": 4, "p": sp.Rational(p)})) == pytest.approx(
+            float(wanted)
+        )

@@ -249,7 +249,10 @@ def _is_short_whole(formula: Call) -> bool:
 
 
 def _partial_root(amount: Fraction) -> Formula | None:
-    """sqrt(8) = 2 sqrt(2)"""
+    """sqrt(8) = 2 sqrt(2), and sqrt(5/4) = sqrt(5)/2"""
+    below = isqrt(amount.denominator)
+    if 1 < below < 10 and below**2 == amount.denominator and 0 < amount.numerator < 1000:
+        return tidy(sqrt(whole(amount.numerator)) / whole(below))
     if amount.denominator == 1 and 0 < amount < 1000:
         for root in range(isqrt(int(amount)), 1, -1):
             if amount % root**2 == 0:

@@ -83,6 +83,8 @@ def ratio_forms(
 
 def _gathered(facts: Facts, constant: Formula) -> Formula:
     """n ln(a/b), for (n - 1) ln a + ln(a/b) + (1 - n) ln b."""
+    if constant.value.has(sp.pi) and not constant.value.free_symbols:
+        return neat(constant)
     logarithms = constant.value.atoms(sp.log)
     symbols = set().union(*(logarithm.free_symbols for logarithm in logarithms))
     if len(logarithms) < 3 or has_root(constant) or any(facts.sign(s) != 1 for s in symbols):

@@ -185,7 +185,11 @@ class AnyMeasure(Measure):
             if a in actions
         ]
         is_short = len(chosen) <= 12 and not regions.coins
-        return total(chosen) if is_short else self.formula(truth, *actions)
+        return (
+            total(mass for mass in chosen if mass != ZERO)
+            if is_short
+            else self.formula(truth, *actions)
+        )
 
     def working(self, label: Formula, truth: int, *actions: int) -> Working:
         start = self.start(truth, *actions)

@@ -1,10 +1,6 @@
 """Where a ratio exceeds a level, stretch by stretch."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from functools import partial
-
-import sympy as sp
 
 from symdecide.derivation.notes import Notes
 from symdecide.formula.collecting import terms_of
@@ -12,21 +8,14 @@ from symdecide.formula.conditions import between, compare
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import (
     ONE,
-    ZERO,
     Formula,
-    Symbol,
-    call,
     has_root,
-    ln,
-    spelled_out,
-    total,
 )
-from symdecide.theory.general.comparing import each, neat, side, written
+from symdecide.theory.general.comparing import each, side
 from symdecide.theory.general.line.parts import Part, joined
 from symdecide.theory.general.line.solving import named, say_solved, solved
 from symdecide.theory.general.line.stretches import Stretch
 from symdecide.theory.outcome import Regions
-from symdecide.theory.rules.region import solved_region
 
 
 def cut(
@@ -57,32 +46,6 @@ def cut(
         if not crossed:
             notes.say("The ratio does not cross the level {} within any stretch.", level)
         yield joined(parts, ties)
-
-
-def cut_quadratics(
-    notes: Notes, sides: tuple[Formula, Formula], x: Symbol, level: Formula, ties: int
-) -> Iterator[Regions]:
-    """The test ln(top / bottom) > level on the whole line, for two positive quadratics."""
-    (top, bottom), relation = sides, ">" + "=" * ties
-    odds = neat(call("exp", spelled_out(level)))
-    notes.established(ln(odds), "=", level)
-    notes.say("Both quadratics are positive, so the test is")
-    margin = sp.Poly((top - odds * bottom).value, x.value)
-    content, margin = (
-        margin.primitive() if margin.domain.is_QQ or margin.domain.is_ZZ else (sp.S.One, margin)
-    )
-    terms = (written(sp.factor(c)) * x**power for (power,), c in margin.terms())
-    test = compare(tidy(total(terms)), relation, ZERO)
-    working = notes.chain(compare(top, relation, tidy(odds * bottom)))
-    working.rearranges(test, written(1 / content), "collect the powers of {}", x)
-    for regions in solved_region(notes, test, x):
-        count = len(regions.thresholds)
-        notes.say(
-            ("The left side keeps its sign.", "It changes at", "It changes at the roots")[count]
-        )
-        names = [notes.symbol(f"t{i + 1}" if count > 1 else "t") for i in range(count)]
-        cuts = (neat(written(sp.factor_terms(t.value))) for t in regions.thresholds)
-        yield replace(regions, thresholds=tuple(map(partial(named, notes), names, cuts)))
 
 
 def split(stretch: Stretch, t: Formula) -> list[Part]:

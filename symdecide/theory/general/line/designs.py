@@ -15,11 +15,12 @@ from symdecide.theory.general.comparing import each
 from symdecide.theory.general.goals import Goal
 from symdecide.theory.general.line.counts import sweep_counts, whole_regions
 from symdecide.theory.general.line.crossings import searched_regions
-from symdecide.theory.general.line.cutting import cut, cut_quadratics
+from symdecide.theory.general.line.cutting import cut
 from symdecide.theory.general.line.parts import challenged
-from symdecide.theory.general.line.solving import quadratic_sides
+from symdecide.theory.general.line.quadratics import cut_quadratics, quadratic_sides
 from symdecide.theory.general.line.stretches import Stretch, has_closed_turns, stretches_of
 from symdecide.theory.general.line.sweeping import sweep
+from symdecide.theory.labels import action_symbol
 from symdecide.theory.ordering import pair_name
 from symdecide.theory.outcome import Design, Regions, Statistic, always
 from symdecide.theory.rules.beliefs import ratio_levels
@@ -70,11 +71,15 @@ class _Line:
                         losses, x, regions.thresholds, regions.decisions, cell.low, cell.high
                     )
                 )
-        return (
-            whole_regions(notes, regions, self.statistic)
-            if self.statistic.is_discrete
-            else iter([regions])
-        )
+        if not self.statistic.is_discrete:
+            return iter([regions])
+        for t, owner in zip(regions.thresholds, regions.owners, strict=True):
+            if t.value.is_Integer:
+                taker = action_symbol(self.model, owner)
+                notes.say(
+                    "At {} there is an exact tie, which goes to {}.", compare(x, "=", t), taker
+                )
+        return whole_regions(notes, regions, self.statistic)
 
 
 def threshold_designs(

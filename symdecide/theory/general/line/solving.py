@@ -82,7 +82,9 @@ def _candidates(facts: Facts, left: Formula, right: Formula, x: Symbol) -> Itera
     right = merged_logarithms(right - terms.pop(ONE, ZERO))
     if len(terms) == 1:
         ((function, coefficient),) = terms.items()
-        if undone := list(_undone(facts, function, neat(right / coefficient), x)):
+        is_reciprocal = isinstance(coefficient, Quotient) and coefficient.top == ONE
+        value = tidy(1 / coefficient) * right if is_reciprocal else right / coefficient
+        if undone := list(_undone(facts, function, neat(value), x)):
             yield from undone
             return
     if terms and all(isinstance(g, Call) and g.name == "ln" for g in terms):
@@ -95,8 +97,8 @@ def _candidates(facts: Facts, left: Formula, right: Formula, x: Symbol) -> Itera
     elif terms and all(isinstance(g, Call) and g.name == "exp" for g in terms):
         yield from _exponential(facts, terms, right, x)
     else:
-        value = sp.Add(*(g.value * c.value for g, c in terms.items()))
-        yield from _rational(facts, value, right, x.value)
+        whole_side = sp.Add(*(g.value * c.value for g, c in terms.items()))
+        yield from _rational(facts, whole_side, right, x.value)
 
 
 def _undone(facts: Facts, function: Formula, y: Formula, x: Symbol) -> Iterator[Formula]:
@@ -157,27 +159,6 @@ def _exponential(facts: Facts, terms: Terms, right: Formula, x: Symbol) -> Itera
             for root in _rational(facts, value, right, y):
                 yield from _candidates(facts, unit, ln(neat(root)), x)
             return
-
-
-def other_root(ratio: Formula, x: Symbol, t: Formula) -> Formula | None:
-    """Where else the logarithm of a quotient of quadratics has the value that it has at t."""
-    if (sides := quadratic_sides(ratio, x)) is None:
-        return None
-    top, bottom = (side.value for side in sides)
-    at_t = {x.value: t.value}
-    rest = sp.cancel((top * bottom.xreplace(at_t) - bottom * top.xreplace(at_t)) / (x - t).value)
-    slope = rest.diff(x.value)
-    return written(sp.factor(-rest.xreplace({x.value: sp.S.Zero}) / slope)) if slope else None
-
-
-def quadratic_sides(ratio: Formula, x: Symbol) -> tuple[Formula, Formula] | None:
-    """The top and the bottom, if the ratio is the logarithm of a quotient of quadratics."""
-    match ratio:
-        case Call("ln", (Quotient(top, bottom),)):
-            values = top.value, bottom.value
-            if all(v.is_polynomial(x.value) and sp.degree(v, x.value) == 2 for v in values):
-                return top, bottom
-    return None
 
 
 def root_between(equation: Formula, x: Symbol, low: Formula, high: Formula) -> Formula:

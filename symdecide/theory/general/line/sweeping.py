@@ -17,7 +17,8 @@ from symdecide.theory.general.comparing import is_infinite, neat, side
 from symdecide.theory.general.goals import Goal, Rates, say_unmet
 from symdecide.theory.general.line.cutting import split
 from symdecide.theory.general.line.parts import Part, joined
-from symdecide.theory.general.line.solving import frozen, named, other_root, say_solved, solved
+from symdecide.theory.general.line.quadratics import other_root
+from symdecide.theory.general.line.solving import frozen, named, say_solved, solved
 from symdecide.theory.general.line.stretches import Stretch
 from symdecide.theory.ordering import ordered
 from symdecide.theory.outcome import Coin, Design, Statistic
