@@ -12,11 +12,11 @@ from symdecide.codegen.code import Expression, Num, Routine, Var, operation
 from symdecide.codegen.functions import is_rough, parameter_value
 from symdecide.codegen.lowering import Scope, fresh
 from symdecide.codegen.special_cases import Case, all_cases
-from symdecide.families.binomial import BinomialLaw
 from symdecide.families.normal import Gaussian
 from symdecide.formula.conditions import compare
 from symdecide.formula.tree import Call, Formula, Sum, Symbol, mapped, symbols_in
 from symdecide.notation import as_plain
+from symdecide.numeric.supports import required_whole, whole_numbers
 from symdecide.problems.model import Model
 from symdecide.reading import read_expression
 from symdecide.reasoning.facts import Facts
@@ -56,15 +56,6 @@ class Setting:
             for n in nodes
         )
 
-    @property
-    def counts(self) -> list[Formula]:
-        """What depends on parameters and must be a whole number."""
-        laws, counts = list(self.model.laws), [self.model.samples]
-        for law in laws:
-            laws += getattr(law, "components", ())
-            counts += [law.n] if isinstance(law, BinomialLaw) else []
-        return [count for count in dict.fromkeys(counts) if count.value.free_symbols]
-
     def scope(self, *data: Var) -> Scope:
         return Scope(self.parameters, self.private, self.model.facts, data)
 
@@ -74,7 +65,7 @@ class Setting:
     def sample_values(self, index: int) -> Iterator[dict[str, float]]:
         """Parameters within one case, rounded so that an equality between them survives."""
         case, symbols = self.cases[index], [sp.Symbol(name) for name in self.parameters]
-        facts, whole = case.outcome.facts, {s.value for s in symbols_in(*self.counts)}
+        facts, whole = case.outcome.facts, {s.value for s in symbols_in(*whole_numbers(self.model))}
         for point in facts.points(*map(facts.resolved, symbols)) if symbols else ():
             near = {
                 symbol: sp.ceiling(float(v)) if symbol in whole else sp.Rational(f"{float(v):.3g}")
@@ -202,8 +193,7 @@ def _case_routine(setting: Setting) -> Routine:
         else:
             fits = code.call("is_finite", parameter, kind="bool")
             scope.refuse(code.fails(fits), f"{name} must be finite")
-    # Between whole numbers of samples, a continuous statistic's rates still make a curve.
-    for count in setting.counts if any(law.is_discrete for law in setting.model.laws) else ():
+    for count in required_whole(setting.model):
         value = scope.plain(count)
         is_broken = operation("!=", value, code.call("floor", value))
         scope.refuse(is_broken, f"{as_plain(count)} must be a whole number")

@@ -174,6 +174,7 @@ class Program:
 
 
 NAN, INFINITE = Num(float("nan")), Num(float("inf"))
+_NEUTRAL = (("+", Num(0.0)), ("-", Num(0.0)), ("*", Num(1.0)), ("/", Num(1.0)))
 
 
 def whole(number: int) -> Num:
@@ -192,6 +193,11 @@ def operation(sign: str, left: Expression | float, right: Expression | float) ->
     """Arithmetic is wide if either side is."""
     operands = _node(left), _node(right)
     kinds = {operand.kind for operand in operands}
+    if (sign, operands[1]) in _NEUTRAL and operands[0].kind in ("real", "wide"):
+        return operands[0]
+    match sign, operands:
+        case (("+" | "*"), (Num(a, "real"), Num(b, "real"))):
+            return Num(a + b if sign == "+" else a * b)
     if sign in (*COMPARISONS, "and", "or"):
         assert "wide" not in kinds
         return Operation(sign, operands, "bool")

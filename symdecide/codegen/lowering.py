@@ -111,6 +111,14 @@ class Scope:
         self.statements.append(code.Let(variable, value, comment))
         return variable
 
+    def extreme(self, wish: str, sign: str, values: Sequence[Expression]) -> Var:
+        """The largest (">") or the least ("<") of the values, and NaN if one of them is."""
+        best = self.let(wish, values[0])
+        for value in values[1:]:
+            is_better = code.operation("or", compared(value, sign, best), code.is_nan(value))
+            self.statements.append(code.Let(best, code.where(is_better, value, best)))
+        return best
+
     def refuse(self, condition: Expression, message: str) -> None:
         self.statements.append(code.Refuse(condition, message))
 

@@ -61,6 +61,13 @@ def written_number(item: Any, name: str = "x") -> Fraction:
     return Fraction(str(item)) if is_float and abs(number) < _FOR_INFINITY else number
 
 
+def require_seed(seed: Any) -> None:
+    if seed is not None and not (isinstance(seed, numbers.Integral) and int(seed) >= 0):
+        raise InputError(
+            f"the seed must be a whole number that is not negative, not {quoted(seed)}"
+        )
+
+
 def nan_error(name: str) -> InputError:
     return InputError(f"{name} holds NaN, which gets no result. Remove or fill the missing values.")
 

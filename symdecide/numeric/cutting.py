@@ -7,13 +7,10 @@ import numpy as np
 import sympy as sp
 from numpy.typing import NDArray
 
-from symdecide.formula.branches import breaks_of
-from symdecide.formula.tree import ONE, X
 from symdecide.numeric.arrays import Floats, nan_error
 from symdecide.numeric.evaluation import float_value
-from symdecide.problems.model import Model
 from symdecide.reasoning.facts import Facts
-from symdecide.theory.outcome import Regions, Statistic
+from symdecide.theory.outcome import Regions
 
 BLOCK = 1 << 16  # half a megabyte of floats: it stays in the cache between passes
 Labels = NDArray[np.int8]
@@ -26,18 +23,6 @@ def float_cut(threshold: sp.Expr, is_included: bool = False) -> float:
         return math.nextafter(near, -math.inf)
     side = Facts().sign(threshold - sp.Rational(*near.as_integer_ratio()))
     return math.nextafter(near, -math.inf) if side == -1 or (side == 0 and is_included) else near
-
-
-def density_edges(model: Model, statistic: Statistic) -> set[sp.Expr]:
-    """Where a density changes its formula, if the thresholds cut an observation itself.
-
-    There the nearest float counts as the edge, as it does for the densities: 0.1 is a value that
-    Uniform(0, 0.1) can take, although that float is a little above 1/10.
-    """
-    is_own = statistic.pooling != "sum" or (statistic.summand is None and model.samples == ONE)
-    if not is_own or not statistic.laws or statistic.is_discrete:
-        return set()
-    return {edge.value for law in model.laws for edge in breaks_of(law.density(X), X)}
 
 
 class FloatRule:

@@ -7,13 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from symdecide.errors import InputError, quoted, suggestion
-from symdecide.formula.conditions import SIGNS, Comparison
+from symdecide.formula.conditions import SIGNS, compare
 from symdecide.formula.intervals import UndefinedError
 from symdecide.formula.tidy import tidy
-from symdecide.formula.tree import Formula, Symbol, symbols_in, total
+from symdecide.formula.tree import ONE, Formula, Symbol, call, symbols_in, total
 from symdecide.notation import as_plain
 from symdecide.numeric.arrays import Floats, Numbers, unwrapped, written_number
 from symdecide.numeric.evaluation import Evaluator
+from symdecide.numeric.supports import can_occur, holds_in_floats, required_whole, where_holds
 from symdecide.reading import read_expression
 from symdecide.theory.solution import QUANTITIES, Solution, open_cases_error, require_solution
 from symdecide.theory.solver import solved_at
@@ -33,6 +34,11 @@ def lambdify(solution: Solution, quantity: str) -> "NumericFunction":
 
 def _at(arguments: Arguments, places: NDArray[Any]) -> Arguments:
     return {name: argument.chosen(places) for name, argument in arguments.items()}
+
+
+def _values_at(formula: Formula, arguments: Arguments, place: Any) -> str:
+    names = [symbol.name for symbol in symbols_in(formula) if symbol.name in arguments]
+    return ", ".join(f"{name} = {arguments[name].floats[place]:g}" for name in names)
 
 
 class NumericFunction:
@@ -118,13 +124,15 @@ class NumericFunction:
         return self._evaluators[formula]
 
     def _holds(self, condition: Formula, arguments: Arguments, size: int) -> NDArray[np.bool_]:
-        assert isinstance(condition, Comparison)
-        holds = np.ones(size, bool)
-        for left, relation, right in condition.links():
+        """A comparison whose symbols are not all given counts as true."""
+
+        def test(left: Formula, relation: str, right: Formula) -> NDArray[np.bool_]:
             evaluator = self._evaluator(left - right)
-            if set(evaluator.names) <= set(arguments):
-                holds &= np.isin(evaluator.signs(arguments, size), list(SIGNS[relation]))
-        return holds
+            if not set(evaluator.names) <= set(arguments):
+                return np.ones(size, bool)
+            return np.isin(evaluator.signs(arguments, size), list(SIGNS[relation]))
+
+        return where_holds(condition, test)
 
     def _requirements(self) -> Iterator[Formula]:
         model, stated = self._solution._model, self._solution.problem._model
@@ -141,11 +149,27 @@ class NumericFunction:
             raise InputError("the priors do not sum to 1. Leave one out to have it filled in.")
         for requirement in self._requirements():
             if not (holds := self._holds(requirement.substitute(left_out), arguments, size)).all():
-                names = [s.name for s in symbols_in(requirement) if s.name in arguments]
-                where = ", ".join(f"{n} = {arguments[n].floats[np.argmin(holds)]:g}" for n in names)
+                where = _values_at(requirement, arguments, np.argmin(holds))
                 raise InputError(
                     f"the derivation assumes {as_plain(requirement)}, which fails at {where}"
                 )
+        model = self._solution._model
+        for count in required_whole(model):
+            if where := self._first_failure(compare(count, "=", call("floor", count)), arguments):
+                raise InputError(f"{as_plain(count)} must be a whole number, but {where}")
+        support = can_occur(model.laws) if model.laws and model.samples == ONE else None
+        if support and (where := self._first_failure(support, arguments)):
+            raise InputError(f"at {where}, x cannot occur under any hypothesis")
+
+    def _first_failure(self, condition: Formula, arguments: Arguments) -> str:
+        """The values there, if any. Floats do the sifting, and exact arithmetic decides."""
+        if not {symbol.name for symbol in symbols_in(condition)} <= set(arguments):
+            return ""
+        known: dict[Formula, Floats] = {Symbol(name): a.floats for name, a in arguments.items()}
+        for place in np.flatnonzero(~holds_in_floats(condition, known)):
+            if not self._holds(condition, _at(arguments, np.array([place])), 1).all():
+                return _values_at(condition, arguments, place)
+        return ""
 
     def _evaluate(self, arguments: Arguments, size: int) -> Floats:
         left_out = self._left_out(arguments)

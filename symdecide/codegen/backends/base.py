@@ -248,7 +248,8 @@ class Backend(Expressions):
             start, following = -code.INFINITE, code.where(is_larger, total.term, total.target)
         lines, row = self.assignment(total.target, start), self.show(total.row)
         (step,) = self.assignment(total.target, following)
-        opening = self.syntax["each"].format(self.show(total.count))
+        count = code.whole(int(total.count.value)) if isinstance(total.count, code.Num) else None
+        opening = self.syntax["each"].format(self.show(count or total.count))
         return [*lines, opening, self.indent + re.sub(rf"\b{row}\b", f"{row}[i]", step), "}"]
 
 

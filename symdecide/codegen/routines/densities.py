@@ -1,5 +1,6 @@
 """The log-likelihood of each hypothesis, for any families."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import sympy as sp
@@ -25,6 +26,8 @@ from symdecide.formula.tree import (
     Sum,
     Symbol,
 )
+from symdecide.numeric.likelihoods import FAR, within_range
+from symdecide.numeric.supports import can_occur
 from symdecide.theory.general.losses import variables_of
 
 
@@ -41,21 +44,22 @@ class _Logarithm:
     def __neg__(self) -> "_Logarithm":
         return _Logarithm(tuple(-term for term in self.terms), self.bars)
 
-    def value(self) -> Expression:
-        total = code.joined("+", self.terms or [Num(0.0)])
+    def value(self, is_wide: bool = False) -> Expression:
+        first, *others = self.terms or [Num(0.0)]
+        total = code.joined("+", [code.widened(first) if is_wide else first, *others])
         if not self.bars:
             return total
         return code.where(code.joined("or", self.bars), -code.INFINITE, total)
 
 
-def _of_formula(scope: Scope, formula: Formula) -> _Logarithm:
+def _of_formula(scope: Scope, formula: Formula, is_wide: bool) -> _Logarithm:
     """That of its size, taken factor by factor, so that nothing underflows.
 
     At the end of a support, rounding may leave a factor just below 0.
     """
 
     def of(part: Formula) -> _Logarithm:
-        return _of_formula(scope, part)
+        return _of_formula(scope, part, is_wide)
 
     if not formula.value.free_symbols:
         value = -code.INFINITE if formula.value == 0 else nearest(sp.log(abs(formula.value)))
@@ -68,10 +72,12 @@ def _of_formula(scope: Scope, formula: Formula) -> _Logarithm:
         case Quotient(top, bottom):
             return of(top) + -of(bottom)
         case Power(base, exponent):
-            term = helper_call("times_log", scope.plain(exponent), of(base).value())
-            return _Logarithm((term,))
+            power, logarithm = scope.plain(exponent), of(base).value(is_wide)
+            if isinstance(power, Num):
+                return _Logarithm((logarithm * power,) * bool(power.value))
+            return _Logarithm((helper_call("times_log", power, logarithm),))
         case Call("exp", (exponent,)):
-            return _Logarithm((scope.plain(exponent),))
+            return _Logarithm(((scope.wide if is_wide else scope.plain)(exponent),))
         case Call("factorial", (count,)):
             return _Logarithm((helper_call("log_factorial", scope.plain(count)),))
         case Call("choose", (n, k)):
@@ -82,26 +88,29 @@ def _of_formula(scope: Scope, formula: Formula) -> _Logarithm:
             if chosen.value == 0:
                 return _Logarithm((), (scope.compare(left, "<", right),)) + of(otherwise)
             test = scope.compare(left, "<", right)
-            return _Logarithm((code.where(test, of(chosen).value(), of(otherwise).value()),))
+            branches = (of(branch).value(is_wide) for branch in (chosen, otherwise))
+            return _Logarithm((code.where(test, *branches),))
         case Sum((Formula(value=1), Negative(Symbol(name) as chance))) if name in scope.parameters:
             rest = code.call("abs", scope.plain(formula))
             return _Logarithm((helper_call("log_chance", rest, scope.plain(chance)),))
     return _Logarithm((code.call("ln", code.call("abs", scope.plain(formula))),))
 
 
-def _of_law(scope: Scope, law: Law, at: tuple[Symbol, ...]) -> _Logarithm:
+def _of_law(scope: Scope, law: Law, at: tuple[Symbol, ...], is_wide: bool) -> _Logarithm:
     if isinstance(law, IndependentLaw):
-        parts = (_of_law(scope, part, (x,)) for part, x in zip(law.components, at, strict=True))
+        parts = (
+            _of_law(scope, part, (x,), is_wide) for part, x in zip(law.components, at, strict=True)
+        )
         return sum(parts, _Logarithm())
     if isinstance(law, MixtureLaw):
         first, *others = (
-            (_of_formula(scope, weight) + _of_law(scope, part, at)).value()
+            (_of_formula(scope, weight, is_wide) + _of_law(scope, part, at, is_wide)).value(is_wide)
             for weight, part in zip(law.weights, law.components, strict=True)
         )
         for other in others:
-            first = helper_call("log_add", first, other)
+            first = helper_call("wide_" * is_wide + "log_add", first, other)
         return _Logarithm((first,))
-    logarithm = _of_formula(scope, joint_density(law, at))
+    logarithm = _of_formula(scope, joint_density(law, at), is_wide)
     if isinstance(law, Count):
         x = scope.plain(at[0])
         logarithm += _Logarithm((), (operation("!=", x, code.call("floor", x)),))
@@ -114,58 +123,95 @@ def bind_components(scope: Scope, law: Law, row: Var, used: set[object]) -> None
             scope.variables[symbol.name] = scope.let(symbol.name, code.item(row, place))
 
 
-def _routines(setting: Setting) -> list[Routine]:
+def _routines(setting: Setting, is_wide: bool) -> list[Routine]:
     """For one observation, without the terms that all hypotheses share."""
-    laws, at = setting.model.laws, variables_of(setting.model.laws[0])
+    laws, at = within_range(setting.model.laws), variables_of(setting.model.laws[0])
     data = [Var(symbol.name) for symbol in at]
     scopes = [setting.scope(*data) for _ in laws]
     for scope in scopes:
         scope.is_in_floats = True
-    logarithms = [_of_law(scope, law, at) for scope, law in zip(scopes, laws, strict=True)]
+    logarithms = [_of_law(scope, law, at, is_wide) for scope, law in zip(scopes, laws, strict=True)]
     terms = [list(logarithm.terms) for logarithm in logarithms]
-    for term in logarithms[0].terms if not any(scope.statements for scope in scopes) else ():
-        if all(term in own for own in terms) and term != -code.INFINITE:
+    given = {*data, *setting.arguments}  # other names differ in meaning from scope to scope
+    for term in logarithms[0].terms:
+        is_plain = all(node in given for node in code.nodes(term) if isinstance(node, Var))
+        if is_plain and all(term in own for own in terms) and term != -code.INFINITE:
             for own in terms:
                 own.remove(term)
     return [
         Routine(
-            f"log_density{index}",
+            "wide_" * is_wide + f"log_density{index}",
             f"ln p(x | H{index}), but for terms that all hypotheses share.",
             (*data, *setting.arguments),
             tuple(scope.statements),
-            (_Logarithm(tuple(own), logarithm.bars).value(),),
+            (_Logarithm(tuple(own), logarithm.bars).value(is_wide),),
         )
         for index, (scope, own, logarithm) in enumerate(zip(scopes, terms, logarithms, strict=True))
     ]
 
 
-def log_likelihoods(setting: Setting, scope: Scope, data: Var) -> list[Var]:
-    model, found = setting.model, []
-    size = model.laws[0].dimension
+def _observed(setting: Setting, scope: Scope, data: Var, routine: Routine, wish: str) -> Var:
+    """A routine for one observation, summed over the samples."""
+    size, samples = setting.model.laws[0].dimension, setting.model.samples
     parts = [code.item(data, place) for place in range(size)] if size > 1 else [data]
-    for index, routine in enumerate(map(setting.keep, _routines(setting))):
-        value = routine(*parts, *setting.arguments)
-        if model.samples == ONE:
-            found.append(scope.let(f"l{index}", value))
-        else:
-            found.append(summed(scope, f"l{index}", value, data, model.samples))
-    return found
+    value = setting.keep(routine)(*parts, *setting.arguments)
+    return scope.let(wish, value) if samples == ONE else summed(scope, wish, value, data, samples)
 
 
-def scaled(scope: Scope, logarithms: list[Expression]) -> list[Var]:
-    """The exponential of each, over the largest. Impossible observations are refused."""
-    top = require_possible(scope, logarithms)
+def _sums(setting: Setting, scope: Scope, data: Var, is_wide: bool = False) -> list[Var]:
+    routines = enumerate(_routines(setting, is_wide))
+    return [_observed(setting, scope, data, r, f"{'w' * is_wide}l{j}") for j, r in routines]
+
+
+def log_likelihoods(setting: Setting, scope: Scope, data: Var) -> list[Var]:
+    """Up to a constant that they share. An impossible observation is refused."""
+    logarithms = _sums(setting, scope, data)
+    size = code.call("abs", _require_possible(scope, logarithms))
+    is_far = scope.let(
+        "is_far", operation(">", size, scope.plain(10 * setting.model.samples) + FAR)
+    )
+    inner = scope.inner()
+    finer = _sums(setting, inner, data, is_wide=True)
+    top = inner.extreme("finer_top", ">", finer)
+    inner.statements += map(code.Update, logarithms, (code.narrowed(f - top) for f in finer))
+    # Wide numbers, in their turn, lose the 11th decimal place at 1e21.
+    rivals = [code.call("indicator", operation(">", each, size * -1e-21)) for each in logarithms]
+    is_lost = operation(
+        "and", operation(">", size, 1e21), operation(">", code.joined("+", rivals), 1)
+    )
+    is_lost = operation("or", is_lost, code.is_nan(top))
+    inner.refuse(is_lost, "x is too far out to weigh the hypotheses")
+    words = "So far out, the differences need more digits than floats have."
+    scope.statements.append(code.When(is_far, tuple(inner.statements), words))
+    return logarithms
+
+
+def scaled(scope: Scope, logarithms: Sequence[Expression]) -> list[Var]:
+    """The exponential of each, over the largest."""
+    top = _require_possible(scope, logarithms)
     return [
         scope.let(f"weight{j}", code.call("exp", each - top)) for j, each in enumerate(logarithms)
     ]
 
 
-def require_possible(scope: Scope, logarithms: list[Expression]) -> Var:
+def _require_possible(scope: Scope, logarithms: Sequence[Expression]) -> Var:
     """The largest of them."""
-    top = scope.let("top", logarithms[0])
-    for other in logarithms[1:]:
-        is_larger = operation("or", operation(">", other, top), code.is_nan(other))
-        scope.statements.append(code.Let(top, code.where(is_larger, other, top)))
+    top = scope.extreme("top", ">", logarithms)
     words = "x cannot occur under any hypothesis, or a density there is infinite or out of range"
     scope.refuse(code.fails(code.call("is_finite", top, kind="bool")), words)
     return top
+
+
+def require_possible(setting: Setting, scope: Scope, data: Var, as_a_whole: bool) -> None:
+    """Refuse a row that no one hypothesis allows as a whole, or else, a number that none allows."""
+    if as_a_whole:
+        _require_possible(scope, _sums(setting, scope, data))
+    elif support := can_occur(setting.model.laws):
+        at = [Var(symbol.name) for symbol in variables_of(setting.model.laws[0])]
+        inner = setting.scope(*at)
+        inner.is_in_floats = True
+        result = code.where(inner.holds(support), Num(0.0), Num(1.0))
+        summary, body = "1 if no hypothesis allows x, and otherwise 0.", tuple(inner.statements)
+        routine = Routine("is_impossible", summary, (*at, *setting.arguments), body, (result,))
+        is_impossible = operation(">", _observed(setting, scope, data, routine, "impossible"), 0)
+        scope.refuse(is_impossible, "x cannot occur under any hypothesis")

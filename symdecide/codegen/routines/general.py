@@ -13,7 +13,7 @@ from symdecide.codegen.special_cases import Case
 from symdecide.errors import UnsupportedError
 from symdecide.formula.tree import ONE, Formula, X, whole
 from symdecide.numeric.classifier.general import is_randomised
-from symdecide.numeric.cutting import density_edges
+from symdecide.numeric.supports import density_edges
 from symdecide.theory.general.estimating import TIE
 from symdecide.theory.general.losses import loss_weights
 
@@ -38,14 +38,11 @@ def _evidence(setting: Setting, data: Var, size: Formula) -> list[Routine]:
     if len(priors) == 2:
         scope, _ = checked(setting, data, size)
         low, high = densities.log_likelihoods(setting, scope, data)
-        densities.require_possible(scope, [low, high])
         summary, body = "ln p(x | H1) / p(x | H0)", tuple(scope.statements)
         found.append(Routine("llr", summary, arguments, body, (high - low,)))
     scope, _ = checked(setting, data, size)
     pairs = zip(densities.log_likelihoods(setting, scope, data), priors, strict=True)
-    joints: list[Expression] = [
-        scope.let("joint", each + code.call("ln", scope.plain(prior))) for each, prior in pairs
-    ]
+    joints = [scope.let("joint", each + code.call("ln", scope.plain(p))) for each, p in pairs]
     weights = densities.scaled(scope, joints)
     evidence = scope.let("evidence", code.joined("+", weights))
     summary, body = "The probability of each hypothesis, given x.", tuple(scope.statements)
@@ -75,8 +72,9 @@ def _decide(setting: Setting, data: Var, size: Formula) -> Routine:
 def _by_statistic(setting: Setting, scope: Scope, case: Case, data: Var) -> Expression:
     case = rule.on_the_sum(case)
     regions, described = case.outcome.regions, case.outcome.statistic
-    if described.entries and described.summand is not None:  # an impossible row has no entry
-        densities.require_possible(scope, [*densities.log_likelihoods(setting, scope, data)])
+    is_listed = bool(described.entries) and described.summand is not None
+    if is_listed or data.kind == "row":  # an impossible row has no entry in a list
+        densities.require_possible(setting, scope, data, as_a_whole=is_listed)
     if not regions.thresholds and not regions.coins:
         return code.whole(regions.decisions[0])
     ends = [end for coin in regions.coins for end in (coin.low, coin.high)]
@@ -94,7 +92,9 @@ def _by_statistic(setting: Setting, scope: Scope, case: Case, data: Var) -> Expr
         )
 
     for coin in regions.coins:
-        sides = ((">=", coin.low), ("<=", coin.high))
+        sides = (
+            [("=", coin.low)] if coin.low == coin.high else [(">=", coin.low), ("<=", coin.high)]
+        )
         inside = [compared(value, sign, bound(end)) for sign, end in sides if _is_finite(end)]
         toss = _tossed(scope, coin.chance)
         action = where(code.joined("and", inside), toss, action) if inside else toss
@@ -151,16 +151,15 @@ def _by_densities(setting: Setting, scope: Scope, case: Case, data: Var) -> Expr
             "this rule has no thresholds that could be exported. If symbols are open, give "
             "numbers for them under `values`."
         )
-    logarithms: list[Expression] = [*densities.log_likelihoods(setting, scope, data)]
+    logarithms = densities.log_likelihoods(setting, scope, data)
     if model.rule in ("np", "minimax"):
-        densities.require_possible(scope, logarithms)
         ratio, level = (
             scope.let("ratio", logarithms[1] - logarithms[0]),
             scope.plain(results["gamma"]),
         )
         is_on = operation("==", ratio, level)
         if _is_finite(results["gamma"]):
-            room = (code.call("abs", level) + 1) * TIE
+            room = (_largest_size(scope, [level]) + 1) * TIE
             is_on = operation("<=", code.call("abs", ratio - level), room)
         on_level: Expression = code.whole(level == code.INFINITE)
         if "randomisation" in results:
@@ -176,11 +175,8 @@ def _by_densities(setting: Setting, scope: Scope, case: Case, data: Var) -> Expr
         return code.joined("+", terms or [Num(0.0)])
 
     losses = [scope.let(f"loss{action}", weighed(row)) for action, row in enumerate(rows)]
-    sizes = [
-        _extreme(">", [code.call("abs", e) for e in column], scope)
-        for column in zip(*rows, strict=True)
-    ]
-    limit = scope.let("limit", _extreme("<", [*losses], scope) + weighed(sizes) * TIE)
+    sizes = [_largest_size(scope, column) for column in zip(*rows, strict=True)]
+    limit = scope.let("limit", scope.extreme("least", "<", losses) + weighed(sizes) * TIE)
     order = list(range(len(losses)))[:: 1 if model.ties else -1]
     action = scope.let("action", code.whole(order[0]))
     for index in order[1:]:
@@ -189,8 +185,7 @@ def _by_densities(setting: Setting, scope: Scope, case: Case, data: Var) -> Expr
     return action
 
 
-def _extreme(sign: str, values: list[Expression], scope: Scope) -> Var:
-    best = scope.let("largest" if sign == ">" else "least", values[0])
-    for value in values[1:]:
-        scope.statements.append(code.Let(best, where(operation(sign, value, best), value, best)))
-    return best
+def _largest_size(scope: Scope, values: Sequence[Expression]) -> Expression:
+    if len(numbers := [abs(v.value) for v in values if isinstance(v, Num)]) == len(values):
+        return Num(max(numbers))
+    return scope.extreme("largest", ">", [code.call("abs", value) for value in values])

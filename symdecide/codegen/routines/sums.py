@@ -38,6 +38,9 @@ def statistic(
 def _finely(scope: Scope, wish: str, summand: Formula, row: Var, count: Formula) -> Var:
     if summand != X:
         return summed(scope, wish, widened(scope.wide(summand)), row, count)
+    infinities = code.where(code.call("is_finite", row, kind="bool"), Num(0.0), row)
+    is_undefined = code.is_nan(summed(scope, "infinities", infinities, row, count))
+    scope.refuse(is_undefined, "x holds both inf and -inf, whose sum is undefined")
     words = "Add the samples' digits a band at a time, from the top. Each band's sum is exact."
     total = scope.let(wish, widened(Num(0.0)), words)
     done = scope.let("done", code.INFINITE)

@@ -6,7 +6,7 @@ import numpy as np
 
 from symdecide.codegen import code
 from symdecide.codegen.cases import Setting
-from symdecide.codegen.code import Expression, Num, Routine, Var, narrowed, operation
+from symdecide.codegen.code import Expression, Num, Routine, Var, narrowed
 from symdecide.codegen.lowering import Scope, compared
 from symdecide.codegen.routines import evidence, rule
 from symdecide.codegen.routines.data import checked
@@ -138,10 +138,7 @@ def _log_density(scope: Scope, floats: Discriminants, index: int) -> Var:
 
 def _expected_costs(scope: Scope, scores: dict[int, Expression], costs: Floats) -> dict[int, Var]:
     """Up to a positive factor."""
-    first, *others = scores.values()
-    top = scope.let("top", first)
-    for score in others:
-        scope.statements.append(code.Let(top, code.where(operation(">", score, top), score, top)))
+    top = scope.extreme("top", ">", list(scores.values()))
     weights = {j: scope.let(f"weight{j}", code.call("exp", s - top)) for j, s in scores.items()}
     return {
         action: scope.let(

@@ -153,6 +153,12 @@ def log_add(a: float, b: float) -> float:
     return larger + log1p(exp(-abs(a - b))) if is_finite(larger) else larger
 
 
+def wide_log_add(a: Wide, b: Wide) -> Wide:
+    gap = (a - b).hi
+    larger = a if gap > 0 else b
+    return larger + log1p(exp(-abs(gap))) if is_finite(larger.hi) else larger
+
+
 def log_chance(p: float, rest: float) -> float:
     """ln p, where rest is 1 - p."""
     return log1p(-rest) if abs(rest) < 0.5 else ln(p)

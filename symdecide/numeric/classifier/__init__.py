@@ -3,7 +3,7 @@
 from typing import Any
 
 from symdecide.errors import UnsupportedError
-from symdecide.numeric.arrays import Floats
+from symdecide.numeric.arrays import Floats, require_seed
 from symdecide.numeric.classifier.gaussian import ScalarClassifier
 from symdecide.numeric.classifier.general import GeneralClassifier
 from symdecide.numeric.outcomes import numeric_outcome
@@ -15,9 +15,11 @@ class Classifier:
     """A solution's rule, for numbers and arrays. NaN is refused, and never given a class.
 
     The last axis of x holds the samples, or a vector's components, where there are several.
+    A randomised rule tosses its coins from `seed`; with None they are new in each classifier.
     """
 
-    def __init__(self, solution: Solution) -> None:
+    def __init__(self, solution: Solution, *, seed: int | None = 0) -> None:
+        require_seed(seed)
         outcome, model = numeric_outcome(solution, "a classifier"), solution._model
         self._hypotheses = len(model.laws)
         self._rule: Any
@@ -25,9 +27,10 @@ class Classifier:
             from symdecide.numeric.classifier.vector import VectorClassifier  # slow to import
 
             self._rule = VectorClassifier(solution)
+        elif is_gaussian(model):
+            self._rule = ScalarClassifier(model, outcome)
         else:
-            kind = ScalarClassifier if is_gaussian(model) else GeneralClassifier
-            self._rule = kind(model, outcome)
+            self._rule = GeneralClassifier(model, outcome, seed)
 
     def predict(self, x: Any) -> Any:
         """The index of the action; in an array, as int8."""

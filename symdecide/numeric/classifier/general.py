@@ -6,13 +6,14 @@ from typing import Any
 import numpy as np
 from scipy.special import softmax
 
-from symdecide.errors import InputError
-from symdecide.families.drawing import log_density
+from symdecide.errors import InputError, quoted
 from symdecide.formula.floats import float_of, on_floats
 from symdecide.formula.tidy import number
 from symdecide.formula.tree import Formula, mapped
 from symdecide.numeric.arrays import EPSILON, Floats, Numbers, exact_number, unwrapped
-from symdecide.numeric.cutting import FloatRule, Labels, density_edges, float_cut
+from symdecide.numeric.cutting import FloatRule, Labels, float_cut
+from symdecide.numeric.likelihoods import log_likelihoods, within_range
+from symdecide.numeric.supports import can_occur, density_edges, holds_in_floats
 from symdecide.problems.model import Model
 from symdecide.reasoning.facts import Facts
 from symdecide.theory.general.estimating import TIE, best_actions
@@ -20,20 +21,29 @@ from symdecide.theory.general.losses import loss_weights, variables_of
 from symdecide.theory.observation import decision_at, statistic_at
 from symdecide.theory.outcome import Outcome
 
+WEIGHLESS = ", or is too far out to weigh them, or a density there is infinite"
+
 
 def is_randomised(outcome: Outcome) -> bool:
     return bool(outcome.regions.coins) or "randomisation" in outcome.results
 
 
+def _require_possible(rows: Floats, is_possible: Any, otherwise: str = "") -> None:
+    if not is_possible.all():
+        first = rows[np.argmin(is_possible)].squeeze().tolist()
+        raise InputError(f"x = {quoted(first)} cannot occur under any hypothesis{otherwise}")
+
+
 class GeneralClassifier:
     """The last axis holds the samples or the components, where there are several.
 
-    A randomised rule tosses its own coins, from a fixed seed, unless it is given them.
+    A randomised rule tosses its own coins, from the seed, unless it is given them.
     """
 
-    def __init__(self, model: Model, outcome: Outcome) -> None:
+    def __init__(self, model: Model, outcome: Outcome, seed: int | None = 0) -> None:
         self._outcome, self._model = outcome, model
-        self._random = np.random.default_rng(0)
+        self._random = np.random.default_rng(seed)
+        self._laws, self._support = within_range(model.laws), can_occur(model.laws)
         self._shape = int(self._model.samples.value), self._model.laws[0].dimension
         statistic, regions = self._outcome.statistic, self._outcome.regions
         edges = density_edges(model, statistic)
@@ -62,19 +72,16 @@ class GeneralClassifier:
         return Numbers.of(x, "x").rows(*self._shape)
 
     def log_likelihoods(self, rows: Floats) -> Floats:
-        return np.stack([log_density(law, rows).sum(axis=-1) for law in self._model.laws], axis=-1)
+        return log_likelihoods(self._laws, rows)
 
     def _evidence(self, rows: Floats, priors: Floats | float = 1.0) -> Floats:
         with np.errstate(divide="ignore"):
             logarithms = self.log_likelihoods(rows) + np.log(priors)
-        if not (is_possible := logarithms.max(axis=-1, initial=-np.inf) > -np.inf).all():
-            first = rows[np.argmin(is_possible)].squeeze().tolist()
-            raise InputError(
-                f"x = {first} cannot occur under any hypothesis, or is too far out to weigh them"
-            )
-        if np.isposinf(logarithms).any():
-            raise InputError("x holds a value at which a density is infinite")
+        _require_possible(rows, np.isfinite(logarithms.max(axis=-1)), WEIGHLESS)
         return logarithms
+
+    def _components(self, rows: Floats) -> dict[Formula, Floats]:
+        return dict(zip(variables_of(self._model.laws[0]), np.moveaxis(rows, -1, 0), strict=True))
 
     def llr(self, x: Any) -> Any:
         rows, shape = self._rows(x)
@@ -99,7 +106,12 @@ class GeneralClassifier:
         statistic = self._outcome.statistic
         if statistic.entries and statistic.summand is not None:
             self._evidence(rows.floats)  # an impossible observation has no entry
+        elif self._support and self._shape != (1, 1):
+            is_inside = holds_in_floats(self._support, self._components(rows.floats))
+            _require_possible(rows.floats, is_inside.all(axis=1))
         values, doubt = self._statistic(rows)
+        if self._shape != (1, 1) and np.isnan(values).any():
+            raise InputError("x holds numbers so far out that their sum is infinite both ways")
         labels = rule.predict(values)
         for cut in rule.cuts if np.any(doubt) else ():
             for index in np.flatnonzero(
@@ -122,10 +134,7 @@ class GeneralClassifier:
         rounding = rows.errors.sum(axis=(1, 2))
         if statistic.pooling != "sum" or statistic.summand is None:
             return (np.min if statistic.pooling == "min" else np.max)(x, axis=(1, 2)), rounding
-        known: dict[Formula, Floats] = dict(
-            zip(variables_of(self._model.laws[0]), np.moveaxis(x, -1, 0), strict=True)
-        )
-        terms = on_floats(statistic.summand, known) + np.zeros(x.shape[:2])
+        terms = on_floats(statistic.summand, self._components(x)) + np.zeros(x.shape[:2])
         with np.errstate(all="ignore"):
             values, sizes = terms.sum(axis=1), abs(terms).sum(axis=1) + abs(x).sum(axis=(1, 2))
         if statistic.entries:

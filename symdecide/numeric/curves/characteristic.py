@@ -78,7 +78,7 @@ class Roc(Derivation):
         (p0, p1), values = self._solution._model.priors, []
         for outcome in self._solution._outcomes:
             hits, alarms = p1 * outcome.results["p_d"], p0 * outcome.results["p_fa"]
-            is_defined = 1 in outcome.regions.decisions
+            is_defined = 1 in outcome.regions.decisions or outcome.regions.coins
             values.append(
                 public_value(hits / (hits + alarms), self._solution._model.origins)
                 if is_defined

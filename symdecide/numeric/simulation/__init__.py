@@ -9,8 +9,9 @@ import mpmath
 import numpy as np
 
 from symdecide.derivation.blocks import Block, Paragraph, Table, text
-from symdecide.errors import InputError, quoted
+from symdecide.errors import InputError, UnsupportedError, quoted
 from symdecide.formula.tree import ZERO, Formula
+from symdecide.numeric.arrays import require_seed
 from symdecide.numeric.evaluation import exact_value, to_float
 from symdecide.numeric.outcomes import numeric_outcome
 from symdecide.numeric.simulation.confidence import Interval
@@ -92,9 +93,11 @@ def simulate(
         raise InputError(
             f"trials must be a whole number from 1 to {MOST_TRIALS:,}, not {quoted(trials)}"
         )
-    if seed is not None and not (isinstance(seed, numbers.Integral) and seed >= 0):
-        raise InputError(
-            f"the seed must be a whole number that is not negative, not {quoted(seed)}"
+    require_seed(seed)
+    if not outcome.confusion:
+        raise UnsupportedError(
+            "this solution has no error probabilities to set a simulation beside. To estimate "
+            "them, run sd.Classifier on draws of your own."
         )
     experiment = _experiment(solution, np.random.default_rng(seed))
     cells = experiment.cells(int(trials), progress)
