@@ -115,7 +115,9 @@ def test_under_omega_what_the_derivation_numbers_counts_from_one(name, shown, ro
 def test_under_omega_the_problems_own_symbols_stay_and_stay_apart():
     problem = sd.Problem("N(0, 1)", "N(R1, 1)", rule="minimax", assume="R1 > 0")
     page = " ".join(render(sd.solve(problem), "text", labels="omega").split())
-    assert "N(R₁, 1)" in page and "R\u0303₁ = P_FA" in page
+    assert "N(R₁, 1)" in page and "R\u0303₁ = P_FA" in page and "count from 0" not in page
+    page = render(sd.solve(sd.Problem(*PAIR, priors="p0, p1")), "text", labels="omega")
+    assert "the subscripts of p₀ count from 0" in page
 
 
 def test_a_wrong_rewriting_of_the_tail_is_refuted(fish, monkeypatch):
@@ -322,6 +324,8 @@ def test_a_key_answers_each_part_under_its_letter(root):
 def test_a_key_gives_no_answer_that_holds_in_one_case_only():
     answers = key_answers(sd.Problem("N(0, s^2)", "N(m, s^2)"))
     assert "(a) L(x) = " in answers and "(b) See the working below." in answers
+    problem = sd.Problem("N(0, 1)", "N(0, v)", priors="p, 1 - p", values="v=4, p=0.1")
+    assert "(b) Always decide H₁. This holds in the case that the given" in key_answers(problem)
 
 
 def test_a_test_without_priors_is_not_asked_for_an_average_error():

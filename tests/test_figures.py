@@ -129,6 +129,7 @@ def test_no_labels_overlap(unequal, kind):
         (("N(0, 1)", "N(14, 1)"), {"names": ["a long name " * 9, "another " * 9]}, "densities det"),
         (("N(0, 1)", "N(0, 1)"), {"priors": [0, 1]}, "densities llr"),
         (("N(0, 1)", "N(0, 2)"), {"priors": [0.1, 0.9]}, "densities pr tradeoff"),
+        (("Table([1, 2], [0.8, 0.2])", "Table([1, 2], [0.2, 0.8])"), {}, "densities llr tradeoff"),
         ([f"N({k}, 1)" for k in range(16)], {}, "densities"),
     ],
 )
@@ -233,8 +234,8 @@ def test_a_tail_that_cannot_be_seen_does_not_take_up_the_axis():
 
 
 def test_very_many_counts_are_drawn_as_steps():
-    ax = drawn(solved("Poisson(40000)", "Poisson(40400)"))
-    assert shaded_area(ax, 0) == pytest.approx(stats.poisson.sf(40199, 40000), rel=0.02)
+    ax = drawn(solved("Poisson(6400)", "Poisson(6560)"))
+    assert shaded_area(ax, 0) == pytest.approx(stats.poisson.sf(6479, 6400), rel=0.02)
 
 
 def test_listed_values_are_named_on_the_axis():

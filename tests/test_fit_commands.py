@@ -150,6 +150,12 @@ def test_classify_with_a_problem_of_ones_own(cli):
     assert rows[1][3:] == pytest.approx(densities / densities.sum())
 
 
+def test_classify_says_that_a_rule_randomises(cli):
+    Path("a.csv").write_text("x\n" + "1.5\n" * 40)
+    result = cli("classify", "Uniform(0, 2)", "Uniform(1, 3)", "a.csv", "--alpha", "0.25")
+    assert {row[1] for row in rows_of(result)[1:]} == {"H0", "H1"} and "randomises" in result.stderr
+
+
 def test_classify_takes_several_samples_from_a_row(cli):
     Path("a.csv").write_text("x1,x2\n0,1.9\n0,2.1\n")
     rows = rows_of(cli("classify", "N(0, 1)", "N(2, 1)", "a.csv", "--samples", "2"))

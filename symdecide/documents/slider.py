@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Iterable
 from html import escape
+from itertools import groupby
 
 from symdecide.derivation.blocks import Point, Slider, Text
 from symdecide.documents.document import asset_text
@@ -14,7 +15,7 @@ _RATES = {"False alarm": "P_FA", "Miss": "P_MD", "Detection": "P_D", "Error": "P
 
 def _path(points: Iterable[Point], width: int) -> str:
     places = (f"{x * width:.1f},{(1 - y) * HIGH:.1f}" for x, y in points)
-    return "M" + " ".join(dict.fromkeys(places))
+    return "M" + " ".join(place for place, _ in groupby(places))
 
 
 def _axes(width: int, ticks: Iterable[tuple[float, str]], across: str, up: str, left: int) -> str:

@@ -85,6 +85,8 @@ def classify_table(
     is_incomplete = np.isnan(x).any(axis=1)
     if missing := missing_cells(table, columns, np.isnan(x)):
         notes.append(missing_note(table, missing, is_incomplete, "kept without a decision"))
+    if solution._outcomes[0].regions.coins:
+        notes.append("The rule randomises, so equal rows may get different decisions.")
     decisions, posteriors = np.full(len(x), -1), np.full((len(x), len(model.laws)), np.nan)
     if len(complete := x[~is_incomplete]):
         complete = complete.reshape(-1, *(size for size in (count, dimension) if size > 1))

@@ -72,6 +72,15 @@ class Labels:
         is_taken = is_scalar and str(Name(base, accent, subscript)) in self.reserved
         return type(node)(str(Name(base, "tilde" if is_taken else accent, subscript)))
 
+    @property
+    def counted_from_zero(self) -> list[Formula]:
+        """The problem's own symbols, such as mu0 beside mu1, that number the classes otherwise."""
+        names = map(split_name, sorted(self.reserved) if self.scheme == "omega" else ())
+        twins = {n: n._replace(subscript=n.subscript.replace("0", "1")) for n in names}
+        return [
+            Symbol(str(n)) for n, twin in twins.items() if twin != n and str(twin) in self.reserved
+        ]
+
     def text(self, words: Text) -> Text:
         """In a sentence, "H1 (sea bass)" does not become "sea bass (sea bass)"."""
         parts, shown = list(words), list[str | Formula]()

@@ -33,7 +33,7 @@ class MathML(Typeset):
             for sign, shown in zip("+-", "+−", strict=True)
         },
         **{sign: f"<mo>{escape(sign)}</mo>" for sign in "<>=,"},
-        **{sign: f'<mo stretchy="false">{shown}</mo>' for sign, shown in _RELATIONS.items()},
+        **{sign: f'<mo form="infix" stretchy="false">{s}</mo>' for sign, s in _RELATIONS.items()},
         **{word: f"{_QUAD}<mtext>{word}</mtext>{_QUAD}" for word in ("and", "or")},
         **{sign: _tight(sign) for sign in "/!"},
         "e": "<mi>e</mi>",

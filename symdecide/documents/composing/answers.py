@@ -28,15 +28,19 @@ class Answers:
         named = [self._outcome.results[key] for key in keys]
         if any([case.results.get(key) for key in keys] != named for case in cases):
             return BELOW
-        return self._sentence(named if with_numbers else list(map(self._in_symbols, named)))
+        if with_numbers:
+            return self._sentence(named)
+        said = self._sentence(list(map(self._in_symbols, named)))
+        return said if keys == ("llr",) else self._in_one_case(said)
 
     def rule(self, place: int = 0) -> Text:
-        """What one of the derivation's boxes says."""
+        """What one of the derivation's boxes says. The last has any values put in."""
         boxes = [block for block in self._solution._blocks if isinstance(block, Box)]
         if len(self._solution._outcomes) > 1 or len(boxes) <= max(place, 0):
             return BELOW
         words = tuple(part for line in boxes[place].lines for part in (" ", *line))[1:]
-        return (*words, *self._where(part for part in words if isinstance(part, Formula)))
+        said = (*words, *self._where(part for part in words if isinstance(part, Formula)))
+        return said if place < 0 else self._in_one_case(said)
 
     def observation(self) -> Text:
         seen, model = self._outcome.observation, self._solution._model
@@ -51,6 +55,12 @@ class Answers:
             return BELOW
         results = cases[0].results
         return self._sentence([results[k] for k in ("closed_form", "auc", "eer") if k in results])
+
+    def _in_one_case(self, said: Text) -> Text:
+        """Where the symbols leave cases open, a derivation follows only that of the values."""
+        is_followed = self._solution.problem._model.values and self._outcome.conditions
+        caveat = " This holds in the case that the given values fall in."
+        return (*said, caveat) if is_followed and said != BELOW else said
 
     def _in_symbols(self, quantity: Named) -> Named:
         """As it stood at the start of the chain that put the values in."""

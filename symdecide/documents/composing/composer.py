@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from symdecide.derivation.blocks import Block, Figure, Heading, Paragraph, Slider
+from symdecide.derivation.blocks import Block, Figure, Heading, Paragraph, Slider, listed, text
 from symdecide.documents.composing.abridging import abridged, closing_start, opening_length
 from symdecide.documents.composing.answers import BELOW
 from symdecide.documents.composing.options import Options
@@ -57,6 +57,10 @@ class Composer:
 
     def _restyled(self, blocks: tuple[Block, ...], derivation: Derivation) -> tuple[Block, ...]:
         labels = labels_for(derivation, self.options.labels)
+        if others := labels.counted_from_zero:
+            words = "The classes count from 1 here, but the subscripts of {} count from 0."
+            remark = Paragraph(text(words, listed(others)))
+            blocks = (blocks[0], remark, *blocks[1:])
         blocks = with_tail(in_digits(blocks, self.options.digits), self.options.tail)
         return tuple(in_labels(block, labels) for block in blocks)
 

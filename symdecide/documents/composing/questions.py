@@ -44,8 +44,8 @@ def parts_of(solution: Solution, opening: tuple[Block, ...]) -> list[Part]:
     if values := [compare(s, "=", value) for s, value in model.values.items() if s in shown]:
 
         def numbers() -> Text:
-            found = text(" {}", answers.quantities(*rates, with_numbers=True)) if rates else ()
-            return (*answers.rule(0 if model.region is not None else -1), *found)
+            found = answers.quantities(*rates, with_numbers=True) if rates else ()
+            return found if model.region is not None else text("{} {}", answers.rule(-1), found)
 
         parts.append(Part(text("Evaluate your results for {}.", listed(values)), numbers))
     if model.observed:

@@ -192,7 +192,7 @@ class Page:
         if stakes.priors:
             notes.say("Each class is weighted by its given prior.")
         for gap in self.found.gaps:
-            notes.say("{}", gap)
+            notes.say("{}", gap.replace("`", ""))
 
     def confusion(self) -> None:
         self.notes.section("Confusion on the training samples")

@@ -59,7 +59,7 @@ def _draw_histogram(
             np.linspace(low, high, 100), np.clip(mean + sd * np.linspace(-4, 4, 121), low, high)
         )
         density = np.exp(-(((x - mean) / sd) ** 2) / 2) / (sd * np.sqrt(2 * np.pi))
-        ax.stairs(heights, edges, fill=True, **style.shading(index) | {"hatch": None})
+        ax.stairs(heights, edges, fill=True, color=look["color"], alpha=0.15, linewidth=0)
         ax.stairs(heights, edges, **look, linewidth=0.6)
         ax.plot(x, density, label=style.label(label), **look)
     for (rule, thresholds), dashes in zip(cuts.items(), ("-", ":"), strict=False):
