@@ -99,7 +99,8 @@ def test_labels_and_phi(fish):
 @pytest.mark.parametrize(
     ("name", "shown"),
     [
-        ("minimax", ["R₂ = 3 P_MD", "π*₁"]),
+        ("minimax", ["π*₁"]),
+        ("three-class-costs", ["R₃ = "]),
         ("pam", ["t₁₂ = −2d", "t₃₄ = 2d"]),
         ("reject-option", ["a₃ (reject)", "q₁₃", "q₃₂", "x ≤ t₁"]),
         ("non-central-energy", ["λ₁ = 5", "λ₂ = 10"]),
@@ -113,9 +114,9 @@ def test_under_omega_what_the_derivation_numbers_counts_from_one(name, shown, ro
 
 
 def test_under_omega_the_problems_own_symbols_stay_and_stay_apart():
-    problem = sd.Problem("N(0, 1)", "N(R1, 1)", rule="minimax", assume="R1 > 0")
+    problem = sd.Problem("N(0, 1)", "N(a3, 1)", costs="0,1; 1,0; 0.2,0.2", assume="a3 > 0")
     page = " ".join(render(sd.solve(problem), "text", labels="omega").split())
-    assert "N(R₁, 1)" in page and "R\u0303₁ = P_FA" in page and "count from 0" not in page
+    assert "N(a₃, 1)" in page and "decide a\u0303₃" in page and "count from 0" not in page
     page = render(sd.solve(sd.Problem(*PAIR, priors="p0, p1")), "text", labels="omega")
     assert "the subscripts of p₀ count from 0" in page
 

@@ -170,6 +170,7 @@ def test_the_command_writes_each_format(cli, name, start):
         ("N(0,1) N(99,1) --kind det -o a.png", "too rare"),
         ("N(0,1) N(1e30,1) -o a.png", "too far apart"),
         ("N(1e20,1) N(1e20+1,1) --kind roc -o a.png", "Subtract the common offset"),
+        ("Laplace(0,1) Laplace(0.1,1) --samples 1001 -o a.png", "up to 1,000 numbers"),
         ("--costs 0,1;1,0 -o a.png", "a table of losses has no observations"),
     ],
 )

@@ -23,6 +23,8 @@ def frame(ax: Any, scene: Scene, labels: tuple[Text, ...]) -> None:
     if scene.is_stretched or isinstance(scene, Bars):
         ticks = scene.ticks(7)
         ax.set_xticks(list(ticks), list(map(label, ticks.values())))
+    if ax.get_yscale() == "linear":  # ticks that followed the height would change after the layout
+        ax.locator_params("y", nbins=5)
     ax.set(xlim=(scene.low, scene.high), xlabel=label(scene.axis_name))
     for span in scene.spans:
         _mark_decision(ax, scene, span, labels)

@@ -16,7 +16,8 @@ from symdecide.numeric.classifier import Classifier
 from symdecide.theory.outcome import Outcome
 from symdecide.theory.solution import Solution
 
-DRAWS = 50_000  # of each class
+MOST_DRAWS, FEWEST_DRAWS = 50_000, 2000  # of each class
+MOST_NUMBERS = 2_000_000  # in all the draws of one class
 BINS = 70
 
 
@@ -27,22 +28,27 @@ def sampled_figure(solution: Solution, digits: int) -> Figure:
             "with three or more classes, a figure needs one statistic of known distribution or a "
             "Gaussian vector of two components. Plot the classes in pairs."
         )
+    count, dimension = int(model.samples.value), model.laws[0].dimension
+    if (draws := min(MOST_DRAWS, MOST_NUMBERS // (count * dimension))) < FEWEST_DRAWS:
+        most = MOST_NUMBERS // FEWEST_DRAWS
+        raise UnsupportedError(
+            f"this figure is simulated, and takes up to {most:,} numbers in an observation"
+        )
     classifier, random = Classifier(solution), np.random.default_rng(0)
-    shape = [size for size in (int(model.samples.value), model.laws[0].dimension) if size > 1]
+    shape = [size for size in (count, dimension) if size > 1]
     ratios, are_wrong = [], []
     for truth, law in enumerate(model.laws):
-        uniform = random.random((DRAWS * int(model.samples.value), law.dimension))
-        x = from_uniform(law, uniform).reshape(DRAWS, *shape)
+        x = from_uniform(law, random.random((draws * count, dimension))).reshape(draws, *shape)
         ratios.append(classifier.llr(x))
         are_wrong.append(classifier.predict(x) == 1 - truth)
     level = as_float(outcome.results["gamma"]) if "gamma" in outcome.results else np.nan
     edges = _edges(np.concatenate(ratios), level)
     heights = [
-        [np.histogram(some, edges)[0] / DRAWS / np.diff(edges) for some in (ratio, ratio[is_wrong])]
+        [np.histogram(some, edges)[0] / draws / np.diff(edges) for some in (ratio, ratio[is_wrong])]
         for ratio, is_wrong in zip(ratios, are_wrong, strict=True)
     ]
     caption = (
-        f"The log-likelihood ratio in {DRAWS:,} simulated draws under each hypothesis, and the "
+        f"The log-likelihood ratio in {draws:,} simulated draws under each hypothesis, and the "
         "errors (hatched)."
     ) + " Draws with an infinite ratio are not shown." * bool(np.isinf(ratios).any())
     labels = class_labels(solution)

@@ -13,7 +13,7 @@ from symdecide.notation.words import Words
 SCHEMES = ("H", "y", "omega", "names")
 Text = tuple[str | Formula, ...]
 # The letters that a derivation numbers by a class or an action, and by a pair of them.
-_NUMBERED = {Symbol: ("a", "g", "l", "m", "R", "lambda", "pi"), Bold: ("mu", "Sigma")}
+_NUMBERED = {Symbol: ("a", "g", "m", "R", "lambda", "nu", "pi"), Bold: ("mu", "Sigma")}
 _PAIRED = ("q", "t")
 
 
