@@ -44,6 +44,7 @@ def test_bounds_match_the_integral_of_the_geometric_mean(pair):
 def test_bounds_in_symbols():
     a, b, n = sp.symbols("a b n")
     counts = sd.bounds(solved("Poisson(a)", "Poisson(b)", assume="b > a", samples="n"))
+    assert "could not" not in str(counts)
     at = {a: 2, b: 5, n: 3}
     assert float(counts.bhattacharyya.subs(at)) == pytest.approx(
         np.exp(-1.5 * (5**0.5 - 2**0.5) ** 2) / 2

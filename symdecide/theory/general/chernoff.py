@@ -15,6 +15,7 @@ from symdecide.families.scalar import Count
 from symdecide.formula.collecting import log_terms
 from symdecide.formula.conditions import compare
 from symdecide.formula.displays import Applied
+from symdecide.formula.elementary import elementary
 from symdecide.formula.intervals import precise
 from symdecide.formula.tidy import number, tidy
 from symdecide.formula.tree import (
@@ -101,7 +102,9 @@ def general_exponent(notes: Notes, model: Model, beta: Symbol) -> Formula | _Poi
         exponent = _exponent(notes, terms, beta)
     if not has_root(exponent) and _is_regular(notes.facts, exponent, beta):
         notes.say("Working that out gives")
-        return notes.define(Applied(Symbol("k"), (beta,)), exponent).definition
+        with notes.assuming(inner):
+            notes.chain(exponent, Applied(Symbol("k"), (beta,))).shows(elementary(exponent))
+        return exponent
     return _Pointwise(terms, _exponent(notes, terms, HALF))
 
 
@@ -170,4 +173,8 @@ def _integrated(notes: Notes, laws: Sequence[Law], beta: Formula) -> Formula:
             facts = within(notes.facts, cell.low, X, cell.high)
             notes.check(Equality(written(-tail.value.diff(X.value)), height), facts=facts)
         parts.append(area)
-    return neat(total(parts))
+    top, bottom = sp.fraction(sp.together(total(parts).value))
+    if not bottom.free_symbols or has_root(total(parts)):
+        return neat(total(parts))
+    sign = notes.facts.usual_sign(bottom) or 1
+    return tidy(written(sign * top) / written(sp.factor_terms(sp.expand_mul(sign * bottom))))

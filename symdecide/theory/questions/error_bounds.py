@@ -9,6 +9,7 @@ from symdecide.derivation.notes import Notes, inline
 from symdecide.errors import UnsupportedError
 from symdecide.formula.conditions import compare
 from symdecide.formula.displays import Applied
+from symdecide.formula.elementary import elementary
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import (
     HALF,
@@ -128,7 +129,11 @@ def _both_bounds(notes: Notes, model: Model, beta: Symbol, exponent: Exponent) -
     def k_at(at: Formula) -> Formula:
         label = Applied(Symbol("k"), (at,))
         if isinstance(exponent, Formula):
-            return inline(notes.define(label, exponent.substitute({beta: at})))
+            working = notes.chain(tidy(exponent.substitute({beta: at})), label)
+            is_plain = model.is_gaussian or has_root(at)
+            return inline(
+                notes.name(working if is_plain else working.shows(elementary(working.current)))
+            )
         k = exponent.at(at)
         is_closed = not (has_root(k) or k.value.has(sp.Float))
         return inline(notes.define(label, k)) if is_closed else notes.found(Named(label, k))
@@ -163,8 +168,12 @@ def _best_beta(
     else:
         start, end = (tidy(from_object(sp.factor(slope.subs(beta.value, at)))) for at in (0, 1))
     level = tidy(-odds)
-    for at_start in notes.cases(start, level, equal=-1):
-        for at_end in notes.cases(end, level, equal=1, first=-1) if at_start > 0 else [-1]:
+    # With even odds, a bound that is 1/2 at both ends and convex is least between them.
+    ends = (odds.value, *(tidy(exponent.substitute({beta: at})).value for at in (ZERO, ONE)))
+    is_inner = not model.is_gaussian and all(map(notes.facts.is_zero, ends))
+    for at_start in [1] if is_inner else notes.cases(start, level, equal=-1):
+        is_open = at_start > 0 and not is_inner
+        for at_end in notes.cases(end, level, equal=1, first=-1) if is_open else [-1]:
             if at_start < 0 or at_end > 0:
                 notes.say("It is least at an end:")
                 yield inline(notes.define(label, ZERO if at_start < 0 else ONE))
@@ -177,5 +186,7 @@ def _best_beta(
             else:
                 root = call("root", from_object(slope) + odds, beta, ZERO, ONE)
                 best = notes.found(Named(label, root))
+                if root.value.free_symbols:
+                    notes.say("{}, which is found numerically once there are `values`. Then", label)
             notes.established(from_object(slope).substitute({beta: best}), "=", level)
             yield best
