@@ -322,6 +322,11 @@ def test_a_key_answers_each_part_under_its_letter(root):
     assert f"x > {cut:.2f}" in numbers and f"P_MD ≈ {stats.norm.cdf(cut, 75, 8):.4f}" in numbers
 
 
+def test_a_key_answers_for_vectors():
+    answers = key_answers(sd.Problem("N([0, 0], 1)", "N([a, 0], 1)", values="a=2"))
+    assert f"P_FA ≈ {stats.norm.sf(1):.4f}" in answers
+
+
 def test_a_key_gives_no_answer_that_holds_in_one_case_only():
     answers = key_answers(sd.Problem("N(0, s^2)", "N(m, s^2)"))
     assert "(a) L(x) = " in answers and "(b) See the working below." in answers

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from symdecide.derivation.blocks import Box, Chain, Text, listed, text
 from symdecide.derivation.notes import Notes
 from symdecide.formula.conditions import compare
-from symdecide.formula.displays import MEAN, SAMPLE, Rounded, SampleSum
+from symdecide.formula.displays import MEAN, SAMPLE, Array, Bold, Rounded, SampleSum
 from symdecide.formula.tree import Call, Formula, Named, X
 from symdecide.theory.labels import action_label
 from symdecide.theory.outcome import INDEX
@@ -64,11 +64,12 @@ class Answers:
 
     def _in_symbols(self, quantity: Named) -> Named:
         """As it stood at the start of the chain that put the values in."""
-        valued = {symbol.value for symbol in self._solution.problem._model.values}
+        valued = self._solution.problem._model.values.keys()
         chains = (block for block in self._solution._blocks if isinstance(block, Chain))
         for start in (chain.start for chain in chains):
-            is_same = isinstance(start, Named) and start.label == quantity.label
-            if isinstance(start, Named) and is_same and start.value.free_symbols & valued:
+            if not (isinstance(start, Named) and start.label == quantity.label):
+                continue
+            if valued & set(start.walk()) and not _is_in_vectors(start):
                 quantity = start
         return quantity
 
@@ -83,6 +84,8 @@ class Answers:
         """With its decimal or else its formula, if that is short and in one piece."""
         self._given.add(quantity)
         outcome, definition = self._outcome, quantity.definition
+        if _is_in_vectors(quantity):
+            return None
         if quantity.value.free_symbols or quantity.value.is_infinite:
             nodes = list(definition.walk(into_names=False))
             is_plain = not any(isinstance(n, Call) and n.name in _UNWRITTEN for n in nodes)
@@ -117,3 +120,8 @@ class Answers:
         if model.values and statistic.summand not in (X, X**2):  # it may have them put in
             return None
         return SampleSum(statistic.summand.substitute({X: SAMPLE}), model.samples)
+
+
+def _is_in_vectors(formula: Formula) -> bool:
+    """Such a formula has no value of its own."""
+    return any(isinstance(node, Array | Bold) for node in formula.walk())
