@@ -172,6 +172,13 @@ def test_verify_reports_as_json(cli):
     assert record["verification"]["parameter_sets"] == 3
 
 
+def test_a_rule_without_rates_is_verified_but_not_simulated(cli):
+    problem = "Laplace(0, 1)", "Laplace(20, 1)", "--samples", "100"
+    result = cli("export", *problem, "-o", "rule.py", "--verify")
+    assert (result.exit_code, "nothing to simulate" in result.stdout) == (0, True)
+    assert "no error probabilities" in cli("simulate", *problem).stderr
+
+
 def test_verify_says_so_when_it_cannot_run(cli, monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))
     result = cli("export", *PAIR, "-o", "rule.R", "--verify")

@@ -172,6 +172,7 @@ ONE_LANGUAGE = {
     "listed values": problem(
         "Table([0.1, 0.2, 3], [.5, .3, .2])", "Table([0.1, 0.2, 3], [.1, .6, .3])"
     ),
+    "a far support": problem("Triangular(1e9 + 0.7, 1e9 + 1, 1e9 + 2)", "Laplace(1e9 + 0.1, 1)"),
     "alpha near 1": problem("N(0, 1)", "N(m, 4)", alpha="alpha", at=[(0, 1 - 2**-40)]),
 }
 

@@ -31,8 +31,8 @@ FAR = {
     ),
     "a sum that underflows": (
         ("Density(2*(exp(-x) - exp(-2*x)), 0, inf)", "Exponential(rate=1)"),
-        [900],
-        -np.log(2),
+        [900, 900],
+        -np.log(4),
     ),
     "a sum that overflows": ((LOGISTIC, "Laplace(0, 1)"), [-900, 900], -np.log(4)),
     "densities that vanish alike": (("Rayleigh(1)", "Rayleigh(4)"), [0], -np.log(16)),

@@ -8,7 +8,7 @@ import symdecide as sd
 
 PRIORS = {"priors": "p, 1 - p"}
 TIES = {
-    "a whole threshold": (("Bernoulli(a)", "Bernoulli(b)"), {"samples": 4}, {"a": 0.3, "b": 0.7}),
+    "a whole threshold": (("Geometric(a)", "Geometric(b)"), {"assume": "a < b"}, {"a": 0.3, "b": 0.7}),
     "a flat ratio": (("Uniform(0, a)", "Uniform(0, 0.7)"), PRIORS, {"a": 0.3, "p": 0.3}),
     "equal widths": (
         ("Uniform(0, 0.3)", "Uniform(a, b)"),
@@ -16,6 +16,11 @@ TIES = {
         {"a": 0.1, "b": 0.4},
     ),
     "equal rates": (("Poisson(a)", "Poisson(b)"), {}, {"a": 0.3, "b": 0.3}),
+    "equal mixtures": (
+        [f"Mixture([{w}, 1 - {w}], [Uniform(0, 1), Uniform(0, 2)])" for w in ("a", 0.6)],
+        {},
+        {"a": 0.6},
+    ),
     "a given region": (("Poisson(1)", "Poisson(3)"), {"region": "x > 10 t"}, {"t": 0.7}),
     "equal means": (("N(0.3, 1)", "N(a + b, 1)"), {}, {"a": 0.1, "b": 0.2}),
     "equal variances": (("N(0, 0.01)", "N(1, s^2)"), {}, {"s": 0.1}),
@@ -47,8 +52,8 @@ def test_a_tie_comes_out_as_under_values(title):
 
 @pytest.mark.parametrize("kind", [np.float32, np.float64, object])
 def test_a_float_of_any_width_is_its_decimal(kind):
-    p_fa = sd.lambdify(solve("Binomial(4, a)", "Binomial(4, 0.7)"), "p_fa")
-    assert p_fa(np.array([0.3], kind)) == pytest.approx([stats.binom.sf(2, 4, 0.3)], rel=1e-12)
+    p_fa = sd.lambdify(solve("Poisson(1)", "Poisson(3)", region="x > 10 t"), "p_fa")
+    assert p_fa(np.array([0.7], kind)) == pytest.approx([stats.poisson.sf(7, 1)], rel=1e-12)
 
 
 def test_decimals_that_cancel_keep_their_digits():
@@ -74,6 +79,13 @@ def test_the_end_of_a_support_belongs_to_it(samples):
         assert classifier.predict(x).ravel().tolist() == [0, 1]
         assert exported(solution)["decide"](x).ravel().tolist() == [0, 1]
         assert exported(symbolic)["decide"](x, end).ravel().tolist() == [0, 1]
+
+
+def test_a_sum_of_listed_decimals_meets_its_threshold():
+    tables = "Table([0.1, 0.2], [0.5, 0.5])", "Table([0.1, 0.2], [0.2, 0.8])"
+    solution, x = solve(*tables, samples=3, region="sum(x) > 0.3"), [[0.1] * 3, [0.1, 0.1, 0.2]]
+    assert sd.Classifier(solution).predict(x).tolist() == [0, 1]
+    assert exported(solution)["decide"](x).tolist() == [0, 1]
 
 
 def test_a_density_that_falls_to_zero_at_its_end_has_a_posterior_there():

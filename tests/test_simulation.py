@@ -58,6 +58,16 @@ def test_a_wrong_formula_is_caught(second):
     assert sd.simulate(with_outcome(solution, outcome), trials=10**6).status == "disagrees"
 
 
+@pytest.mark.parametrize(("factor", "status"), [(1, "agrees"), (2, "disagrees")])
+def test_a_rare_error_is_weighed_without_a_statistic(factor, status):
+    solution = solve("Laplace(0, 1)", "Laplace(2, 1)", samples=40)
+    outcome = solution._outcomes[0]
+    (right, miss), (false_alarm, hit) = outcome.confusion
+    outcome = replace(outcome, confusion=((right, miss), (false_alarm * factor, hit)))
+    rate = sd.simulate(with_outcome(solution, outcome), trials=20_000).rates[0]
+    assert (rate.method, rate.status, rate.exact < 1e-6) == ("importance", status, True)
+
+
 def test_a_shifted_threshold_is_caught_by_its_rates():
     solution = solve("N(0, 1)", "N(2, 1)")
     outcome = solution._outcomes[0]
@@ -70,6 +80,13 @@ def test_a_shifted_threshold_is_caught_even_where_its_rates_are_right():
     simulation = sd.simulate(with_outcome(solve("N(0, 1)", "N(2, 1)"), shifted), trials=10**4)
     assert {rate.status for rate in simulation.rates} == {"agrees"}
     assert (simulation.status, simulation.points_wrong) == ("disagrees", 1)
+
+
+def test_an_error_probability_without_a_confusion_table_is_simulated():
+    solution = solve("Cauchy(0, 1)", "Cauchy(2, 1)", "Cauchy(1, 2)", samples=2)
+    whole = with_outcome(solution, replace(solution._outcomes[0], confusion=()))
+    (rate,) = sd.simulate(whole, trials=20_000).rates
+    assert (rate.name, rate.status) == ("p_error", "agrees")
 
 
 def test_too_few_trials_are_inconclusive():

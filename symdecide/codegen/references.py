@@ -2,34 +2,39 @@
 
 import math
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 import sympy as sp
 from scipy import special
 
-from symdecide.codegen.lowering import nearest
-from symdecide.errors import UnsupportedError
+from symdecide.errors import InputError, UnsupportedError
 from symdecide.families.base import Law
 from symdecide.families.drawing import from_uniform
-from symdecide.families.normal import Gaussian
+from symdecide.families.independent import IndependentLaw
 from symdecide.formula.tidy import number
 from symdecide.formula.tree import Formula
 from symdecide.numeric.arrays import Floats
 from symdecide.numeric.classifier import Classifier
 from symdecide.numeric.classifier.general import GeneralClassifier
+from symdecide.numeric.evaluation import float_value
+from symdecide.numeric.outcomes import stated_error
 from symdecide.reasoning.facts import Facts
 from symdecide.theory.observation import decision_at
 from symdecide.theory.solution import Solution
+from symdecide.theory.statement import is_gaussian
 from symdecide.theory.vectors.matrices import components
 from symdecide.theory.vectors.numbers import exact_laws, vector_laws
 
+TOLERANCE = 1e-11  # relative
 MOST_SAMPLES = 10_000
 
 
 def _floats(*formulas: Formula) -> Floats:
-    return np.array([nearest(formula.value).value for formula in formulas])
+    return np.array([float_value(formula.value) for formula in formulas])
 
 
 def _with_neighbours(values: Floats) -> Floats:
@@ -40,7 +45,7 @@ class Reference:
     """A table of losses. The subclasses have observations."""
 
     def __init__(self, solution: Solution) -> None:
-        self.model, self.outcome = solution._model, solution._outcomes[0]
+        self.solution, self.model, self.outcome = solution, solution._model, solution._outcomes[0]
 
     def points(self, random: np.random.Generator) -> Floats:
         """Ordinary arguments for `decide`, and those on either side of each threshold."""
@@ -56,6 +61,10 @@ class Reference:
 
     def at(self, name: str, points: Floats) -> Floats:
         return np.array([self._best(point) for point in points], float)
+
+    def least_size(self, name: str, points: Floats) -> Any:
+        """An error is relative to a value's size plus this."""
+        return 0.0
 
     def tossed(self, points: Floats, coins: Floats) -> Floats:
         """The actions for these uniform numbers, which only a randomised rule heeds."""
@@ -83,7 +92,7 @@ class Reference:
     def draws(
         self, random: np.random.Generator, count: int, most_numbers: int
     ) -> Iterator[tuple[Floats, Floats]]:
-        """Observations under each hypothesis, with the exact probability of each action."""
+        """Observations under each hypothesis, with bounds on the probability of each action."""
         yield from ()
 
 
@@ -135,13 +144,24 @@ class _Observed(Reference):
         method = {"decide": "predict", "llr": "llr", "posterior": "predict_proba"}[name]
         return np.asarray(getattr(self.classifier, method)(points), float)
 
+    def least_size(self, name: str, points: Floats) -> Any:
+        """The ratio of a row is a sum in floats, whose terms may cancel."""
+        return float(name == "llr" and points.ndim > 1)
+
     def draws(
         self, random: np.random.Generator, count: int, most_numbers: int
     ) -> Iterator[tuple[Floats, Floats]]:
         count = min(count, most_numbers // (self.width * len(self.model.laws)))
-        for truth in filter(self.is_resolved, range(len(self.model.laws) * bool(count))):
+        truths = range(len(self.model.laws)) if count and self.outcome.confusion else ()
+        for truth in filter(self.is_resolved, truths):
             rates = _floats(*(row[truth] for row in self.outcome.confusion))
-            yield self.drawn(random, truth, count), rates
+            errors = np.array(
+                [stated_error(self.solution, d, truth) for d in range(len(rates))], float
+            )
+            yield (
+                self.drawn(random, truth, count),
+                np.stack([rates - errors, rates + errors], axis=1),
+            )
 
 
 class _Gaussians(_Observed):
@@ -185,7 +205,7 @@ class _Vectors(_Observed):
         if name == "decide":
             regions = self.outcome.regions
             return np.array([decision_at(Facts(), regions, _Exact(r)) for r in ratios], float)
-        values = np.array([nearest(ratio).value for ratio in ratios])
+        values = np.array([float_value(ratio) for ratio in ratios])
         if name == "llr":
             return values
         with np.errstate(divide="ignore"):
@@ -227,6 +247,17 @@ class _General(_Observed):
         is_smooth = statistic.laws and not statistic.is_discrete and not regions.coins
         return super().borderline(points, halvings) if is_smooth else points[:0]
 
+    def least_size(self, name: str, points: Floats) -> Any:
+        """The classifier rounds each parameter to a float, which is as if x were a little off."""
+        law = self.model.laws[0]
+        parts = law.components if isinstance(law, IndependentLaw) else (law,)
+        step = np.spacing(points) * [4 * (not part.is_discrete) for part in parts]
+        change: Any = 0.0
+        for moved in (points - step, points + step) if name != "decide" else ():
+            with suppress(InputError), np.errstate(invalid="ignore"):
+                change += np.nan_to_num(abs(self.at(name, moved) - self.at(name, points)), posinf=0)
+        return (name == "llr") + change / TOLERANCE
+
     def tossed(self, points: Floats, coins: Floats) -> Floats:
         return GeneralClassifier(self.model, self.outcome).predict(points, coins).astype(float)
 
@@ -242,5 +273,4 @@ def reference_for(solution: Solution) -> Reference:
         return Reference(solution)
     if model.is_vector:
         return _Vectors(solution)
-    is_gaussian = all(isinstance(law, Gaussian) for law in model.laws)
-    return _Gaussians(solution) if is_gaussian else _General(solution)
+    return _Gaussians(solution) if is_gaussian(model) else _General(solution)

@@ -3,6 +3,7 @@
 import re
 import warnings
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -10,12 +11,13 @@ import sympy as sp
 
 from symdecide.codegen.functions import parameter_value
 from symdecide.errors import SymdecideError, SymdecideWarning
-from symdecide.formula.conditions import Comparison, compare
+from symdecide.formula.conditions import SIGNS, Comparison, compare
 from symdecide.formula.tree import Formula, Symbol
 from symdecide.notation import as_plain
 from symdecide.problems.model import Model
 from symdecide.problems.problem import Problem
 from symdecide.reading import read_expression
+from symdecide.reasoning.facts import Facts
 from symdecide.theory.outcome import Outcome
 from symdecide.theory.solution import Solution
 from symdecide.theory.solver import solve
@@ -61,29 +63,48 @@ def all_cases(solution: Solution) -> list[Case]:
 
 
 def _set_aside(solution: Solution) -> list[tuple[sp.Symbol, sp.Expr]]:
-    """A symbol and its value, for each way in which two sides that no case lets meet are equal."""
-    relations: dict[tuple[Formula, ...], set[str]] = {}
-    for outcome in solution._outcomes:
-        for condition in open_conditions(outcome.conditions):
-            if isinstance(condition, Comparison) and len(condition.operands) == 2:
-                relations.setdefault(condition.operands, set()).update(condition.relations)
-    differences = (
-        solution._model.facts.resolved(left.value - right.value)
-        for (left, right), signs in relations.items()
-        if signs <= {"<", ">", "!="}
+    """A symbol and its value, for each boundary between the cases that belongs to none."""
+    cases = [
+        [
+            (solution._model.facts.resolved(left.value - right.value), relation)
+            for condition in open_conditions(outcome.conditions)
+            if isinstance(condition, Comparison)
+            for left, relation, right in condition.links()
+        ]
+        for outcome in solution._outcomes
+    ]
+    closed = {d for case in cases for d, relation in case if 0 in SIGNS[relation]}
+    zeros = (
+        zero
+        for difference in dict.fromkeys(d for case in cases for d, _ in case)
+        for zero in _linear_zeros(difference, solution._model.facts)
+        if difference not in closed
+        or all(any(_fails(d.subs(*zero), relation) for d, relation in case) for case in cases)
     )
-    return list(dict.fromkeys(zero for each in differences for zero in _linear_zeros(each)))
+    return list(dict.fromkeys(zeros))
 
 
-def _linear_zeros(difference: sp.Expr) -> Iterator[tuple[sp.Symbol, sp.Expr]]:
+def _fails(difference: sp.Expr, relation: str) -> bool:
+    """Whether the relation to 0 is seen to fail, whatever symbols are left."""
+    difference = difference.replace(sp.log, lambda u: sp.log(sp.cancel(u)))
+    if difference.has(sp.nan, sp.zoo):
+        return True
+    with suppress(SymdecideError):
+        if (difference := sp.cancel(difference)).is_number:
+            return Facts().sign(difference) not in SIGNS[relation]
+    return False
+
+
+def _linear_zeros(difference: sp.Expr, facts: Facts) -> Iterator[tuple[sp.Symbol, sp.Expr]]:
     """Those of each factor that is linear in some symbol. Logarithms are undone first."""
     if all(term.has(sp.log) for term in sp.Add.make_args(difference)):
         difference = sp.exp(difference) - 1
     for factor in sp.Mul.make_args(sp.factor(sp.numer(sp.together(difference)))):
         factor = factor.base if factor.is_Pow else factor
-        for symbol in sorted(factor.free_symbols, key=str, reverse=True):
-            if (slope := factor.diff(symbol)).is_number and slope != 0:
-                value = sp.expand(symbol - factor / slope)
+        slopes = {s: factor.diff(s) for s in sorted(factor.free_symbols, key=str, reverse=True)}
+        for symbol in sorted(slopes, key=lambda s: not slopes[s].is_number):
+            if not slopes[symbol].has(symbol) and facts.sign(slopes[symbol]):
+                value = sp.cancel(symbol - factor / slopes[symbol])
                 if not value.is_number or value == parameter_value(float(value)):
                     yield symbol, value  # otherwise no float meets it
                 break

@@ -18,29 +18,26 @@ from symdecide.codegen.backends.base import Backend
 from symdecide.codegen.cases import Setting
 from symdecide.codegen.code import Program
 from symdecide.codegen.functions import parameter_value
-from symdecide.codegen.references import Reference, reference_for
+from symdecide.codegen.references import TOLERANCE, Reference, reference_for
 from symdecide.codegen.running import Request, run, toolchain
 from symdecide.errors import InputError, VerificationError
-from symdecide.families.normal import Gaussian
 from symdecide.formula.intervals import ImpreciseError
-from symdecide.formula.tree import ONE
 from symdecide.numeric.arrays import Floats
 from symdecide.numeric.simulation.confidence import LEVEL
 from symdecide.theory.solution import Solution
 from symdecide.theory.solver import solved_at
 
-TOLERANCE = 1e-11  # relative
 FLOOR = 1e-300  # below this, floats run out of digits
 MOST_NUMBERS = 2_000_000  # in all the draws together
 
 
 class Trial(NamedTuple):
-    """A call with what it should give: `expected`, or a refusal, or draws with these `rates`."""
+    """A call with what it should give: `expected`, a refusal, or shares within `rates`."""
 
     request: Request
     expected: Floats | None = None
     rates: Floats | None = None
-    least_size: float = FLOOR / TOLERANCE  # an error is relative to this, if the value is smaller
+    least_size: Floats | float = 0.0  # an error is relative to the value's size plus this
 
     @property
     def label(self) -> str:
@@ -121,6 +118,7 @@ def plan(
             name, data = routine.name, []
             if len(routine.arguments) == len(values):
                 expected = reference.constant(name, routine.shape).reshape(1, -1)
+                sizes = np.zeros(expected.shape)
             else:
                 extra = reference.borderline(points, halvings) if name == "decide" else points[:0]
                 data = [np.concatenate([points, extra])]
@@ -131,8 +129,14 @@ def plan(
                     missing.append(np.zeros(1))
                 found = reference.tossed(*data) if data[1:] else reference.at(name, data[0])
                 expected = found.reshape(len(found), -1)
+                sizes = np.zeros(found.shape) + reference.least_size(name, data[0])
                 others += [Trial(Request(name, (*missing, *single)))] * (index == 0)
-            columns = (*data, *(np.repeat(value, len(expected)) for value in single), expected)
+            columns = (
+                *data,
+                *(np.repeat(value, len(expected)) for value in single),
+                expected,
+                sizes.ravel(),
+            )
             groups.setdefault((name, points.shape[1:] if data else ()), []).append(columns)
         for drawn, rates in reference.draws(random, draws, MOST_NUMBERS // len(solved)):
             coins = [random.uniform(size=len(drawn))] * has_coin
@@ -140,12 +144,10 @@ def plan(
     merged = {
         key: list(map(np.concatenate, zip(*rows, strict=True))) for key, rows in groups.items()
     }
-    trials = [Trial(Request(name, tuple(c[:-1])), c[-1]) for (name, _), c in merged.items()]
-    # But for one Gaussian sample, the ratio is a sum in floats, whose terms may cancel.
-    if setting.model.samples != ONE or not all(
-        isinstance(law, Gaussian) for law in setting.model.laws
-    ):
-        trials = [t._replace(least_size=1.0) if t.label == "llr" else t for t in trials]
+    trials = [
+        Trial(Request(name, tuple(arguments)), expected, least_size=sizes)
+        for (name, _), (*arguments, expected, sizes) in merged.items()
+    ]
     return trials + others
 
 
@@ -177,7 +179,7 @@ def _scored(trial: Trial, found: Floats | None, level: float) -> tuple[int, int,
     if trial.request.name in ("decide", "decisions"):
         return len(expected), int((~is_same).sum()), None
     with np.errstate(all="ignore"):
-        size = abs(expected) + trial.least_size
+        size = abs(expected) + trial.least_size + FLOOR / TOLERANCE
         errors = np.where(is_same, 0, abs(values - expected) / size)
     errors = np.nan_to_num(errors, nan=1.0, posinf=1.0)
     return len(expected), int((errors > TOLERANCE).sum()), float(errors.max(initial=0))
@@ -186,6 +188,6 @@ def _scored(trial: Trial, found: Floats | None, level: float) -> tuple[int, int,
 def _is_plausible(actions: Floats, rates: Floats, level: float) -> bool:
     """Whether each action's count lies in its exact binomial acceptance region."""
     counts = np.array([(actions == action).sum() for action in range(len(rates))])
-    n, rates = len(actions), np.clip(rates, 0, 1)
-    tails = np.minimum(special.bdtr(counts, n, rates), special.bdtr(n - counts, n, 1 - rates))
+    n, (low, high) = len(actions), np.clip(rates, 0, 1).T
+    tails = np.minimum(special.bdtr(counts, n, low), special.bdtr(n - counts, n, 1 - high))
     return bool(counts.sum() == n and (tails > level / 2).all())

@@ -1,6 +1,8 @@
 """Exact thresholds as comparisons of floats that give the exact rule's decision."""
 
 import math
+from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -10,7 +12,7 @@ from numpy.typing import NDArray
 from symdecide.numeric.arrays import Floats, nan_error
 from symdecide.numeric.evaluation import float_value
 from symdecide.reasoning.facts import Facts
-from symdecide.theory.outcome import Regions
+from symdecide.theory.outcome import Regions, Statistic
 
 BLOCK = 1 << 16  # half a megabyte of floats: it stays in the cache between passes
 Labels = NDArray[np.int8]
@@ -23,6 +25,26 @@ def float_cut(threshold: sp.Expr, is_included: bool = False) -> float:
         return math.nextafter(near, -math.inf)
     side = Facts().sign(threshold - sp.Rational(*near.as_integer_ratio()))
     return math.nextafter(near, -math.inf) if side == -1 or (side == 0 and is_included) else near
+
+
+def between_entries(statistic: Statistic, regions: Regions) -> Regions:
+    """For a sum of listed fractions, the regions with their ends midway between its values.
+
+    In floats, 0.1 + 0.1 + 0.1 is not 0.3, but it is nearer to that than to any other such sum.
+    """
+    values = [entry.value for entry in statistic.entries]
+    if statistic.summand is None or all(value.value.is_Integer for value in values):
+        return regions
+    values = [values[0] - 1, *values, values[-1] + 1]
+    above = {a.value: (a + b) / 2 for a, b in pairwise(values)}
+    below = {b.value: (a + b) / 2 for a, b in pairwise(values)}
+    coins = tuple(
+        replace(c, low=below.get(c.low.value, c.low), high=above.get(c.high.value, c.high))
+        for c in regions.coins
+    )
+    return replace(
+        regions, thresholds=tuple(above[t.value] for t in regions.thresholds), coins=coins
+    )
 
 
 class FloatRule:

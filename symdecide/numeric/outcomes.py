@@ -1,9 +1,14 @@
 """What every numeric consumer needs: a solution with no symbols left."""
 
 from collections.abc import Iterable
+from typing import Any
+
+import sympy as sp
 
 from symdecide.errors import InputError, UnsupportedError
+from symdecide.formula.quadrature import Approx
 from symdecide.formula.tree import Formula
+from symdecide.numeric.evaluation import exact_value
 from symdecide.theory.outcome import Outcome
 from symdecide.theory.solution import Solution, require_solution
 
@@ -23,6 +28,18 @@ def numeric_outcome(solution: Solution, what: str) -> Outcome:
     formulas += [part for condition in outcome.conditions for part in condition.children()]
     require_numbers(what, formulas)
     return outcome
+
+
+def stated_error(solution: Solution, action: int, truth: int) -> Any:
+    """How far off a cell of the confusion table may be, if it was found numerically."""
+    if (errors := getattr(solution, "_cell_errors", None)) is not None:
+        return errors[action, truth]
+    return approximation_error(solution._outcomes[0].confusion[action][truth].value)
+
+
+def approximation_error(value: sp.Expr) -> Any:
+    digits = [int(rough.args[1]) for rough in value.atoms(Approx)]
+    return abs(exact_value(value)) * 10.0 ** -min(digits) if digits else 0
 
 
 def require_numbers(what: str, formulas: Iterable[Formula], but: str = "") -> None:

@@ -2,10 +2,10 @@
 
 from symdecide.codegen.cases import Setting
 from symdecide.codegen.code import Program
-from symdecide.codegen.routines import beliefs, evidence, rates, rule
+from symdecide.codegen.routines import beliefs, evidence, general, rates, rule
 from symdecide.codegen.routines.header import header
-from symdecide.families.normal import Gaussian
 from symdecide.theory.solution import Solution
+from symdecide.theory.statement import is_gaussian
 
 
 def describe(solution: Solution, setting: Setting) -> Program:
@@ -17,11 +17,9 @@ def describe(solution: Solution, setting: Setting) -> Program:
         from symdecide.codegen.routines import vectors  # it needs SciPy
 
         public = [*vectors.routines(setting), *rates.routines(setting)]
-    elif all(isinstance(law, Gaussian) for law in model.laws):
+    elif is_gaussian(model):
         public = [rule.decide(setting), *evidence.routines(setting)]
         public += [*rule.listings(setting), *rates.routines(setting)]
     else:
-        from symdecide.codegen.routines import general
-
         public = [*general.routines(setting), *rates.routines(setting)]
     return Program(header(solution, setting), tuple(public), tuple(setting.private.values()))

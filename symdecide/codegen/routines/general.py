@@ -13,6 +13,7 @@ from symdecide.codegen.special_cases import Case
 from symdecide.errors import UnsupportedError
 from symdecide.formula.tree import ONE, Formula, X, whole
 from symdecide.numeric.classifier.general import is_randomised
+from symdecide.numeric.cutting import between_entries
 from symdecide.numeric.supports import density_edges
 from symdecide.theory.general.estimating import TIE
 from symdecide.theory.general.losses import loss_weights
@@ -71,7 +72,8 @@ def _decide(setting: Setting, data: Var, size: Formula) -> Routine:
 
 def _by_statistic(setting: Setting, scope: Scope, case: Case, data: Var) -> Expression:
     case = rule.on_the_sum(case)
-    regions, described = case.outcome.regions, case.outcome.statistic
+    described = case.outcome.statistic
+    regions = between_entries(described, case.outcome.regions)
     is_listed = bool(described.entries) and described.summand is not None
     if is_listed or data.kind == "row":  # an impossible row has no entry in a list
         densities.require_possible(setting, scope, data, as_a_whole=is_listed)

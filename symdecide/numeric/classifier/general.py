@@ -11,7 +11,7 @@ from symdecide.formula.floats import float_of, on_floats
 from symdecide.formula.tidy import number
 from symdecide.formula.tree import Formula, mapped
 from symdecide.numeric.arrays import EPSILON, Floats, Numbers, exact_number, unwrapped
-from symdecide.numeric.cutting import FloatRule, Labels, float_cut
+from symdecide.numeric.cutting import FloatRule, Labels, between_entries, float_cut
 from symdecide.numeric.likelihoods import log_likelihoods, within_range
 from symdecide.numeric.supports import can_occur, density_edges, holds_in_floats
 from symdecide.problems.model import Model
@@ -34,6 +34,10 @@ def _require_possible(rows: Floats, is_possible: Any, otherwise: str = "") -> No
         raise InputError(f"x = {quoted(first)} cannot occur under any hypothesis{otherwise}")
 
 
+def _coin_edge(end: Formula, is_low: bool) -> float:
+    return float_of(end) if end.value.is_infinite else float_cut(end.value, is_low)
+
+
 class GeneralClassifier:
     """The last axis holds the samples or the components, where there are several.
 
@@ -45,27 +49,19 @@ class GeneralClassifier:
         self._random = np.random.default_rng(seed)
         self._laws, self._support = within_range(model.laws), can_occur(model.laws)
         self._shape = int(self._model.samples.value), self._model.laws[0].dimension
-        statistic, regions = self._outcome.statistic, self._outcome.regions
-        edges = density_edges(model, statistic)
+        statistic, edges = outcome.statistic, density_edges(model, outcome.statistic)
 
         def in_floats(cut: Formula) -> Formula:
-            return number(Fraction(float_of(cut))) if cut.value in edges else cut
+            """The float 0.1 stands for a table's value 1/10, or for such an end of a support."""
+            is_met = (statistic.is_discrete or cut.value in edges) and not cut.value.is_infinite
+            return number(Fraction(float_of(cut))) if is_met else cut
 
-        regions = mapped(regions, in_floats) if edges else regions
+        regions = mapped(between_entries(statistic, outcome.regions), in_floats)
         self._rule = FloatRule(regions) if statistic.laws else None
         self._coins = [
-            (self._edge(coin.low, True), self._edge(coin.high, False), float_of(coin.chance))
+            (_coin_edge(coin.low, True), _coin_edge(coin.high, False), float_of(coin.chance))
             for coin in regions.coins
         ]
-        # A float such as 0.1 stands for the table's own 1/10, from which it differs a little.
-        listed = statistic.entries if statistic.summand is None else ()
-        self._listed = np.array([float_of(entry.value) for entry in listed])
-        self._at_listed = np.array(regions.at_entries(listed), np.int8)
-
-    def _edge(self, end: Formula, is_low: bool) -> float:
-        if end.value.is_infinite or self._outcome.statistic.is_discrete:
-            return float(np.nextafter(float_of(end), -np.inf) if is_low else float_of(end))
-        return float_cut(end.value, is_low)
 
     def _rows(self, x: Any) -> tuple[Numbers, tuple[int, ...]]:
         """Indexed by observation, sample and component, and the shape of the result."""
@@ -120,9 +116,6 @@ class GeneralClassifier:
                 exact = [number(exact_number(item)) for item in rows.originals[index].flat]
                 place = statistic_at(statistic, exact)
                 labels[index] = decision_at(Facts(), self._outcome.regions, place) or 0
-        if self._listed.size:
-            places = np.searchsorted(self._listed[:-1], values)
-            labels = np.where(self._listed[places] == values, self._at_listed[places], labels)
         for low, high, chance in self._coins:
             is_tossed = (low < values) & (values <= high)
             labels[is_tossed] = coins[is_tossed] < chance
@@ -139,7 +132,9 @@ class GeneralClassifier:
             values, sizes = terms.sum(axis=1), abs(terms).sum(axis=1) + abs(x).sum(axis=(1, 2))
         if statistic.entries:
             return values, 0.0
-        is_whole = (x == np.floor(x)).all(axis=(1, 2)) & (sizes < 2.0**52) & statistic.is_discrete
+        is_whole = statistic.is_discrete and (terms == np.floor(terms)).all(axis=1) & (
+            sizes < 2**52
+        )
         doubt = rounding + 8 * x[0:1].size * EPSILON * sizes
         return values, np.where(is_whole | ~np.isfinite(values), 0.0, doubt)
 

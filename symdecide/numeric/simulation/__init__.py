@@ -13,7 +13,7 @@ from symdecide.errors import InputError, UnsupportedError, quoted
 from symdecide.formula.tree import ZERO, Formula
 from symdecide.numeric.arrays import require_seed
 from symdecide.numeric.evaluation import exact_value, to_float
-from symdecide.numeric.outcomes import numeric_outcome
+from symdecide.numeric.outcomes import approximation_error, numeric_outcome
 from symdecide.numeric.simulation.confidence import Interval
 from symdecide.numeric.simulation.experiment import Cells, Experiment
 from symdecide.numeric.simulation.gaussian import GaussianExperiment
@@ -59,7 +59,7 @@ class Simulation:
         optimal = (
             " The rule's decision matches the densities at "
             f"{self.points_tried - self.points_wrong} "
-            f"of {self.points_tried} points tried, on both sides of each threshold too."
+            f"of {self.points_tried} points tried, on both sides of any threshold too."
         )
         closing = {
             "agrees": "The simulation agrees with the derivation.",
@@ -94,7 +94,7 @@ def simulate(
             f"trials must be a whole number from 1 to {MOST_TRIALS:,}, not {quoted(trials)}"
         )
     require_seed(seed)
-    if not outcome.confusion:
+    if "p_error" not in outcome.results:
         raise UnsupportedError(
             "this solution has no error probabilities to set a simulation beside. To estimate "
             "them, run sd.Classifier on draws of your own."
@@ -106,14 +106,19 @@ def simulate(
     rates = [
         _rate(names.get((d, j), f"confusion[{d}][{j}]"), outcome.confusion[d][j], intervals)
         for (d, j), intervals in cells.items()
+        if outcome.confusion
     ]
+    is_sharp = bool(rates) and all(rate.status != "inconclusive" for rate in rates)
     totals = {
         "p_error": zero_one(len(model.laws)) + ((ZERO,) * len(model.laws),) * len(model.costs)
     }
     if model.costs != zero_one(len(model.laws)):
         totals["risk"] = model.costs
     for key, costs in ((key, costs) for key, costs in totals.items() if key in outcome.results):
-        rates.append(_rate(key, outcome.results[key], [_combined(model, costs, cells)]))
+        found = _combined(model, costs, cells)
+        if not outcome.confusion:  # otherwise the cells have allowed for its error
+            found = found.widened(approximation_error(outcome.results[key].value))
+        rates.append(_rate(key, outcome.results[key], [found], is_sharp))
     statuses = {rate.status for rate in rates} | ({"disagrees"} if any(mistakes) else set())
     status = next(s for s in ("disagrees", "inconclusive", "agrees") if s in statuses)
     return Simulation(status, tuple(rates), int(trials), seed, len(mistakes), sum(mistakes))
@@ -139,17 +144,14 @@ def _combined(model: Model, costs: Sequence[Sequence[Formula]], cells: Cells) ->
     return Interval(estimate, low, high, "combined")
 
 
-def _rate(name: str, quantity: Formula, intervals: list[Interval]) -> Rate:
+def _rate(name: str, quantity: Formula, intervals: list[Interval], is_sharp: bool = False) -> Rate:
+    """A sum of cells that are each told sharply enough is so too, even if it comes to 0."""
     exact, best = exact_value(quantity.value), intervals[-1]
     slack = abs(exact) * 1e-12
     if not all(interval.low - slack <= exact <= interval.high + slack for interval in intervals):
         status = "disagrees"
     else:
-        status = (
-            "inconclusive"
-            if best.method != "combined" and best.high - best.low > exact
-            else "agrees"
-        )
+        status = "agrees" if is_sharp or best.high - best.low <= abs(exact) else "inconclusive"
     shown = [_shown(number) for number in (exact, *best[:3])]
     row = (
         (quantity,),

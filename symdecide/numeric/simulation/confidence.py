@@ -18,6 +18,11 @@ class Interval(NamedTuple):
     high: Any
     method: str
 
+    def widened(self, error: Any) -> "Interval":
+        """An interval that holds no negative number stays so."""
+        low = self.low - error if self.low < 0 else max(0, self.low - error)
+        return self._replace(low=low, high=self.high + error)
+
 
 class Weighted(NamedTuple):
     """The outcome of importance sampling."""

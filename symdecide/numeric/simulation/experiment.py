@@ -2,12 +2,12 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 
 from symdecide.numeric.cutting import Labels
 from symdecide.numeric.evaluation import exact_value
+from symdecide.numeric.outcomes import stated_error
 from symdecide.numeric.simulation.confidence import LEVEL, Interval, Weighted, counted, weighed
 from symdecide.progress import progress_bar
 from symdecide.theory.solution import Solution
@@ -29,7 +29,8 @@ class Experiment(ABC):
     """A subclass draws one kind of observation."""
 
     def __init__(self, solution: Solution, random: np.random.Generator) -> None:
-        self.model, self.outcome, self.random = solution._model, solution._outcomes[0], random
+        self.solution, self.random = solution, random
+        self.model, self.outcome = solution._model, solution._outcomes[0]
 
     @abstractmethod
     def actions(self, truth: int, trials: int) -> Iterator[Labels]:
@@ -42,10 +43,6 @@ class Experiment(ABC):
     @abstractmethod
     def mistakes(self) -> list[bool]:
         """For each point tried, whether the densities call for a better action than the rule's."""
-
-    def stated_error(self, action: int, truth: int) -> Any:
-        """How far off the solution says that its own probability may be."""
-        return 0
 
     def cells(self, trials: int, progress: bool | None) -> Cells:
         """The estimates for each cell off the diagonal."""
@@ -65,14 +62,14 @@ class Experiment(ABC):
     def _intervals(
         self, action: int, truth: int, count: int, trials: int, level: float
     ) -> list[Interval]:
+        if not self.outcome.confusion:
+            return [counted(count, trials, level)]
         exact = exact_value(self.outcome.confusion[action][truth].value)
-        found, error = [counted(count, trials, level)], self.stated_error(action, truth)
+        found, error = [counted(count, trials, level)], stated_error(self.solution, action, truth)
         if exact < min(0.02, RARE_COUNT / trials):
             parts = self.weigh(action, truth, min(trials, MOST_WEIGHED))
             if parts and min(part.hits for part in parts) >= FEWEST_HITS:
                 found.append(weighed(parts, level))
         if not (found[1:] or error) and exact in (0, 1) and exact == found[0].estimate:
             return [Interval(exact, exact, exact, "counted")]  # nothing is left to chance
-        return [
-            each._replace(low=max(0, each.low - error), high=each.high + error) for each in found
-        ]
+        return [interval.widened(error) for interval in found]

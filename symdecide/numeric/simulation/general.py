@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 
@@ -10,13 +9,12 @@ from symdecide.errors import UnsupportedError
 from symdecide.families.base import Law
 from symdecide.families.drawing import from_uniform, log_density
 from symdecide.formula.floats import float_of
-from symdecide.formula.quadrature import Approx
 from symdecide.numeric.arrays import Floats
 from symdecide.numeric.classifier.general import GeneralClassifier, is_randomised
 from symdecide.numeric.cutting import Labels
-from symdecide.numeric.evaluation import exact_value
 from symdecide.numeric.simulation.confidence import Weighted, mean_weight
 from symdecide.numeric.simulation.experiment import Experiment, block_sizes
+from symdecide.numeric.simulation.leaning import Leaning
 from symdecide.numeric.simulation.optimality import are_worse, claimed_weights
 from symdecide.theory.outcome import Outcome
 from symdecide.theory.solution import Solution
@@ -49,14 +47,9 @@ class GeneralExperiment(Experiment):
     def actions(self, truth: int, trials: int) -> Iterator[Labels]:
         return map(self._decide, self._draws(truth, trials))
 
-    def stated_error(self, action: int, truth: int) -> Any:
-        value = self.outcome.confusion[action][truth].value
-        digits = [int(rough.args[1]) for rough in value.atoms(Approx)]
-        return exact_value(value) * 10.0 ** -min(digits) if digits else 0
-
     def weigh(self, action: int, truth: int, trials: int) -> list[Weighted]:
         if not self.outcome.statistic.laws:
-            return []
+            return self._weigh_rows(action, truth, trials)
         law, trials = self.outcome.statistic.laws[truth], max(trials, 10**4)
         weigh = self._weigh_entries if self.outcome.statistic.entries else self._weigh_span
         parts = (
@@ -64,6 +57,21 @@ class GeneralExperiment(Experiment):
             for low, high, chance in _spans(self.outcome, law, action)
         )
         return [part for part in parts if part.estimate]
+
+    def _weigh_rows(self, action: int, truth: int, trials: int) -> list[Weighted]:
+        """With no statistic, each sample leans toward the other class until the error is common."""
+        laws, samples = self.model.laws, int(self.model.samples.value)
+        if len(laws) > 2 or laws[0].dimension > 1:
+            return []
+        leaning, low, high = Leaning(laws[truth], laws[1 - truth], samples, self.random), 0.0, 4.0
+        for _ in range(14):
+            actions = self._decide(leaning.draws((low + high) / 2, POINTS)[0])
+            share = np.mean(actions == action if action < 2 else actions != truth)
+            low, high = ((low + high) / 2, high) if share < 0.4 else (low, (low + high) / 2)
+        if not leaning.can_reach(high):
+            return []
+        draws = (leaning.draws(high, size) for size in block_sizes(trials, samples))
+        return [mean_weight((logs[self._decide(x) == action] for x, logs in draws), trials)]
 
     def _weigh_entries(self, law: Law, low: float, high: float, trials: int) -> Iterator[Floats]:
         """The proposal takes each listed value equally often."""

@@ -1,7 +1,6 @@
 """Experiments on Gaussian vectors."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 from scipy import stats
@@ -23,7 +22,6 @@ class VectorExperiment(Experiment):
         super().__init__(solution, random)
         self.classifier = VectorClassifier(solution)
         self.rule = self.classifier.discriminants
-        self.errors = getattr(solution, "_cell_errors", None)
 
     def _normals(self, trials: int) -> Iterator[Floats]:
         for size in block_sizes(trials, self.rule.dimension):
@@ -32,9 +30,6 @@ class VectorExperiment(Experiment):
     def actions(self, truth: int, trials: int) -> Iterator[Labels]:
         mean, root = self.rule.means[truth], self.rule.roots[truth]
         return (self.classifier.predict(mean + z @ root.T) for z in self._normals(trials))
-
-    def stated_error(self, action: int, truth: int) -> Any:
-        return 0 if self.errors is None else self.errors[action, truth]
 
     def weigh(self, action: int, truth: int, trials: int) -> list[Weighted]:
         if (aim := self._aim(action, truth)) is None:
