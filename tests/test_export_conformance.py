@@ -195,7 +195,10 @@ def test_every_worked_problem_exports(root):
         names = {}
         exec(sources["python"], names)
         if "p_error" in names and not setting.parameters:
-            assert names["p_error"]() == pytest.approx(float(solution.p_error), rel=1e-9), path.name
+            wanted = pytest.approx(
+                float(solution.p_error), rel=10 ** -min(9, solution.accuracy or 9)
+            )
+            assert names["p_error"]() == wanted, path.name
 
 
 def test_a_sum_is_exact_however_much_cancels(language):

@@ -8,7 +8,7 @@ import symdecide as sd
 
 PRIORS = {"priors": "p, 1 - p"}
 TIES = {
-    "a whole threshold": (("Geometric(a)", "Geometric(b)"), {"assume": "a < b"}, {"a": 0.3, "b": 0.7}),
+    "a whole threshold": (("Geometric(a)", "Geometric(0.7)"), {"assume": "a < 0.7"}, {"a": 0.3}),
     "a flat ratio": (("Uniform(0, a)", "Uniform(0, 0.7)"), PRIORS, {"a": 0.3, "p": 0.3}),
     "equal widths": (
         ("Uniform(0, 0.3)", "Uniform(a, b)"),
