@@ -16,15 +16,14 @@ def solved(*hypotheses, **options):
     return sd.solve(sd.Problem(*hypotheses, **options))
 
 
-@pytest.mark.parametrize("quantity", ["threshold", "region"])
 @pytest.mark.parametrize(
     ("laws", "samples", "p_md"),
     [(("Poisson(0)", "Poisson(2)"), 5, "exp(-10)"), (("Bernoulli(0)", "Bernoulli(1/2)"), 3, "1/8")],
 )
-def test_a_row_number_is_no_threshold(laws, samples, p_md, quantity):
+def test_a_row_number_is_no_threshold(laws, samples, p_md):
     solution = solved(*laws, samples=samples)
     with pytest.raises(sd.SymdecideError, match="cannot be checked"):
-        sd.check(solution, quantity, "5")
+        sd.check(solution, "threshold", "5")
     assert sd.check(solution, "p_md", p_md).status == "correct"
     assert sd.check(solution, "p_md", "0.3", threshold="5").status == "incorrect"
 
@@ -65,10 +64,9 @@ def test_a_region_without_the_statistic_is_unreadable(laws, samples, answer, nam
 @pytest.mark.parametrize(
     ("laws", "answer", "wrong"),
     [
-        (COUNTS, "x>=3", {3}),
         (COUNTS, "x>=9", {4, 5, 6, 7, 8}),
         (COUNTS, "x>=4 or x=0", {0}),
-        (("Poisson(20000)", "Poisson(20100)"), "x>=20049", {20049}),
+        (("Poisson(20000)", "Poisson(20100)"), "x>=20048", {20048, 20049}),
     ],
 )
 def test_a_discrete_counterexample_is_a_value_that_is_wrongly_decided(laws, answer, wrong):

@@ -24,8 +24,8 @@ _COLOURS = {"correct": "green", "incorrect": "red", "unreadable": "yellow", "und
     type=(str, str),
     multiple=True,
     metavar="QUANTITY TEXT",
-    help="An answer for llr, gamma, threshold, region, p_fa, p_md, p_d, p_error, risk, auc or eer. "
-    "May be repeated.",
+    help="An answer for llr, gamma, threshold, region, randomisation, p_fa, p_md, p_d, p_error, "
+    "risk, auc or eer. May be repeated.",
 )
 @click.option("--work", metavar="FILE", help="A worked solution: a step a line, or LaTeX.")
 @click.option("--reveal", is_flag=True, help="Show the right answer beside a wrong one.")
@@ -45,7 +45,7 @@ def command(
     The exit status is 1 if anything is wrong, and otherwise 2 if anything could not be judged.
     """
     from symdecide.homework import check
-    from symdecide.homework.verdict import quantity_named
+    from symdecide.homework.verdict import CUTS, quantity_named
     from symdecide.homework.work import check_work
     from symdecide.problems.files import read_text
     from symdecide.reading import reading
@@ -56,7 +56,7 @@ def command(
     asked = [(quantity_named(quantity), text) for quantity, text in answers]
     worked = None if work is None else read_text(work)
     solution = solve(problem)
-    rules = [text for quantity, text in asked if quantity in ("threshold", "region")] or [""]
+    rules = [text for quantity, text in asked if quantity in CUTS] or [""]
     verdicts = [
         max(
             (check(solution, *pair, reveal=reveal, threshold=rule) for rule in rules),

@@ -11,7 +11,7 @@ from typing import Any
 
 from symdecide.errors import InputError, quoted, suggestion
 from symdecide.homework import MISTAKES, QUANTITIES
-from symdecide.homework.verdict import RATES, quantity_named
+from symdecide.homework.verdict import CUTS, RATES, quantity_named
 from symdecide.notation import as_plain
 from symdecide.problems.entries import by_known_keys, key_name, read_line
 from symdecide.problems.files import load, read_toml
@@ -28,7 +28,6 @@ MOST_QUESTIONS = 500
 _SHARED_KEYS = ("problem", "points", "partial_credit", "parameters", "reveal")
 _KEYS = ("format", "title", "attempts", "student", "problems", "questions", *_SHARED_KEYS)
 _QUESTION_KEYS = ("name", "quantity", "column", "follows", *_SHARED_KEYS)
-_RULES = ("threshold", "region")
 _CREDIT = re.compile(r"([0-9]{1,6}(?:\.[0-9]{1,9})?) *(%|points?)")
 
 
@@ -225,7 +224,7 @@ def _follows(question: Question, own: Mapping[str, Any], earlier: list[Question]
         other.name
         for other in earlier
         if question.quantity in RATES
-        and other.quantity in _RULES
+        and other.quantity in CUTS
         and (other.problem, other.parameters) == (question.problem, question.parameters)
     ]
     if "follows" in own:

@@ -1,67 +1,75 @@
 """One step of an answer as numbers at a point, and how close those are to a target."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
-from itertools import pairwise
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import mpmath
 import sympy as sp
 
 from symdecide.errors import SymdecideError
-from symdecide.families.normal import Gaussian
-from symdecide.formula.conditions import Comparison, is_condition
+from symdecide.formula.conditions import is_condition
 from symdecide.formula.intervals import UndefinedError
+from symdecide.homework.equivalence import settled
 from symdecide.homework.key.questions import Question, Target
-from symdecide.homework.rounding import MOST_DOUBT, Closeness, Rounding, closeness, literal
+from symdecide.homework.key.rounding import MOST_DOUBT, Closeness, closeness, literal
+from symdecide.homework.scenes.conditions import Condition
 from symdecide.homework.scenes.scene import Scene
-from symdecide.homework.scenes.values import FLOAT_ERRORS, Budget
-from symdecide.homework.scenes.zones import Condition, Zone
-from symdecide.homework.slips.replay import NO_SLIP
+from symdecide.homework.scenes.values import Budget
+from symdecide.homework.scenes.zones import TOSS, Zone, right_zone, with_toss
 from symdecide.homework.verdict import PROBABILITIES
-from symdecide.reading.answers.reader import Step
+from symdecide.reading.answers import Step
+
+Also = Mapping[sp.Symbol, Any]
 
 
 class Given(NamedTuple):
     numbers: tuple[Any, ...]
-    decisions: tuple[int, ...] = ()  # of a region
+    zone: Zone | None = None  # of a region
 
 
 class Attempt:
     """A step of an answer to a question. Its values raise UndefinedError where it has none."""
 
     def __init__(self, question: Question, step: Step, budget: Budget) -> None:
-        self.is_equation = (  # the boundary of a vector's region
-            question.key.model.is_vector
-            and isinstance(step[0], Comparison)
-            and step[0].relations == ("=",)
-        )
-        if self.is_equation:
-            step = (Comparison(tuple(step[0].children()), (">",)),)
         self.question, self.step, self.budget = question, step, budget
         self.is_region = is_condition(step[0])
-        self.rounding = Rounding(step)
+        self.rounding = question.rounding(step)
         self.alone = literal(step[0]) if len(step) == 1 else None
         self._cache: dict[Any, Any] = {}
 
-    def _evaluate(
-        self, formulas: Step, scene: Scene, flipped: bool, also: Mapping[sp.Symbol, Any]
-    ) -> Given:
+    @cached_property
+    def lenient(self) -> "Attempt":
+        """The same rule, without the differences that do not matter."""
+        return _Lenient(self.question, self.step, self.budget)
+
+    def _evaluate(self, formulas: Step, scene: Scene, flipped: bool, also: Also) -> Given:
         if self.is_region:
-            key = id(formulas), scene.setting
-            if key not in self._cache:
-                self._cache[key] = Condition(formulas[0], scene)
-            _require_defined(sp.Tuple(*self._cache[key].margins.values()), scene)
-            near = self.question.zone(scene).cuts
-            return Given(*self._cache[key].zone(scene, also, near, self.budget))
+            zone = self._solved(formulas, 0, scene, also)
+            if formulas[1:]:
+                (chance,) = self._numbers(formulas[2:], scene, False, also)
+                if not 0 <= chance <= 1:
+                    raise UndefinedError("a probability lies between 0 and 1")
+                zone = with_toss(scene, zone, self._solved(formulas, 1, scene, also), chance)
+            return Given(zone.numbers, zone)
+        numbers = self._numbers(formulas, scene, flipped, also)
+        return Given(tuple(sorted(numbers) if self.question.is_cut else numbers))
+
+    def _solved(self, formulas: Step, part: int, scene: Scene, also: Also) -> Zone:
+        if (key := (id(formulas), part, scene.setting)) not in self._cache:
+            self._cache[key] = Condition(formulas[part], scene.setting)
+        _require_defined(sp.Tuple(*self._cache[key].margins.values()), scene)
+        return self._cache[key].zone(scene, also, right_zone(scene).cuts, self.budget)
+
+    def _numbers(self, formulas: Step, scene: Scene, flipped: bool, also: Also) -> list[Any]:
         values = [scene.setting.in_statistic(formula.value) for formula in formulas]
         _require_defined(sp.Tuple(*values), scene)
         values = [1 - value for value in values] if flipped else values
-        places = scene.observations if self.question.quantity == "llr" else [{}]
-        if places == [{}] and any(value.has(*scene.setting.data) for value in values):
+        if not self.question.has_data and any(value.has(*scene.setting.data) for value in values):
             raise UndefinedError("it depends on what is observed, and must not")
-        numbers = [scene.exact(v, {**also, **data}, self.budget) for v in values for data in places]
-        return Given(tuple(sorted(numbers) if self.question.is_cut else numbers))
+        places = self.question.places(scene)
+        return [scene.exact(v, {**also, **data}, self.budget) for v in values for data in places]
 
     def given(self, scene: Scene, flipped: bool = False) -> Given:
         if (key := ("given", scene, flipped)) not in self._cache:
@@ -85,16 +93,18 @@ class Attempt:
 
     def _lined_up(self, scene: Scene, target: Target) -> tuple[list[Any], list[Any]] | None:
         """The numbers that stand against the target's, and the place of each in the answer."""
-        given = self.given(scene, target.flipped)
+        given, question = self.given(scene, target.flipped), self.question
         numbers, wanted = list(given.numbers), len(target.numbers)
-        has_sides = self.question.quantity == "region" and not self.is_equation
-        if has_sides and given.decisions != target.decisions:
-            return None
-        if not self.is_region and self.question.is_cut:
+        if given.zone:
+            has_sides = question.quantity == "region" or question.key.model.is_binary
+            if has_sides and given.zone.decisions != target.decisions:
+                return None
+        elif question.is_cut:
             if len(numbers) == 1 and wanted == 2 and (centre := _centre(scene, target)) is not None:
-                return [centre - numbers[0], centre + numbers[0]], [0, 0]
-            if scene.is_discrete:
-                numbers = [_last_value(scene, number) for number in numbers]
+                return _as_cuts(
+                    scene, [centre - numbers[0] - 1e-9 * scene.is_discrete, centre + numbers[0]]
+                ), [0, 0]
+            numbers = _as_cuts(scene, numbers)
         return (numbers, list(range(wanted))) if len(numbers) == wanted else None
 
     def closeness(self, scene: Scene, target: Target) -> Closeness:
@@ -133,51 +143,50 @@ class Attempt:
     def zone(self, scene: Scene) -> Zone:
         """The rule that a region or some thresholds stand for."""
         given, right = self.given(scene), self.question.zone(scene)
-        if self.is_region:
-            return Zone(*given)
+        if given.zone:
+            return given.zone
         lined_up = self._lined_up(scene, self.question.target(scene))
         cuts = tuple(sorted(lined_up[0])) if lined_up else given.numbers
         if not all(map(mpmath.isfinite, cuts)) or len(cuts) > len(right.cuts):
             raise UndefinedError("these thresholds do not make a rule")
         return Zone(cuts, right.decisions[-len(cuts) - 1 :])
 
-    def is_as_good(self, scene: Scene) -> bool:
-        """Whether the rule differs from the right one only where x cannot fall, or on a tie."""
-        laws = scene.setting.statistic.laws
-        if not (self.question.is_cut and laws) or any(isinstance(law, Gaussian) for law in laws):
-            return False
-        replay = self.question.replay(scene)
-        with suppress(*FLOAT_ERRORS):
-            own, right = self.zone(scene), self.question.zone(scene)
-            right = right.where(1) if self.is_region else right
-            masses = [
-                [replay.mass(j, *span) for j in range(len(laws))]
-                for span in _disputed(scene, own, right)
-            ]
-            if not any(map(any, masses)):
-                return True
-            odds = mpmath.exp(replay.stakes(NO_SLIP).level())
-            return all(mpmath.almosteq(odds * a, b, 1e-10, 0) for a, b in masses)
-        return False
-
     def is_first_value_inside(self, scene: Scene) -> bool:
         """Whether a discrete threshold is right if it means x >= t, and not x > t."""
         if self.question.quantity != "threshold" or self.is_region or not scene.is_discrete:
             return False
         with suppress(UndefinedError):
-            before = [_last_value(scene, number - 1e-9) for number in self.given(scene).numbers]
-            return before == [expected.value for expected in self.question.target(scene).numbers]
+            before = [scene.last_value(number - 1e-9) for number in self.given(scene).numbers]
+            return before == [float(n.value) for n in self.question.target(scene).numbers]
         return False
 
 
-def _disputed(scene: Scene, own: Zone, right: Zone) -> Iterator[tuple[Any, Any]]:
-    """Where two rules differ, in pieces small enough that gains and losses cannot cancel."""
-    marks = (centre + scale * u / 3 for centre, scale in scene.measures for u in range(-9, 10))
-    edges = sorted({*map(float, (*own.cuts, *right.cuts, *scene.lattice, *marks))})
-    insides = [(a + b) / 2 for a, b in pairwise((edges[0] - 1, *edges, edges[-1] + 1))]
-    for span, inside in zip(pairwise((None, *edges, None)), insides, strict=True):
-        if own.decision(inside) != right.decision(inside):
-            yield span
+class _Lenient(Attempt):
+    def _evaluate(self, formulas: Step, scene: Scene, flipped: bool, also: Also) -> Given:
+        given = super()._evaluate(formulas, scene, flipped, also)
+        zone, right = given.zone, self.question.zone(scene)
+        if zone is None or (
+            self.question.quantity == "threshold" and not self.question.key.model.is_binary
+        ):
+            cuts = zone.cuts if zone else tuple(_as_cuts(scene, list(given.numbers)))
+            if len(cuts) > len(right.cuts) or not all(map(mpmath.isfinite, cuts)):
+                raise UndefinedError("these thresholds do not make a rule")
+            zone = Zone(cuts, right.decisions[-len(cuts) - 1 :])
+        zone = settled(self.question, scene, zone)
+        return Given(zone.numbers, zone)
+
+
+def _as_cuts(scene: Scene, numbers: list[Any]) -> list[Any]:
+    """Typed thresholds as the last values of their runs. One may name the value that is tossed."""
+    if not scene.is_discrete:
+        return numbers
+    cuts = list(map(scene.last_value, numbers))
+    zone = right_zone(scene).moved(float)
+    for low, _, decision in zone.spans():
+        if decision == TOSS and low is not None and zone.decision(low) == 1:
+            tossed = min(float(v) for v in scene.values_near([low]) if float(v) > low)
+            cuts = [low if cut == tossed else cut for cut in cuts]
+    return cuts
 
 
 def _require_defined(expression: sp.Basic, scene: Scene) -> None:
@@ -193,10 +202,3 @@ def _centre(scene: Scene, target: Target) -> Any:
     middle = (target.numbers[0].value + target.numbers[1].value) / 2
     centres = (0, scene.measures[0][0])
     return next((middle for c in centres if abs(middle - c) < 1e-9 * scene.scale), None)
-
-
-def _last_value(scene: Scene, number: Any) -> Any:
-    """The largest value of a discrete statistic that is not above the number."""
-    if not scene.lattice:
-        return mpmath.floor(number + 1e-12) if mpmath.isfinite(number) else number
-    return max((float(v) for v in scene.lattice if float(v) <= number + 1e-12), default=number)

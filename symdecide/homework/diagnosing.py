@@ -7,12 +7,14 @@ from typing import NamedTuple
 from symdecide.errors import SymdecideError
 from symdecide.formula.intervals import UndefinedError
 from symdecide.homework.comparing import Attempt
+from symdecide.homework.equivalence import has_equivalents
 from symdecide.homework.key.questions import Target
+from symdecide.homework.key.rounding import Closeness, literal
+from symdecide.homework.key.slipped import slipped
 from symdecide.homework.mending import mended
-from symdecide.homework.rounding import Closeness, literal
 from symdecide.homework.scenes.scene import Scene
-from symdecide.homework.scenes.values import OutOfTimeError
-from symdecide.homework.slips.replay import Slip
+from symdecide.homework.scenes.values import FLOAT_ERRORS, OutOfTimeError
+from symdecide.homework.slips.slip import Slip
 from symdecide.homework.verdict import PROBABILITIES
 
 MOST_MISTAKES = 4
@@ -23,6 +25,7 @@ class Finding(NamedTuple):
     closeness: Closeness
     failure: Scene | None = None
     is_partial: bool = False  # it has no value in a case where one hypothesis always wins
+    is_other: bool = False  # it is not the derived rule, but one that is as good
 
 
 def closeness_at(attempt: Attempt, scene: Scene, target: Target) -> Closeness:
@@ -34,7 +37,7 @@ def closeness_at(attempt: Attempt, scene: Scene, target: Target) -> Closeness:
 
 def examine(attempt: Attempt) -> Finding:
     """Compare at every point, up to the first at which the attempt fails."""
-    question, least, is_partial = attempt.question, Closeness.EQUAL, False
+    question, least, is_partial, is_other = attempt.question, Closeness.EQUAL, False, False
     has_cuts = any(scene.setting.outcome.regions.thresholds for scene in question.scenes)
     for scene in question.scenes:
         with attempt.budget.paused():
@@ -46,12 +49,16 @@ def examine(attempt: Attempt) -> Finding:
                 is_partial = True
                 continue
             return Finding(Closeness.FAR, scene)
-        if not found and not attempt.is_as_good(scene):
+        if not found and has_equivalents(question, scene):
+            with suppress(*FLOAT_ERRORS):
+                found = attempt.lenient.closeness(scene, target)
+                is_other = True
+        if not found:
             return Finding(Closeness.FAR, scene)
-        least = min(least, found or Closeness.EQUAL)
+        least = min(least, found)
     if least == Closeness.NEAR and fitting_slips(attempt, Closeness.ROUNDED):
         return Finding(Closeness.FAR, question.scenes[0])
-    return Finding(least, None, is_partial)
+    return Finding(least, None, is_partial, is_other)
 
 
 def fitting_slips(attempt: Attempt, least: Closeness = Closeness.NEAR) -> list[str]:
@@ -70,7 +77,7 @@ def fitting_slips(attempt: Attempt, least: Closeness = Closeness.NEAR) -> list[s
         if attempt.closeness(scene, question.target(scene)) == Closeness.EQUAL:
             continue
         with attempt.budget.paused():
-            tried, targets = tried + 1, question.slipped(scene)
+            tried, targets = tried + 1, slipped(question, scene)
         before = dict.fromkeys(targets, Closeness.EQUAL) if fits is None else fits
         found = {
             slip: min(closeness, closeness_at(attempt, scene, targets[slip]))
@@ -104,9 +111,11 @@ def _is_impossible(attempt: Attempt, scene: Scene) -> bool:
 def is_too_coarse(attempt: Attempt, scene: Scene) -> bool:
     """Whether a number alone is the truth, rounded to too few digits."""
     question, typed = attempt.question, literal(attempt.step[0])
-    if typed is None or scene.point or attempt.step[1:] or question.quantity == "llr":
+    if typed is None or scene.point or attempt.step[1:] or question.has_data:
         return False
     target = question.target(scene)
+    if question.is_cut and (scene.is_discrete or not target.numbers):
+        return False
     (given,), right = attempt.given(scene, target.flipped).numbers, target.numbers[-1].value
     if given == 0:
         return question.quantity in PROBABILITIES and abs(right) < min(0.01, typed.half_unit)

@@ -1,6 +1,5 @@
 """The words of a verdict."""
 
-from bisect import bisect_left
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
@@ -9,19 +8,28 @@ from typing import Any
 import mpmath
 
 from symdecide.errors import SymdecideError
-from symdecide.formula.conditions import AllOf, AnyOf, is_condition
+from symdecide.formula.conditions import AllOf, AnyOf, between, compare, is_condition
 from symdecide.formula.tidy import number
 from symdecide.formula.tree import Formula, Named, Number, Symbol, has_root, spelled_out
 from symdecide.homework.comparing import Attempt
-from symdecide.homework.key.questions import Question, Unwritten
+from symdecide.homework.equivalence import has_equivalents
+from symdecide.homework.key.questions import Question
+from symdecide.homework.key.results import Unwritten
 from symdecide.homework.scenes.scene import Scene
-from symdecide.homework.scenes.zones import Zone
+from symdecide.homework.scenes.values import FLOAT_ERRORS
+from symdecide.homework.scenes.zones import TOSS, Zone
 from symdecide.homework.slips.lessons import MISTAKES
 from symdecide.notation import as_plain
-from symdecide.reading.answers.reader import Answer, Step
+from symdecide.reading.answers import Answer, Step
+from symdecide.reading.answers.regions import EVERYWHERE, NOWHERE
 
 
-def written(step: Step) -> str:
+def written(step: Step, action: int | None = None) -> str:
+    if is_condition(step[0]) and step[1:]:
+        sure = [_plain(step[0])] * (step[0] != NOWHERE)
+        return ", and ".join([*sure, f"with probability {_plain(step[2])} if {_plain(step[1])}"])
+    if action is not None:
+        return f"H{action} if {_plain(step[0])}"
     return ", ".join(map(_plain, step))
 
 
@@ -37,7 +45,10 @@ def reading_of(answer: Answer) -> str:
     nodes = (node for step in answer.steps for formula in step for node in formula.walk())
     own = dict.fromkeys(n for n in nodes if isinstance(n, Named) and isinstance(n.label, Symbol))
     definitions = ", ".join(f"{as_plain(n.label)} = {as_plain(n.definition)}" for n in own)
-    return joint.join(map(written, answer.steps)) + (f" where {definitions}" if own else "")
+    is_named = any(claim.action != 1 for claim in answer.claims)
+    text = joint.join(written(step, action if is_named else None) for step, action in answer.claims)
+    text += f", with probability {_plain(answer.chance)}" if answer.chance else ""
+    return text + (f" where {definitions}" if own else "")
 
 
 def number_text(value: Any) -> str:
@@ -58,11 +69,19 @@ def counterexample(attempt: Attempt, scene: Scene) -> str:
         given = attempt.given(scene)
     except SymdecideError as error:
         return f"{'At ' + where + ' it' if where else 'It'} has no value: {error}."
-    if question.quantity == "llr":
+    if question.has_data:
         pairs = zip(given.numbers, question.target(scene).numbers, strict=True)
         errors = [abs(value - expected.value) for value, expected in pairs]
         place = errors.index(max(errors))
-        where = scene.described(scene.observations[place])
+        data = question.places(scene)[place]
+        typed = attempt.step[0].value.free_symbols
+        own = [
+            x.value
+            for x in scene.setting.components
+            if typed & {y.value for y in scene.setting.components}
+        ]
+        shown = own or [s for s in data if s in typed or s == scene.setting.variable] or list(data)
+        where = scene.described({symbol: data[symbol] for symbol in shown})
         return f"At {where} it gives {number_text(given.numbers[place])}, which is not right."
     lead = f"At {where} it" if where else "It"
     if question.quantity == "region":
@@ -76,25 +95,33 @@ def counterexample(attempt: Attempt, scene: Scene) -> str:
 
 
 def _misplaced(attempt: Attempt, scene: Scene) -> str:
-    own, right = attempt.zone(scene), attempt.question.zone(scene).where(1)
-    if attempt.is_equation:
-        return "is not the boundary"
-    if not own.cuts and scene.setting.is_scalar:
+    own, right = attempt.zone(scene), attempt.question.zone(scene)
+    if has_equivalents(attempt.question, scene):
+        with suppress(*FLOAT_ERRORS):
+            own = attempt.lenient.zone(scene)
+    if (
+        own.decisions == right.decisions
+        and TOSS in own.decisions
+        and own.moved(float).cuts == right.moved(float).cuts
+    ):
+        return "gives H1 the wrong share of the borderline observations"
+    if not attempt.zone(scene).cuts and TOSS not in own.decisions:
         return "holds " + ("for every observation" if own.decisions[0] else "for no observation")
     for place, decision in (_at_values if scene.is_discrete else _at_places)(scene, own, right):
-        verb = "decides" if decision else "does not decide"
-        return f"{verb} H1 at {scene.place_text(place)}, which is wrong"
+        action = f"H{attempt.question.action}"
+        verb = {TOSS: "randomises", 0: f"does not decide {action}", 1: f"decides {action}"}[
+            decision
+        ]
+        digits = 15 if scene.is_discrete else 4
+        return f"{verb} at {scene.setting.variable} = {float(place):.{digits}g}, which is wrong"
     return "has a boundary in the wrong place"
 
 
 def _at_values(scene: Scene, own: Zone, right: Zone) -> Iterator[tuple[Any, int]]:
-    """Values of a discrete statistic that are wrongly decided. A cut belongs to its left."""
-    low, high = scene.support
-    near = [int(cut) + step for cut in (*own.cuts, *right.cuts) for step in (0, 1)]
-    for value in map(float, scene.lattice or near):
-        given, wanted = (zone.decisions[bisect_left(zone.cuts, value)] for zone in (own, right))
-        if given != wanted and (scene.lattice or low <= value <= high):
-            yield value, given
+    """Values of a discrete statistic that are wrongly decided."""
+    for value in map(float, scene.values_near((*own.cuts, *right.cuts))):
+        if own.decision(value) != right.decision(value):
+            yield value, own.decision(value)
 
 
 def _at_places(scene: Scene, own: Zone, right: Zone) -> Iterator[tuple[Any, int]]:
@@ -126,19 +153,47 @@ def revealed(question: Question) -> str:
 
 
 def _right(question: Question, scene: Scene) -> str:
-    regions, variable = scene.setting.outcome.regions, scene.setting.statistic.symbol
-    if question.quantity == "region" and scene.setting.model.is_vector:
-        ratio, level = (spelled_out(scene.setting.outcome.results[k]) for k in ("llr", "gamma"))
-        return f"{as_plain(ratio)} > {as_plain(level)}"
     if question.quantity == "region":
-        if not regions.spans(1) or not regions.thresholds:
-            return "everywhere" if regions.spans(1) else "nowhere"
-        region = regions.condition(1, variable)
-        if not scene.point:
-            region = region.substitute({t: _decimal(t, scene) for t in regions.thresholds})
-        return as_plain(spelled_out(region))
-    formulas = regions.thresholds if question.is_cut else (question.formula(scene),)
-    return ", ".join(_with_value(spelled_out(formula), scene) for formula in formulas)
+        return _right_region(question, scene)
+    if not question.is_cut:
+        return _with_value(spelled_out(question.formula(scene)), scene)
+    cuts = scene.setting.outcome.regions.thresholds
+    numbers = map(number_text, question.zone(scene).cuts)
+    return ", ".join([_with_value(spelled_out(cut), scene) for cut in cuts] or numbers)
+
+
+def _right_region(question: Question, scene: Scene) -> str:
+    setting, outcome = scene.setting, scene.setting.outcome
+    regions, variable = outcome.regions, setting.statistic.symbol
+    if not setting.is_plain:
+        if not (setting.model.is_binary and "gamma" in outcome.results):
+            return "where that action has the least expected cost"
+        ratio = as_plain(spelled_out(outcome.results["llr"])) if "llr" in outcome.results else ""
+        ratio = ratio if 0 < len(ratio) <= 200 else "ln(p(x|H1)/p(x|H0))"
+        sure = f"{ratio} > {_with_value(spelled_out(outcome.results['gamma']), scene)}"
+        places = ["they are equal"]
+    else:
+        sure = "everywhere" if regions.spans(question.action) else "nowhere"
+        if regions.spans(question.action) and regions.thresholds:
+            region = regions.condition(question.action, variable)
+            if not scene.point:
+                region = region.substitute({t: _decimal(t, scene) for t in regions.thresholds})
+            sure = as_plain(spelled_out(region))
+        places = [
+            _plain(
+                spelled_out(
+                    compare(variable, "=", c.low)
+                    if c.low == c.high
+                    else between(c.low, variable, c.high) or EVERYWHERE
+                )
+            )
+            for c in regions.coins
+        ]
+    if not regions.coins:
+        return sure
+    chance = _with_value(spelled_out(regions.coins[0].chance), scene)
+    toss = f"with probability {chance} if {' or '.join(places)}"
+    return toss if sure == "nowhere" else f"{sure}, and {toss}"
 
 
 def _decimal(formula: Formula, scene: Scene) -> Formula:
@@ -147,11 +202,13 @@ def _decimal(formula: Formula, scene: Scene) -> Formula:
 
 def _with_value(formula: Formula, scene: Scene) -> str:
     if isinstance(formula, Unwritten):
-        return "the root of an equation" if scene.point else number_text(scene.exact(formula.value))
+        return (
+            "not known in closed form" if scene.point else number_text(scene.exact(formula.value))
+        )
     text = as_plain(formula)
-    if not formula.value.free_symbols and not isinstance(formula, Number):
+    if not formula.value.free_symbols and not (isinstance(formula, Number) and len(text) < 12):
         with suppress(SymdecideError):
             value = number_text(scene.exact(formula.value))
-            is_long = has_root(formula) or len(text) > 80
+            is_long = has_root(formula) or len(text) > 80 or isinstance(formula, Number)
             return value if is_long or value == text else f"{text} ≈ {value}"
-    return text
+    return "not known in closed form" if len(text) > 400 else text

@@ -8,20 +8,22 @@ from decimal import Decimal
 from typing import Any
 
 from symdecide.errors import InputError, ReadError, quoted
-from symdecide.formula.conditions import Comparison, is_condition
+from symdecide.formula.conditions import Comparison, compare
 from symdecide.formula.displays import MEAN, SUM_OF_SQUARES
 from symdecide.formula.intervals import ImpreciseError
 from symdecide.homework.comparing import Attempt
 from symdecide.homework.diagnosing import Finding, closeness_at, diagnose, examine, is_too_coarse
 from symdecide.homework.explaining import counterexample, lesson, reading_of, revealed, written
-from symdecide.homework.key.asking import key_of, question_of
-from symdecide.homework.key.questions import Question
+from symdecide.homework.key import Question, key_of, question_of
+from symdecide.homework.key.rounding import FLOAT_NOISE, Closeness
+from symdecide.homework.key.words import data_words
+from symdecide.homework.probing import needs_probing, probed
 from symdecide.homework.proofs import is_proved
-from symdecide.homework.rounding import FLOAT_NOISE, Closeness
+from symdecide.homework.scenes.scene import Scene
 from symdecide.homework.scenes.values import FLOAT_ERRORS, Budget, OutOfTimeError
-from symdecide.homework.verdict import RATES, Verdict, quantity_named
+from symdecide.homework.verdict import CUTS, RATES, Verdict, quantity_named
 from symdecide.notation import as_plain
-from symdecide.reading.answers.reader import Answer, Step, read_answer
+from symdecide.reading.answers import Answer, Claim, Step, read_answer
 from symdecide.reading.objects import from_object
 from symdecide.theory.solution import Solution, require_solution
 
@@ -31,9 +33,9 @@ def check(
 ) -> Verdict:
     """Judge an answer as it was typed: plain text, Unicode, LaTeX or a program's syntax.
 
-    `quantity` is llr, gamma, threshold, region, p_fa, p_md, p_d, p_error, risk, auc or eer. With
-    `reveal`, the explanation ends with the right answer. `threshold` is the student's own threshold
-    or region: an error probability that is right for it is reported as follow-through.
+    `quantity` is llr, gamma, threshold, region, randomisation, p_fa, p_md, p_d, p_error, risk, auc
+    or eer. With `reveal`, the explanation ends with the right answer. `threshold` is the student's
+    own threshold or region: an error probability that is right for it is reported as follow-through.
     """
     require_solution(solution)
     question = question_of(key_of(solution), quantity_named(quantity))
@@ -65,10 +67,8 @@ def _verdict(question: Question, typed: str, threshold: str | None) -> Verdict:
         answer = read_answer(typed, question.kind, question.vocabulary)
     except ReadError as error:
         return unreadable(error)
-    is_rule = question.is_cut and is_condition(answer.steps[0][0])
-    if is_rule and not all(_mentions_data(question, step) for step in answer.steps):
-        name = as_plain(question.vocabulary.variable)
-        names = "x1, x2, ..." if question.key.model.is_vector else name
+    if answer.is_rule and not all(_mentions_data(question, step) for step in answer.steps):
+        names = data_words(question.scenes[0].setting)
         return unreadable(
             InputError(f"this does not mention what is observed: write it in {names}.")
         )
@@ -84,9 +84,11 @@ def _verdict(question: Question, typed: str, threshold: str | None) -> Verdict:
 def _mentions_data(question: Question, step: Step) -> bool:
     """True also of "always" and "never", which compare nothing."""
     setting = question.scenes[0].setting
-    comparisons = [node for node in step[0].walk() if isinstance(node, Comparison)]
+    comparisons = [
+        node for part in step[:2] for node in part.walk() if isinstance(node, Comparison)
+    ]
     sides = (side.value.xreplace(setting.meanings) for c in comparisons for side in c.operands)
-    data = (setting.variable, *setting.data, MEAN.value, SUM_OF_SQUARES)
+    data = (*setting.data, MEAN.value, SUM_OF_SQUARES)
     return not comparisons or any(side.has(*data) for side in sides)
 
 
@@ -99,12 +101,16 @@ def unreadable(error: InputError) -> Verdict:
 
 
 def judge(question: Question, answer: Answer, threshold: str | None = None) -> Verdict:
-    is_rule = question.quantity == "threshold" and is_condition(answer.steps[0][0])
-    if is_rule and question.key.model.is_binary:  # an inequality also claims a direction
-        question = question_of(question.key, "region")
-    question.target(question.scenes[0])
+    if not (question.is_cut and answer.is_rule):
+        question.target(question.scenes[0])  # a fault in the key is not the answer's
+    budget = Budget()
     try:
-        verdict = _judged(question, answer, threshold, Budget())
+        if question.quantity == "threshold":
+            verdict = _of_threshold(question, answer, budget)
+        elif question.quantity == "region":
+            verdict = _of_regions(question, answer, budget)
+        else:
+            verdict = _judged(question, answer.steps, threshold, budget)
     except OutOfTimeError:
         verdict = Verdict("undecided", explanation="This takes too long to evaluate: simplify it.")
     except (ImpreciseError, InputError) as error:
@@ -112,35 +118,91 @@ def judge(question: Question, answer: Answer, threshold: str | None = None) -> V
     return replace(verdict, reading=reading_of(answer))
 
 
-def _judged(question: Question, answer: Answer, threshold: str | None, budget: Budget) -> Verdict:
+def _of_regions(question: Question, answer: Answer, budget: Budget) -> Verdict:
+    """The region of each action that the answer names must be right."""
+    for action in dict.fromkeys(claim.action for claim in answer.claims):
+        own = question_of(question.key, "region", action)
+        steps = [claim.step for claim in answer.claims if claim.action == action]
+        sampled = [step for step in steps if needs_probing(own, step)]
+        if rest := [step for step in steps if step not in sampled]:
+            verdict = _judged(own, rest, None, budget)
+            if verdict.status != "correct":
+                return verdict
+        for step in sampled:
+            if (verdict := probed(own, step, budget)).status != "correct":
+                return verdict
+    return verdict
+
+
+def _of_threshold(question: Question, answer: Answer, budget: Budget) -> Verdict:
+    """An inequality also claims a direction, and a chance beside a threshold is judged too."""
+    key, (step, *_) = question.key, answer.steps
+    if answer.is_rule and (
+        key.model.is_binary or answer.claims[1:] or answer.claims[0].action != 1
+    ):
+        verdict = _of_regions(question, answer, budget)
+        if verdict.status != "incorrect" or not key.is_random or step[1:]:
+            return verdict
+        if needs_probing(question_of(key, "region"), step):
+            return verdict
+        cut = _judged(question, answer.steps, None, budget)
+        return _with_chance(question, cut, answer, budget) if cut.status == "correct" else verdict
+    verdict = _judged(question, answer.steps, None, budget)
+    if verdict.status == "correct":
+        return _with_chance(question, verdict, answer, budget)
+    if key.is_random and not (answer.chance or step[1:] or question.scenes[0].is_discrete):
+        for sign in "><":  # a plain cut within a stretch of ties may be as good as a toss
+            rule = Claim((compare(question.vocabulary.variable, sign, answer.steps[-1][0]),))
+            if (plain := _of_regions(question, Answer((rule,)), budget)).status == "correct":
+                return plain
+    return verdict
+
+
+def _with_chance(question: Question, cut: Verdict, answer: Answer, budget: Budget) -> Verdict:
+    """The verdict once the threshold itself is known to be right."""
+    if answer.chance is None:
+        note = " The rule also randomises: check that as `randomisation`, or in `region`."
+        return replace(cut, explanation=cut.explanation + note * question.key.is_random)
+    if not question.key.is_random:
+        words = "The threshold is right, but this rule leaves nothing to chance."
+        return cut if answer.chance.value == 0 else Verdict("incorrect", (), "", words, cut.method)
+    verdict = _judged(question_of(question.key, "randomisation"), [(answer.chance,)], None, budget)
+    return replace(
+        verdict, explanation=f"The threshold is right. As for the chance: {verdict.explanation}"
+    )
+
+
+def _judged(
+    question: Question, steps: Sequence[Step], threshold: str | None, budget: Budget
+) -> Verdict:
     """Every step of a chain must be right, but the last may be rounded as far as one likes."""
     right: list[tuple[Attempt, Finding]] = []
-    for step in answer.steps:
+    for step in steps:
         attempt = Attempt(question, step, budget)
         finding = examine(attempt)
         if finding.failure is None:
             right.append((attempt, finding))
         elif not (right and is_too_coarse(attempt, finding.failure)):
             verdict = _wrong(attempt, finding, threshold)
-            if verdict.status == "incorrect" and answer.steps[1:]:
+            if verdict.status == "incorrect" and steps[1:]:
                 return _in_chain(verdict, attempt, bool(right))
             return verdict
     return _right(*max(right, key=lambda entry: entry[1].closeness))
 
 
 def _method(question: Question) -> str:
-    return "sampled" if question.scenes[1:] or question.quantity == "llr" else "numeric"
+    return "sampled" if question.scenes[1:] or question.has_data else "numeric"
 
 
 def _right(attempt: Attempt, finding: Finding) -> Verdict:
     question, method = attempt.question, _method(attempt.question)
     if any(map(attempt.outruns_solution, question.scenes)):
         return _too_rough(method)
-    count = sum(
-        len(scene.observations) if question.quantity == "llr" else 1 for scene in question.scenes
-    )
+    count = sum(len(question.places(scene)) for scene in question.scenes)
     if any(n.doubt > FLOAT_NOISE * n.size for n in question.target(question.scenes[0]).numbers):
         words = "It agrees with the numeric solution, allowing for its accuracy and for rounding."
+    elif finding.is_other:
+        words = "It is not the derived rule, but differs only where that costs nothing."
     elif finding.closeness < Closeness.EQUAL:
         words = "It agrees with the right answer, allowing for rounding and table look-ups."
     elif not finding.is_partial and is_proved(attempt):
@@ -151,10 +213,8 @@ def _right(attempt: Attempt, finding: Finding) -> Verdict:
         words = f"It equals the right answer at all {count} points tried; that is not a proof."
     else:
         words = "It equals the right answer in every digit compared."
-    if attempt.is_region and question.quantity == "threshold":
+    if attempt.is_region and question.quantity == "threshold" and not question.key.model.is_binary:
         words = "The thresholds are right. Only they were checked, not the decisions between them."
-    if attempt.is_equation:
-        words += " It gives the boundary, and does not say on which side H1 is decided."
     if finding.is_partial:
         words += " It leaves out the case in which one hypothesis is always decided."
     return Verdict("correct", explanation=words, method=method)
@@ -177,6 +237,9 @@ def _wrong(attempt: Attempt, finding: Finding, threshold: str | None) -> Verdict
     if threshold and is_rate and (followed := _follow_through(attempt, threshold)):
         return followed
     mistakes = diagnose(attempt, finding.failure)
+    if "ties-swapped" in mistakes and "ties" not in attempt.question.key.model.stated:
+        advice = "This is right if ties go to H1. Say so with `ties`, or give your own region too."
+        return Verdict("undecided", explanation=advice, method=method)
     words = [lesson(mistakes)] if mistakes else []
     if not mistakes or mistakes == ("case-missed",):
         with suppress(OutOfTimeError):
@@ -194,26 +257,29 @@ def _in_chain(verdict: Verdict, attempt: Attempt, follows_right: bool) -> Verdic
 def _follow_through(attempt: Attempt, threshold: str) -> Verdict | None:
     """The verdict if the attempt is right for the student's own threshold or region."""
     question = attempt.question
-    for quantity in ("threshold", "region"):
+    for quantity in ["region"] if question.key.is_random else CUTS:
         with suppress(*FLOAT_ERRORS):
             cuts = question_of(question.key, quantity)
             answer = read_answer(threshold, cuts.kind, cuts.vocabulary)
             own = Attempt(cuts, answer.steps[-1], attempt.budget)
             if own.is_region and (quantity == "threshold" or not question.key.model.is_binary):
                 continue
-            if _follows(attempt, own, cuts.scenes):
+            if not needs_probing(cuts, own.step) and all(
+                _follows(attempt, own, s) for s in cuts.scenes
+            ):
                 return _followed(judge(cuts, answer), _method(question))
     return None
 
 
-def _follows(attempt: Attempt, own: Attempt, scenes: Sequence[Any]) -> bool:
-    targets = (attempt.question.following(scene, own.zone(scene)) for scene in scenes)
-    return all(closeness_at(attempt, *pair) for pair in zip(scenes, targets, strict=True))
+def _follows(attempt: Attempt, own: Attempt, scene: Scene) -> bool:
+    question = attempt.question
+    target = question.rough_target(scene, *question.rates_of(scene, own.zone(scene)))
+    return bool(closeness_at(attempt, scene, target))
 
 
 def _followed(source: Verdict, method: str) -> Verdict:
     if source.status == "correct":
-        words = "It is right for your threshold, which is the right one, rounded."
+        words = "It is right for your own rule, which is right too."
         return Verdict("correct", explanation=words, method=method)
     words = f"It is right for your own threshold ({source.reading}), but that is wrong."
     if source.mistakes:

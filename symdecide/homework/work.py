@@ -6,21 +6,23 @@ from dataclasses import dataclass, replace
 
 from symdecide.errors import InputError, ReadError, SymdecideError
 from symdecide.formula.conditions import compare
-from symdecide.formula.displays import Applied, SampleSum
+from symdecide.formula.displays import MEAN, SUM_OF_SQUARES, Applied, SampleSum
 from symdecide.formula.tree import Formula, Named, Symbol, call, ln
 from symdecide.homework.explaining import revealed
 from symdecide.homework.judging import judge, unreadable
-from symdecide.homework.key.asking import key_of, question_of
-from symdecide.homework.key.questions import Key, Question, Target
+from symdecide.homework.key import Key, Question, key_of, question_of
+from symdecide.homework.key.questions import Target
+from symdecide.homework.key.rounding import FLAT_SHARE, Rounding
 from symdecide.homework.key.words import WORK, vocabulary_for
-from symdecide.homework.rounding import FLAT_SHARE, Rounding
-from symdecide.homework.scenes.scene import RATIO, Scene
+from symdecide.homework.scenes.scene import Scene
+from symdecide.homework.scenes.setting import RATIO
 from symdecide.homework.scenes.values import Budget
-from symdecide.homework.slips.replay import Slip
 from symdecide.homework.verdict import Verdict
 from symdecide.notation import as_plain
+from symdecide.reading.answers import Answer, Claim
 from symdecide.reading.answers.cleaning import Span, outside_brackets, stripped
-from symdecide.reading.answers.reader import DEFINITION, EQUALS, INEQUALITY, Answer, AnswerReader
+from symdecide.reading.answers.reader import DEFINITION, EQUALS, INEQUALITY
+from symdecide.reading.answers.rules import RuleReader
 from symdecide.reading.answers.worked import Line, worked_lines
 from symdecide.theory.solution import Solution
 
@@ -54,8 +56,10 @@ class Review:
 class _Equation(Question):
     """The question of which formulas equal a given one."""
 
+    has_slips, action = False, 1
+
     def __init__(self, key: Key, anchor: Formula, has_data: bool) -> None:
-        self.key, self.anchor, self.quantity = key, anchor, "llr" if has_data else "value"
+        self.key, self.anchor, self.quantity, self.has_data = key, anchor, "value", has_data
         self.is_cut, self.scenes = False, []
         for scene in question_of(key, "llr").scenes if has_data else key.scenes:
             with suppress(SymdecideError, KeyError):  # a name that this case does not have
@@ -69,13 +73,9 @@ class _Equation(Question):
 
     def target(self, scene: Scene) -> Target:
         value = scene.setting.in_statistic(self.anchor.value)
-        places = scene.observations if self.quantity == "llr" else [{}]
         noise = FLAT_SHARE if Rounding([self.anchor + 0]).has_decimals else 1e-12
-        numbers = (scene.exact(value, data, Budget()) for data in places)
+        numbers = (scene.exact(value, data, Budget()) for data in self.places(scene))
         return Target(tuple(self.expected(scene, number, noise=noise) for number in numbers))
-
-    def slipped(self, scene: Scene) -> dict[Slip, Target]:
-        return {}
 
 
 def check_work(solution: Solution, text: str, reveal: bool = False) -> Review:
@@ -106,17 +106,17 @@ class _Checker:
 
     def __init__(self, key: Key, reveal: bool) -> None:
         self.key, self.reveal = key, reveal
-        self.vocabulary = vocabulary_for(key.settings, WORK, key.scenes[0])
+        self.vocabulary = vocabulary_for(key, WORK, key.scenes[0])
         self.definitions: dict[Formula, Formula] = {}
         self.settled: set[Formula] = set()  # the names whose meaning has been shown
         self.chain: Question | None = None
-        self.data = {*key.settings[0].data, *(key.settings[0].moments or ())}
+        self.data = {*key.settings[0].data, MEAN.value, SUM_OF_SQUARES}
 
     def line(self, text: str) -> list[Verdict | None]:
         """A verdict for each claim in the line, or None for one that cannot be checked."""
         verdicts: list[Verdict | None] = []
         try:
-            reader = self.reader = AnswerReader(text, self.vocabulary)
+            reader = self.reader = RuleReader(text, self.vocabulary)
             reader.definitions = self.definitions
             whole = stripped(reader.text, (0, len(reader.text)))
             if any(outside_brackets(reader.text, whole, INEQUALITY)):
@@ -135,7 +135,7 @@ class _Checker:
         return any(setting.in_statistic(node.value).free_symbols & self.data for node in nodes)
 
     def _judged(self, question: Question, *step: Formula) -> Verdict:
-        verdict = judge(question, Answer((step,)))
+        verdict = judge(question, Answer((Claim(step, question.action),)))
         if verdict.status == "incorrect" and self.reader.doubts and not verdict.mistakes:
             return unreadable(self.reader.doubts[-1])
         return verdict
@@ -153,16 +153,17 @@ class _Checker:
     def _rules(self, span: Span) -> list[Verdict | None]:
         self.chain = None
         with suppress(ReadError):
-            conditions = self.reader.regions(span)
-            return [self._rule(condition) for condition in conditions]
-        last = self.reader.parts(span, _LEAD_IN)[-1]
-        return [self._rule(condition) for condition in self.reader.regions(last)]
+            return list(map(self._rule, self.reader.rule(span)))
+        return list(map(self._rule, self.reader.rule(self.reader.parts(span, _LEAD_IN)[-1])))
 
-    def _rule(self, condition: Formula) -> Verdict | None:
-        if not self._has_data(condition):
+    def _rule(self, claim: Claim) -> Verdict | None:
+        if not any(map(self._has_data, claim.step)):
             return None
-        question = question_of(self.key, "region")
-        return self._told(question, self._judged(question, condition))
+        question = question_of(self.key, "region", claim.action)
+        verdict = self._judged(question, *claim.step)
+        if verdict.mistakes[:1] == ("not-randomised",):  # the toss may come in a later line
+            return None
+        return self._told(question, verdict)
 
     def _equation(self, span: Span, verdicts: list[Verdict | None]) -> None:
         reader = self.reader
@@ -261,9 +262,9 @@ class _Checker:
     def _is_boundary(self, left: Formula, right: Formula) -> bool:
         """Whether an equation holds just at the thresholds, as L(x) = gamma does."""
         with suppress(SymdecideError):
-            quantity, sign = ("region", "=") if self.key.model.is_vector else ("threshold", ">")
-            question = question_of(self.key, quantity)
-            return self._judged(question, compare(left, sign, right)).status == "correct"
+            question = question_of(self.key, "region" if self.key.model.is_binary else "threshold")
+            sides = (self._judged(question, compare(left, sign, right)) for sign in "><")
+            return any(verdict.status == "correct" for verdict in sides)
         return False
 
 

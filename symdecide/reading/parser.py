@@ -25,6 +25,7 @@ from symdecide.reading.lexer import Lexer, Token
 
 DEEPEST_NESTING = 30
 _CLOSING = {"(": ")", "[": "]", "{": "}"}
+_LACKING = ("I0", "I1", "J0", "J1", "K0", "K1", "Gamma")  # functions that look like symbols
 _FACTOR_STARTS = {"number", "name", "function", "frac", "sqrt", "sum", *_CLOSING}
 
 
@@ -146,13 +147,16 @@ class Parser:
                     node = self._built(node / operand if divided else node * operand, sign)
             elif self._starts_factor():
                 start = self.token
-                if start.kind == "number" and self.tokens[self.at - 1].kind not in ")]}":
+                if start.kind == "number" and not self._may_precede_number():
                     self.fail("an operator is missing before this number")
                 node = self._after_slash(node) if divided else node * self._power()
                 node, divided = self._built(node, start), False
             else:
                 self.depth = depth
                 return node
+
+    def _may_precede_number(self) -> bool:
+        return self.tokens[self.at - 1].kind in _CLOSING.values()
 
     def _after_slash(self, quotient: Formula) -> Formula:
         """a/b, with the factor that follows it."""
@@ -181,7 +185,8 @@ class Parser:
         if token.kind == "sum" or (token.text in ("sum", "Sigma", "mean") and self.samples):
             return self._sample_sum(token)
         if token.node is not None:
-            if is_word(token.node) and len(token.text) > 2 and self.token.kind == "(":
+            is_long = is_word(token.node) and len(token.text) > 2
+            if (is_long or token.text in _LACKING) and self.token.kind == "(":
                 hint = suggestion(
                     token.text, ("ln", "exp", "sqrt", "abs", "Q", "Qinv", "Phi", "erfc")
                 )

@@ -1,47 +1,71 @@
 """The names that an answer to a question may use."""
 
-from symdecide.formula.displays import Applied
-from symdecide.formula.tree import Formula, Named, Symbol, X
-from symdecide.homework.scenes.scene import DENSITIES, RATIO, Scene, Setting
-from symdecide.reading.answers.vocabulary import Vocabulary
+from symdecide.formula.displays import MEAN, SAMPLE, Applied
+from symdecide.formula.tidy import tidy
+from symdecide.formula.tree import ONE, Formula, Named, Symbol, X
+from symdecide.homework.key.results import Key
+from symdecide.homework.scenes.scene import Scene
+from symdecide.homework.scenes.setting import DENSITIES, RATIO, Setting, leaves
+from symdecide.homework.verdict import CUTS
+from symdecide.notation import as_plain
+from symdecide.problems.model import Model
+from symdecide.reading.answers import Vocabulary
 from symdecide.theory.labels import likelihood_label, posterior_label, prior_label
 
 WORK = "work"  # in place of a quantity: a worked solution may use every name
-_OF_THE_DATA = ("llr", "region", "threshold", WORK)
 
 
-def vocabulary_for(settings: list[Setting], quantity: str, scene: Scene) -> Vocabulary:
-    setting, model = scene.setting, scene.setting.model
-    named = set.intersection(*({symbol.name for symbol in s.meanings} for s in _usual(settings)))
-    data = {symbol.name for symbol in setting.data} | ({"xbar"} if setting.moments else set())
+def vocabulary_for(key: Key, quantity: str, scene: Scene) -> Vocabulary:
+    setting, model = scene.setting, key.model
+    named = set.intersection(*({s.name for s in each.meanings} for each in _usual(key.settings)))
+    is_pooled = setting.count != ONE
+    data = {symbol.name for symbol in setting.data} | ({MEAN.name} if is_pooled else set())
     own = set(model.symbol_names)
-    refused = dict.fromkeys(
-        _asked_for(setting, quantity) - own, "this is what the question asks for: write it out"
-    )
-    if quantity in _OF_THE_DATA:
+    advice = f"give its value, or write it in {data_words(setting)}"
+    advice = advice if quantity == "threshold" else "write it out"
+    asked = _asked_for(setting, quantity) - own
+    refused = dict.fromkeys(asked, f"this is what the question asks for: {advice}")
+    has_data = quantity in ("llr", *CUTS, WORK) or key.is_risk_open
+    if has_data:
         own |= data
-        if "x" not in data and setting.is_scalar:
-            refused["x"] = f"with several samples, write this in {_data_words(setting)}"
+        if is_pooled:
+            refused["x"] = f"x is several numbers here: write this in {data_words(setting)}"
     else:
         refused |= dict.fromkeys(data, f"{quantity} does not depend on what is observed")
     phrases: dict[str, Formula] = {
         f"P(H{j})": Named(prior_label(j), prior) for j, prior in enumerate(model.priors)
     }
-    cuts = setting.outcome.regions.thresholds
+    if key.is_risk_open:
+        q = setting.statistic.symbol
+        phrases = {f"P(H{j})": Named(prior_label(j), p) for j, p in enumerate((1 - q, q))}
     sizes = [abs(size) for measure in scene.measures for size in measure]
+    has_values = any(law.is_discrete for law in leaves(*model.laws))
     return Vocabulary(
         symbols=frozenset((own | named) - {RATIO.name} - set(refused)),
         either_case=frozenset(own),
         phrases=phrases | (_of_the_data(setting) if quantity == WORK else {}),
         refused=refused,
-        variable=setting.statistic.symbol,
-        samples=model.samples if setting.moments is not None and quantity in _OF_THE_DATA else None,
-        hypotheses=(*model.names, *[""] * (len(model.costs) - len(model.names))),
-        cuts=len(cuts),
-        is_discrete=scene.is_discrete,
-        allows_equations=scene.is_discrete,
+        variable=setting.statistic.symbol if setting.is_plain else X,
+        samples=setting.count if is_pooled and has_data else None,
+        components=setting.components if has_data else (),
+        summand=setting.summand,
+        pooling=setting.statistic.pooling,
+        is_random=key.is_random,
+        hypotheses=_action_names(model),
+        cuts=len(setting.outcome.regions.thresholds),
+        is_discrete=has_values,
+        allows_equations=has_values or (is_pooled and model.is_binary and not setting.is_plain),
         has_thousands=max(sizes) >= 500 or (quantity == "risk" and _has_large_costs(scene)),
     )
+
+
+def _action_names(model: Model) -> tuple[str, ...]:
+    """Past the hypotheses, an action is a2, a3, ..., or "reject" if it is the only one."""
+    size = len(model.laws)
+    extra = [f"a{a}" for a in range(size, len(model.costs))]
+    extra = ["reject"] if size and len(extra) == 1 else extra
+    usual = [""] * size + [name * (name not in model.symbol_names) for name in extra]
+    return (*model.names, *usual[len(model.names) :])
 
 
 def _usual(settings: list[Setting]) -> list[Setting]:
@@ -53,9 +77,20 @@ def _has_large_costs(scene: Scene) -> bool:
     return any(abs(scene.rough(cost)) >= 500 for row in scene.setting.model.costs for cost in row)
 
 
-def _data_words(setting: Setting) -> str:
+def data_words(setting: Setting) -> str:
+    """What an answer may call the observation."""
+    if setting.count == ONE:
+        return setting.statistic.symbol.name
+    if not setting.is_plain:
+        return "x1, x2, ..."
+    pooling, summand = setting.statistic.pooling, setting.summand or X
+    inner = as_plain(tidy(summand.substitute({SAMPLE: X})))
     name = setting.statistic.symbol.name
-    return name if setting.moments is None else f"{name} or in sums such as sum(x)"
+    return (
+        f"{name}, or in sums such as sum(x)"
+        if name == MEAN.name
+        else f"{name}, which is {pooling}({inner})"
+    )
 
 
 def _asked_for(setting: Setting, quantity: str) -> set[str]:
@@ -64,13 +99,16 @@ def _asked_for(setting: Setting, quantity: str) -> set[str]:
         cuts = [*outcome.regions.thresholds]
         cuts += [child for cut in cuts if not isinstance(cut, Named) for child in cut.children()]
         values = [cut.value for cut in cuts]
-        found = [q for q in outcome.quantities if q.value in values and label_of(q)[:1] == "t"]
+        found = [q for q in outcome.quantities if q.value in values]
+        found = [q for q in found if _label(q).startswith(("t", "k", "q"))]
     else:
-        found = [outcome.results[quantity]] if quantity in outcome.results else []
-    return {name for name in map(label_of, found) if name}
+        found = []
+    own = "randomisation" if quantity in CUTS else quantity
+    found += [outcome.results[own]] if own in outcome.results else []
+    return {name for name in map(_label, found) if name}
 
 
-def label_of(quantity: Named) -> str:
+def _label(quantity: Named) -> str:
     return quantity.label.name if isinstance(quantity.label, Symbol) else ""
 
 

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import lru_cache
+from itertools import islice
 from statistics import NormalDist
 from typing import Any, NamedTuple
 
@@ -13,12 +14,20 @@ import sympy as sp
 from mpmath import libmp
 
 from symdecide.errors import SymdecideError
+from symdecide.families.base import Law
+from symdecide.formula.counting import factorial
 from symdecide.formula.intervals import Enclosure, ImpreciseError, Interval, Point, is_narrow
-from symdecide.formula.special import Q, Qinv
+from symdecide.formula.special import IfLess, Q, Qinv
+from symdecide.formula.tree import Formula, Symbol
 
 SECONDS = 1.0  # of processor time for one answer
 PRECISIONS = (128, 512, 2048)
 BITS = 80
+MOST_NODES = 120  # of what is worth multiplying out
+HIGHEST_POWER = 4
+MOST_TERMS = 200
+
+PLACE = Symbol("_place")
 
 
 class OutOfTimeError(Exception):
@@ -117,6 +126,8 @@ _UNARY: dict[Any, Callable[[float, Habit], float]] = {
     sp.log: _logarithm,
     sp.exp: lambda u, _: math.exp(u),
     sp.Abs: lambda u, _: abs(u),
+    sp.atan: lambda u, _: math.atan(u),
+    factorial: lambda k, _: math.gamma(k + 1),
 }
 
 
@@ -128,6 +139,12 @@ def compiled(expression: sp.Expr) -> Compiled:
     if expression.is_Rational:
         top, bottom = expression.p, expression.q
         return lambda at, _: top / bottom
+    if expression in (sp.oo, -sp.oo, sp.pi, sp.E):
+        constant = float(expression)
+        return lambda at, _: constant
+    if expression.func is IfLess:
+        a, b, then, otherwise = map(compiled, expression.args)
+        return lambda at, habit: (then if a(at, habit) < b(at, habit) else otherwise)(at, habit)
     if expression.func in _UNARY:
         function, inner = _UNARY[expression.func], compiled(expression.args[0])
         return lambda at, habit: function(inner(at, habit), habit)
@@ -144,3 +161,33 @@ def compiled(expression: sp.Expr) -> Compiled:
 @lru_cache(maxsize=4096)
 def _slowly(expression: sp.Expr, point: tuple[tuple[sp.Symbol, float], ...]) -> float:
     return float(exact(expression, {symbol: mpmath.mpf(value) for symbol, value in point}))
+
+
+@lru_cache(maxsize=256)
+def formula_of(law: Law, method: str) -> sp.Expr:
+    """One of a law's functions, in PLACE."""
+    formula: Formula = getattr(law, method)(PLACE)
+    return formula.value
+
+
+def is_small(expression: sp.Expr, spread: int = 1) -> bool:
+    """Whether multiplying out is quick, even if each symbol becomes a sum of so many terms."""
+    nodes = list(islice(sp.preorder_traversal(expression), MOST_NODES + 1))
+    exponents = [node.exp for node in nodes if isinstance(node, sp.Pow | sp.exp)]
+    return (
+        len(nodes) <= MOST_NODES
+        and not expression.has(sp.Lambda)
+        and all(abs(n.p) < 10**6 > n.q for n in expression.atoms(sp.Rational))
+        and all(abs(n) <= HIGHEST_POWER for e in exponents for n in e.atoms(sp.Rational))
+        and _terms(expression, spread) <= MOST_TERMS * spread
+    )
+
+
+def _terms(expression: sp.Expr, spread: int) -> int:
+    """At least the number of terms once all brackets are multiplied out."""
+    counts = [_terms(part, spread) for part in expression.args]
+    if expression.is_Pow and expression.exp.is_Rational:
+        return int(min(counts[0], 10**6) ** max(1, int(abs(expression.exp))))
+    if expression.is_Symbol:
+        return spread
+    return math.prod(counts) if expression.is_Mul else sum(counts) or 1

@@ -3,13 +3,15 @@
 import math
 from collections.abc import Callable, Iterator
 
-from symdecide.homework.scenes.zones import Zone
-from symdecide.homework.slips.replay import Bell, Replay, Slip, Stakes, require
-from symdecide.homework.verdict import PROBABILITIES, RATES
+from symdecide.homework.slips import counts, cuts, misreading
+from symdecide.homework.slips.slip import Bell, Slip, Stakes
+from symdecide.homework.verdict import CUTS, PROBABILITIES, RATES
+from symdecide.problems.model import Model
 
 ROOT2, LN10 = math.sqrt(2), math.log(10)
 ERRORS = ("p_fa", "p_md", "p_d")
-CUTS = ("threshold", "region")
+GAUSSIAN, DISCRETE = ("gaussian",), ("discrete",)
+DENSITIES, OTHERS = ("gaussian", "continuous"), ("continuous", "discrete")
 
 
 def _swapped_priors(stakes: Stakes) -> Stakes:
@@ -55,89 +57,11 @@ def _wrong_spread(name: str, change: Callable[[float, float], float]) -> Iterato
     yield Slip(name, design=wrong, tails=wrong)
 
 
-def _complement(_: Replay, zone: Zone) -> Zone:
-    require(max(zone.decisions) < 2)
-    return zone._replace(decisions=tuple(1 - decision for decision in zone.decisions))
-
-
-def _one_side(side: int) -> Callable[[Replay, Zone], Zone]:
-    def change(_: Replay, zone: Zone) -> Zone:
-        require(len(zone.cuts) == 2 and max(zone.decisions) < 2)
-        return Zone((zone.cuts[side],), zone.decisions[side : side + 2])
-
-    return change
-
-
-def _one_tail(replay: Replay, zone: Zone) -> Zone:
-    """All of the Neyman-Pearson level goes into the upper tail."""
-    require(replay.model.rule == "np" and zone.decisions == (1, 0, 1))
-    return Zone((replay.of_law(0, "exceeded_with", replay.rate("p_fa", zone)),), (0, 1))
-
-
-def _about_zero(radius: Callable[[float, float], float]) -> Callable[[Replay, Zone], Zone]:
-    def change(_: Replay, zone: Zone) -> Zone:
-        low, high = zone.cuts
-        return zone._replace(cuts=(-abs(radius(low, high)), abs(radius(low, high))))
-
-    return change
-
-
-def _both_sides(replay: Replay, zone: Zone) -> Zone:
-    (cut,), mean = zone.cuts, replay.bells()[0].mean
-    radius = (cut - mean) * (1 if zone.decisions[-1] else -1)
-    return Zone((mean - radius, mean + radius), (1, 0, 1)) if radius > 0 else Zone((), (1,))
-
-
-def _radius(change: Callable[[float], float]) -> Callable[[Replay, Zone], Zone]:
-    def changed(_: Replay, zone: Zone) -> Zone:
-        low, high = zone.cuts
-        centre, radius = (low + high) / 2, change((high - low) / 2)
-        return zone._replace(cuts=(centre - radius, centre + radius))
-
-    return changed
-
-
-def _squared(replay: Replay, zone: Zone) -> Zone:
-    """For the families whose ratio is linear in the square of a positive x."""
-    require(len(zone.cuts) == 1 and replay.scene.support[0] == 0)
-    return zone.moved(lambda cut: cut**2)
-
-
-def _midpoint(replay: Replay, zone: Zone) -> Zone:
-    (mean0, scale0), (mean1, scale1) = replay.scene.measures
-    if mean0 != mean1:
-        return Zone(((mean0 + mean1) / 2,), (0, 1) if mean1 > mean0 else (1, 0))
-    middle = (scale0 + scale1) / 2
-    cuts = (mean0 - middle, mean0 + middle)[-len(zone.cuts) :]
-    require(len(cuts) == len(zone.cuts))
-    return zone._replace(cuts=cuts)
-
-
-def _from_zero(replay: Replay, zone: Zone) -> Zone:
-    return zone.moved(lambda cut: cut - replay.scene.measures[0][0])
-
-
-def _null_at_zero(replay: Replay, zone: Zone) -> Zone:
-    """The means are 0 and mu1, or the threshold is measured from the midpoint."""
-    require(len(zone.cuts) == 1 and replay.model.rule != "np")
-    return zone.moved(lambda cut: cut - replay.bells()[0].mean / 2)
-
-
-def _from_other_law(replay: Replay, zone: Zone) -> Zone:
-    """The level is put on the misses."""
-    require(replay.model.rule == "np" and len(zone.cuts) == 1)
-    alpha = replay.rate("p_fa", zone)
-    method = "undercut_with" if zone.decisions[-1] else "exceeded_with"
-    return zone._replace(cuts=(replay.of_law(1, method, alpha),))
-
-
-def _at_level(replay: Replay, zone: Zone) -> Zone:
-    require(len(zone.cuts) == 1)
-    return zone._replace(cuts=(replay.level(Slip("")),))
-
-
-def _times_samples(power: int) -> Callable[[Replay, Zone], Zone]:
-    return lambda replay, zone: zone.moved(lambda cut: cut * replay.samples**power)
+def _misread(name: str, change: Callable[[Model], Model]) -> Iterator[Slip]:
+    """Another problem all the way through, in the rule alone, and in its error rates alone."""
+    yield Slip(name, misread=change, mistailed=change, only=RATES, kinds=OTHERS)
+    yield Slip(name, misread=change, kinds=OTHERS)
+    yield Slip(name, mistailed=change, kinds=OTHERS)
 
 
 def _other(name: str, **instead: str) -> Iterator[Slip]:
@@ -155,6 +79,19 @@ def _log10_term(ratio: float, term: float, _: float) -> float:
 
 
 SLIPS: tuple[Slip, ...] = (
+    Slip("ties-swapped", ties=True, only=ERRORS, kinds=OTHERS),
+    *(Slip("not-randomised", zone=cuts.untossed(to), only=("region", *RATES)) for to in (0, 1)),
+    Slip("wrong-tail", zone=cuts.other_chance, only=("region", *RATES)),
+    Slip("chance-not-divided", result=lambda p, of: p * of("toss"), only=("randomisation",)),
+    *(
+        Slip("off-by-one", zone=cuts.stepped(step, which), kinds=DISCRETE)
+        for which in (slice(None), slice(1), slice(-1, None))
+        for step in (-1, 1)
+    ),
+    *_misread("rate-for-mean", misreading.inverted),
+    Slip("counted-from-zero", zone=counts.without_successes(-1), kinds=DISCRETE),
+    Slip("counted-from-zero", zone=counts.without_successes(1), only=RATES, kinds=DISCRETE),
+    Slip("counted-from-zero", shift=counts.successes, only=("llr",), kinds=DISCRETE),
     Slip("priors-ignored", stakes=Stakes.equally_likely),
     Slip("priors-ignored", weights=Stakes.equally_likely),
     Slip("priors-ignored", stakes=Stakes.equally_likely, weights=Stakes.equally_likely),
@@ -171,31 +108,33 @@ SLIPS: tuple[Slip, ...] = (
     Slip("correct-costs-dropped", weights=_free_when_right),
     Slip("wrong-tail", result=lambda p, _: 1 - p, only=PROBABILITIES),
     Slip("wrong-tail", alpha=lambda alpha: 1 - alpha),
-    Slip("region-complement", zone=_complement, only=("region", *RATES)),
+    Slip("region-complement", zone=cuts.complement, only=("region", *RATES)),
     *_other("fa-md-swapped", p_fa="p_md", p_md="p_fa", p_d="1-p_fa"),
     *_other("fa-md-swapped", p_fa="p_d", p_d="p_fa"),
-    Slip("fa-md-swapped", zone=_from_other_law, only=CUTS),
-    *(Slip("one-sided", zone=_one_side(side)) for side in (1, 0)),
-    Slip("one-sided", zone=_one_tail),
+    Slip("fa-md-swapped", zone=cuts.from_other_law, only=CUTS),
+    *(Slip("one-sided", zone=cuts.one_side(side)) for side in (1, 0)),
+    Slip("one-sided", zone=cuts.one_tail),
     *_wrong_spread("variance-for-sigma", lambda sd, n: sd**2 * math.sqrt(n)),
     *_wrong_spread("variance-for-sigma", lambda sd, n: sd**2),
     *_wrong_spread("sigma-for-variance", lambda sd, n: math.sqrt(sd / math.sqrt(n))),
     *_wrong_spread("forgot-n", lambda sd, n: sd * math.sqrt(n)),
+    *_misread("sigma-for-variance", misreading.with_sigma_squared),
+    *_misread("forgot-n", misreading.with_one_sample),
     Slip("forgot-n", ratio=lambda ratio, _, n: ratio / n),
     Slip("forgot-n", ratio=lambda ratio, term, n: ratio - term + term / n),
     *_wrong_spread("n-for-sqrt-n", lambda sd, n: sd / math.sqrt(n)),
     *_wrong_spread("n-for-sqrt-n", lambda sd, n: sd * n**0.25),
-    *(Slip("sum-for-mean", zone=_times_samples(power), only=CUTS) for power in (1, -1)),
+    *(Slip("sum-for-mean", zone=cuts.times_samples(power), only=CUTS) for power in (1, -1)),
     Slip("log-not-taken", level=math.exp),
     Slip("log-not-taken", ratio=lambda ratio, *_: math.exp(ratio), only=("llr",)),
     Slip("log10", level=lambda level: level / LN10),
-    Slip("log10", ratio=_log10_term),
-    Slip("log10", ratio=_log10_term, level=lambda level: level / LN10),
+    Slip("log10", ratio=_log10_term, kinds=DENSITIES),
+    Slip("log10", ratio=_log10_term, level=lambda level: level / LN10, kinds=DENSITIES),
     Slip("log10", ratio=lambda ratio, *_: ratio / LN10, only=("llr",)),
-    Slip("log-term-dropped", ratio=lambda ratio, term, _: ratio - term),
-    Slip("log-term-sign", ratio=lambda ratio, term, _: ratio - 2 * term),
-    Slip("squared-threshold", zone=_radius(lambda radius: radius**2)),
-    Slip("squared-threshold", zone=_squared),
+    Slip("log-term-dropped", ratio=lambda ratio, term, _: ratio - term, kinds=DENSITIES),
+    Slip("log-term-sign", ratio=lambda ratio, term, _: ratio - 2 * term, kinds=DENSITIES),
+    Slip("squared-threshold", zone=cuts.with_radius(lambda radius: radius**2), kinds=DENSITIES),
+    Slip("squared-threshold", zone=cuts.squared, kinds=DENSITIES),
     Slip("errors-unweighted", weights=_unweighted),
     *_other("error-for-risk", risk="p_error"),
     *_other("risk-for-error", p_error="risk"),
@@ -203,37 +142,71 @@ SLIPS: tuple[Slip, ...] = (
     Slip("alpha-not-halved", alpha=lambda alpha: alpha * 2),
     Slip("hypotheses-swapped", ratio=lambda ratio, *_: -ratio, only=("llr", "region")),
     Slip("hypotheses-swapped", level=lambda level: -level),
-    Slip("hypotheses-swapped", zone=_complement, only=("region",)),
+    Slip("hypotheses-swapped", zone=cuts.complement, only=("region",)),
     Slip("hypotheses-swapped", result=lambda area, _: 1 - area, only=("auc",)),
-    Slip("missing-half", ratio=lambda ratio, term, _: ratio + term),
-    Slip("missing-half", ratio=lambda ratio, term, _: 2 * ratio - term),
-    Slip("missing-half", ratio=lambda ratio, *_: 2 * ratio, only=("llr",)),
-    Slip("missing-half", result=lambda p, _: 2 * p, only=(*PROBABILITIES, "risk")),
-    Slip("missing-half", level=lambda level: 2 * level, only=("threshold", "region", *RATES)),
-    Slip("missing-half", level=lambda level: level / 2, only=("threshold", "region", *RATES)),
+    Slip("missing-half", ratio=lambda ratio, term, _: ratio + term, kinds=DENSITIES),
+    Slip("missing-half", ratio=lambda ratio, term, _: 2 * ratio - term, kinds=DENSITIES),
+    Slip("missing-half", ratio=lambda ratio, *_: 2 * ratio, only=("llr",), kinds=DENSITIES),
+    Slip("missing-half", result=lambda p, _: 2 * p, only=(*PROBABILITIES, "risk"), kinds=DENSITIES),
+    Slip(
+        "missing-half",
+        level=lambda level: 2 * level,
+        only=("threshold", "region", *RATES),
+        kinds=GAUSSIAN,
+    ),
+    Slip(
+        "missing-half",
+        level=lambda level: level / 2,
+        only=("threshold", "region", *RATES),
+        kinds=GAUSSIAN,
+    ),
     Slip("missing-half", tails=_spread(lambda sd, _: sd / 2)),
-    Slip("missing-half", zone=lambda _, zone: zone.moved(lambda cut: 2 * cut), only=CUTS),
-    *(Slip("missing-sqrt2", tails=_spread(lambda sd, _, k=k: sd * k)) for k in (ROOT2, 1 / ROOT2)),  # type: ignore[misc]
-    Slip("missing-sqrt2", zone=_radius(lambda radius: radius / ROOT2)),
-    Slip("missing-sqrt2", zone=_radius(lambda radius: radius * ROOT2)),
-    Slip("assumed-zero-mean", zone=_from_zero),
-    Slip("assumed-zero-mean", zone=_null_at_zero, only=CUTS),
-    Slip("assumed-zero-mean", tails=lambda bell: bell._replace(mean=0.0), only=RATES),
-    Slip("assumed-zero-mean", design=lambda bell: bell._replace(mean=bell.mean - bell.null_mean)),
+    Slip(
+        "missing-half",
+        zone=lambda _, zone: zone.moved(lambda cut: 2 * cut),
+        only=CUTS,
+        kinds=GAUSSIAN,
+    ),
+    Slip("missing-sqrt2", tails=_spread(lambda sd, _: sd * ROOT2)),
+    Slip("missing-sqrt2", tails=_spread(lambda sd, _: sd / ROOT2)),
+    Slip("missing-sqrt2", zone=cuts.with_radius(lambda radius: radius / ROOT2), kinds=GAUSSIAN),
+    Slip("missing-sqrt2", zone=cuts.with_radius(lambda radius: radius * ROOT2), kinds=GAUSSIAN),
+    Slip("assumed-zero-mean", zone=cuts.from_zero, kinds=GAUSSIAN),
+    Slip("assumed-zero-mean", zone=cuts.null_at_zero, only=CUTS, kinds=GAUSSIAN),
+    Slip(
+        "assumed-zero-mean", tails=lambda bell: bell._replace(mean=0.0), only=RATES, kinds=GAUSSIAN
+    ),
+    Slip(
+        "assumed-zero-mean",
+        design=lambda bell: bell._replace(mean=bell.mean - bell.null_mean),
+        kinds=GAUSSIAN,
+    ),
     Slip("constant-dropped", drops_constant=True, only=("llr",)),
-    Slip("assumed-symmetric", zone=_about_zero(lambda low, high: high)),
-    Slip("assumed-symmetric", zone=_about_zero(lambda low, high: low)),
-    Slip("assumed-symmetric", zone=_about_zero(lambda low, high: (high - low) / 2)),
+    Slip("assumed-symmetric", zone=cuts.about_zero(lambda low, high: high), kinds=DENSITIES),
+    Slip("assumed-symmetric", zone=cuts.about_zero(lambda low, high: low), kinds=DENSITIES),
+    Slip(
+        "assumed-symmetric",
+        zone=cuts.about_zero(lambda low, high: (high - low) / 2),
+        kinds=DENSITIES,
+    ),
     *_other("assumed-symmetric", p_md="p_fa", p_error="p_fa"),
-    Slip("midpoint-guess", zone=_midpoint),
+    Slip("midpoint-guess", zone=cuts.midpoint),
     Slip("percent-scale", result=lambda p, _: p / 100, only=PROBABILITIES),
     Slip("percent-scale", result=lambda p, _: p * 100, only=PROBABILITIES),
-    Slip("table-from-centre", result=lambda p, _: abs(0.5 - p), only=PROBABILITIES),
-    Slip("two-sided", zone=_both_sides, only=("region", "p_fa")),
+    Slip("table-from-centre", result=lambda p, _: abs(0.5 - p), only=PROBABILITIES, kinds=GAUSSIAN),
+    Slip("two-sided", zone=cuts.both_sides, only=("region", "p_fa")),
     *(Slip("one-error-only", weights=_only(j, w)) for j in (0, 1) for w in (True, False)),
     Slip("not-standardised", tails=_spread(lambda sd, _: 1.0)),
     Slip("not-standardised", design=_spread(lambda sd, _: 1.0), only=CUTS),
     Slip("wrong-variance", tails=lambda bell: bell._replace(sd=bell.other_sd), only=ERRORS),
-    Slip("gamma-for-threshold", zone=_at_level, only=CUTS),
+    Slip("gamma-for-threshold", zone=cuts.at_level, only=CUTS, kinds=DENSITIES),
     *_other("gamma-for-threshold", gamma="threshold"),
+    Slip("point-for-tail", mass=counts.nearest_value, only=RATES, kinds=DISCRETE),
+    Slip("zero-term-dropped", mass=counts.without_zero, only=RATES, kinds=DISCRETE),
+    Slip("coefficient-dropped", mass=counts.in_one_order, only=RATES, kinds=DISCRETE),
+    *(
+        Slip("normal-approximation", mass=counts.as_gaussian(half), only=RATES, kinds=OTHERS)
+        for half in (0.5, 0, 1)
+    ),
+    *_misread("success-for-failure", misreading.with_failures),
 )

@@ -25,14 +25,14 @@ MISTAKES: dict[str, str] = {
     "test, but they are part of the ratio.",
     "log-term-sign": "The logarithm of the factors in front of the densities has the wrong sign. "
     "The wider density has the lower peak, which counts against it.",
-    "missing-half": "A factor of one half is missing. Look at the 2 in the Gaussian exponent, the "
-    "square root in front of it, equal priors of 1/2, and Q(z) = erfc(z/√2)/2.",
+    "missing-half": "A factor of one half is missing or extra. Look at a 2 in an exponent, the "
+    "factor in front of a density or a tail, and equal priors of 1/2.",
     "missing-sqrt2": "A factor of √2 is missing or extra. It comes from the 2 in the Gaussian "
     "exponent, from Q(z) = erfc(z/√2)/2, or from the difference of two independent draws.",
     "hypotheses-swapped": "H0 and H1 have changed places. The ratio has the density under H1 on "
     "top, and H1 is decided where it is large.",
-    "sigma-for-variance": "A standard deviation stands where the variance belongs. The Gaussian "
-    "exponent divides by the variance, the second parameter of N(mean, variance).",
+    "sigma-for-variance": "σ stands where σ² belongs. The exponent divides by σ², which is the "
+    "second parameter of N(mean, variance), and the square of that of Rayleigh(σ).",
     "variance-for-sigma": "A variance stands where the standard deviation belongs. In N(mean, "
     "variance) the second parameter is the variance: standardise by its square root.",
     "not-standardised": "The argument of the tail is not in standard deviations. Subtract the mean "
@@ -43,8 +43,8 @@ MISTAKES: dict[str, str] = {
     "hypothesis, and a threshold is a place on the line, not a distance.",
     "assumed-symmetric": "The region is taken to be symmetric about zero. Where the means differ, "
     "the ratio is centred elsewhere: solve the quadratic for both of its roots.",
-    "one-sided": "Only one side is counted. With unequal variances the ratio is a parabola that "
-    "crosses its level twice, so there are two thresholds and two tails.",
+    "one-sided": "Only one side is counted. Where the spreads differ, the ratio crosses its level "
+    "twice, so there are two thresholds and two tails.",
     "two-sided": "Both tails are counted, but this rule has one threshold and one tail.",
     "squared-threshold": "This is the bound on the square. Take its square root to get the bound "
     "on the observation.",
@@ -52,8 +52,8 @@ MISTAKES: dict[str, str] = {
     "which is halfway only if everything is symmetric.",
     "region-complement": "The two regions have changed places. Check the direction of the "
     "inequality, which turns round when you divide by a negative number.",
-    "wrong-tail": "This is the other tail. Q(z) is the area above z and Φ(z) the area below it: "
-    "sketch the density and shade the side that is asked for.",
+    "wrong-tail": "This is the other tail, or the chance of the other decision. Sketch the "
+    "distribution, and shade the side that is asked for.",
     "alpha-halved": "The level is halved, as for a two-sided test. This test has one tail, which "
     "takes all of the false-alarm probability.",
     "alpha-not-halved": "Each tail is given the whole level. The two tails share the false-alarm "
@@ -61,7 +61,7 @@ MISTAKES: dict[str, str] = {
     "fa-md-swapped": "False alarms and misses have changed places. A false alarm is computed with "
     "the density under H0; a miss and a detection with the density under H1.",
     "forgot-n": "The number of samples is left out. Independent samples add their evidence, and "
-    "their mean varies less than one of them does.",
+    "their sum or mean does not have the distribution of one of them.",
     "n-for-sqrt-n": "n and √n are mixed up. Averaging n samples divides the variance by n, and so "
     "the standard deviation by √n.",
     "sum-for-mean": "The sum of the samples and their mean are mixed up. This is about the other "
@@ -77,6 +77,27 @@ MISTAKES: dict[str, str] = {
     "observation are mixed up. The threshold is where the ratio reaches the level.",
     "table-from-centre": "This is the area between the mean and z, which some tables list. A tail "
     "is one half less that area.",
+    "rate-for-mean": "A parameter is upside down. A rate multiplies x in the exponent, and a mean "
+    "or a scale divides it: each is one over the other.",
+    "off-by-one": "The cut is one value out. For whole numbers > and ≥ differ: try the values on "
+    "both sides of the cut in the test, and see which of them your tail includes.",
+    "counted-from-zero": "The geometric count starts at 0 here. In this problem it counts the "
+    "trials up to and including the first success, so it starts at 1.",
+    "success-for-failure": "p and 1 − p have changed places. The parameter is the probability of "
+    "a success, which is a 1 or ends the wait.",
+    "point-for-tail": "This is the probability of one value. An error probability adds up all the "
+    "values that lead to that decision.",
+    "zero-term-dropped": "The value 0 is left out of a sum. It has a probability too.",
+    "coefficient-dropped": "The binomial coefficients are missing. The successes may come in any "
+    "order, and each order counts.",
+    "normal-approximation": "This is the Gaussian approximation. The distribution of the "
+    "statistic is known exactly here, and its tails differ.",
+    "not-randomised": "The rule is not randomised. No plain cut meets the goal exactly, so on the "
+    "borderline observations H1 is decided with a probability between 0 and 1.",
+    "chance-not-divided": "This is the false-alarm probability that is left to spend. Divide it by "
+    "the probability of the borderline observations under H0.",
+    "ties-swapped": "Ties go to the other hypothesis here. Where both decisions are equally good, "
+    "this problem says which one is taken.",
     "percent-scale": "This is out by a factor of 100. A probability of 0.25 is 25%, not 0.25%.",
     "impossible-probability": "A probability lies between 0 and 1, and this does not.",
     "rounded-too-far": "This is rounded too far. Give at least three significant digits; for a "

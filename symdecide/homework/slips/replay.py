@@ -1,102 +1,71 @@
 """The problem solved again in floats, at one point, with one step broken."""
 
 import math
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
-from itertools import pairwise
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from functools import cache, cached_property
+from typing import Any
 
 import sympy as sp
 
-from symdecide.families.base import Law
 from symdecide.families.normal import Gaussian
-from symdecide.formula.tree import Formula, Symbol
-from symdecide.homework.scenes.scene import RATIO, Scene
+from symdecide.homework.scenes.scene import Scene
+from symdecide.homework.scenes.setting import RATIO
 from symdecide.homework.scenes.values import EXACTLY, Habit, compiled
-from symdecide.homework.scenes.zones import Zone, quadratic_roots, scanned, zone_between
+from symdecide.homework.scenes.zones import (
+    TOSS,
+    Zone,
+    quadratic_roots,
+    right_zone,
+    scanned,
+    zone_between,
+)
+from symdecide.homework.slips.misreading import twin_of
+from symdecide.homework.slips.slip import NO_SLIP, Bell, Slip, Stakes, Table, relative, require
+from symdecide.problems.model import Model
 from symdecide.reading.degrees import degree_bound
 
-_PLACE = Symbol("_place")
-
-Table = Sequence[Sequence[float]]
+WEIGHING = ("ml", "map", "bayes")  # the rules that go by priors and costs
 
 
-class NotApplicableError(ValueError):
-    """A slip cannot be made in this problem."""
-
-
-def require(is_true: object) -> None:
-    if not is_true:
-        raise NotApplicableError
-
-
-class Stakes(NamedTuple):
-    priors: Sequence[float]
-    costs: Table  # costs[decision][truth]
-
-    def level(self) -> float:
-        (c00, c01), (c10, c11) = self.costs
-        return math.log(self.priors[0] * (c10 - c00) / (self.priors[1] * (c01 - c11)))
-
-    def equally_likely(self) -> "Stakes":
-        return self._replace(priors=[1 / len(self.priors)] * len(self.priors))
-
-    def zero_one(self) -> "Stakes":
-        require(len(self.costs) == len(self.priors))
-        size = range(len(self.priors))
-        return self._replace(costs=[[float(i != j) for j in size] for i in size])
-
-
-class Bell(NamedTuple):
-    """A Gaussian statistic under one hypothesis, beside what a slip might confuse it with."""
-
-    mean: float
-    sd: float
-    samples: float
-    other_sd: float
-    null_mean: float
-
-
-@dataclass(frozen=True)
-class Slip:
-    """The name of a mistake, and what it does to each step that it breaks."""
-
-    name: str
-    stakes: Callable[[Stakes], Stakes] | None = None  # as the rule sees them
-    level: Callable[[float], float] | None = None
-    alpha: Callable[[float], float] | None = None
-    ratio: Callable[[float, float, float], float] | None = None  # of L, its log term, and n
-    drops_constant: bool = False  # of the ratio
-    design: Callable[[Bell], Bell] | None = None  # the laws as the rule sees them
-    zone: Callable[["Replay", Zone], Zone] | None = None
-    tails: Callable[[Bell], Bell] | None = None  # the laws as the error rates see them
-    weights: Callable[[Stakes], Stakes] | None = None  # as the error and the risk see them
-    result: Callable[[float, Callable[[str], float]], float] | None = None
-    only: tuple[str, ...] = ()  # the quantities, if it does not bear on all that it changes
-
-
-NO_SLIP = Slip("")
-
-
-@lru_cache(maxsize=256)
-def _formula(law: Law, method: str) -> sp.Expr:
-    formula: Formula = getattr(law, method)(_PLACE)
-    return formula.value
+def replay_of(scene: Scene) -> "Replay":
+    if "replay" not in scene.cache:
+        scene.cache["replay"] = Replay(scene)
+    return scene.cache["replay"]
 
 
 class Replay:
     """Each method raises one of FLOAT_ERRORS where the slip makes no sense."""
 
-    def __init__(self, scene: Scene, true_zone: Zone) -> None:
-        self.scene, self.model = scene, scene.setting.model
-        self.laws, self.true_zone = scene.setting.statistic.laws, true_zone.moved(float)
+    def __init__(self, scene: Scene) -> None:
+        self.scene, self.model, self.laws = scene, scene.setting.model, scene.laws
         self.samples = scene.rough(self.model.samples)
         self._zones: dict[Slip, Zone] = {}
 
+    @cached_property
+    def true_zone(self) -> Zone:
+        zone = right_zone(self.scene).moved(float)
+        return zone._replace(chance=zone.chance and float(zone.chance))
+
+    @cached_property
+    def kind(self) -> str:
+        laws = self.model.laws
+        if self.model.is_vector or all(isinstance(law, Gaussian) for law in laws):
+            return "gaussian"
+        return "discrete" if laws[0].is_discrete else "continuous"
+
     def of_law(self, truth: int, method: str, place: float, habit: Habit = EXACTLY) -> float:
-        expression = _formula(self.laws[truth], method)
-        return compiled(expression)(self._floats | {_PLACE.value: place}, habit)
+        require(self.laws)
+        return self.scene.of_law(self.laws[truth], method, place, habit)
+
+    def _tail(self, truth: int, method: str, place: Any, habit: Habit) -> float:
+        """A Gaussian tail is rounded within Q; the other families have tables of their own."""
+        tail = self.of_law(truth, method, float(place), habit)
+        is_listed = habit.tail and self.kind != "gaussian"
+        is_shown = min(tail, 1 - tail) > 10 ** (1 - (habit.tail or 0))
+        return round(tail, habit.tail) if is_listed and is_shown else tail
+
+    def _twin(self, change: Callable[[Model], Model]) -> "Replay":
+        return replay_of(twin_of(self.scene, change))
 
     @cached_property
     def _floats(self) -> dict[sp.Symbol, float]:
@@ -110,15 +79,16 @@ class Replay:
 
     def stakes(self, slip: Slip) -> Stakes:
         """The priors and the costs that the rule goes by."""
-        require(self.model.rule in ("ml", "map", "bayes"))
+        require(self.model.rule in WEIGHING)
         stakes = self.scoring if self.model.rule == "bayes" else self.scoring.zero_one()
         if self.model.rule == "ml" and slip.name != "priors-used":
             stakes = stakes.equally_likely()
         return slip.stakes(stakes) if slip.stakes else stakes
 
     def bells(self, change: Callable[[Bell], Bell] | None = None) -> list[Bell]:
-        require(self.laws and all(isinstance(law, Gaussian) for law in self.laws))
-        measures = self.scene.measures
+        laws = self.scene.setting.statistic.laws
+        require(laws and all(isinstance(law, Gaussian) for law in laws))
+        measures = list(map(self.scene.measure, laws))
         bells = [
             Bell(mean, sd, self.samples, other, measures[0][0])
             for (mean, sd), (_, other) in zip(measures, measures[::-1], strict=True)
@@ -126,8 +96,11 @@ class Replay:
         return list(map(change, bells)) if change else bells
 
     def level(self, slip: Slip) -> float:
-        if self.model.rule in ("ml", "map", "bayes"):
+        if self.model.rule in WEIGHING:
             level = self.stakes(slip).level()
+        elif slip.misread:
+            twin = self._twin(slip.misread).scene
+            level = twin.rough(twin.setting.outcome.results["gamma"])
         else:
             require(not slip.stakes and self.true_zone.cuts)
             cuts = self.zone(slip).cuts if slip.alpha or slip.design else self.true_zone.cuts
@@ -144,14 +117,22 @@ class Replay:
         return ratio, ratio.xreplace(dict.fromkeys(constants, sp.S.Zero))
 
     def ratio(self, slip: Slip) -> Callable[[dict[sp.Symbol, float]], float]:
+        if slip.misread:
+            return self._twin(slip.misread).ratio(NO_SLIP)
         whole, bare = map(compiled, self._ratio_parts)
+        variable = self.scene.setting.variable
+        observed = self._ratio_parts[0].free_symbols & set(self.scene.setting.data)
         bells = self.bells(slip.design) if slip.design else None
 
         def ratio(data: dict[sp.Symbol, float]) -> float:
-            require(data.keys() >= set(self.scene.setting.data))
+            require(data.keys() >= observed)
             if bells:
-                x = data[self.scene.setting.variable]
-                return _log_density(bells[1], x) - _log_density(bells[0], x)
+                require(variable in data)
+                return _log_density(bells[1], data[variable]) - _log_density(
+                    bells[0], data[variable]
+                )
+            if slip.shift:
+                data = data | {variable: slip.shift(self) + data[variable]}
             value = whole(self._floats | data, EXACTLY)
             if slip.drops_constant:
                 return value - whole(self._floats | dict.fromkeys(data, 0.0), EXACTLY)
@@ -165,12 +146,19 @@ class Replay:
         if slip not in self._zones:
             require(self.scene.setting.is_plain)
             zone = self.true_zone
-            if slip.alpha or (slip.design and self.model.rule == "np"):
+            if slip.stakes and self.model.rule in WEIGHING:
+                require(self.stakes(slip) != self.stakes(NO_SLIP))
+            if slip.misread:
+                zone = self._twin(slip.misread).true_zone
+            elif slip.alpha or (slip.design and self.model.rule == "np"):
                 zone = self._for_level(slip)
             elif slip.stakes and self.model.rule == "minimax":
                 zone = self._equalised(slip.stakes(self.scoring).costs)
-            elif slip.stakes or slip.level or slip.ratio or slip.design:
-                zone = self._ratio_test(slip) if self.model.is_binary else self._least_cost(slip)
+            elif slip.stakes or slip.level or slip.ratio or slip.design or slip.ties:
+                is_test = self.kind == "gaussian" or slip.level or slip.ratio
+                zone = (self._ratio_test if is_test and self.model.is_binary else self._least_cost)(
+                    slip
+                )
             self._zones[slip] = slip.zone(self, zone) if slip.zone else zone
         return self._zones[slip]
 
@@ -186,28 +174,33 @@ class Replay:
 
         if degree_bound(self._ratio_parts[0], variable) <= 2:
             roots = quadratic_roots(self.scene, margin)
-            cuts = [
-                float(r) for r in roots if abs(r - self.scene.measures[0][0]) < 1e7 * self._span
-            ]
-        else:
-            cuts = scanned(self.scene, decide)
-        return zone_between(self.scene, cuts, decide).moved(float)
+            centre, scale = self.scene.measures[0]
+            cuts = [float(root) for root in roots if abs(root - centre) < 1e7 * scale]
+            return zone_between(self.scene, cuts, decide).moved(float)
+        return self._scanned(decide)
 
-    @property
-    def _span(self) -> float:
-        return self.scene.measures[0][1]
+    def _scanned(self, decide: Callable[[float], int]) -> Zone:
+        scene, cached, cuts = self.scene, cache(decide), []
+        if scene.is_counted:
+            cuts = scanned(scene, lambda place: cached(scene.last_value(place)))
+        elif not scene.is_discrete:
+            cuts = scanned(scene, decide)
+        return zone_between(scene, cuts, lambda place: decide(float(place))).moved(float)
 
     def _least_cost(self, slip: Slip) -> Zone:
-        require(not (slip.level or slip.ratio))
-        (priors, costs), bells = self.stakes(slip), self.bells(slip.design)
+        require(self.laws and not (slip.level or slip.ratio))
+        stakes, bells = self.stakes(slip), self.bells(slip.design) if slip.design else None
+        tied = -(self.model.ties != slip.ties)
 
-        def decide(place: Any) -> int:
-            logs = [_log_density(bell, float(place)) for bell in bells]
-            joint = [p * math.exp(log - max(logs)) for p, log in zip(priors, logs, strict=True)]
-            losses = [sum(c * j for c, j in zip(row, joint, strict=True)) for row in costs]
-            return losses.index(min(losses))
+        def decide(place: float) -> int:
+            if bells:
+                return stakes.best(relative([_log_density(bell, place) for bell in bells]))[tied]
+            logs = [self.scene.log_density(law, place) for law in self.laws]
+            if max(logs) == -math.inf:
+                return self.true_zone.untossed().decision(place)
+            return stakes.best(relative(logs), 1e-13)[tied]
 
-        return zone_between(self.scene, scanned(self.scene, decide), decide)
+        return self._scanned(decide)
 
     def _equalised(self, costs: Table) -> Zone:
         """The threshold at which the expected cost is the same under both hypotheses."""
@@ -224,11 +217,10 @@ class Replay:
 
     def _for_level(self, slip: Slip) -> Zone:
         """The Neyman-Pearson region, with another level or another law under H0."""
-        require(self.model.rule == "np" and self.true_zone.cuts)
+        require(self.model.rule == "np" and self.true_zone.cuts and not self.true_zone.chance)
         zone = self.true_zone
         if slip.design:
-            right, wrong = self.bells()[0], self.bells(slip.design)[0]
-            return zone.moved(lambda t: wrong.mean + (t - right.mean) * wrong.sd / right.sd)
+            return _rescaled(zone, self.bells()[0], self.bells(slip.design)[0])
         assert slip.alpha and self.model.alpha is not None
         alpha = slip.alpha(self.scene.rough(self.model.alpha))
         require(0 < alpha < 1)
@@ -241,25 +233,36 @@ class Replay:
         return zone._replace(cuts=(2 * mean - upper, upper))
 
     def confusion(self, zone: Zone, slip: Slip, habit: Habit) -> list[list[float]]:
+        require(self.laws)
         table = [[0.0] * len(self.laws) for _ in self.model.costs]
+        source = self._twin(slip.mistailed) if slip.mistailed else self
         for truth in range(len(self.laws)):
-            cuts = zone.cuts
+            seen = zone
             if slip.tails:  # the cuts move, so that the right law gives the wrong law's tails
-                right, wrong = self.bells()[truth], self.bells(slip.tails)[truth]
-                cuts = tuple(right.mean + (t - wrong.mean) * right.sd / wrong.sd for t in cuts)
-            spans = pairwise((None, *cuts, None))
-            for (low, high), action in zip(spans, zone.decisions, strict=True):
-                table[action][truth] += self.mass(truth, low, high, habit)
+                seen = _rescaled(zone, self.bells(slip.tails)[truth], self.bells()[truth])
+            for low, high, action in seen.spans():
+                if slip.mass and (low, high) != (None, None):
+                    mass = slip.mass(self, truth, low, high)
+                else:
+                    mass = source.mass(truth, low, high, habit)
+                shares = {1: zone.chance, 0: 1 - zone.chance} if action == TOSS else {action: 1}
+                for taken, share in shares.items():
+                    table[taken][truth] += float(share) * mass
         return table
 
     def mass(self, truth: int, low: Any, high: Any, habit: Habit = EXACTLY) -> float:
         if low is None:
-            return 1.0 if high is None else self.of_law(truth, "below", float(high), habit)
+            return 1.0 if high is None else self._tail(truth, "below", high, habit)
         if high is None:
-            return self.of_law(truth, "above", float(low), habit)
+            return self._tail(truth, "above", low, habit)
         if high < self.scene.measures[truth][0]:
             return self.mass(truth, None, high, habit) - self.mass(truth, None, low, habit)
         return self.mass(truth, low, None, habit) - self.mass(truth, high, None, habit)
+
+    def null_mass(self, decision: int, habit: Habit = EXACTLY) -> float:
+        """How often the right rule comes to this decision, or to a toss, under H0."""
+        spans = self.true_zone.spans()
+        return sum(self.mass(0, low, high, habit) for low, high, d in spans if d == decision)
 
     def rate(
         self, quantity: str, zone: Zone, slip: Slip = NO_SLIP, habit: Habit = EXACTLY
@@ -285,10 +288,16 @@ class Replay:
         require(math.isclose(right.sd, other.sd))
         gap = abs(b.mean - a.mean) / a.sd
         z = -gap / math.sqrt(2) if quantity == "auc" else gap / 2
-        return self.of_law(0, "above", right.mean + z * right.sd, habit)
+        law = self.scene.setting.statistic.laws[0]
+        return self.scene.of_law(law, "above", right.mean + z * right.sd, habit)
 
 
 _CELLS = {"p_fa": (1, 0), "p_md": (0, 1), "p_d": (1, 1)}
+
+
+def _rescaled(zone: Zone, source: Bell, target: Bell) -> Zone:
+    """With each cut as many standard deviations out in the target as it was in the source."""
+    return zone.moved(lambda cut: target.mean + (cut - source.mean) * target.sd / source.sd)
 
 
 def _log_density(bell: Bell, x: float) -> float:

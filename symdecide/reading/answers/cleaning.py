@@ -101,7 +101,8 @@ def cleaned(text: str) -> str:
     text = _BINOMIAL.sub(lambda m: padded(m, rf"\binom{{{m[1]}}}{{{m[2]}}}"), text)
     text = _CASES.sub(_in_braces, text)
     text = _unwrapped(_SPACING.sub(padded, text))
-    return text.rstrip(" \t\r\n;.…").ljust(len(text))
+    is_open_list = re.search(r",\s*(?:\.\.\.|…)\s*$", text)  # as in 4, 5, ...
+    return text if is_open_list else text.rstrip(" \t\r\n;.…").ljust(len(text))
 
 
 def _translated(text: str, pattern: str, table: dict[str, str]) -> str:

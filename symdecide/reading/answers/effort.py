@@ -1,6 +1,7 @@
 """Limits that keep SymPy, which works things out as they are built, from stalling on an answer."""
 
 from symdecide.formula.tree import MOST_POWER_BITS, Call, Formula, Power
+from symdecide.reading.answers.series import Series
 
 DEEPEST_CALLS = 7
 LARGEST_ARGUMENT = 10**4  # of a function that is found by a search or an integral
@@ -14,11 +15,10 @@ def too_much_work(node: Formula) -> str | None:
     """Why a node must not be worked out."""
     if isinstance(node, Call | Power) and _depth(node) > DEEPEST_CALLS:
         return f"functions and powers may be nested up to {DEEPEST_CALLS} deep"
+    if _is_slow(node) and sum(map(_is_slow, node.walk())) > 1:
+        return "a sum, or a function that is found by a search, cannot hold another"
     if not isinstance(node, Call) or node.name not in _SEARCHED + _SUMMED:
         return None
-    inner = [part.name for part in node.walk() if isinstance(part, Call)][1:]
-    if node.name in _SEARCHED and set(inner) & set(_SEARCHED):
-        return f"{node.name} cannot hold another function that is found by a search"
     values = [argument.value for argument in node.arguments]
     if node.name == "root":
         return None if all(bound.is_Number for bound in values[2:]) else "root needs numeric bounds"
@@ -26,6 +26,10 @@ def too_much_work(node: Formula) -> str | None:
     if any(size.is_finite and size > LARGEST_ARGUMENT for size in sizes):
         return f"the arguments of {node.name} may be up to {LARGEST_ARGUMENT:,}"
     return None
+
+
+def _is_slow(node: Formula) -> bool:
+    return isinstance(node, Series) or (isinstance(node, Call) and node.name in _SEARCHED)
 
 
 def is_too_long(node: Formula) -> bool:

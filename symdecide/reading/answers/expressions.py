@@ -14,14 +14,13 @@ from symdecide.formula.tree import (
     Number,
     Quotient,
     Symbol,
-    X,
     ln,
     sqrt,
 )
 from symdecide.reading.answers.effort import BINDING, is_too_long, too_much_work
 from symdecide.reading.answers.programs import FOREIGN, KEYWORDS, OF_A_DISTRIBUTION
+from symdecide.reading.answers.series import Series
 from symdecide.reading.answers.tokens import AnswerLexer, hundredth
-from symdecide.reading.degrees import degree_bound
 from symdecide.reading.lexer import Token
 from symdecide.reading.parser import Parser
 
@@ -71,12 +70,18 @@ class AnswerParser(Parser):
                 return False
         return self.token.kind == "binom" or super()._starts_factor()
 
+    def _may_precede_number(self) -> bool:
+        """As in 3! 2 and 0.2^2 0.8."""
+        before = "".join(token.kind for token in self.tokens[max(0, self.at - 3) : self.at - 1])
+        is_exponent = before.endswith(("^", "^-")) and self.text[self.token.start - 1].isspace()
+        return is_exponent or self.tokens[self.at - 1].kind == "!" or super()._may_precede_number()
+
     def _after_slash(self, quotient: Formula) -> Formula:
         assert isinstance(quotient, Quotient)
         is_spaced = self.text[self.token.start - 1].isspace()
         is_fraction = all(isinstance(part, Number) for part in quotient.children())
         is_name, is_numeric = self.token.kind == "name", isinstance(quotient.bottom, Number)
-        is_closed = self.tokens[self.at - 1].kind in ")}" and not is_name
+        is_closed = self.tokens[self.at - 1].kind in ("!", *")}" * (not is_name))
         is_call = self.token.kind == "function"
         if not (is_spaced + is_fraction + (not is_name) >= 2 or is_closed or is_call):
             return super()._after_slash(quotient)
@@ -90,6 +95,8 @@ class AnswerParser(Parser):
         node = super()._sum()
         if over := self.accept("over"):
             return self._built(node / super()._sum(), over)
+        if sign := self.accept("choose"):
+            return self._applied("choose", sign, node, super()._sum())
         return node
 
     def _percent(self, base: Formula) -> Formula:
@@ -99,6 +106,9 @@ class AnswerParser(Parser):
         token = self.token
         if isinstance(token.node, Symbol) and self.vocabulary.known(token.text):
             self.at += 1  # so that gain(x - 1) is a product
+            kinds = [each.kind for each in self.tokens[self.at : self.at + 3]]
+            if token.text == "gamma" and kinds == ["(", "number", ")"]:
+                self.fail("gamma is the level here: write Gamma(...), or put in *", token)
             return token.node
         if token.kind == "{" and self._has_branches():
             self.at += 1
@@ -145,8 +155,6 @@ class AnswerParser(Parser):
         return self._applied("factorial", sign, node) if (sign := self.accept("!")) else node
 
     def _applied(self, name: str, token: Token, *arguments: Formula) -> Formula:
-        if name not in FUNCTIONS:
-            self.fail(f"unknown function '{name}'", token)
         return self._built(Call(name, arguments), token)
 
     def _root(self, token: Token) -> Formula:
@@ -179,7 +187,7 @@ class AnswerParser(Parser):
         keywords: dict[str, Formula] = {}
         while self.token.kind not in (")", "]", "end"):
             if key := self.accept("keyword"):
-                keywords[KEYWORDS.get(key.text, key.text)] = self.expression()
+                keywords[key.text] = self.expression()
             elif "upper" in self.text[self.token.start :][:6] and self.accept("name"):
                 keywords["lower"] = ZERO
             else:
@@ -193,17 +201,13 @@ class AnswerParser(Parser):
         self, token: Token, name: str, positional: list[Formula], keywords: dict[str, Formula]
     ) -> Formula:
         build, parameters, defaults = FOREIGN[name]
+        keywords = {k if k in parameters else KEYWORDS.get(k, k): v for k, v in keywords.items()}
         given = dict(zip((p for p in parameters if p not in keywords), positional, strict=False))
         bound = dict(zip(parameters[::-1], defaults[::-1], strict=False)) | given | keywords
         if len(given) < len(positional) or set(bound) != set(parameters):
             self.fail(f"{name} takes the arguments {', '.join(parameters)}", token)
-        if (
-            len(positional) == 2
-            and "sd" in parameters
-            and "mean" in given
-            and "." not in name
-            and self._is_decimal_comma()
-        ):
+        could_be_one = len(positional) == 2 and "sd" in parameters and "." not in name
+        if could_be_one and "mean" in given and self._is_decimal_comma():
             self.fail("this comma is ambiguous: write a decimal with a point", token)
         try:
             return self._built(build(*(bound[parameter] for parameter in parameters)), token)
@@ -270,27 +274,6 @@ class AnswerParser(Parser):
             self.fail("ln takes 1 argument", self.tokens[first])
         return self._built(ln(arguments[0]), token)
 
-    def _sample_sum(self, token: Token) -> Formula:
-        if self.samples is None:
-            self.fail("a sum over samples cannot be used in this answer", token)
-        for script in "_^":
-            if self.accept(script) and not self.accept("name", "number"):
-                while self.token.kind != "end" and not self.accept("}", ")"):
-                    self.at += 1
-        with self.nested():
-            body = self._product() if token.kind == "sum" else self._atom()
-        body = self._numeric(body, token).substitute({X: SAMPLE})
-        if not _is_quadratic(body):
-            self.fail("a sum over samples may hold x and its square, and no more", token)
-        node = self._built(SampleSum(body, self.samples), token)
-        return node / self.samples if token.text == "mean" else node
-
-
-def _is_quadratic(body: Formula) -> bool:
-    if any(isinstance(node, SampleSum) for node in body.walk()):
-        return False
-    return degree_bound(body.value, SAMPLE.value) <= 2
-
 
 def _open_symbols(formula: Formula) -> set[Formula]:
     """The symbols that no sum or root binds."""
@@ -299,5 +282,7 @@ def _open_symbols(formula: Formula) -> set[Formula]:
     found = set().union(*map(_open_symbols, formula.children()))
     if isinstance(formula, SampleSum):
         return found - {SAMPLE}
-    binds = isinstance(formula, Call) and formula.name in BINDING
-    return found - {list(formula.children())[1]} if binds else found
+    if isinstance(formula, Series) or (isinstance(formula, Call) and formula.name in BINDING):
+        body, bound, *limits = formula.children()
+        return (_open_symbols(body) - {bound}).union(*map(_open_symbols, limits))
+    return found

@@ -31,11 +31,14 @@ class Clause(NamedTuple):
     span: Span
     action: int  # what is decided there
     constant: bool | None = None  # for "always" and "never"
+    is_rest: bool = False  # for "otherwise"
 
 
 _COMPARISONS = {
-    r"(?:greater|larger|bigger|more) than(?: or equal to)?|above|exceeds|at least": ">",
-    r"(?:less|smaller|lower) than(?: or equal to)?|below|at most": "<",
+    r"(?:greater|larger|bigger|more) than or equal to|at least": ">=",
+    r"(?:less|smaller|lower|fewer) than or equal to|at most": "<=",
+    r"(?:greater|larger|bigger|more) than|above|exceeds": ">",
+    r"(?:less|smaller|lower|fewer) than|below": "<",
 }
 
 
@@ -52,35 +55,55 @@ def unstacked(text: str) -> str:
     return _STACKED.sub(sign, text)
 
 
+def action_pattern(names: tuple[str, ...]) -> str:
+    """For "decide H1" and its like, without regard to case. It has three groups."""
+    own = "".join(f"|{re.escape(name)}" for name in names if name)
+    return rf"(?<![A-Za-z]){_VERB}((?:H|ω|\\?omega|class|action){_INDEX}|the\s+null{own})"
+
+
+def decided(match: re.Match[str], names: tuple[str, ...]) -> int:
+    """The action in a match that starts with the groups of `action_pattern`."""
+    lowered = [name.lower() for name in names]
+    index = int(match[3].translate(_LOWERED)) if match[3] else 0
+    index = lowered.index(match[2].lower()) if match[2].lower() in lowered else index
+    return 1 - index if (match[1] or "").lower() == "reject" and index < 2 else index
+
+
 def clauses(text: str, span: Span, names: tuple[str, ...]) -> list[Clause]:
     """Each condition in the span, with the action that it leads to."""
-    own = "".join(f"|{re.escape(name)}" for name in names if name)
-    action = rf"(?<![A-Za-z]){_VERB}((?:H|ω|\\?omega|class){_INDEX}|the\s+null{own})"
+    action = action_pattern(names)
     text = blanked(text, (0, span[0]))[: span[1]]
-    squeezed = _Squeezed(text)
-
-    def decided(match: re.Match[str]) -> int:
-        lowered = [name.lower() for name in names]
-        index = int(match[3].translate(_LOWERED)) if match[3] else 0
-        index = lowered.index(match[2].lower()) if match[2].lower() in lowered else index
-        return 1 - index if (match[1] or "").lower() == "reject" and index < 2 else index
-
-    if rest := squeezed.find(rf"(?:{action},? ?|\band )?\b(?:otherwise|else(?:where)?)\b.*"):
-        squeezed = _Squeezed(text := blanked(text, squeezed.span(rest[0])))
+    squeezed, last = _Squeezed(text), []
+    otherwise = r"\b(?:otherwise|else(?:where)?)\b"
+    if rest := squeezed.find(
+        rf"(?:{action},? ?{otherwise}|(?:\band )?{otherwise},? ?{action})[ .]*$"
+    ):
+        where = squeezed.span(rest[0])
+        named = re.search(action, rest[0][0], re.IGNORECASE)
+        assert named
+        last = [Clause(where, decided(named, names), is_rest=True)]
+        squeezed = _Squeezed(text := blanked(text, where))
+        if not text.strip():
+            return last
     if squeezed.find(rf"^ ?always {action} ?$|^ ?{action} (?:{_EVERYWHERE}) ?$"):
-        return [Clause(span, decided(squeezed.find(action)[0]), True)]
+        return [Clause(span, decided(squeezed.find(action)[0], names), True)]
     if heads := squeezed.find(rf"{action} ?{_IF}"):
         edges = [*(squeezed.span(head) for head in heads), (len(text), 0)]
         spans = [(edges[i][1], edges[i + 1][0]) for i in range(len(heads))]
+        unread = (span[0], edges[0][0])
     elif heads := squeezed.find(rf"(?:[⇒:,]|\bthen\b|\bfor\b| \((?=\S*\) ?$)) ?{action}"):
         edges = [(0, 0), *(squeezed.span(head) for head in heads)]
         spans = [(edges[i][1], edges[i + 1][0]) for i in range(len(heads))]
+        unread = (edges[-1][1], len(text))
     else:
         label = _LABEL.match(text)
         label = None if label and label[0].lstrip()[0] in "xX" else label
         index, start = label and (label[1] or label[2]), label.end() if label else span[0]
-        return [_clause(text, (start, len(text)), int((index or "1").translate(_LOWERED)))]
-    return [_clause(text, part, decided(head)) for part, head in zip(spans, heads, strict=True)]
+        return [_clause(text, (start, len(text)), int((index or "1").translate(_LOWERED))), *last]
+    found = [_clause(text, part, decided(h, names)) for part, h in zip(spans, heads, strict=True)]
+    # A condition without an action of its own must not be dropped in silence.
+    stray = [_clause(text, unread, 1)] if re.search("[<>≤≥]", text[slice(*unread)]) else []
+    return [*stray, *found, *last]
 
 
 _LOWERED = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")
@@ -90,7 +113,8 @@ def _clause(text: str, span: Span, action: int) -> Clause:
     start, end = stripped(text, span)
     lead = re.match(r"[,;.]?\s*(?:(?:if|when)\b)?", text[start:end], re.IGNORECASE)
     assert lead
-    words = text[start:end].rstrip(",;. ")
+    words = text[start:end].rstrip(",; ")
+    words = words if words.endswith("...") else words.rstrip(",;. ")
     start, end = start + lead.end(), start + max(len(words), lead.end())
     for pattern, constant in ((_EVERYWHERE, True), (_NOWHERE, False)):
         if re.fullmatch(pattern, text[start:end].strip(), re.IGNORECASE):

@@ -40,11 +40,58 @@ def _r_chi_square(suffix: str) -> Foreign:
     return Foreign(build, ("x", "df", "ncp", "lower"), (ZERO, ONE))
 
 
-def _counting(law: str, lower: Formula, *parameters: str) -> Foreign:
-    def build(*arguments: Formula) -> Formula:
-        return call(("Q" if arguments[-1] == ZERO else "F") + law, *arguments[:-1])
+def _whole(x: Formula) -> Formula:
+    """Programs round the argument of a count's tail down."""
+    return x if x.value.is_Integer else call("floor", x)
 
-    return Foreign(build, ("x", *parameters, "lower"), (lower,))
+
+def _poisson(x: Formula, mean: Formula, lower: Formula) -> Formula:
+    return call("Qpois" if lower == ZERO else "Fpois", _whole(x), mean)
+
+
+def _binomial(x: Formula, n: Formula, p: Formula, lower: Formula) -> Formula:
+    return call("Qbinom" if lower == ZERO else "Fbinom", _whole(x), n, p)
+
+
+def _poisson_mass(x: Formula, mean: Formula) -> Formula:
+    return call("exp", -mean) * mean**x / call("factorial", x)
+
+
+def _binomial_mass(x: Formula, n: Formula, p: Formula) -> Formula:
+    return call("choose", n, x) * p**x * (1 - p) ** (n - x)
+
+
+def _gamma(x: Formula, shape: Formula, scale: Formula, lower: Formula) -> Formula:
+    if shape != ONE:
+        return call("Qchi2" if lower == ZERO else "Fchi2", 2 * x / scale, 2 * shape, ZERO)
+    return call("exp", -(x / scale)) if lower == ZERO else 1 - call("exp", -(x / scale))
+
+
+def _gamma_quantile(p: Formula, shape: Formula, scale: Formula, lower: Formula) -> Formula:
+    return scale * call("Qchi2inv" if lower == ZERO else "Fchi2inv", p, 2 * shape, ZERO) / 2
+
+
+def _scipy_gamma(lower: Formula, *shape: str) -> Foreign:
+    def build(x: Formula, *rest: Formula) -> Formula:
+        *own, loc, scale = rest
+        return _gamma(x if loc == ZERO else x - loc, own[0] if own else ONE, scale, lower)
+
+    return Foreign(build, ("x", *shape, "loc", "scale"), (ZERO, ONE))
+
+
+def _scipy_gamma_quantile(lower: Formula) -> Foreign:
+    def build(p: Formula, shape: Formula, loc: Formula, scale: Formula) -> Formula:
+        return loc + _gamma_quantile(p, shape, scale, lower)
+
+    return Foreign(build, ("x", "a", "loc", "scale"), (ZERO, ONE))
+
+
+def _r_gamma(function: Callable[..., Formula]) -> Foreign:
+    return Foreign(
+        lambda x, shape, rate, lower: function(x, shape, 1 / rate, lower),
+        ("x", "shape", "rate", "lower"),
+        (ONE, ONE),
+    )
 
 
 def _plain(name: str) -> Foreign:
@@ -78,11 +125,44 @@ _SPELLINGS = {
     "chi2.ppf chi2inv chisq.inv": _chi_square("Fchi2inv"),
     "pchisq": _r_chi_square(""),
     "qchisq": _r_chi_square("inv"),
-    "poisson.cdf poisscdf ppois": _counting("pois", ONE, "mean"),
-    "poisson.sf": _counting("pois", ZERO, "mean"),
-    "binom.cdf binocdf pbinom": _counting("binom", ONE, "size", "prob"),
-    "binom.sf": _counting("binom", ZERO, "size", "prob"),
-    "comb binomial": Foreign(lambda n, k: call("choose", n, k), ("n", "k")),
+    "poisson.cdf poisscdf ppois": Foreign(_poisson, ("x", "mean", "lower"), (ONE,)),
+    "poisson.sf": Foreign(_poisson, ("x", "mean", "lower"), (ZERO,)),
+    "poisson.pmf poisspdf dpois": Foreign(_poisson_mass, ("x", "mean")),
+    "poissoncdf": Foreign(lambda mean, x: _poisson(x, mean, ONE), ("mean", "x")),
+    "poissonpdf": Foreign(lambda mean, x: _poisson_mass(x, mean), ("mean", "x")),
+    "poisson.dist": Foreign(
+        lambda x, mean, total: _poisson_mass(x, mean) if total == ZERO else _poisson(x, mean, ONE),
+        ("x", "mean", "cumulative"),
+    ),
+    "binom.cdf binocdf pbinom": Foreign(_binomial, ("x", "n", "p", "lower"), (ONE,)),
+    "binom.sf": Foreign(_binomial, ("x", "n", "p", "lower"), (ZERO,)),
+    "binom.pmf binopdf dbinom": Foreign(_binomial_mass, ("x", "n", "p")),
+    "binomcdf": Foreign(lambda n, p, x: _binomial(x, n, p, ONE), ("n", "p", "x")),
+    "binompdf": Foreign(lambda n, p, x: _binomial_mass(x, n, p), ("n", "p", "x")),
+    "binom.dist binomdist": Foreign(
+        lambda x, n, p, total: (
+            _binomial_mass(x, n, p) if total == ZERO else _binomial(x, n, p, ONE)
+        ),
+        ("x", "n", "p", "cumulative"),
+    ),
+    "geom.sf": Foreign(lambda x, p: (1 - p) ** _whole(x), ("x", "p")),
+    "geom.cdf": Foreign(lambda x, p: 1 - (1 - p) ** _whole(x), ("x", "p")),
+    "expon.cdf": _scipy_gamma(ONE),
+    "expon.sf": _scipy_gamma(ZERO),
+    "gamma.cdf": _scipy_gamma(ONE, "a"),
+    "gamma.sf": _scipy_gamma(ZERO, "a"),
+    "gamma.ppf": _scipy_gamma_quantile(ONE),
+    "gamma.isf": _scipy_gamma_quantile(ZERO),
+    "gamcdf": Foreign(_gamma, ("x", "shape", "scale", "lower"), (ONE, ONE)),
+    "gaminv gamma.inv": Foreign(_gamma_quantile, ("x", "shape", "scale", "lower"), (ONE, ONE)),
+    "pgamma": _r_gamma(_gamma),
+    "qgamma": _r_gamma(_gamma_quantile),
+    "pexp": Foreign(
+        lambda x, rate, lower: _gamma(x, ONE, 1 / rate, lower), ("x", "rate", "lower"), (ONE, ONE)
+    ),
+    "gamma_function": Foreign(lambda x: call("factorial", x - 1)),
+    "fact": _plain("factorial"),
+    "comb combin binomial binom ncr": Foreign(lambda n, k: call("choose", n, k), ("n", "k")),
     "inverseerf inverf erf_inv": _plain("erfinv"),
     "inverseerfc inverfc erfc_inv": _plain("erfcinv"),
     "fabs absolute": _plain("abs"),
@@ -99,3 +179,5 @@ FOREIGN = {name: entry for names, entry in _SPELLINGS.items() for name in names.
 # These take a distribution, as in CDF[NormalDistribution[0, 2], x] and norm(0, 2).cdf(x).
 OF_A_DISTRIBUTION = ("cdf", "survivalfunction", "inversecdf", "quantile", "inversesurvivalfunction")
 KEYWORDS = {"loc": "mean", "mu": "mean", "scale": "sd", "sigma": "sd", "q": "x", "p": "x"}
+KEYWORDS |= {"k": "x", "lambda": "mean", "size": "n", "prob": "p"}
+KEYWORD_NAMES = {*KEYWORDS, *(name for entry in FOREIGN.values() for name in entry.parameters)}

@@ -1,15 +1,16 @@
 """Regions as inequalities, intervals, unions and set-builder notation."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import TypeVar
 
 from symdecide.errors import ReadError
 from symdecide.formula.conditions import NEGATED, AllOf, AnyOf, Comparison, compare
-from symdecide.formula.tree import (
-    INFINITY,
-    Formula,
-)
-from symdecide.reading.answers.expressions import AnswerParser
+from symdecide.formula.tree import INFINITY, Formula, X
+from symdecide.reading.answers.sums import SumParser
 from symdecide.reading.lexer import Token
+
+Read = TypeVar("Read")
 
 _MEMBERSHIP = ("in", "outside", "between")
 EVERYWHERE, NOWHERE = AllOf(()), AnyOf(())
@@ -23,11 +24,14 @@ def negated(condition: Formula) -> Formula:
     return AnyOf(parts) if isinstance(condition, AllOf) else AllOf(parts)
 
 
-class RegionParser(AnswerParser):
+class RegionParser(SumParser):
     def region(self) -> Formula:
         """Inequalities, intervals and sets, in any mix, as one condition."""
         parts = [self._intersection()]
         while joint := self.accept("or", "|", ",", ";"):
+            if joint.kind in ",;" and (more := self._more_values(parts[-1])):
+                parts.append(more)
+                continue
             if joint.kind in ",;" and not self.accept("or"):
                 self._doubt("this comma could mean 'and' or 'or': write the word", joint)
                 if self.other_way:
@@ -35,6 +39,15 @@ class RegionParser(AnswerParser):
                     continue
             parts.append(self._intersection())
         return AnyOf(tuple(parts)) if parts[1:] else parts[0]
+
+    def _more_values(self, before: Formula) -> Formula | None:
+        """The rest of x = 0, 1, 2."""
+        is_value = isinstance(before, Comparison) and before.relations == ("=",)
+        if not (is_value and self.vocabulary.is_discrete and self.token.kind in ("number", "…")):
+            return None
+        subject, last = before.children()
+        self.at -= 1
+        return AnyOf(tuple(self._listed(subject, last)))
 
     def _intersection(self) -> Formula:
         parts = [self._piece()]
@@ -54,12 +67,45 @@ class RegionParser(AnswerParser):
             following = self.tokens[min(self.at + 1, len(self.tokens) - 1)].kind
             if self.token.node == self.vocabulary.variable and following in _MEMBERSHIP:
                 self.at += 1
+            if self.vocabulary.components and self.vocabulary.allows_equations:
+                with suppress(ReadError):
+                    return self._first_of(self._points)
             if word := self.accept(*_MEMBERSHIP):
                 return self._membership(word)
             if self.token.text == "R" and following in ("∖", "-", "end", ":", "|"):
                 self.at += 1
                 return negated(self._piece()) if self.accept("-") else EVERYWHERE
             return self._first_of(self._inequality, self._interval, self._set)
+
+    def _points(self) -> Formula:
+        """(1, 0) or {(1, 0), (1, 1)}, perhaps after "x =" or "(x1, x2) in"."""
+        components = self.vocabulary.components
+        start = self.at
+        with suppress(ReadError):
+            subject = [self.token.node] if self.token.node == X else self._first_of(self._tuple)
+            self.at += subject == [X]
+            if subject not in ([X], list(components)) or not self.accept("=", "in"):
+                self.at = start
+        opening, points = self.accept("{"), [self._tuple()]
+        while opening and self.accept(",", ";"):
+            points.append(self._tuple())
+        if opening:
+            self.close(opening)
+        if any(len(p) != len(components) or INFINITY in p or -INFINITY in p for p in points):
+            self.fail("expected a value of each component")
+        parts = [
+            AllOf(tuple(compare(x, "=", value) for x, value in zip(components, point, strict=True)))
+            for point in points
+        ]
+        return AnyOf(tuple(parts)) if parts[1:] else parts[0]
+
+    def _tuple(self) -> list[Formula]:
+        opening = self.accept("(", "[") or self.fail("expected a bracket here")
+        entries = [self.expression()]
+        while self.accept(","):
+            entries.append(self.expression())
+        self.close(opening)
+        return entries
 
     def _membership(self, word: Token) -> Formula:
         if word.kind != "between":
@@ -71,7 +117,7 @@ class RegionParser(AnswerParser):
             self.fail("expected 'and' here")
         return compare(low, "<", self.vocabulary.variable, "<", self.expression())
 
-    def _first_of(self, *readers: Callable[[], Formula]) -> Formula:
+    def _first_of(self, *readers: Callable[[], Read]) -> Read:
         """The first reading that works, or else the error of the one that got furthest."""
         state, errors = (self.at, self.depth, self.in_bars), []
         for read in readers:
@@ -121,17 +167,24 @@ class RegionParser(AnswerParser):
 
     def _values(self, opening: Token) -> Formula:
         """The rest of {0, 1}, {0, 1, ..., 5} or {4, 5, ...}."""
-        x, last = self.vocabulary.variable, self.expression()
-        parts = [compare(x, "=", last)]
-        while self.accept(",", ";"):
-            if not self.accept("…"):
-                parts.append(compare(x, "=", last := self.expression()))
-            elif self.accept(",", ";"):
-                parts.append(compare(last, "<=", x, "<=", last := self.expression()))
-            else:
-                parts.append(compare(x, ">=", last))
+        x, first = self.vocabulary.variable, self.expression()
+        parts = [compare(x, "=", first), *self._listed(x, first)]
         self.close(opening)
         return AnyOf(tuple(parts)) if parts[1:] else parts[0]
+
+    def _listed(self, x: Formula, last: Formula) -> Iterator[Formula]:
+        step = 1
+        while self.accept(",", ";"):
+            if not (dots := self.accept("…")):
+                before, last = last, self.expression()
+                step = (last - before).value
+                yield compare(x, "=", last)
+            elif step != 1:
+                self.fail("dots stand for each whole number in turn: list these values", dots)
+            elif self.accept(",", ";"):
+                yield compare(last, "<=", x, "<=", last := self.expression())
+            else:
+                yield compare(x, ">=", last)
 
     def _inner(self, opening: Token) -> Formula:
         kinds = [token.kind for token in self.tokens[self.at : self.at + 4]]

@@ -7,10 +7,10 @@ from fractions import Fraction
 from symdecide.errors import ReadError
 from symdecide.formula.functions import FUNCTIONS
 from symdecide.formula.names import split_name
-from symdecide.formula.tree import ONE, ZERO, Constant, Number, Symbol
-from symdecide.notation.printer import function_name
-from symdecide.reading.answers.cleaning import Span
-from symdecide.reading.answers.programs import FOREIGN
+from symdecide.formula.tree import ONE, ZERO, Constant, Number, Symbol, X
+from symdecide.notation.calls import function_name
+from symdecide.reading.answers.cleaning import Span, closing
+from symdecide.reading.answers.programs import FOREIGN, KEYWORD_NAMES
 from symdecide.reading.answers.vocabulary import Vocabulary
 from symdecide.reading.lexer import (
     CONSTANTS,
@@ -35,21 +35,27 @@ _NUMBERS = {
     for comma in (False, True)
 }
 _EXPONENT = re.compile(_POWER_OF_TEN)
-_PLAIN_DIGITS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺−–,", "0123456789-+--.", " ")
+_PLAIN_DIGITS = str.maketrans("₀₁₂₃₄₅₆₇₈₉⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺−–,", "0123456789" * 2 + "-+--.", " ")
 _PLAIN_NUMBER = re.compile(r"[0-9.]+(?:e([-+]?[0-9]+))?")
 
 _SET_SIGNS = re.compile(
     r"[∪∩∈∉∅∖:;≈¬]|(?<=\s)\|\|(?=\s)|[Uu](?=\s*[(\[\]{][^()]*[,;<>≤≥])"
     r"|(?i:not\s+in|in|not|outside(?:\s+of)?|between|union|if|else|otherwise|and|or|such\s+that|s\.t\.)(?![\w(])"
-    r"|\\over(?![a-z])|\.\.\.|…|\\[lc]?dots|\\binom|!(?!=)"
+    r"|\\over(?![a-z])|\\choose|\.\.\.|…|\\[lc]?dots|\\binom|!(?!=)"
 )
 _SET_KINDS = {"∪": "or", "u": "or", "||": "or", "union": "or", "∩": "and", "∈": "in", "¬": "not"}
 _SET_KINDS |= {"∉": "outside", "notin": "outside", "outsideof": "outside", "≈": "="}
-_SET_KINDS |= {"suchthat": ":", "s.t.": ":", "\\over": "over", "\\binom": "binom"}
+_SET_KINDS |= {
+    "suchthat": ":",
+    "s.t.": ":",
+    "\\over": "over",
+    "\\binom": "binom",
+    "\\choose": "choose",
+}
 _SET_KINDS |= dict.fromkeys(("...", "\\dots", "\\ldots", "\\cdots"), "…")
 _FOREIGN = re.compile(r"\.?([A-Za-z][A-Za-z0-9_.]*)(?=\s*[(\[])")
 _FLAG = re.compile(r"(?i:(true)\b|false\b|['‘]?upper\b['’]?)|([TF])(?=\s*\))")
-_KEYWORD = re.compile(r"(?<=[(,])\s*(loc|scale|mean|sd|mu|sigma|df|ncp|[xqp]|lower)(?:.tail)?\s*=")
+_KEYWORD = re.compile(rf"(?<=[(,])\s*({'|'.join(sorted(KEYWORD_NAMES))})(?:.tail)?\s*=(?!=)")
 _CHI_SQUARE = re.compile(r"([QFf])(?:χ²(⁻¹)?|(\^\{-1\})?_\{\s*\\chi(?:\^2|\^\{2\})?(?=_))")
 _WHOLE_PART = re.compile(r"[⌊⌋⌈⌉]|\\[lr](?:floor|ceil)")
 _ARCTANGENT = re.compile(r"\\?tan(?:⁻¹|\^(?:-1|[({]-1[)}]))")
@@ -70,7 +76,18 @@ _STAR = re.compile(
     r"\^\{?(?:\*|\\ast|\\star)\}?|\*(?=_|[₀-₉⁰¹²³⁴-⁹⁻^]|\s*(?:$|[-+−)/·,;|<>=≤≥!⌋⌉}]))"
 )
 _ANY_STAR = re.compile(rf"{_STAR.pattern}|\*")  # after a name that has no meaning without it
-_SUM = re.compile(r"(?:Σ|\\Sigma)(?:ᵢ)?|∑ᵢ")
+_SUM = re.compile(r"(?:Σ|\\Sigma)ᵢ?|∑ᵢ|[Ss]um(?=\s*[_^])")
+_EXTREME = re.compile(r"\\?(max|min)(?:ᵢ|(?=_))")
+_ORDERED = re.compile(r"[xX]_?\{?[(₍]\s*(\w+)\s*[)₎]\}?(?<![xX]\(.\))")
+_GAMMA_FUNCTION = re.compile(r"(?:Γ|\\?Gamma)(?=\s*[(\[])")
+_CALLED_C = re.compile(r"C(?=\s*\([^()]*[,;])")
+_COUNT = r"([0-9]{1,6}|[a-zN])"
+_BINOMIAL = re.compile(
+    rf"{_COUNT}(?: *(?:choose|nCr) +| C |C(?!r *\()){_COUNT}(?![\w.(])"
+    rf"|(?:\{{\s*\}})?\s*(?<![\w)\]])[_^]\{{?{_COUNT}\}}?\s*C_\{{?{_COUNT}(?:(?<=\{{.)\}}|(?<=\{{..)\}})?"
+    r"|(?<![\w)])([⁰¹²³⁴-⁹₀-₉]{1,6})C([₀-₉]{1,6})"
+    rf"|C(?:_\{{{_COUNT}\}}|_{_COUNT})(?:\^\{{{_COUNT}\}}|\^{_COUNT})"
+)
 _LETTERS = re.compile(r"\\?[A-Za-z]+")
 _INDEXED = ("x_i", "x_k", "x_n", "x_j", "X_i", "X_k", "X_n", "X_j", "xi", "Xi")
 
@@ -92,6 +109,8 @@ class AnswerLexer(Lexer):
         word, index = GREEK_NAMES.get(match[1], match[1]), match[2] or match[3]
         is_sample = word in "xX" and self.vocabulary.samples is not None
         is_call = word in ("sum", "Sigma") or word.lower() in FUNCTION_NAMES
+        if is_sample and match[2] and match[2] not in "ijk":  # x_(n) is the largest sample
+            return match[0]
         if is_call or not (match[2] or is_sample or self.vocabulary.known(word + index)):
             return match[0]
         return f"{match[1]}_{index}".ljust(len(match[0]))
@@ -108,15 +127,44 @@ class AnswerLexer(Lexer):
             )
         if self._take(_ARCTANGENT):
             return [Token("function", start, "atan")]
+        if tokens := self._binomial(start):
+            return tokens
         if match := self._take(_NUMBERS[self.comma]):
             return [self._decimal(match)]
-        if match := _KEYWORD.match(self.text, len(self.text[:start].rstrip())):
+        match = _KEYWORD.match(self.text, len(self.text[:start].rstrip()))
+        if match and self._is_in_call(start):
             self.at = match.end()
             return [Token("keyword", start, match[1])]
         if match := self._take(_SET_SIGNS):
             sign = "".join(match[0].lower().split())
             return [Token(_SET_KINDS.get(sign, sign), start, match[0])]
         return self._special(start) or self._letters(start) or super()._next()
+
+    def _is_in_call(self, start: int) -> bool:
+        """Whether the innermost open bracket follows a name, as it does not in (x = 1)."""
+        before = self.text[:start]
+        opened = (at for at in range(start - 1, -1, -1) if before[at] == "(")
+        at = next((at for at in opened if closing(before, at) is None), 0)
+        name = re.search(r"[A-Za-z][\w.]*\s*$", before[max(0, at - LONGEST_NAME) : at])
+        return name is not None and name[0].strip() not in ("and", "or", "not", "if")
+
+    def _binomial(self, start: int) -> list[Token]:
+        """10C3 and its like, unless the problem has a symbol such as C or C10."""
+        if any(re.fullmatch(r"[Cc]\d*", name) for name in self.vocabulary.symbols):
+            return []
+        if self._take(_CALLED_C):
+            return [Token("function", start, "choose")]
+        match = _BINOMIAL.match(self.text, start)
+        if match is None or self.text[:start].rstrip().endswith(("^", "_")):
+            return []
+        n, k = (part.translate(_PLAIN_DIGITS) for part in match.groups() if part)
+        if match[0].startswith("C"):  # books differ on which goes on top
+            n, k = sorted(
+                (n, k), key=lambda s: (s in "nN", s.isdigit() and int(s) + 1), reverse=True
+            )
+        self.at = match.end()
+        first, second = (self._resolved(Lexer(s).tokens()[0])._replace(start=start) for s in (n, k))
+        return [Token("(", start), first, Token("choose", start), second, Token(")", start)]
 
     def _decimal(self, match: re.Match[str]) -> Token:
         digits, start = match[1].translate(_PLAIN_DIGITS), match.start()
@@ -152,6 +200,8 @@ class AnswerLexer(Lexer):
             if own := {"In": "ln", "q": "Q", "PHI": "Phi"}.get(match[1]):
                 self.at = match.end()
                 return [Token("function", start, own)]
+        if "Gamma" not in self.vocabulary.symbols and self._take(_GAMMA_FUNCTION):
+            return [Token("function", start, "gamma_function")]
         if match := self._take(_CHI_SQUARE):
             name = "chi2pdf" if match[1] == "f" else f"{match[1]}chi2"
             return [Token("function", start, name + "inv" * bool(match[2] or match[3]))]
@@ -161,8 +211,20 @@ class AnswerLexer(Lexer):
         is_argument = self.text[:start].rstrip().endswith((",", "=", ";"))
         if is_argument and (match := self._take(_FLAG)):
             return [Token("name", start, "", ONE if match[1] or match[2] == "T" else ZERO)]
-        if self.vocabulary.samples and self._take(_SUM):
+        if "Sigma" not in self.vocabulary.symbols and self._take(_SUM):
             return [Token("sum", start)]
+        if match := self._take(_EXTREME):
+            return [Token("function", start, match[1])]
+        if self.vocabulary.samples and (match := self._take(_ORDERED)):
+            name = "min" if match[1] == "1" else "max"
+            if name == "max" and match[1] not in ("n", "N", str(self.vocabulary.samples.value)):
+                self._fail("only the smallest and the largest sample can be named", start)
+            return [
+                Token("function", start, name),
+                Token("(", start),
+                Token("name", start, "", X),
+                Token(")", start),
+            ]
         return []
 
     def _letters(self, start: int) -> list[Token]:
@@ -171,7 +233,7 @@ class AnswerLexer(Lexer):
         if not match or match[0][0] == "\\" or len(match[0]) > LONGEST_NAME:
             return []
         word = match[0]
-        if self._is_word(word) or word in ("sum", "mean", *_INDEXED):
+        if self._is_word(word) or word in ("sum", "Sum", "symsum", "mean", *_INDEXED):
             return []
         pieces = self._pieces(word)
         if pieces is None:

@@ -16,6 +16,10 @@ class Vocabulary:
     refused: Mapping[str, str] = field(default_factory=dict)  # a name, and why it may not be used
     variable: Symbol = X  # what a region is a set of
     samples: Formula | None = None  # how many there are, if sums over them may be used
+    components: tuple[Symbol, ...] = ()  # x1, x2, ..., where the samples may be named one by one
+    summand: Formula | None = None  # in x_i, if the variable is its sum over the samples
+    pooling: str = "sum"  # or the variable is their "max" or "min"
+    is_random: bool = False  # whether the right rule leaves something to chance
     hypotheses: tuple[str, ...] = ("", "")  # the name of each action
     cuts: int = 1  # how many thresholds there are
     is_discrete: bool = False  # whether a region may list values

@@ -1,6 +1,6 @@
 """How far an answer may lie from the truth and still be honest rounding."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from decimal import Decimal
 from enum import IntEnum
 from fractions import Fraction
@@ -10,9 +10,10 @@ import mpmath
 import sympy as sp
 
 from symdecide.formula.conditions import Comparison
-from symdecide.formula.tree import Formula, Named, Negative, Number, Power, Symbol
+from symdecide.formula.tree import Formula, Named, Negative, Number, Symbol
 
 FLAT_SHARE = 0.005  # allowed to a formula that holds rounded numbers
+WIDEST_BLEND = 0.02
 MOST_ROUNDED = 16
 EXACT = 1e-20
 FLOAT_NOISE = 1e-9
@@ -44,14 +45,16 @@ def literal(node: Formula) -> Literal | None:
 class Rounding:
     """The decimals in an answer that may be rounded, each replaced by a symbol that can move."""
 
-    def __init__(self, formulas: Sequence[Formula]) -> None:
+    def __init__(
+        self, formulas: Sequence[Formula], given: Container[Fraction] = (), has_counts: bool = False
+    ) -> None:
+        self.given = given  # the problem's own numbers, which a formula holds exactly
+        self.has_counts = has_counts  # if so, a whole number is never a rounded one
         self.literals: dict[sp.Symbol, Literal] = {}
         self.has_decimals = False  # inside a formula, and of two digits or more
         self.formulas = tuple(self._loosened(formula, alone=True) for formula in formulas)
 
     def _loosened(self, node: Formula, alone: bool) -> Formula:
-        if isinstance(node, Power):
-            return Power(self._loosened(node.base, False), self._loosened(node.exponent, False))
         if not isinstance(node, Number):
             keeps = isinstance(node, Comparison) or (alone and isinstance(node, Negative | Named))
             keeps = keeps or any(isinstance(child, Comparison) for child in node.children())
@@ -59,7 +62,11 @@ class Rounding:
         found = literal(node)
         if found is None or found.digits < 2 or len(self.literals) == MOST_ROUNDED:
             return node
+        if not alone and found.amount in self.given:
+            return node
         is_decimal = not node.typed.isdigit()
+        if self.has_counts and not is_decimal:
+            return node
         self.has_decimals |= is_decimal and not alone
         # The 2.5 of 2.5 + ln(2) is far more often exact than rounded.
         if not alone and not (is_decimal and (found.digits > 2 or found.unit < Fraction(1, 10))):
@@ -111,6 +118,8 @@ def closeness(given: Any, slack: Any, loose: bool, expected: Expected) -> Closen
         return Closeness.ROUNDED
     slack += FLAT_SHARE * min(expected.size, abs(expected.value)) * loose
     is_cut_short = 0 < abs(expected.value) - abs(given) < 2 * slack < abs(given) / 100
-    if min(values) - slack <= given <= max(values) + slack or (is_cut_short and error < 2 * slack):
+    reach = WIDEST_BLEND * expected.size  # of a value that lies between the variants
+    is_between = min(values) - slack <= given <= max(values) + slack and error <= reach + slack
+    if is_between or (is_cut_short and error < 2 * slack):
         return Closeness.NEAR
     return Closeness.FAR

@@ -1,0 +1,173 @@
+"""Whole observations on which to try a region, each with the decisions that are best there.
+
+They are all the possible ones where those are few. Otherwise some are drawn, and bisection between
+them finds pairs that lie close to the boundary on its two sides.
+"""
+
+import math
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import product
+from random import Random
+
+from symdecide.homework.scenes.observations import Observation, Observer, shortened
+from symdecide.homework.scenes.scene import Scene
+from symdecide.homework.scenes.values import Budget
+from symdecide.homework.slips.replay import WEIGHING, replay_of
+from symdecide.homework.slips.slip import NO_SLIP, Slip, relative, require
+
+MOST_LISTED = 5000
+DRAWS, CROSSINGS = 240, 40  # shared among the scenes of a problem in symbols
+REACHES = (1.5, 3, 3, 8)
+NEAR_LEVEL, NEAR_SHIFT = 0.05, 0.1  # in the ratio, and in the scales of a component
+
+EITHER = frozenset((False, True))
+
+
+def probes_of(scene: Scene, action: int, slip: Slip) -> "Probes":
+    if "observer" not in scene.cache:
+        scene.cache["observer"] = Observer(scene)
+    if (key := ("probes", action, slip)) not in scene.cache:
+        scene.cache[key] = Probes(scene, scene.cache["observer"], action, slip)
+    return scene.cache[key]
+
+
+class Probes:
+    """For the region of one action, under the right rule or under a slip."""
+
+    def __init__(self, scene: Scene, observer: Observer, action: int, slip: Slip) -> None:
+        self.scene, self.observer, self.action = scene, observer, action
+        self.share = 8 if scene.point else 1
+        model, replay = scene.setting.model, replay_of(scene)
+        self.stakes = replay.stakes(slip) if model.rule in WEIGHING and not slip.level else None
+        self.level, self.doubt = 0.0, 1e-9
+        if slip.level:
+            self.level = replay.level(slip)
+        elif self.stakes is None:
+            require(slip is NO_SLIP)
+            gamma = scene.setting.outcome.results["gamma"]
+            self.level = float(scene.exact(gamma.value))
+            self.doubt += float(scene.doubt(gamma.value, least_size=1))
+        sizes = [math.inf if axis is None else len(axis) for axis in observer.axes]
+        self.is_complete = math.prod(sizes) <= MOST_LISTED / self.share
+        if "draws" not in scene.cache:
+            laws, count = observer.laws, max(DRAWS // self.share, 8 * len(observer.laws))
+            scene.cache["draws"] = (
+                list(product(*filter(None, observer.axes)))
+                if self.is_complete
+                else [
+                    observer.draw(law, reach)
+                    for _ in range(count // 4 // len(laws))
+                    for reach in REACHES
+                    for law in laws
+                ]
+            )
+            scene.cache["logs"] = {}
+        self.drawn: list[Observation] = scene.cache["draws"]
+
+    def _logs(self, point: Observation) -> list[float]:
+        known = self.scene.cache["logs"]
+        if point not in known:
+            known[point] = self.observer.logs(point)
+        return known[point]
+
+    def wanted(self, point: Observation, tolerance: float = 0) -> frozenset[bool]:
+        """Whether the action is to be taken. Either will do on a tie, or where x cannot fall."""
+        logs = self._logs(point)
+        if max(logs) == -math.inf:
+            return EITHER
+        if self.stakes:
+            best = self.stakes.best(relative(logs), tolerance + self.doubt)
+            return frozenset(action == self.action for action in best)
+        ratio = logs[1] - logs[0]
+        if math.isinf(ratio):
+            return frozenset([ratio > 0])
+        is_tied = abs(ratio - self.level) <= tolerance + self.doubt
+        return EITHER if is_tied else frozenset([ratio > self.level])
+
+    def listed(self, budget: Budget) -> Iterator[tuple[Observation, frozenset[bool], float]]:
+        """Each point with its decisions, and its probability under H0. The drawn ones come first."""
+        for is_drawn in (True, False):
+            with budget.paused():
+                points = self.drawn if is_drawn else self._crossings
+                found = [(p, self.wanted(p), math.exp(min(0, self._logs(p)[0]))) for p in points]
+            yield from found
+
+    @property
+    def points(self) -> list[Observation]:
+        return [*self.drawn, *self._crossings]
+
+    @property
+    def is_telling(self) -> bool:
+        """Whether the boundary was found, or there is nothing more to try."""
+        return self.is_complete or bool(self._crossings)
+
+    @cached_property
+    def is_vague(self) -> bool:
+        """Whether the level is rough, or much hangs on ties that cannot all be counted."""
+        if self.stakes or self.is_complete:
+            return False
+        tied = (self._logs(point) for point in self.drawn if self.wanted(point) == EITHER)
+        ratios = Counter(round(b - a, 9) for a, b in tied if math.isfinite(b - a))
+        is_flat = max(ratios.values(), default=0) > 1 or self.scene.setting.outcome.regions.coins
+        return bool(is_flat) or self.doubt > NEAR_LEVEL
+
+    @cached_property
+    def spare(self) -> float:
+        """The false-alarm probability that a randomised rule spends on the ties."""
+        outcome = self.scene.setting.outcome
+        if not (self.is_complete and outcome.regions.coins):
+            return 0
+        tied = (self._logs(point)[0] for point in self.drawn if self.wanted(point) == EITHER)
+        return sum(map(math.exp, tied)) * self.scene.rough(outcome.regions.coins[0].chance)
+
+    @cached_property
+    def _crossings(self) -> list[Observation]:
+        inside, outside = (
+            [point for point in self.drawn if self.wanted(point) == {side}]
+            for side in (True, False)
+        )
+        if self.is_complete or not (inside and outside):
+            return []
+        random, found = Random(1), list[tuple[int, Observation]]()
+        for _ in range(CROSSINGS * (1 + 4 * all(self.observer.axes)) // self.share):
+            found += self._around(random.choice(inside), random.choice(outside), random)
+        return [point for _, point in sorted(dict.fromkeys(found), key=lambda entry: entry[0])]
+
+    def _around(
+        self, start: Observation, end: Observation, random: Random
+    ) -> Iterator[tuple[int, Observation]]:
+        """Points on both sides of the boundary, ever closer, each with the digits that it takes."""
+        axes, measures = self.observer.axes, self.observer.measures
+        turns = [random.random() for _ in axes]  # so that counts change one at a time
+
+        def at(share: float, digits: int = 12) -> Observation:
+            point = []
+            for a, b, axis, turn, (_, scale) in zip(start, end, axes, turns, measures, strict=True):
+                if axis is None:
+                    point.append(shortened(a + (b - a) * share, scale, digits))
+                else:
+                    i, j = (min(bisect_left(axis, value), len(axis) - 1) for value in (a, b))
+                    point.append(axis[math.floor(i + (j - i) * min(max(share, 0), 1) + turn)])
+            return tuple(point)
+
+        low, high = 0.0, 1.0
+        for _ in range(12 if all(axes) else 24):
+            middle = (low + high) / 2
+            low, high = (middle, high) if self.wanted(at(middle)) == {True} else (low, middle)
+        for digits, step in ((2, 0.03), (4, 1e-3), (8, 1e-6)):
+            yield from ((digits, at(share, digits)) for share in (low - step, high + step))
+
+    def is_near_boundary(self, point: Observation) -> bool:
+        """Whether rounding could be forgiven for getting this point wrong."""
+        if self.wanted(point, NEAR_LEVEL) == EITHER:
+            return True
+        for place, (centre, scale) in enumerate(self.observer.measures):
+            step = NEAR_SHIFT * scale + 0.02 * abs(point[place] - centre)
+            for side in (-1, 1) if self.observer.axes[place] is None else ():
+                moved = (*point[:place], point[place] + side * step, *point[place + 1 :])
+                if self.wanted(moved) != self.wanted(point):
+                    return True
+        return False

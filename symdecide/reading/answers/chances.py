@@ -1,0 +1,123 @@
+"""The part of a typed rule that is left to chance: "with probability 0.4 if x = 7"."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from symdecide.reading.answers.cleaning import Span, blanked, closing, split, stripped
+from symdecide.reading.answers.phrases import action_pattern, decided
+
+_MARKER = re.compile(
+    r"(?:\b(?:randomi[sz](?:e|ing|ed|ation)|toss(?:ing)?\s+a\s+coin)\s+)?"
+    r"(?:\b(?:with\s+)?(?:a\s+)?(?:probability|prob\b\.?|chance)(?:\s+(?:of|is)\b|\s*[:=])?"
+    r"|\bw\.?/?p\b\.?)|\brandomi[sz](?:e|ing|ed)\s+with\b",
+    re.IGNORECASE,
+)
+_PLACE = r"(?:at|iff?|when(?:ever)?|for|on)\b"
+_OTHERWISE = r"(?:otherwise|else(?:where)?)\b"
+_STOP = r";|,(?!\d)|(?<!\d),|\.\s|\n"
+_IDLE = (
+    r"(?:\s|[,;:(⇒]|\b(?:and|or|but|then|we|randomi[sz](?:e|ing|ed)|toss(?:ing)?|a\s+coin)\b"
+    rf"|\b{_PLACE})"
+)
+_TEST_FUNCTION = re.compile(r"\s*(?:\\?\w+\s*(?:\([^()]*\))?\s*=)?\s*")
+_CASE = re.compile(
+    rf"\s*(\S.*?)(?:\s*,?\s+(?={_OTHERWISE})|\s*,?\s*\b{_PLACE}|\s*,\s|\s\s+)\s*"
+    rf"({_OTHERWISE}.*|(?=.*[<>≤≥=\\])\S.*)",
+    re.DOTALL,
+)
+
+
+class Toss(NamedTuple):
+    """`place` is None for "otherwise", and empty where the answer does not say."""
+
+    chance: Span
+    place: Span | None
+    action: int
+    rest: str  # the text without this clause
+    is_bare: bool = False  # only custom says that the place belongs to the chance
+
+
+def toss_in(text: str, span: Span, names: tuple[str, ...]) -> Toss | None:
+    marker = _MARKER.search(text, *span)
+    if marker is None:
+        return None
+    action = action_pattern(names)
+    stop = rf"{_STOP}|\b(?:and|or|but)\b|\b{_PLACE}|\b{_OTHERWISE}|{action}"
+    chance = marker.end(), _end(text, (marker.end(), span[1]), stop)
+    lead = _trailing(text, (span[0], marker.start()), rf"(?:{_IDLE}|{action})")
+    tail = re.compile(rf"\s*(?:,?\s*{action}\s*)?(?:({_PLACE})|({_OTHERWISE}))?", re.IGNORECASE)
+    after = tail.match(text, chance[1], span[1])
+    assert after
+    is_named = bool(after.groups()[-2] or after.groups()[-1]) or "," not in after[0]
+    start, end, is_bare = lead, after.end() if is_named else chance[1], False
+    place: Span | None = None
+    if after.groups()[-2]:
+        stop = rf"{_STOP}|\b{_OTHERWISE}|\b(?:and|or|but)\s+(?:{action}|always|never)"
+        place = end, (end := _end(text, (end, span[1]), stop))
+    elif not after.groups()[-1]:
+        start = _trailing(text, (span[0], lead), rf"\b{_OTHERWISE}")
+        if start == lead:
+            place = _place_before(text, (span[0], lead))
+            start, is_bare = place[0], not _is_equation(text, place)
+        start = _trailing(text, (span[0], start), rf"(?:{_IDLE}|{action})")
+    own = text[start:end] if place is None else blanked(text, place)[start:end]
+    named = list(re.finditer(action, own, re.IGNORECASE))
+    if own.count("(") > own.count(")"):
+        end = text.find(")", end, span[1]) + 1 or end
+    rest = blanked(text, (start, end))
+    if not rest[span[0] : start].strip():
+        joint = re.compile(r"(?:[\s,;.]|\b(?:and|or|but)\b)*").match(rest, end, span[1])
+        rest = blanked(rest, joint.span()) if joint else rest
+    return Toss(chance, place, decided(named[-1], names) if named else 1, rest, is_bare)
+
+
+def _end(text: str, span: Span, stop: str) -> int:
+    """The first stop outside all brackets, or the bracket that closes around the span."""
+    end, depth = split(text, span, f"(?i:{stop})")[0][1], 0
+    for place in range(span[0], end):
+        depth += (text[place] in "([{") - (text[place] in ")]}")
+        if depth < 0:
+            return place
+    return end
+
+
+def _trailing(text: str, span: Span, word: str) -> int:
+    """Where the run of such words starts that the span ends with."""
+    start, pattern = span[1], re.compile(rf"(?:{word})\Z", re.IGNORECASE)
+    while match := pattern.search(text, max(span[0], start - 60), start):
+        start = match.start()
+    return start
+
+
+def _is_equation(text: str, span: Span) -> bool:
+    return re.search(r"[<>≤≥]|\\[lg](?:t|e)", text[span[0] : span[1]]) is None
+
+
+def _place_before(text: str, span: Span) -> Span:
+    """The last condition, with the equations that `or` joins to it."""
+    openings = (at for at in range(span[1] - 1, span[0] - 1, -1) if text[at] == "(")
+    start = next((at + 1 for at in openings if closing(text[: span[1]], at) is None), span[0])
+    span = split(text, (start, span[1]), _STOP)[-1]
+    span = split(text, span, rf"(?i)\b{_PLACE}|:")[-1]
+    pieces = split(text, span, r"\b(?:and|or)\b")
+    while not _is_equation(text, (pieces[0][0], span[1])) and _is_equation(text, pieces[-1]):
+        pieces.pop(0)
+    return stripped(text, (pieces[0][0], span[1]))
+
+
+def cases_in(text: str, span: Span) -> Iterator[tuple[Span, Span | None]]:
+    """The values of a test function such as "1 if x > 7; 0.4 if x = 7; 0 otherwise".
+
+    Each comes with its condition, or None for "otherwise". Any other text gives nothing.
+    """
+    label = _TEST_FUNCTION.match(text, *span)
+    start, end = stripped(text, (label.end() if label else span[0], span[1]))
+    if start < end - 1 == closing(text, start):
+        start, end = start + 1, end - 1
+    parts = split(text, (start, end), r";|\n")
+    parts = parts if parts[1:] else split(text, (start, end), r",\s")
+    cases = [_CASE.fullmatch(text, *part) for part in parts if text[part[0] : part[1]].strip()]
+    if cases[1:] and all(cases) and any(case and case[1] in ("0", "1") for case in cases):
+        for case in filter(None, cases):
+            yield case.span(1), None if re.match(_OTHERWISE, case[2]) else case.span(2)
