@@ -80,7 +80,7 @@ def test_a_discrete_counterexample_is_a_value_that_is_wrongly_decided(laws, answ
         ("p_md", "exp(-1)", "correct"),
         ("p_md", "0.36787944", "correct"),
         ("p_d", "1 - exp(-1)", "correct"),
-        ("p_md", "exp(-1) + 1/2000", "undecided"),
+        ("p_md", "exp(-1) + 1/20000", "undecided"),
         ("p_md", "exp(-1) + 1/200", "incorrect"),
         ("p_md", "exp(-2)", "incorrect"),
     ],
@@ -92,11 +92,12 @@ def test_an_exact_answer_against_an_integrated_solution(quantity, answer, status
 
 
 def test_a_rough_solution_neither_confirms_nor_rejects():
-    """An eighth of H1 falls inside H0's cube, and half of that is missed."""
-    solution = solved("Uniform(-1,1)", "Uniform(-2,2)", samples=3, alpha="1/2")
+    """Only the second component tells the classes apart, so P_FA is Q(2.5)."""
+    solution = solved(*(f"Mixture([.5,.5], [N([-1,{m}],1), N([1,{m}],1)])" for m in (0, 5)))
     assert solution.accuracy < 3
-    assert sd.check(solution, "p_md", "1/16").status == "undecided"
-    assert sd.check(solution, "p_md", "1/8").status == "incorrect"
+    assert sd.check(solution, "p_fa", "Q(2.5)").status == "undecided"
+    assert sd.check(solution, "p_fa", "Q(2)").status == "incorrect"
+    assert sd.check(solution, "region", "x2 > 2.5").status == "correct"
 
 
 def test_an_exact_answer_against_a_vector_solution_in_floats():

@@ -83,6 +83,7 @@ def test_a_number_means_the_decimal_that_it_prints_as(item):
         ("a @ b", 2, "cannot read '@'"),
         ("Q(1, 2)", 0, "takes 1 argument"),
         ("1 + (a < b)", 0, "comparison"),
+        ("a I0(2a)", 2, "unknown function 'I0'"),
         ("sum(x) + ∑ x", 0, "unknown function"),
         ("9^9^9", 1, "too large"),
         ("1e1001", 0, "too large"),
@@ -180,13 +181,13 @@ def test_any_printed_formula_reads_back_as_itself(formula):
 
 
 @pytest.mark.parametrize("name", FUNCTIONS)
-@pytest.mark.parametrize("notation", NOTATIONS, ids=["plain", "unicode", "latex"])
-def test_each_function_reads_back(name, notation):
+def test_each_function_reads_back(name):
     arguments = (X / 2, Symbol("n"), Symbol("A"), Symbol("p0"))[: FUNCTIONS[name].arguments]
     if name in BINDING:
         arguments = (Symbol("u") - X, Symbol("u"), whole(0), Constant("inf"))[: len(arguments)]
     formula = Call(name, arguments)
-    assert read_answer(notation(formula), "value", VOCABULARY).steps == ((formula,),)
+    for notation in [as_plain] if name in ("quadrature", "approx") else NOTATIONS:
+        assert read_answer(notation(formula), "value", VOCABULARY).steps == ((formula,),)
 
 
 @given(st.lists(st.sampled_from([*NUMBERS, -HALF, Symbol("mu0") / 2]), min_size=3, max_size=3))

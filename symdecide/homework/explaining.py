@@ -23,6 +23,8 @@ from symdecide.notation import as_plain
 from symdecide.reading.answers import Answer, Step
 from symdecide.reading.answers.regions import EVERYWHERE, NOWHERE
 
+WRONG_SHARE = "gives H1 the wrong share of the borderline observations"
+
 
 def written(step: Step, action: int | None = None) -> str:
     if is_condition(step[0]) and step[1:]:
@@ -73,14 +75,10 @@ def counterexample(attempt: Attempt, scene: Scene) -> str:
         pairs = zip(given.numbers, question.target(scene).numbers, strict=True)
         errors = [abs(value - expected.value) for value, expected in pairs]
         place = errors.index(max(errors))
-        data = question.places(scene)[place]
+        data, setting = question.places(scene)[place], scene.setting
         typed = attempt.step[0].value.free_symbols
-        own = [
-            x.value
-            for x in scene.setting.components
-            if typed & {y.value for y in scene.setting.components}
-        ]
-        shown = own or [s for s in data if s in typed or s == scene.setting.variable] or list(data)
+        is_pooled = setting.variable in data and typed <= {setting.variable, *scene.point}
+        shown = [x.value for x in setting.components if not is_pooled] or setting.data[:1]
         where = scene.described({symbol: data[symbol] for symbol in shown})
         return f"At {where} it gives {number_text(given.numbers[place])}, which is not right."
     lead = f"At {where} it" if where else "It"
@@ -104,17 +102,18 @@ def _misplaced(attempt: Attempt, scene: Scene) -> str:
         and TOSS in own.decisions
         and own.moved(float).cuts == right.moved(float).cuts
     ):
-        return "gives H1 the wrong share of the borderline observations"
+        return WRONG_SHARE
     if not attempt.zone(scene).cuts and TOSS not in own.decisions:
         return "holds " + ("for every observation" if own.decisions[0] else "for no observation")
     for place, decision in (_at_values if scene.is_discrete else _at_places)(scene, own, right):
-        action = f"H{attempt.question.action}"
-        verb = {TOSS: "randomises", 0: f"does not decide {action}", 1: f"decides {action}"}[
-            decision
-        ]
-        digits = 15 if scene.is_discrete else 4
-        return f"{verb} at {scene.setting.variable} = {float(place):.{digits}g}, which is wrong"
+        shown = f"{scene.setting.variable} = {float(place):.{15 if scene.is_discrete else 4}g}"
+        return misdecided(decision, attempt.question.action, shown)
     return "has a boundary in the wrong place"
+
+
+def misdecided(share: float, action: int, place: str) -> str:
+    verbs: dict[float, str] = {0: f"does not decide H{action}", 1: f"decides H{action}"}
+    return f"{verbs.get(share, 'randomises')} at {place}, which is wrong"
 
 
 def _at_values(scene: Scene, own: Zone, right: Zone) -> Iterator[tuple[Any, int]]:
@@ -169,7 +168,7 @@ def _right_region(question: Question, scene: Scene) -> str:
         if not (setting.model.is_binary and "gamma" in outcome.results):
             return "where that action has the least expected cost"
         ratio = as_plain(spelled_out(outcome.results["llr"])) if "llr" in outcome.results else ""
-        ratio = ratio if 0 < len(ratio) <= 200 else "ln(p(x|H1)/p(x|H0))"
+        ratio = ratio if 0 < len(ratio) <= 200 and "ifless" not in ratio else "ln(p(x|H1)/p(x|H0))"
         sure = f"{ratio} > {_with_value(spelled_out(outcome.results['gamma']), scene)}"
         places = ["they are equal"]
     else:

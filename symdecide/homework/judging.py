@@ -35,7 +35,7 @@ def check(
 
     `quantity` is llr, gamma, threshold, region, randomisation, p_fa, p_md, p_d, p_error, risk, auc
     or eer. With `reveal`, the explanation ends with the right answer. `threshold` is the student's
-    own threshold or region: an error probability that is right for it is reported as follow-through.
+    own threshold or region: an error probability that is right for it is marked as follow-through.
     """
     require_solution(solution)
     question = question_of(key_of(solution), quantity_named(quantity))

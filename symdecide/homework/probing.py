@@ -1,33 +1,30 @@
 """Judging a region that is not about one statistic, by trying it on whole observations."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
-from fractions import Fraction
-from itertools import chain
-from typing import Any
+from dataclasses import replace
+from typing import NamedTuple
 
-import mpmath
-import sympy as sp
-
-from symdecide.errors import SymdecideError
-from symdecide.formula.conditions import SIGNS, AllOf, Comparison, compare
-from symdecide.formula.intervals import UndefinedError
-from symdecide.formula.tree import Formula
+from symdecide.formula.conditions import Comparison
 from symdecide.homework.diagnosing import MOST_MISTAKES, SCENES_FOR_SLIPS
-from symdecide.homework.explaining import lesson
+from symdecide.homework.explaining import WRONG_SHARE, lesson, misdecided
 from symdecide.homework.key import Question
-from symdecide.homework.key.probes import Probes, probes_of
+from symdecide.homework.key.probes import EITHER, Probes, probes_of
 from symdecide.homework.key.questions import can_probe
-from symdecide.homework.key.rounding import FLAT_SHARE
 from symdecide.homework.key.slipped import slips_for
-from symdecide.homework.scenes.conditions import Link, margins_of
-from symdecide.homework.scenes.observations import Observation
+from symdecide.homework.membership import Membership
+from symdecide.homework.scenes.conditions import margins_of
 from symdecide.homework.scenes.scene import Scene
-from symdecide.homework.scenes.values import EXACTLY, FLOAT_ERRORS, Budget, compiled
+from symdecide.homework.scenes.values import FLOAT_ERRORS, Budget, OutOfTimeError
 from symdecide.homework.slips.slip import NO_SLIP, Slip
 from symdecide.homework.verdict import Verdict
 from symdecide.reading.answers import Step
-from symdecide.reading.answers.regions import NOWHERE, negated
+from symdecide.reading.answers.regions import negated
+
+
+class _Outcome(NamedTuple):
+    fault: str = ""  # what the rule does wrong
+    is_open: bool = False  # it splits the ties in a way that cannot be added up
 
 
 def needs_probing(question: Question, step: Step) -> bool:
@@ -43,162 +40,84 @@ def needs_probing(question: Question, step: Step) -> bool:
 
 
 def probed(question: Question, step: Step, budget: Budget) -> Verdict:
-    region = step[0]
-    is_discrete = question.key.model.laws[0].is_discrete
-    if isinstance(region, Comparison) and region.relations == ("=",) and not is_discrete:
-        sides = [
-            _Trial(question, (compare(region.operands[0], r, region.operands[1]),), budget)
-            for r in "><"
-        ]
-        return _of_boundary([trial.verdict() for trial in sides])
-    return _Trial(question, step, budget).verdict()
-
-
-def _of_boundary(verdicts: list[Verdict]) -> Verdict:
-    """An equation is right if either of its sides is."""
+    """An equation in a continuous x is a boundary, which is right if either of its sides is."""
+    region, is_discrete = step[0], question.vocabulary.is_discrete
+    if is_discrete or not isinstance(region, Comparison) or region.relations != ("=",):
+        return _Trial(question, step, budget).verdict()
+    sides = (replace(region, relations=(relation,)) for relation in "><")
+    verdicts = [_Trial(question, (side,), budget).verdict() for side in sides]
     for verdict in verdicts:
         if verdict.status != "incorrect":
-            words = " It gives the boundary, and does not say on which side H1 is decided."
-            return Verdict(verdict.status, (), "", verdict.explanation + words, verdict.method)
+            note = " It gives the boundary, and does not say on which side H1 is decided."
+            return replace(verdict, explanation=verdict.explanation + note)
     names = tuple(dict.fromkeys(name for verdict in verdicts for name in verdict.mistakes))
-    words = lesson(names) if names else "It is not the boundary."
-    return Verdict("incorrect", names, "", words, "sampled")
+    return _incorrect(names, "It is not the boundary.")
+
+
+def _incorrect(mistakes: tuple[str, ...], otherwise: str) -> Verdict:
+    words = lesson(mistakes) if mistakes else otherwise
+    return Verdict("incorrect", mistakes, explanation=words, method="sampled")
 
 
 class _Trial:
     def __init__(self, question: Question, step: Step, budget: Budget) -> None:
         self.question, self.step, self.budget = question, step, budget
         self.rounding = question.rounding(step)
-        self.sure, self.tossed = (*self.rounding.formulas, NOWHERE)[:2]
-        self._margins: dict[Scene, dict[Link, tuple[sp.Expr, dict[sp.Symbol, float]]]] = {}
-        self.typed = {s: float(found.amount) for s, found in self.rounding.literals.items()}
 
     def verdict(self) -> Verdict:
-        scenes, count = self.question.scenes, 0
+        scenes, is_open = self.question.scenes, False
         for scene in scenes:
-            if wrong := self._mismatch(scene, NO_SLIP):
-                mistakes = tuple(dict.fromkeys(self._mistakes(scene)))[:MOST_MISTAKES]
-                words = lesson(mistakes) if mistakes else wrong
-                return Verdict("incorrect", mistakes, "", words, "sampled")
-            count += len(self._probes(scene).points)
-        tried = list(map(self._probes, scenes))
-        if not any(probes.is_telling for probes in tried) or any(p.is_vague for p in tried):
+            outcome = self.outcome(scene, NO_SLIP)
+            if outcome.fault:
+                mistakes = tuple(dict.fromkeys(self._mistakes(scene, outcome)))[:MOST_MISTAKES]
+                lead = f"At {scene.described()} it" if scene.point else "It"
+                return _incorrect(mistakes, f"{lead} {outcome.fault}.")
+            is_open |= outcome.is_open
+        tried = [self._probes(scene, NO_SLIP) for scene in scenes]
+        if is_open or not any(p.is_telling for p in tried) or any(p.is_vague for p in tried):
             words = "It fits all the observations tried, but they cannot settle this rule."
             return Verdict("undecided", explanation=words, method="sampled")
-        if all(probes.is_complete for probes in tried) and not scenes[0].point:
+        count = sum(len(probes.drawn) + len(probes.crossings) for probes in tried)
+        if tried[0].is_complete and not scenes[0].point:
             words = f"It takes the right decision for each of the {count:,} possible observations."
             return Verdict("correct", explanation=words, method="numeric")
-        words = f"It takes the right decision at all {count:,} observations tried, "
-        words += "many of them next to the boundary; that is not a proof."
+        words = f"It takes the right decision at all {count:,} points tried; that is not a proof."
         return Verdict("correct", explanation=words, method="sampled")
 
-    def _probes(self, scene: Scene, slip: Slip = NO_SLIP) -> Probes:
+    def _probes(self, scene: Scene, slip: Slip) -> Probes:
         with self.budget.paused():
             return probes_of(scene, self.question.action, slip)
 
-    def _mismatch(self, scene: Scene, slip: Slip) -> str | None:
-        """Where the rule goes wrong, in words."""
-        probes, spent, tossed = self._probes(scene, slip), 0.0, 0.0
-        lead = f"At {scene.described()} it" if scene.point else "It"
-        chance = float(scene.exact(self.step[2].value, None, self.budget)) if self.step[1:] else 0
+    def outcome(self, scene: Scene, slip: Slip) -> _Outcome:
+        probes, rule = self._probes(scene, slip), Membership(self.rounding, scene, self.budget)
+        ties: list[tuple[float, float]] = []  # each one's probability under H0, and H1's share
         for point, wanted, null_mass in probes.listed(self.budget):
-            self.budget.spend()
-            if len(wanted) == 2 and not probes.spare:
-                continue
-            is_tossed = 0 < chance < 1 and self._holds(self.tossed, scene, point, _exactly)
-            is_taken = self._holds(self.sure, scene, point, _exactly)
-            if not is_tossed and self.step[1:] and self._holds(self.tossed, scene, point, _exactly):
-                is_taken = chance >= 1
-            if len(wanted) == 2:
-                spent += null_mass * (chance if is_tossed else is_taken)
-                tossed += null_mass * is_tossed
-            elif is_tossed or not (is_taken in wanted or self._is_rounded(scene, point, probes)):
-                verb = "randomises" if is_tossed else "decides" if is_taken else "does not decide"
-                action = "" if is_tossed else f" H{self.question.action}"
-                shown = ", ".join(f"{x:.12g}" for x in point)
-                place = f"({shown})" if point[1:] else shown
-                return f"{lead} {verb}{action} at x = {place}, which is wrong."
-        if probes.spare and abs(spent - probes.spare) > tossed * self._slack(scene) + 1e-8 * spent:
-            return f"{lead} gives H1 the wrong share of the borderline observations."
-        return None
+            if wanted == EITHER:
+                ties += [(null_mass, rule.share(point))] if probes.chance and null_mass else []
+            elif (share := rule.share(point)) not in wanted:
+                is_rounded = share in (0, 1) and rule.could_flip(point)
+                if not (is_rounded and probes.is_near_boundary(point)):
+                    values = ", ".join(f"{x:.12g}" for x in point)
+                    place = f"x = ({values})" if point[1:] else f"x = {values}"
+                    return _Outcome(misdecided(share, self.question.action, place))
+        if not probes.chance:
+            return _Outcome()
+        if not probes.is_complete and len({share for _, share in ties}) != 1:
+            return _Outcome(is_open=True)
+        total, spent = sum(mass for mass, _ in ties), sum(mass * share for mass, share in ties)
+        slack = rule.chance_slack * sum(mass for mass, share in ties if share % 1) + 1e-8 * total
+        return _Outcome(WRONG_SHARE * (abs(spent - probes.chance * total) > slack))
 
-    def _slack(self, scene: Scene) -> float:
-        """How far rounding can have moved the typed chance."""
-        if not self.step[1:]:
-            return 0
-        value, chance = self.rounding.formulas[2].value, scene.exact(self.step[2].value)
-        moves = (abs(scene.exact(value, nudge) - chance) for nudge in self.rounding.nudges())
-        return float(1.001 * sum(moves) + FLAT_SHARE * chance * self.rounding.has_decimals)
-
-    def _is_rounded(self, scene: Scene, point: Observation, probes: Probes) -> bool:
-        """Whether typed decimals explain a wrong decision that is next to the boundary."""
-        literals = self.rounding.literals.items()
-        units = {s: float(n.unit) / (1 + (n.digits < 3)) for s, n in literals}
-
-        def signs(margin: Callable[[dict[sp.Symbol, float]], float]) -> set[int]:
-            value = margin({})
-            slack = sum(abs(margin({s: self.typed[s] + u}) - value) for s, u in units.items())
-            return {-1, 0, 1} if slack and abs(value) <= slack else _exactly(margin)
-
-        region = negated(self.sure) if self._holds(self.sure, scene, point, _exactly) else self.sure
-        return self._holds(region, scene, point, signs) and probes.is_near_boundary(point)
-
-    def _holds(
-        self, region: Formula, scene: Scene, point: Observation, signs: Callable[..., set[int]]
-    ) -> bool:
-        """Whether the region can hold the point, if each margin may have any of its `signs`."""
-        if not isinstance(region, Comparison):
-            parts = (self._holds(part, scene, point, signs) for part in region.children())
-            return all(parts) if isinstance(region, AllOf) else any(parts)
-        for link in region.links():
-            try:
-                if not signs(self._margin(link, scene, point)) & SIGNS[link[1]]:
-                    return False
-            except UndefinedError:  # as for ln x where x is negative
-                return False
-        return True
-
-    def _margin(self, link: Link, scene: Scene, point: Observation) -> Callable[..., float]:
-        setting, known = scene.setting, self._margins.setdefault(scene, {})
-        if link not in known:
-            (margin,) = margins_of(compare(*link), setting).values()
-            margin = margin.xreplace(setting.by_samples)
-            known[link] = margin, scene.floats(margin) | self.typed
-        margin, at = known[link]
-        data = dict(
-            zip(
-                (x.value for x in setting.components or [setting.statistic.symbol]),
-                point,
-                strict=True,
-            )
-        )
-
-        def value(moved: dict[sp.Symbol, float]) -> float:
-            with suppress(*FLOAT_ERRORS):
-                if abs(rough := compiled(margin)(at | data | moved, EXACTLY)) > 1e-9:
-                    return rough
-            also = {s: Fraction(repr(v)) for s, v in (self.typed | data | moved).items()}
-            precise: Any = scene.exact(margin, also, self.budget)
-            return float(precise) or 1e-300 * int(mpmath.sign(precise))
-
-        return value
-
-    def _mistakes(self, failure: Scene) -> Iterator[str]:
+    def _mistakes(self, failure: Scene, outcome: _Outcome) -> Iterator[str]:
+        if outcome.fault == WRONG_SHARE:
+            yield from ["not-randomised"] * (not self.step[1:])
+            return
         scenes = list(dict.fromkeys([failure, *self.question.scenes]))[:SCENES_FOR_SLIPS]
         flipped = _Trial(self.question, (negated(self.step[0]),), self.budget)
         trials = [("region-complement", flipped, NO_SLIP)] * (not self.step[1:])
-        weighing = (s for s in slips_for(self.question, failure) if s.stakes or s.level)
-        for name, trial, slip in chain(
-            trials, ((s.name, self, s) for s in weighing if not s.ratio)
-        ):
-            with suppress(SymdecideError, *FLOAT_ERRORS):
-                if not any(trial._mismatch(scene, slip) for scene in scenes):
+        slips = slips_for(self.question, failure)
+        trials += [(s.name, self, s) for s in slips if (s.stakes or s.level) and not s.ratio]
+        for name, trial, slip in trials:
+            with suppress(OutOfTimeError, *FLOAT_ERRORS):
+                if not any(trial.outcome(scene, slip).fault for scene in scenes):
                     yield name
-        if self._probes(failure).spare and not self.step[1:]:
-            words = self._mismatch(failure, NO_SLIP) or ""
-            yield from ["not-randomised"] * ("borderline" in words)
-
-
-def _exactly(margin: Callable[[dict[sp.Symbol, float]], float]) -> set[int]:
-    value = margin({})
-    return {(value > 0) - (value < 0)}

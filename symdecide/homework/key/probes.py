@@ -8,7 +8,7 @@ import math
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import product
 from random import Random
 
@@ -19,7 +19,8 @@ from symdecide.homework.slips.replay import WEIGHING, replay_of
 from symdecide.homework.slips.slip import NO_SLIP, Slip, relative, require
 
 MOST_LISTED = 5000
-DRAWS, CROSSINGS = 240, 40  # shared among the scenes of a problem in symbols
+DRAWS, CROSSINGS = 240, 40
+THINNING = 8  # where the problem has symbols, and so many scenes
 REACHES = (1.5, 3, 3, 8)
 NEAR_LEVEL, NEAR_SHIFT = 0.05, 0.1  # in the ratio, and in the scales of a component
 
@@ -27,51 +28,50 @@ EITHER = frozenset((False, True))
 
 
 def probes_of(scene: Scene, action: int, slip: Slip) -> "Probes":
-    if "observer" not in scene.cache:
-        scene.cache["observer"] = Observer(scene)
+    if "pool" not in scene.cache:
+        scene.cache["pool"] = _Pool(scene)
     if (key := ("probes", action, slip)) not in scene.cache:
-        scene.cache[key] = Probes(scene, scene.cache["observer"], action, slip)
+        scene.cache[key] = Probes(scene, scene.cache["pool"], action, slip)
     return scene.cache[key]
+
+
+class _Pool:
+    """The observations of a scene that every rule is tried on."""
+
+    def __init__(self, scene: Scene) -> None:
+        self.observer = observer = Observer(scene)
+        self.logs = cache(observer.logs)
+        self.thinning = THINNING if scene.point else 1
+        sizes = [math.inf if axis is None else len(axis) for axis in observer.axes]
+        self.is_complete = math.prod(sizes) <= MOST_LISTED / self.thinning
+        rounds = max(2, DRAWS // (self.thinning * len(REACHES) * len(observer.laws)))
+        self.drawn: list[Observation] = (
+            list(product(*filter(None, observer.axes)))
+            if self.is_complete
+            else [observer.draw(law, reach) for reach in REACHES * rounds for law in observer.laws]
+        )
 
 
 class Probes:
     """For the region of one action, under the right rule or under a slip."""
 
-    def __init__(self, scene: Scene, observer: Observer, action: int, slip: Slip) -> None:
-        self.scene, self.observer, self.action = scene, observer, action
-        self.share = 8 if scene.point else 1
-        model, replay = scene.setting.model, replay_of(scene)
-        self.stakes = replay.stakes(slip) if model.rule in WEIGHING and not slip.level else None
+    def __init__(self, scene: Scene, pool: _Pool, action: int, slip: Slip) -> None:
+        self.observer, self._logs, self._thinning = pool.observer, pool.logs, pool.thinning
+        self.drawn, self.is_complete, self.action = pool.drawn, pool.is_complete, action
+        outcome, replay = scene.setting.outcome, replay_of(scene)
+        is_weighed = replay.model.rule in WEIGHING and not slip.level
+        self.stakes = replay.stakes(slip) if is_weighed else None
         self.level, self.doubt = 0.0, 1e-9
         if slip.level:
+            replay.stakes(slip)
             self.level = replay.level(slip)
-        elif self.stakes is None:
+        elif not is_weighed:
             require(slip is NO_SLIP)
-            gamma = scene.setting.outcome.results["gamma"]
-            self.level = float(scene.exact(gamma.value))
-            self.doubt += float(scene.doubt(gamma.value, least_size=1))
-        sizes = [math.inf if axis is None else len(axis) for axis in observer.axes]
-        self.is_complete = math.prod(sizes) <= MOST_LISTED / self.share
-        if "draws" not in scene.cache:
-            laws, count = observer.laws, max(DRAWS // self.share, 8 * len(observer.laws))
-            scene.cache["draws"] = (
-                list(product(*filter(None, observer.axes)))
-                if self.is_complete
-                else [
-                    observer.draw(law, reach)
-                    for _ in range(count // 4 // len(laws))
-                    for reach in REACHES
-                    for law in laws
-                ]
-            )
-            scene.cache["logs"] = {}
-        self.drawn: list[Observation] = scene.cache["draws"]
-
-    def _logs(self, point: Observation) -> list[float]:
-        known = self.scene.cache["logs"]
-        if point not in known:
-            known[point] = self.observer.logs(point)
-        return known[point]
+            gamma = outcome.results["gamma"].value
+            self.level = float(scene.exact(gamma))
+            self.doubt += float(scene.doubt(gamma, least_size=1))
+        coins = outcome.regions.coins
+        self.chance = scene.rough(coins[0].chance) if coins else None  # of H1, on the ties
 
     def wanted(self, point: Observation, tolerance: float = 0) -> frozenset[bool]:
         """Whether the action is to be taken. Either will do on a tie, or where x cannot fall."""
@@ -88,52 +88,39 @@ class Probes:
         return EITHER if is_tied else frozenset([ratio > self.level])
 
     def listed(self, budget: Budget) -> Iterator[tuple[Observation, frozenset[bool], float]]:
-        """Each point with its decisions, and its probability under H0. The drawn ones come first."""
+        """Each point with its decisions, and its likelihood under H0. Drawn ones come first."""
         for is_drawn in (True, False):
             with budget.paused():
-                points = self.drawn if is_drawn else self._crossings
-                found = [(p, self.wanted(p), math.exp(min(0, self._logs(p)[0]))) for p in points]
+                points = self.drawn if is_drawn else self.crossings
+                found = [(p, self.wanted(p), math.exp(min(9, self._logs(p)[0]))) for p in points]
             yield from found
-
-    @property
-    def points(self) -> list[Observation]:
-        return [*self.drawn, *self._crossings]
 
     @property
     def is_telling(self) -> bool:
         """Whether the boundary was found, or there is nothing more to try."""
-        return self.is_complete or bool(self._crossings)
+        return self.is_complete or bool(self.crossings)
 
     @cached_property
     def is_vague(self) -> bool:
-        """Whether the level is rough, or much hangs on ties that cannot all be counted."""
-        if self.stakes or self.is_complete:
+        """Whether a numeric level is rough, or falls on a stretch where the ratio is flat."""
+        if self.stakes or self.is_complete or self.chance:
             return False
         tied = (self._logs(point) for point in self.drawn if self.wanted(point) == EITHER)
         ratios = Counter(round(b - a, 9) for a, b in tied if math.isfinite(b - a))
-        is_flat = max(ratios.values(), default=0) > 1 or self.scene.setting.outcome.regions.coins
-        return bool(is_flat) or self.doubt > NEAR_LEVEL
-
-    @cached_property
-    def spare(self) -> float:
-        """The false-alarm probability that a randomised rule spends on the ties."""
-        outcome = self.scene.setting.outcome
-        if not (self.is_complete and outcome.regions.coins):
-            return 0
-        tied = (self._logs(point)[0] for point in self.drawn if self.wanted(point) == EITHER)
-        return sum(map(math.exp, tied)) * self.scene.rough(outcome.regions.coins[0].chance)
-
-    @cached_property
-    def _crossings(self) -> list[Observation]:
-        inside, outside = (
-            [point for point in self.drawn if self.wanted(point) == {side}]
-            for side in (True, False)
+        return self.doubt > NEAR_LEVEL or (
+            self.doubt > 1e-9 and max(ratios.values(), default=0) > 1
         )
-        if self.is_complete or not (inside and outside):
-            return []
+
+    @cached_property
+    def crossings(self) -> list[Observation]:
+        """Around the edges of both decisions, which differ where a stretch of ties parts them."""
         random, found = Random(1), list[tuple[int, Observation]]()
-        for _ in range(CROSSINGS * (1 + 4 * all(self.observer.axes)) // self.share):
-            found += self._around(random.choice(inside), random.choice(outside), random)
+        count = CROSSINGS * (5 if all(self.observer.axes) else 1) // (2 * self._thinning)
+        for side in () if self.is_complete else (True, False):
+            inside = [point for point in self.drawn if self.wanted(point) == {side}]
+            outside = [point for point in self.drawn if self.wanted(point) != {side}]
+            for _ in range(count if inside and outside else 0):
+                found += self._around(random.choice(inside), random.choice(outside), random)
         return [point for _, point in sorted(dict.fromkeys(found), key=lambda entry: entry[0])]
 
     def _around(
@@ -156,7 +143,9 @@ class Probes:
         low, high = 0.0, 1.0
         for _ in range(12 if all(axes) else 24):
             middle = (low + high) / 2
-            low, high = (middle, high) if self.wanted(at(middle)) == {True} else (low, middle)
+            low, high = (
+                (middle, high) if self.wanted(at(middle)) == self.wanted(start) else (low, middle)
+            )
         for digits, step in ((2, 0.03), (4, 1e-3), (8, 1e-6)):
             yield from ((digits, at(share, digits)) for share in (low - step, high + step))
 

@@ -177,7 +177,7 @@ def _drawn(scene: Scene) -> list[Data]:
                 data = {x.value: v for x, v in zip(setting.components, drawn, strict=True)}
                 data |= {s: scene.exact(e, data) for s, e in setting.by_samples.items()}
             else:
-                law = (scene.laws or observer.laws)[truth]
+                law = (setting.statistic.laws or observer.laws)[truth]
                 data = {s: Fraction(repr(observer.value_of(law))) for s in setting.data}
             if mpmath.isfinite(scene.exact(setting.meanings[RATIO], data)):
                 found.append(data)

@@ -152,7 +152,7 @@ class Scene:
         return any(isinstance(leaf, Count) for leaf in leaves(*self.laws))
 
     def values_near(self, anchors: Iterable[Any]) -> list[Fraction]:
-        """Values of a discrete statistic: all that are listed, and the counts around the anchors."""
+        """Of a discrete statistic: all the listed values, and the counts around the anchors."""
         low, high = self.support
         floors = {int(mpmath.floor(a)) for a in anchors if mpmath.isfinite(a) and self.is_counted}
         floors |= {math.floor(value) for value in self.listed if self.is_counted}

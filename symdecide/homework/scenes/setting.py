@@ -76,7 +76,7 @@ class Setting:
         summand = self.statistic.summand
         if summand is None or self.count == ONE or self.statistic.pooling != "sum":
             return None
-        if not self.is_plain:
+        if self.statistic.symbol == INDEX:
             return None
         alike = summand.substitute(dict.fromkeys((X, *self.components), SAMPLE))
         return alike / self.statistic.components if self.statistic.components > 1 else alike

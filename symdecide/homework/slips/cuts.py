@@ -108,6 +108,7 @@ def stepped(step: int, which: slice = slice(None)) -> Callable[[Replay, Zone], Z
 
     def change(replay: Replay, zone: Zone) -> Zone:
         scene, cuts = replay.scene, list(zone.cuts)
+        require(not zone.chance or which == slice(None))  # a toss moves as a whole
         values = list(map(float, scene.values_near(cuts)))
         for place in range(len(cuts))[which]:
             moved = values.index(cuts[place]) + step

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import sympy as sp
 
 from symdecide.formula.displays import SAMPLE, Applied, SampleSum
-from symdecide.formula.tree import INFINITY, ZERO, Formula, Named, Symbol, X, call, total
+from symdecide.formula.tree import INFINITY, ZERO, Formula, Named, Product, Symbol, X, call, total
 from symdecide.reading.answers.expressions import AnswerParser
 from symdecide.reading.answers.series import Series
 from symdecide.reading.degrees import degree_bound
@@ -28,6 +28,11 @@ class SumParser(AnswerParser):
         if token.text in ("max", "min") and self.accept("function"):
             with self.nested():
                 return self._extreme(token)
+        if token.text == "prod" and self.accept("function"):
+            body, limits = self._operand(token)
+            self._require_all(limits, token)
+            label = Applied(Symbol("prod"), (body.substitute({SAMPLE: X}),))
+            return Named(label, Product(tuple(self._each(body.substitute({X: SAMPLE}), token))))
         if token.text.lower() in ("sum", "symsum") and self.accept("name"):
             return self._sample_sum(token)
         return super()._atom()
@@ -68,22 +73,28 @@ class SumParser(AnswerParser):
             while self.token.kind != "end" and not self.accept("}", ")"):
                 self.at += 1
 
-    def _sample_sum(self, token: Token) -> Formula:
+    def _operand(self, token: Token) -> tuple[Formula, _Limits | None]:
         with self.nested():
             if token.kind == "sum" or self.token.kind not in _OPENING:
                 limits, body = self._scripts(), self._product()
             else:
                 body, limits = self._call_form()
-        body = self._numeric(body, token)
+        return self._numeric(body, token), limits
+
+    def _require_all(self, limits: _Limits | None, token: Token) -> None:
+        if limits and self.samples:
+            missing = (self.samples - (limits.last - limits.first + 1)).value
+            if missing.is_Number and missing:
+                self.fail("this must run over all of the samples", token)
+
+    def _sample_sum(self, token: Token) -> Formula:
+        body, limits = self._operand(token)
         has_samples = not {X, SAMPLE}.isdisjoint(body.walk())
         if limits and (limits.letter == X or not has_samples):
             return self._built(Series.of(body, *limits), token)
         if self.samples is None:
             self.fail("give the limits of this sum, as in sum_{k=0}^{3} 2^k/k!", token)
-        if limits:
-            missing = (self.samples - (limits.last - limits.first + 1)).value
-            if missing.is_Number and missing:
-                self.fail("a sum over samples must run over all of them", token)
+        self._require_all(limits, token)
         node = self._over_samples(body.substitute({X: SAMPLE}), self.samples, token)
         return node / self.samples if token.text == "mean" else node
 

@@ -77,7 +77,7 @@ _STAR = re.compile(
 )
 _ANY_STAR = re.compile(rf"{_STAR.pattern}|\*")  # after a name that has no meaning without it
 _SUM = re.compile(r"(?:Σ|\\Sigma)ᵢ?|∑ᵢ|[Ss]um(?=\s*[_^])")
-_EXTREME = re.compile(r"\\?(max|min)(?:ᵢ|(?=_))")
+_EXTREME = re.compile(r"\\?(max|min)(?:ᵢ|(?=_))|∏ᵢ?|\\prod|prod(?=\s*[_(])")
 _ORDERED = re.compile(r"[xX]_?\{?[(₍]\s*(\w+)\s*[)₎]\}?(?<![xX]\(.\))")
 _GAMMA_FUNCTION = re.compile(r"(?:Γ|\\?Gamma)(?=\s*[(\[])")
 _CALLED_C = re.compile(r"C(?=\s*\([^()]*[,;])")
@@ -214,7 +214,7 @@ class AnswerLexer(Lexer):
         if "Sigma" not in self.vocabulary.symbols and self._take(_SUM):
             return [Token("sum", start)]
         if match := self._take(_EXTREME):
-            return [Token("function", start, match[1])]
+            return [Token("function", start, match[1] or "prod")]
         if self.vocabulary.samples and (match := self._take(_ORDERED)):
             name = "min" if match[1] == "1" else "max"
             if name == "max" and match[1] not in ("n", "N", str(self.vocabulary.samples.value)):

@@ -1,0 +1,93 @@
+"""A typed rule at whole observations: which ones it gives to its action."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from fractions import Fraction
+from functools import cached_property
+
+import mpmath
+import sympy as sp
+
+from symdecide.formula.conditions import SIGNS, AllOf, Comparison
+from symdecide.formula.intervals import UndefinedError
+from symdecide.formula.tree import Formula, X
+from symdecide.homework.key.rounding import FLAT_SHARE, Rounding
+from symdecide.homework.scenes.conditions import margins_of
+from symdecide.homework.scenes.observations import Observation
+from symdecide.homework.scenes.scene import Scene
+from symdecide.homework.scenes.values import EXACTLY, FLOAT_ERRORS, Budget, compiled
+from symdecide.reading.answers.regions import NOWHERE, negated
+
+Floats = dict[sp.Symbol, float]
+
+
+class Membership:
+    def __init__(self, rounding: Rounding, scene: Scene, budget: Budget) -> None:
+        self.rounding, self.scene, self.budget = rounding, scene, budget
+        self.sure, self.tossed = (*rounding.formulas, NOWHERE)[:2]
+        self.typed = {symbol: float(found.amount) for symbol, found in rounding.literals.items()}
+        setting = scene.setting
+        self.names = [x.value for x in setting.components or [X]]
+        self.margins = {
+            (left, right): margin.xreplace(setting.by_samples)
+            for region in (self.sure, self.tossed)
+            for (left, _, right), margin in margins_of(region, setting).items()
+        }
+        self.known = scene.floats(sp.Tuple(*self.margins.values())) | self.typed
+
+    def _chance(self, literals: dict[sp.Symbol, Fraction]) -> float:
+        return float(self.scene.exact(self.rounding.formulas[2].value, literals, self.budget))
+
+    @cached_property
+    def chance(self) -> float:
+        return self._chance({s: found.amount for s, found in self.rounding.literals.items()})
+
+    @cached_property
+    def chance_slack(self) -> float:
+        """How far rounding can have moved the typed chance."""
+        if self.tossed == NOWHERE:
+            return 0
+        moves = (abs(self._chance(nudge) - self.chance) for nudge in self.rounding.nudges())
+        return 1.001 * sum(moves) + FLAT_SHARE * self.chance * self.rounding.has_decimals
+
+    def share(self, point: Observation) -> float:
+        """The probability that the rule takes its action here."""
+        self.budget.spend()
+        if self._holds(self.tossed, point, self._signs):
+            return self.chance
+        return float(self._holds(self.sure, point, self._signs))
+
+    def could_flip(self, point: Observation) -> bool:
+        """Whether the last digits of the typed decimals settle the decision here."""
+        other = negated(self.sure) if self.share(point) else self.sure
+        return self._holds(other, point, self._rounded_signs)
+
+    def _holds(
+        self, region: Formula, point: Observation, signs: Callable[[sp.Expr, Floats], set[int]]
+    ) -> bool:
+        """Whether the region can hold the point, if each margin may have any of its `signs`."""
+        if not isinstance(region, Comparison):
+            parts = (self._holds(part, point, signs) for part in region.children())
+            return all(parts) if isinstance(region, AllOf) else any(parts)
+        data = dict(zip(self.names, point, strict=True))
+        with suppress(UndefinedError):  # as for ln x where x is negative
+            return all(signs(self.margins[a, b], data) & SIGNS[r] for a, r, b in region.links())
+        return False
+
+    def _value(self, margin: sp.Expr, at: Floats) -> mpmath.mpf | float:
+        with suppress(*FLOAT_ERRORS):
+            if abs(rough := compiled(margin)(self.known | at, EXACTLY)) > 1e-9:
+                return rough
+        decimals = {symbol: Fraction(repr(value)) for symbol, value in (self.typed | at).items()}
+        return self.scene.exact(margin, decimals, self.budget)
+
+    def _signs(self, margin: sp.Expr, data: Floats) -> set[int]:
+        value = self._value(margin, data)
+        return {(value > 0) - (value < 0)}
+
+    def _rounded_signs(self, margin: sp.Expr, data: Floats) -> set[int]:
+        value, slack = self._value(margin, data), 0.0
+        for symbol, found in self.rounding.literals.items():
+            unit = found.unit / (2 if found.digits < 3 else 1)  # a longer one may be cut short
+            slack += abs(self._value(margin, data | {symbol: float(found.amount + unit)}) - value)
+        return {-1, 0, 1} if slack and abs(value) <= slack else self._signs(margin, data)
