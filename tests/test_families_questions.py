@@ -168,3 +168,36 @@ def test_cauchy_pairs_in_symbols(second):
         assert float(solution.p_fa.subs({"b": 4, "p": sp.Rational(p)})) == pytest.approx(
             float(wanted)
         )
+
+
+@pytest.mark.parametrize(
+    ("second", "wanted"),
+    [("N(1000, 1)", 6.316e-4), ("N(10, 1e-4)", 0.006285), ("Cauchy(100, 1)", 0.033727)],
+)
+def test_bounds_between_distant_or_narrow_densities(second, wanted):
+    """The wanted values are by SciPy's quadrature, split at each peak."""
+    found = sd.bounds(solved("Cauchy(0, 1)", second))
+    assert float(found.bhattacharyya) == pytest.approx(wanted, rel=1e-4)
+
+
+def test_a_quadrature_does_not_miss_a_distant_peak():
+    pair = [f"Mixture([0.5, 0.5], [N({m}, 1), N({m} + 1, 1)])" for m in (1000, 1000.5)]
+    area = stats.norm.cdf(np.array([-0.5, 0.5, 0.5, 1.5]) / np.sqrt(2)).mean()
+    assert float(sd.roc(solved(*pair)).auc) == pytest.approx(area, abs=1e-5)
+    solution = solved(
+        "Density(exp(-x^4)/(2*factorial(1/4)), -inf, inf)", "N(0, 1)", region="x > -1000"
+    )
+    assert float(solution.p_fa) == pytest.approx(1)
+
+
+@pytest.mark.parametrize(
+    ("density", "tail"),
+    [
+        ("0.1/x^1.1, 1", 10**-0.1),
+        ("0.01/x^1.01, 1", 10**-0.01),
+        ("1/(x*ln(x)^2), e", 1 / np.log(10)),
+    ],
+)
+def test_very_heavy_tails_are_densities(density, tail):
+    solution = solved(f"Density({density}, inf)", "Exponential(rate=1)", region="x > 10")
+    assert float(solution.p_fa) == pytest.approx(tail)

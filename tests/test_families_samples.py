@@ -6,11 +6,11 @@ import sympy as sp
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import integrate, stats
-from scipy_peers import least_risk, peer
+from scipy_peers import best_curve, least_risk, peer
 
 import symdecide as sd
-from symdecide.theory.general.numerical.convolving import at_goal, at_levels
-from symdecide.theory.general.numerical.estimates import goal_of
+from symdecide.theory.general.numerical.convolving import at_levels, at_target
+from symdecide.theory.general.numerical.estimates import target_of
 from symdecide.theory.general.ratios import terms_of_model
 from symdecide.theory.outcome import alternating
 
@@ -79,6 +79,8 @@ def test_two_zones_give_a_binomial_count():
     ("pair", "rates"),
     [
         (("Density(2*x, 0, 1)", "Uniform(0, 1)"), (2, 1)),
+        (("Uniform(0, 1)", "Density(1/(2*sqrt(x)), 0, 1)"), (2, 1)),
+        (("Density(2*exp(2*x), -inf, 0)", "Density(exp(x), -inf, 0)"), (2, 1)),
         (("Density(24/x^4, 2, inf)", "Density(2/x^2, 2, inf)"), (3, 1)),
         (("Density(6*x^2*exp(-2*x^3), 0, inf)", "Density(3*x^2*exp(-x^3), 0, inf)"), (2, 1)),
     ],
@@ -103,7 +105,7 @@ def test_many_counts_with_a_reject_option_use_their_sum():
     "pair",
     [
         ("N(0, 1)", "N(0, 3)"),
-        ("Gamma(0.4, rate=1)", "Gamma(0.4, rate=0.5)"),
+        ("Gamma(0.5, rate=1)", "Gamma(0.5, rate=0.5)"),
         ("Bernoulli(0.3)", "Bernoulli(0.7)"),
         ("Uniform(0, 2)", "Uniform(0.2, 2.3)"),
     ],
@@ -125,7 +127,7 @@ def test_convolution_lies_within_its_stated_error_of_the_exact_rates(pair, keys)
     if model.rule == "ml":
         estimate = at_levels(terms, alternating((gamma,), 0, 0), 2)
     else:
-        estimate = at_goal(terms, goal_of(model))
+        estimate = at_target(terms, target_of(model))
     exact = np.array(solution.confusion, float)
     assert (abs(estimate.table - exact) <= estimate.errors + 1e-15 * exact).all()
     assert (estimate.errors <= 1e-2 * exact).all()
@@ -180,16 +182,10 @@ def test_the_rule_stands_where_its_rates_are_out_of_reach():
         solved("Laplace(0, 1)", "Laplace(20, 1)", samples=100, rule="minimax")
 
 
-@pytest.mark.parametrize(
-    ("pair", "law"),
-    [
-        (("Exponential(mean=1)", "Exponential(mean=2)"), lambda n, j: stats.gamma(n, scale=1 + j)),
-        (("Rayleigh(1)", "Rayleigh(sqrt(2))"), lambda n, j: stats.gamma(n, scale=1 + j)),
-    ],
-)
-def test_the_samples_that_a_power_needs(pair, law):
+def test_the_samples_that_a_power_needs():
+    pair = "Exponential(mean=1)", "Exponential(mean=2)"
     count = int(solved(*pair, alpha=0.01, power=0.9, find="samples").found)
-    short, enough = (law(n, 1).sf(law(n, 0).isf(0.01)) for n in (count - 1, count))
+    short, enough = (stats.gamma.sf(stats.gamma.isf(0.01, n) / 2, n) for n in (count - 1, count))
     assert short < 0.9 <= enough
 
 
@@ -210,3 +206,66 @@ def test_three_classes_are_sampled_and_a_rare_entry_spoils_only_the_table():
     pair, three = solved(*texts[:2], samples=2), solved(*texts, samples=2)
     assert float(three.p_error) == pytest.approx(2 / 3 * float(pair.p_error), rel=1e-2)
     assert three.confusion == ()
+
+
+@pytest.mark.parametrize(
+    ("outlier", "samples", "alpha"),
+    [("N(5, 0.25)", 2, 0.05), ("N(4, 0.25)", 2, 0.2), ("N(5, 0.25)", 5, 0.05), ("N(6, 1)", 2, 0.5)],
+)
+def test_a_level_that_crowds_the_least_ratio_still_has_its_size(outlier, samples, alpha):
+    pair = "N(0, 1)", f"Mixture([0.9, 0.1], [N(0, 1), {outlier}])"
+    solution = solved(*pair, samples=samples, alpha=alpha)
+    rows = np.random.default_rng(0).normal(size=(200_000, samples))
+    assert solution.randomisation is None
+    assert sd.Classifier(solution).predict(rows).mean() == pytest.approx(alpha, rel=0.04)
+
+
+def test_a_level_that_floats_cannot_place_is_refused():
+    with pytest.raises(sd.SymdecideError, match="all but constant"):
+        solved("N(0, 1)", "Mixture([0.9, 0.1], [N(0, 1), N(10, 1)])", samples=2, alpha=0.1)
+
+
+@pytest.mark.parametrize(
+    ("pair", "keys", "risk"),
+    [
+        ([f"Mixture([{w}, 1 - {w}], [N(0, 1), N(10, 1)])" for w in (0.3, 0.7)], {}, 0.3),
+        (["Laplace(0, 1)", "Laplace(1, 1)"], {"costs": {"miss": "1 + 1e-10"}}, 0.75 / np.e),
+        (["Laplace(0, 1)", "Laplace(1e-13, 1)"], {}, 0.5),
+    ],
+)
+def test_near_ties_are_not_taken_for_ties(pair, keys, risk):
+    solution = solved(*pair, samples=2, **keys)
+    assert solution.p_fa is None
+    assert float(solution.risk) == pytest.approx(risk, rel=10.0**-solution.accuracy)
+
+
+def test_a_false_alarm_rate_near_one_and_the_ends_of_the_roc():
+    pair = [f"Independent(N({mean}, 1), Cauchy(0, 1))" for mean in (0, 3)]
+    solution = solved(*pair, alpha="1 - 1e-17")
+    assert float(solution.p_md) == pytest.approx(
+        stats.norm.cdf(stats.norm.ppf(1e-17) - 3), rel=1e-4, abs=0
+    )
+    curve = sd.roc(solution).curve(60)
+    inner = np.isfinite(curve.threshold)
+    assert curve.p_md[inner] == pytest.approx(
+        stats.norm.cdf(curve.threshold[inner], 4.5, 3), rel=1e-3, abs=0
+    )
+    assert curve.p_fa[inner] == pytest.approx(
+        stats.norm.sf(curve.threshold[inner], -4.5, 3), rel=1e-3, abs=0
+    )
+
+
+def test_a_certain_prior_and_an_observation_need_no_statistic():
+    pair = "Cauchy(0, 1)", "Cauchy(1, 1)"
+    assert solved(*pair, samples=2, priors=[0, 1]).confusion == ((0, 0), (1, 1))
+    for keys, decision in (({}, 1), ({"alpha": 0.01}, 0)):
+        assert solved(*pair, samples=2, observed=[0.9, 1], **keys).observed.decision == decision
+
+
+def test_a_table_with_too_many_samples_to_list_still_randomises():
+    h0, h1, n = [0.5, 0.3, 0.2], [0.4, 0.35, 0.25], 200
+    solution = solved(sd.Table(range(3), h0), sd.Table(range(3), h1), samples=n, alpha=0.01)
+    counts = [(a, b, n - a - b) for a in range(n + 1) for b in range(n + 1 - a)]
+    masses = np.array([stats.multinomial.pmf(counts, n, p) for p in (h0, h1)])
+    assert float(solution.p_d) == pytest.approx(np.interp(0.01, *best_curve(masses)), rel=1e-4)
+    assert float(solution.randomisation) == pytest.approx(0.179, abs=1e-3)

@@ -210,10 +210,7 @@ def _piece(integral: Integral, facts: Facts) -> Status:
     for end, side, limit in ((low, -1, 1), (high, 1, 0)):
         if end.is_infinite and not tail.has(Area):
             for point in _points(facts, [tail], 2):
-                is_steep = any(e.args[0].has(sp.exp) for e in tail.atoms(sp.exp))
-                place = Fraction(side * 2 ** (12 if is_steep else 200))
-                far = Enclosure({**point, x: place}, 512)(tail - limit)
-                if max(map(abs, ends(far))) > 1e-6:
+                if not _vanishes_far_out(tail - limit, x, side, point):
                     raise _RefutedError("a tail does not fall from 1 to 0")
     slope, density = -tail.diff(x), facts.resolved(integral.density.value)
     is_proved = facts.is_zero(slope - density)
@@ -225,6 +222,16 @@ def _piece(integral: Integral, facts: Facts) -> Status:
             if not tail.has(Area) and numeric_sign(tail * (1 - tail), here, 64) == -1:
                 raise _RefutedError("a tail is not a probability")
     return "proved" if is_proved else "numeric"
+
+
+def _vanishes_far_out(gap: sp.Expr, x: sp.Symbol, side: int, point: Sample) -> bool:
+    def size(doublings: int) -> mpmath.mpf:
+        place = Fraction(side * 2**doublings)
+        return max(map(abs, ends(Enclosure({**point, x: place}, 512)(gap))))
+
+    if any(growth.args[0].has(sp.exp) for growth in gap.atoms(sp.exp)):
+        return bool(size(12) < 1e-6)
+    return bool((far := size(200)) < 1e-6 or size(4000) < min(far / 10, 1e-3))
 
 
 def _places(low: sp.Expr, high: sp.Expr, point: Sample) -> list[Fraction]:

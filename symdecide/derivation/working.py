@@ -10,6 +10,7 @@ from symdecide.derivation.blocks import Chain, Step, Text, text
 from symdecide.derivation.claims import Claim, Equality, Logarithm, SameDecision
 from symdecide.formula.displays import Rounded, rounded
 from symdecide.formula.intervals import precise
+from symdecide.formula.quadrature import Approx
 from symdecide.formula.tidy import amount_of, is_brief, number, terminating, tidy
 from symdecide.formula.tree import INFINITY, ONE, ZERO, Call, Formula, Named, Negative, Number
 from symdecide.notation import as_plain
@@ -31,6 +32,8 @@ def approximation(formula: Formula, unit: Formula | None = None) -> Rounded:
         with mpmath.workprec(64):
             spans = abs(precise(formula.value) / precise(unit.value))
             digits = min(MOST_DIGITS, DIGITS + max(0, int(mpmath.log10(spans)) - 1))
+    if known := [int(rough.args[1]) for rough in formula.value.atoms(Approx)]:
+        digits = min(digits, min(known) + 1)
     decimal = rounded(formula, digits)
     if (decimal.figures, decimal.exponent) == (10 ** (digits - 1), 1 - digits):
         with mpmath.workprec(128):

@@ -177,7 +177,8 @@ class Density(Family):
             if value.free_symbols
             else "about " + mpmath.nstr(1 + gap, 10)
         )
-        return shown, advice
+        doubt = " That was found numerically, which a very narrow peak or heavy tail can mislead."
+        return shown, advice + doubt
 
 
 def _is_one(integral: sp.Expr) -> bool:

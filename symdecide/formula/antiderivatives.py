@@ -22,7 +22,8 @@ def antiderivative(expression: sp.Expr, x: sp.Symbol, point: Point) -> sp.Expr |
     if sum(abs(p.exp) * len(p.base.args) for p in powers) > 2 * HIGHEST_DEGREE:
         return None
     try:
-        is_logarithmic = any(e.args[0].has(sp.log(x)) for e in expression.atoms(sp.exp))
+        inner = (part for outer in expression.atoms(sp.exp, sp.Pow) for part in outer.args)
+        is_logarithmic = any(part.has(sp.log(x)) for part in inner)
         primitive = (_in_logarithm if is_logarithmic else _of_sum)(expression, x, point)
         return None if numeric_sign(primitive.diff(x) - expression, point, 128) else primitive
     except (_NotInTableError, SymdecideError):

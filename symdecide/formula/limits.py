@@ -49,15 +49,17 @@ def limit(
     try:
         with mpmath.workprec(1024):
             near, nearer = _near(expression, x, end, side, point)
-            if abs(nearer - near) > 1e-3 * abs(near) and abs(nearer) > abs(near) + 1e-6:
-                return sp.oo if nearer > near else -sp.oo
             if abs(nearer) <= max(1e-6 * abs(near), mpmath.ldexp(1, -1000)):
                 return sp.S.Zero
-            guess = _by_form(expression, x, end, side, point)
-            if guess is None or guess.has(x, sp.zoo, sp.nan, sp.oo, -sp.oo):
-                return None
-            value = ends(next(narrowing(guess, point, 1024)))[0]
-            return guess if abs(value - nearer) <= 1e-9 * abs(nearer) else None
+            guess = _by_form(expression, x, end, side, point) if abs(nearer) < 1e30 else None
+            if guess is not None and not guess.has(x, sp.zoo, sp.nan, sp.oo, -sp.oo):
+                value = ends(next(narrowing(guess, point, 1024)))[0]
+                if abs(value - nearer) <= max(1e-9 * abs(nearer), 0.6 * abs(value - near)):
+                    return guess
+            if abs(nearer - near) > 1e-3 * abs(near) and abs(nearer) > 1.5 * abs(near) + 1e-6:
+                return sp.oo if nearer > near else -sp.oo
+            is_endless = guess in (sp.oo, -sp.oo) and (nearer > near) == (guess == sp.oo)
+            return guess if is_endless else None
     except (SymdecideError, StopIteration):
         return None
 

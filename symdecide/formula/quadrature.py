@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any
 
 import mpmath
@@ -29,7 +30,11 @@ class Area(EnclosedFunction):
         function, bits = self.args[0], around.bits
         point = tuple((s, around.point[s]) for s in sorted(function.free_symbols, key=str))
         low, high = (ends(around(limit))[0] for limit in self.args[1:])
-        value, doubt = _integral(function, point, low, high, bits)
+        # The rule sees little far from the ends of its interval, and densities centre on 0.
+        edges = (low, mpmath.mpf(0), high) if low < 0 < high else (low, high)
+        parts = [_integral(function, point, a, b, bits) for a, b in pairwise(edges)]
+        with mpmath.workprec(bits + 16):
+            value, doubt = map(mpmath.fsum, zip(*parts, strict=True))
         return libmp.mpi_add((value._mpf_,) * 2, ((-doubt)._mpf_, doubt._mpf_), bits)
 
     def _eval_derivative(self, symbol: sp.Symbol) -> sp.Expr:

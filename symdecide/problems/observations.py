@@ -5,6 +5,7 @@ from symdecide.families.base import Law
 from symdecide.families.independent import IndependentLaw
 from symdecide.families.mixture import MixtureLaw
 from symdecide.families.vector import VectorGaussian
+from symdecide.formula.tree import ONE
 from symdecide.problems.model import Model
 
 _SCALAR_KEYS = ("region", "samples", "observed", "find")
@@ -29,7 +30,7 @@ def check_observation(model: Model) -> None:
         )
     size = model.laws[0].dimension if model.laws else 1
     for key in _SCALAR_KEYS if model.is_vector or size > 1 else ():
-        if key in model.stated:
+        if key in model.stated and (key != "samples" or model.samples != ONE):
             raise UnsupportedError(f"`{key}` works for scalar observations only; remove it")
     if model.features and len(model.features) != size:
         raise InputError(f"features: give {size}, one for each component of x")

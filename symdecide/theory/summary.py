@@ -62,20 +62,20 @@ def add_table(notes: Notes, rows: list[tuple[Text, ...]]) -> None:
 
 
 def tabulate(notes: Notes, model: Model, outcome: Outcome) -> None:
-    notes.section("Results")
     names = {d.quantity.definition: d.quantity for d in notes.definitions if d.unit is not None}
     cuts = (names.get(threshold, threshold) for threshold in outcome.regions.thresholds)
-    statistic = outcome.statistic
+    statistic, units = outcome.statistic, dict(notes.definitions)
     rows = [
         result_row(notes, "Threshold", t, statistic.unit) for t in cuts if not statistic.entries
     ]
     hidden = {"risk"} if model.costs == zero_one(len(model.laws)) else set()
     for key, words in ROW_NAMES.items():
         if key in outcome.results and key not in hidden:
-            place = 0 if key == "found" else len(rows)
+            place, result = 0 if key == "found" else len(rows), outcome.results[key]
             words = _ANSWERS[model.find or ""] if key == "found" else words
-            rows.insert(place, result_row(notes, words, outcome.results[key]))
+            rows.insert(place, result_row(notes, words, result, units.get(result)))
     if rows:
+        notes.section("Results")
         add_table(notes, rows)
     if outcome.confusion and (model.roc or not model.is_binary):
         _confusion_table(notes, model, outcome)

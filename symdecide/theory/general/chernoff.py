@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+from math import log10
 from typing import NamedTuple
 
 import sympy as sp
@@ -44,51 +45,49 @@ DIGITS = 5  # where it is found in floats
 
 
 class _Pointwise(NamedTuple):
-    """An exponent with no one formula. It is exact at 1/2, and in floats elsewhere."""
+    """An exponent with no one formula. It is found in floats, but for a closed form at 1/2."""
 
     terms: list[Term]
-    at_half: Formula
+    at_half: Formula | None
 
     def at(self, beta: Formula) -> Formula:
-        if beta == HALF:
+        if beta == HALF and self.at_half is not None:
             return self.at_half
-        return _rough(self._in_floats()(float(precise(beta.value))), DIGITS + 2)
+        rough, k = (self._in_floats(fineness)(float(precise(beta.value))) for fineness in (23, 96))
+        error = 3 * abs(k - rough) + 1e-7  # of k, and so relatively of the bound
+        if not error < 1e-3:
+            raise UnsupportedError(
+                "the hypotheses lie too far apart for these bounds to be integrated numerically"
+            )
+        return _rough(k, min(DIGITS, int(-log10(error))), places=9)
 
     def best(self, odds: Formula) -> Formula | None:
         from scipy.optimize import minimize_scalar
 
-        if self.at_half.value.free_symbols:
+        if self.at_half is not None and self.at_half.value.free_symbols:
             return None
-        exponent, level = self._in_floats(), float(odds.value)
+        exponent, level = self._in_floats(96), float(odds.value)
 
         def logarithm(beta: float) -> float:
             return -exponent(beta) - beta * level
 
         inner = minimize_scalar(logarithm, bounds=(0, 1), options={"xatol": 1e-9}).x
-        return _rough(min((0, 1, inner), key=logarithm), DIGITS - 1)
+        return _rough(min((0, 1, inner), key=logarithm), DIGITS - 1, places=8)
 
-    def _in_floats(self) -> Callable[[float], float]:
-        from scipy.special import logsumexp
-
+    def _in_floats(self, fineness: int) -> Callable[[float], float]:
+        from symdecide.theory.general.numerical.estimates import OutOfReachError
         from symdecide.theory.general.numerical.grids import draw_of
 
-        draws = [draw_of(term, 96) for term in self.terms]
-        return lambda beta: (
-            -sum(
-                d.times
-                * (
-                    logsumexp(d.logs + beta * d.levels)
-                    - (1 - beta) * d.totals[0]
-                    - beta * d.totals[1]
-                )
-                for d in draws
-            )
-        )
+        try:
+            draws = [draw_of(term, fineness) for term in self.terms]
+        except OutOfReachError:
+            raise UnsupportedError("these bounds cannot be integrated numerically") from None
+        return lambda beta: -sum(draw.times * draw.log_overlap(beta) for draw in draws)
 
 
-def _rough(value: float, digits: int) -> Formula:
-    amount = number(Fraction(f"{value:.{digits + 1}e}"), decimal=True)
-    return amount if value in (0, 1) else call("approx", amount, whole(min(digits, DIGITS)))
+def _rough(value: float, digits: int, places: int) -> Formula:
+    amount = number(Fraction(f"{value:.{places}e}"), decimal=True)
+    return amount if value in (0, 1) else call("approx", amount, whole(digits))
 
 
 def general_exponent(notes: Notes, model: Model, beta: Symbol) -> Formula | _Pointwise:
@@ -105,7 +104,14 @@ def general_exponent(notes: Notes, model: Model, beta: Symbol) -> Formula | _Poi
         with notes.assuming(inner):
             notes.chain(exponent, Applied(Symbol("k"), (beta,))).shows(elementary(exponent))
         return exponent
-    return _Pointwise(terms, _exponent(notes, terms, HALF))
+    if not has_root(at_half := _exponent(notes, terms, HALF)):
+        return _Pointwise(terms, at_half)
+    if at_half.value.free_symbols:
+        raise NeedsNumbersError(
+            "the bounds have no closed form here: give `values` for the symbols"
+        )
+    notes.say("It has no closed form, and is integrated numerically.")
+    return _Pointwise(terms, None)
 
 
 def _is_regular(facts: Facts, exponent: Formula, beta: Symbol) -> bool:
@@ -127,6 +133,8 @@ def _exponent(notes: Notes, terms: list[Term], beta: Formula) -> Formula:
         raise UnsupportedError(
             "the hypotheses share no values, so the least error is 0 and needs no bound"
         )
+    if any(map(has_root, overlaps)):
+        return total(-term.times * ln(o) for term, o in zip(terms, overlaps, strict=True))
     logarithms = (log_terms(o, beta, lambda f: notes.facts.sign(f.value) == 1) for o in overlaps)
     return tidy(total(-term.times * part for term, part in zip(terms, logarithms, strict=True)))
 
@@ -173,8 +181,10 @@ def _integrated(notes: Notes, laws: Sequence[Law], beta: Formula) -> Formula:
             facts = within(notes.facts, cell.low, X, cell.high)
             notes.check(Equality(written(-tail.value.diff(X.value)), height), facts=facts)
         parts.append(area)
+    if has_root(total(parts)):
+        return total(parts)
     top, bottom = sp.fraction(sp.together(total(parts).value))
-    if not bottom.free_symbols or has_root(total(parts)):
+    if not bottom.free_symbols:
         return neat(total(parts))
     sign = notes.facts.usual_sign(bottom) or 1
     return tidy(written(sign * top) / written(sp.factor_terms(sp.expand_mul(sign * bottom))))

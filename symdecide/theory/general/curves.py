@@ -188,7 +188,7 @@ def _area(
         *(Hypothesis(1), Hypothesis(0)),
     )
     label = notes.symbol("AUC")
-    if sweep is not None and _is_sharp(integral := _integrated(notes, sweep, stretches)):
+    if sweep is not None and _is_sound(integral := _integrated(notes, sweep, stretches), statistic):
         area = integral
         notes.say(
             "That is the mean of {} when the threshold is itself a draw under {}:",
@@ -220,13 +220,18 @@ def _integrated(notes: Notes, sweep: Sweep, stretches: list[Stretch]) -> Formula
             point = notes.facts.points(height.value, s.low.value, s.high.value)[0]
             parts.append(integral_tails(height, s.low, s.high, point)[2])
     above = total(parts) if sweep.centre is None else 4 * total(parts)
-    return neat(above if sweep.direction > 0 else 1 - above)
+    area = above if sweep.direction > 0 else 1 - above
+    return tidy(area) if has_root(area) else neat(area)
 
 
-def _is_sharp(area: Formula) -> bool:
-    """A quadrature falls short of its digits where a density is infinite."""
+def _is_sound(area: Formula, statistic: Statistic) -> bool:
+    """A quadrature can miss a peak that is narrow or far out, so a grid must confirm it."""
+    if not has_root(area) or area.value.free_symbols:
+        return not has_root(area)
+    from symdecide.theory.general.numerical.tracing import traced
+
     try:
-        return bool(area.value.free_symbols or precise(area.value, 4 * AREA_DIGITS))
+        return bool(abs(precise(area.value, 4 * AREA_DIGITS) - traced(statistic).area) < 2e-6)
     except ImpreciseError:
         return False
 

@@ -56,7 +56,7 @@ def ratio_forms(
             isinstance(n, Call) and n.name == "exp" for n in mixture.walk()
         )
         if is_mixture and not isinstance(other, Sum) and all(_is_positive(facts, p) for p in parts):
-            exponents = [collected(logarithm(part) - logarithm(other), x) for part in parts]
+            exponents = [tidy(logarithm(part) - logarithm(other)) for part in parts]
             return [(tidy(sign * form), why) for form, why in _mixture_forms(exponents, x)]
     difference = total([*signed_terms(logarithm(top)), *signed_terms(logarithm(bottom), True)])
     terms = terms_of(difference, x)
@@ -96,13 +96,25 @@ def _gathered(facts: Facts, constant: Formula) -> Formula:
     return min(constant, merged_logarithms(written(parts)), key=lambda f: len(list(f.walk())))
 
 
+def _weighted(exponent: Formula, x: Symbol) -> Formula:
+    """exp of it, with the constant in front. A square stays shut if that would be huge."""
+    terms = terms_of(exponent, x)
+    constant, rest = terms.pop(ONE, ZERO), written_out(terms)
+    if not constant.value.free_symbols and abs(constant.value) > 10:
+        parts = signed_terms(exponent)
+        constant, rest = (
+            total(p for p in parts if holds(p, x) == has_x) for has_x in (False, True)
+        )
+    return tidy(neat(call("exp", constant)) * call("exp", rest))
+
+
 def _mixture_forms(exponents: list[Formula], x: Symbol) -> list[tuple[Formula, str]]:
-    terms = []
-    for exponent in exponents:
-        parts = terms_of(exponent, x)
-        weight = neat(call("exp", parts.pop(ONE, ZERO)))
-        terms.append(tidy(weight * call("exp", written_out(parts))))
-    forms = [(ln(tidy(total(terms))), "divide each component by the other density")]
+    forms = [
+        (
+            ln(tidy(total(_weighted(exponent, x) for exponent in exponents))),
+            "divide each component by the other density",
+        )
+    ]
     if len(exponents) == 2:
         a, b = exponents
         halves = collected((a - b) / 2, x), collected((b - a) / 2, x)

@@ -11,7 +11,7 @@ from symdecide.theory.boxes import box_by_ratio
 from symdecide.theory.general.criterion import state_criterion
 from symdecide.theory.general.numerical.deferred import deferred_cells
 from symdecide.theory.general.ratios import derive_summed_ratio, plain_ratio, terms_of_model
-from symdecide.theory.outcome import Design, Outcome, Regions, Statistic, alternating
+from symdecide.theory.outcome import Design, Outcome, Regions, Statistic, alternating, always
 from symdecide.theory.rates import KnownMeasure, score
 from symdecide.theory.rules.beliefs import ratio_levels
 from symdecide.theory.rules.minimax import always_worse
@@ -30,8 +30,9 @@ def unreduced_outcome(notes: Notes, model: Model, gamma: Named | None) -> Outcom
         )
     ratio = derive_summed_ratio(notes, model)
     design, levels = _design(model, gamma), None
-    if gamma is not None and infinite_level_winner(gamma) is None:
-        levels = alternating((gamma,), 0, model.ties)
+    if gamma is not None:
+        winner = infinite_level_winner(gamma)
+        levels = alternating((gamma,), 0, model.ties) if winner is None else always(winner)
     elif model.rule == "bayes" and len(model.laws) == 2 and ZERO not in model.priors and not gamma:
         levels = next(ratio_levels(notes, model))
     return numerical_outcome(

@@ -2,6 +2,9 @@
 
 from collections.abc import Sequence
 from functools import reduce
+from operator import mul
+
+import sympy as sp
 
 from symdecide.derivation.blocks import listed
 from symdecide.derivation.notes import Notes, inline
@@ -13,13 +16,16 @@ from symdecide.families.scalar import Count
 from symdecide.formula.branches import settled
 from symdecide.formula.conditions import compare
 from symdecide.formula.displays import Applied
+from symdecide.formula.quadrature import Approx
+from symdecide.formula.special import settled_sign
 from symdecide.formula.tidy import tidy
-from symdecide.formula.tree import ONE, ZERO, Formula, Product, X, call, total
+from symdecide.formula.tree import ONE, ZERO, Formula, Product, X, call, ln, total
 from symdecide.problems.model import Model
 from symdecide.reasoning.facts import Facts
 from symdecide.theory.labels import DENSITY, action_label, data, likelihood_label, posterior_label
 from symdecide.theory.outcome import Observation, Outcome, Regions, Statistic
 from symdecide.theory.rules.beliefs import loss_label
+from symdecide.theory.rules.classes import least_of, loss_weights
 
 
 def decision_at(facts: Facts, regions: Regions, place: Formula) -> int | None:
@@ -54,14 +60,35 @@ def _likelihood(notes: Notes, law: Law, observed: Sequence[Formula]) -> Formula:
     )
 
 
+def _by_likelihoods(
+    notes: Notes, model: Model, outcome: Outcome, likelihoods: Sequence[Formula]
+) -> int | None:
+    """The decision of a rule that has no statistic, unless symbols or rounding leave it open."""
+    if model.has_symbols:
+        return None
+    if model.rule in ("np", "minimax"):
+        ratio, gamma = ln(likelihoods[1] / likelihoods[0]).value, outcome.results["gamma"].value
+        if ratio.has(sp.zoo):
+            return int(likelihoods[0].value == 0)
+        digits = min((int(rough.args[1]) for rough in gamma.atoms(Approx)), default=9)
+        room = 0 if gamma.is_infinite else abs(gamma) / 10**digits + sp.Rational(1, 10**9)
+        signs = {
+            settled_sign(ratio - gamma + side * room) if not gamma.is_infinite else -sp.sign(gamma)
+            for side in (-1, 1)
+        }
+        return int(signs == {1}) if signs in ({1}, {-1}) else None
+    losses = [total(map(mul, row, likelihoods)).value for row in loss_weights(model)]
+    return least_of(losses, model.ties)
+
+
 def observe(notes: Notes, model: Model, outcome: Outcome) -> Observation:
     at = model.observed[0] if model.samples == ONE else data(model)
     notes.section("At the observation")
     notes.say("We observe {}. The likelihoods are", listed(list(model.observed)))
-    likelihoods = [
-        notes.define(likelihood_label(at, j), _likelihood(notes, law, model.observed))
-        for j, law in enumerate(model.laws)
-    ]
+    heights = [_likelihood(notes, law, model.observed) for law in model.laws]
+    if any(height.value.has(sp.zoo, sp.nan) for height in heights):
+        raise InputError("observed: a density is infinite at these values; move them slightly")
+    likelihoods = [notes.define(likelihood_label(at, j), h) for j, h in enumerate(heights)]
     joints = [
         prior * likelihood for prior, likelihood in zip(model.priors, likelihoods, strict=True)
     ]
@@ -83,7 +110,10 @@ def observe(notes: Notes, model: Model, outcome: Outcome) -> Observation:
     ]
     found = tuple(likelihoods), tuple(posteriors), tuple(losses)
     if not outcome.statistic.laws:
-        return Observation(*found, None)
+        decision = _by_likelihoods(notes, model, outcome, likelihoods)
+        if decision is not None:
+            notes.say("At these values the rule decides {}.", action_label(model, decision))
+        return Observation(*found, decision)
     summand, place = outcome.statistic.summand, model.observed[0]
     if summand is not None:
         notes.say("The statistic is")

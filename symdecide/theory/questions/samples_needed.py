@@ -11,6 +11,7 @@ from symdecide.errors import InputError, UnsupportedError
 from symdecide.formula.conditions import compare
 from symdecide.formula.intervals import precise
 from symdecide.formula.quadrature import Approx
+from symdecide.formula.special import settled_sign
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import (
     HALF,
@@ -143,9 +144,12 @@ def _detection_with(model: Model, count: int, alpha: Formula) -> Formula:
 
 
 def _first_guess(model: Model, alpha: Formula, power: Formula) -> mpmath.mpf:
-    """By the central limit theorem, applied to the log-likelihood ratio of two Gaussians."""
+    """By the central limit theorem, applied to the log-likelihood ratio."""
     if not model.is_gaussian:
-        return mpmath.mpf(1)
+        from symdecide.theory.general.numerical.convolving import samples_guess
+
+        deviates = (float(call("Qinv", rate).value) for rate in (alpha, power))
+        return mpmath.mpf(samples_guess(model.laws, *deviates))
     a, b = gaussians(model.laws)
     ratio, shift = b.variance / a.variance, (b.mean - a.mean) ** 2
     spread0 = (1 - 1 / ratio) ** 2 / 2 + shift * a.variance / b.variance**2
@@ -158,7 +162,7 @@ def _first_guess(model: Model, alpha: Formula, power: Formula) -> mpmath.mpf:
 def _search(notes: Notes, model: Model, alpha: Formula, power: Formula) -> int:
     detection = cache(lambda n: _detection_with(model, n, alpha))
     count = _least(
-        lambda n: notes.facts.sign((detection(n) - power).value) != -1,
+        lambda n: settled_sign((detection(n) - power).value) != -1,
         _first_guess(model, alpha, power),
     )
     notes.say(

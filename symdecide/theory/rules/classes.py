@@ -1,6 +1,11 @@
 """ML, MAP and Bayes among any number of classes and actions."""
 
+from collections.abc import Sequence
+
+import sympy as sp
+
 from symdecide.derivation.notes import Notes
+from symdecide.formula.special import settled_sign
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import ONE, Formula
 from symdecide.problems.entries import zero_one
@@ -37,3 +42,11 @@ def loss_weights(model: Model) -> Matrix:
     costs = model.costs if model.rule == "bayes" else zero_one(len(model.laws))
     priors = (ONE,) * len(model.laws) if model.rule == "ml" else model.priors
     return tuple(tuple(tidy(c * p) for c, p in zip(row, priors, strict=True)) for row in costs)
+
+
+def least_of(losses: Sequence[sp.Expr], ties: int) -> int:
+    """The action whose loss, a number, is least."""
+    best, *others = list(range(len(losses)))[:: -1 if ties else 1]
+    for action in others:
+        best = action if settled_sign(losses[action] - losses[best]) < 0 else best
+    return best

@@ -18,6 +18,7 @@ from symdecide.theory.general.comparing import written
 from symdecide.theory.general.line.parts import Part, joined
 from symdecide.theory.general.line.solving import exact_if_simple, named
 from symdecide.theory.outcome import Regions
+from symdecide.theory.rules.classes import least_of
 
 _UNKNOWN = Symbol("u_zero")
 
@@ -42,13 +43,6 @@ def zeros_of(
         root = call("root", equation, _UNKNOWN, *map(number, bracket))
         zeros.append(exact_if_simple(root, equation, _UNKNOWN))
     return zeros
-
-
-def _least(losses: list[sp.Expr], ties: int) -> int:
-    best, *others = list(range(len(losses)))[:: -1 if ties else 1]
-    for action in others:
-        best = action if settled_sign(losses[action] - losses[best]) < 0 else best
-    return best
 
 
 def searched_regions(
@@ -81,7 +75,7 @@ def searched_regions(
         edges[1:] = [b for a, b in pairwise(edges) if settled_sign(b.value - a.value)]
         for low, high in pairwise(edges):
             here = [loss.xreplace({x.value: inside(low.value, high.value)}) for loss in losses]
-            best = _least(here, ties)
+            best = least_of(here, ties)
             parts.append(Part(low, high, best, cell.claim if low == cell.low else 0))
     regions = joined(parts, ties)
     edges = [end for cell in cells for end in (cell.low, cell.high)]

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.special import logsumexp
 
+from symdecide.derivation.notes import Notes
 from symdecide.families.base import Law
 from symdecide.families.drawing import log_density, quantiles
 from symdecide.families.mixture import MixtureLaw
@@ -13,14 +14,15 @@ from symdecide.families.table import TableLaw
 from symdecide.formula.branches import breaks_of
 from symdecide.formula.floats import float_of
 from symdecide.formula.tree import X
+from symdecide.reasoning.facts import Facts
+from symdecide.theory.general.cells import cells_of
 from symdecide.theory.general.numerical.estimates import OutOfReachError
-from symdecide.theory.outcome import Term
+from symdecide.theory.outcome import Term, statistic_of
 from symdecide.vectors.covariances import Floats
 
 CELLS = 1500  # for each plain law
 FARTHEST = 37  # normal deviates: a tail of 1e-300
 MOST_VALUES = 2_000_000  # of a count
-SAME = 1e-12  # values of the ratio that are this near each other, relatively, are one
 
 
 class Draw(NamedTuple):
@@ -33,6 +35,11 @@ class Draw(NamedTuple):
     infinite: tuple[float, float]  # the probability, under each, that it rules the other out
     is_cut: tuple[bool, bool]  # whether finite values go on below the first, and above the last
     times: int
+
+    def log_overlap(self, beta: float) -> float:
+        """The logarithm of the integral of p0^(1 - beta) p1^beta."""
+        whole = logsumexp(self.logs + beta * self.levels)
+        return float(whole - (1 - beta) * self.totals[0] - beta * self.totals[1])
 
     def capped(self, cap: float) -> "Draw":
         """With the values beyond `cap` taken as infinite, which errs by less than exp(-cap)."""
@@ -66,6 +73,17 @@ def _edges(laws: tuple[Law, ...]) -> Floats:
     return np.unique(np.concatenate([breaks, *(quantiles(law, deviates) for law in plain)]))
 
 
+@lru_cache(maxsize=16)
+def _flat_spans(laws: tuple[Law, ...]) -> list[tuple[float, float]]:
+    """Where the ratio is constant by its formula. Floats cannot tell that from nearly constant."""
+    facts, spans = Facts(), []
+    for cell in next(cells_of(Notes(facts), statistic_of(X, laws))):
+        f0, f1 = (cell.local(density).value for density in cell.densities)
+        if facts.is_zero(f1.diff(X.value) * f0 - f0.diff(X.value) * f1):
+            spans.append((float_of(cell.low), float_of(cell.high)))
+    return spans
+
+
 def _values(laws: tuple[Law, ...]) -> Floats:
     runs = []
     for law in (part for each in laws for part in _plain_laws(each)):
@@ -77,17 +95,6 @@ def _values(laws: tuple[Law, ...]) -> Floats:
             raise OutOfReachError
         runs.append(np.arange(low, high + 1))
     return np.unique(np.concatenate(runs))
-
-
-def merged(levels: Floats, weights: Floats) -> tuple[Floats, Floats]:
-    """Ascending, with the weights of equal values added."""
-    order = np.argsort(levels)
-    levels, weights = levels[order], weights[order]
-    is_new = np.diff(levels, prepend=-np.inf) > 10 * SAME * (1 + abs(levels))
-    starts = np.flatnonzero(is_new)
-    sums = np.add.reduceat(weights, starts)
-    offsets = weights * (levels - levels[starts][np.cumsum(is_new) - 1])
-    return levels[starts] + np.add.reduceat(offsets, starts) / np.maximum(sums, 1e-300), sums
 
 
 def draw_of(term: Term, fineness: int) -> Draw:
@@ -102,12 +109,14 @@ def draw_of(term: Term, fineness: int) -> Draw:
     heights[~(heights < np.inf)] = -np.inf  # a pole at the end of a support holds no mass
     with np.errstate(all="ignore"):
         levels, logs = heights[1] - heights[0], heights + np.log(widths)
-        is_flat = np.ptp(levels, axis=1) <= SAME * (1 + abs(heights).max(axis=(0, 2)))
     totals, is_finite = logsumexp(logs, axis=(1, 2)), np.isfinite(levels)
     if not (abs(totals) < 1e-2).all():
         raise OutOfReachError
     infinite = np.exp(logs[:, ~is_finite] - totals[:, None]).sum(axis=1)
-    is_atom = (is_flat[:, None] & is_finite)[is_finite]
+    is_atom = np.full(x.shape, term.laws[0].is_discrete)
+    for low, high in () if term.laws[0].is_discrete else _flat_spans(term.laws):
+        is_atom |= (low < x) & (x < high)
+    is_atom = is_atom[is_finite]
     levels, order = levels[is_finite], np.argsort(levels[is_finite])
     # If the ratio still grows where the densities have all but vanished, it has no bound.
     near = levels[logs.max(axis=0)[is_finite] > -200]

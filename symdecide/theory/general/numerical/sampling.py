@@ -11,7 +11,7 @@ from symdecide.families.drawing import from_uniform, log_density
 from symdecide.families.mixture import MixtureLaw
 from symdecide.formula.floats import float_of
 from symdecide.problems.model import Model
-from symdecide.theory.general.numerical.estimates import TIE, Estimate, OutOfReachError, goal_of
+from symdecide.theory.general.numerical.estimates import TIE, Estimate, OutOfReachError, target_of
 from symdecide.theory.rules.classes import loss_weights
 
 MOST_NUMBERS = 64  # in one observation
@@ -61,7 +61,7 @@ def _rounds(model: Model, truth: int) -> Iterator[tuple[int, Any, Any]]:
 
 def _level(model: Model, draws: list[list[tuple[int, Any, Any]]]) -> tuple[float, float]:
     """The level of a Neyman-Pearson or minimax test, and the chance of H1 on it."""
-    *stakes, offset = goal_of(model)
+    *stakes, offset, _ = target_of(model)
     goal = stakes[1] + offset
     ratios = np.concatenate([_ratio(logs) for some in draws for _, _, logs in some])
     gains = np.concatenate(
@@ -115,4 +115,4 @@ def sampled(model: Model) -> Estimate:
         f"taken as {STANDARD_ERRORS} standard errors."
     )
     rough = (0.02 * (1 + abs(level)), chance, 0.02 * chance) if np.isfinite(level) else ()
-    return Estimate(means, STANDARD_ERRORS * errors, method, level, *rough)
+    return Estimate(means, STANDARD_ERRORS * errors, method, 0.0, level, *rough)

@@ -11,12 +11,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.special import logsumexp, softmax
 
+from symdecide.theory.general.numerical.atoms import NEGLIGIBLE, SAME, listed_sum, merged
 from symdecide.theory.general.numerical.estimates import TIE, OutOfReachError
-from symdecide.theory.general.numerical.grids import SAME, Draw, merged
+from symdecide.theory.general.numerical.grids import Draw
 from symdecide.vectors.covariances import Floats
 
-NEGLIGIBLE = 1e-17
-MOST_PAIRS = 3_000_000  # in one step of listing the atoms
+CROWDED = 1e-3  # of the window: a level so near to an end of the range is magnified
 
 
 class Split(NamedTuple):
@@ -27,7 +27,7 @@ class Split(NamedTuple):
     above: float
 
 
-def _cumulants(draws: Sequence[Draw], tilt: float) -> tuple[float, float, float]:
+def cumulants(draws: Sequence[Draw], tilt: float) -> tuple[float, float, float]:
     """The logarithm of E exp(tilt L) under H0, and the tilted mean and variance."""
     parts = np.zeros(3)
     for draw in draws:
@@ -41,50 +41,36 @@ def _cumulants(draws: Sequence[Draw], tilt: float) -> tuple[float, float, float]
 
 def tilt_towards(draws: Sequence[Draw], level: float) -> tuple[float, float]:
     """The tilt that centres the sum on the level, and about minus the log of the lesser tail."""
-    unit = 1 / np.sqrt(_cumulants(draws, 0.5)[2] / sum(d.times for d in draws) + 1e-12)
+    unit = 1 / np.sqrt(cumulants(draws, 0.5)[2] / sum(d.times for d in draws) + 1e-12)
     low, high = -np.arcsinh(50 + 2 / unit), np.arcsinh(50 + 2 / unit)
     for _ in range(30):
         tilt = 0.5 + unit * np.sinh(middle := (low + high) / 2)
-        logarithm, mean, _ = _cumulants(draws, tilt)
+        logarithm, mean, _ = cumulants(draws, tilt)
         low, high = (middle, high) if mean < level else (low, middle)
     return float(tilt), float(tilt * level - logarithm + max(0, -level))
 
 
 def _window(draws: Sequence[Draw], tilt: float) -> tuple[float, float]:
     """Outside these ends the tilted sum is negligible, by Chernoff's bound."""
-    here, _, variance = _cumulants(draws, tilt)
-    steps = 2.0 ** np.arange(-12, 5) / np.sqrt(variance + 1e-12)
+    here, _, variance = cumulants(draws, tilt)
+    steps = 2.0 ** np.arange(-12, 5) / np.sqrt(variance + 1e-22)
     ends = []
     for side, place in ((-1, 0), (1, -1)):
-        bounds = [(_cumulants(draws, tilt + side * t)[0] - here + 34) / t for t in steps]
+        bounds = [(cumulants(draws, tilt + side * t)[0] - here + 34) / t for t in steps]
         ends.append(side * min(*bounds, side * sum(d.times * d.levels[place] for d in draws)))
-    room = (ends[1] - ends[0]) / 20 + 1e-6 * (1 + abs(ends[0]))
+    room = (ends[1] - ends[0]) / 20 + 10 * TIE * (1 + abs(ends[0]))
     return ends[0] - room, ends[1] + room
 
 
-def _added(first: tuple[Floats, Floats], second: tuple[Floats, Floats]) -> tuple[Floats, Floats]:
-    if first[0].size * second[0].size > MOST_PAIRS:
-        raise OutOfReachError
-    weights = np.outer(first[1], second[1])
-    kept = weights > NEGLIGIBLE / 100
-    levels = np.add.outer(first[0], second[0])[kept]
-    return merged(levels, weights[kept]) if kept.any() else (levels, weights[kept])
-
-
-def _listed_atoms(atoms: list[tuple[Floats, Floats, int]]) -> tuple[Floats, Floats]:
-    """The sum's values and weights where every draw falls on an atom."""
-    result = np.zeros(1), np.ones(1)
-    for levels, weights, times in atoms:
-        power, left = (levels, weights), times
-        while left:  # by doubling while that is cheap, and then step by step
-            is_cheap = power[0].size ** 2 <= MOST_PAIRS / 10
-            if is_cheap and left % 2 == 0:
-                power, left = _added(power, power), left // 2
-            elif is_cheap or left * result[0].size * power[0].size <= 5 * MOST_PAIRS:
-                result, left = _added(result, power), left - 1
-            else:
-                raise OutOfReachError
-    return result
+def magnified(draws: Sequence[Draw], tilt: float, level: float) -> float:
+    """A steeper tilt, if the level lies very near to an end of the range, where values crowd."""
+    low, high = _window(draws, tilt)
+    for side, place in ((-1, 0), (1, -1)):
+        gap = side * (sum(draw.times * draw.levels[place] for draw in draws) - level)
+        is_sharp = all(draw.is_atom[place] for draw in draws) and gap < 10 * TIE
+        if abs(gap) < CROWDED * (high - low) and not is_sharp:
+            return float(side * max(side * tilt, 1 / max(gap, 10 * TIE)))
+    return tilt
 
 
 class TiltedSum:
@@ -97,7 +83,7 @@ class TiltedSum:
         self.draws, self.tilt = draws, tilt
         self.low, self.high = _window(rough, tilt)
         self._step, self._size = (self.high - self.low) / size, size
-        self._scale, self.mean, variance = _cumulants(draws, tilt)
+        self._scale, self.mean, variance = cumulants(draws, tilt)
         self.spread = float(np.sqrt(variance))
         spectrum, atomic, atoms = (
             np.ones(size // 2 + 1, complex),
@@ -107,22 +93,22 @@ class TiltedSum:
         for draw in draws:
             weights = softmax(draw.logs + tilt * draw.levels)
             spectrum *= self._transform(draw.levels, weights) ** draw.times
-            atoms.append((*self._atoms_of(draw, weights), draw.times))
-        share = np.prod([weights.sum() ** times for _, weights, times in atoms])
-        self.atoms, atom_weights, self.blur = np.zeros(0), np.zeros(0), 0.0
+            atoms.append((self._atoms_of(draw, weights), draw.times))
+        share = np.prod([weights.sum() ** times for (_, weights), times in atoms])
+        self.atoms, atom_weights, self.is_smeared = np.zeros(0), np.zeros(0), False
         if share > NEGLIGIBLE:
             try:
-                self.atoms, atom_weights = _listed_atoms(atoms)
-                for levels, weights, times in atoms:
+                self.atoms, atom_weights = listed_sum(atoms)
+                for (levels, weights), times in atoms:
                     atomic *= self._transform(levels, weights) ** times
                 spectrum -= atomic
-            except OutOfReachError:  # they stay on the lattice, which smears them this far
-                self.blur = 3 * self._step * np.sqrt(sum(draw.times for draw in draws))
+            except OutOfReachError:  # they stay on the lattice
+                self.is_smeared = True
         first = int(np.floor(self.low / self._step))
         self._points = (first + np.arange(size)) * self._step
         lattice = np.roll(np.fft.irfft(spectrum, size), -first)
         self._lattice, self._atom_weights = (
-            lattice * (share < 1 - 1e-12 or bool(self.blur)),
+            lattice * (share < 1 - 1e-12 or self.is_smeared),
             atom_weights,
         )
         self._tails = [self._far_sides(truth) for truth in (0, 1)]
@@ -153,10 +139,24 @@ class TiltedSum:
             sides.append(np.r_[0, np.cumsum((factors * np.maximum(weights, 0))[::order])][::order])
         return sides
 
-    def split(self, level: float, truth: int) -> Split:
-        lattice, atoms = self._tails[truth]
+    def _smooth(self, level: float, truth: int) -> float:
         place = np.clip((level - self._points[0]) / self._step + 0.5, 0, self._size - 1e-6)
-        smooth = np.interp(place % 1, (0, 1), lattice[int(place) : int(place) + 2])
+        return float(
+            np.interp(place % 1, (0, 1), self._tails[truth][0][int(place) : int(place) + 2])
+        )
+
+    def unsettled(self, level: float, truth: int) -> float:
+        """The probability that crowds so near to the level that its side cannot be told."""
+
+        def within(reach: float) -> float:
+            return abs(self._smooth(level - reach, truth) - self._smooth(level + reach, truth))
+
+        blur = 3 * self._step * np.sqrt(sum(draw.times for draw in self.draws))
+        even = 0 if self.is_smeared else within(8 * blur) / 8  # that much is interpolated well
+        return max(0.0, within(blur) - even) + within(TIE * (1 + abs(level)))
+
+    def split(self, level: float, truth: int) -> Split:
+        smooth, atoms = self._smooth(level, truth), self._tails[truth][1]
         room = TIE * (1 + abs(level))
         ends = atoms[np.searchsorted(self.atoms, (level - room, level + room))]
         on, far = float(abs(ends[1] - ends[0])), float(smooth + ends.min())

@@ -52,24 +52,40 @@ def _masses(statistic: Statistic) -> Any:
 
 
 def _of_sum(terms: Sequence[Term]) -> Trace:
-    """Each hypothesis gives its own tail, at levels that follow the bulk of both."""
+    """At levels that follow the bulk of each hypothesis in turn."""
     ratio = RatioSum(terms)
     try:
         laws = [ratio.tilted(truth, LARGEST_TERM, FINE) for truth in (0, 1)]
     except OutOfReachError:
-        raise UnsupportedError(
-            "the hypotheses lie too far apart for the ROC to be traced numerically"
-        ) from None
-    spans = np.sinh(np.linspace(-4, 4, GRID // 3)) / np.sinh(4)
-    levels = [np.clip(w.mean + (w.high - w.low) * spans, w.low, w.high) for w in laws]
-    atoms = [law.atoms for law in laws if law.atoms.size <= GRID]
-    falling = np.unique(np.concatenate([*levels, *atoms]))[::-1]
-    h0, h1 = (np.array([law.split(level, j) for level in falling]) for j, law in enumerate(laws))
+        raise _too_far() from None
+    spans, rows = np.sinh(np.linspace(-4, 4, GRID // 3)) / np.sinh(4), {}
+    for truth, law in enumerate(laws):
+        spread = np.clip(law.mean + (law.high - law.low) * spans, law.low, law.high)
+        for level in (*spread, *law.atoms[: GRID * (law.atoms.size <= GRID)]):
+            splits = [law.split(level, j) for j in (0, 1)]
+            own, other = splits[truth], splits[1 - truth]
+            # Beyond these, floats and the cap on each term leave only noise.
+            is_sound = min(own.below, own.above) + own.on > 1e-9
+            if is_sound and min(other.below, other.above) + other.on > 1e-22:
+                rows[level] = splits
+    falling = sorted(rows, reverse=True)
+    if len(falling) < 2 and not laws[0].atoms.size:
+        raise _too_far()
+    h0, h1 = (np.array([rows[level][j] for level in falling]).reshape(-1, 3) for j in (0, 1))
+    (f0, _), (f1, sure) = ratio.finite_shares()
     # At each level, first without the values on it and then with them.
     p_fa, p_d = (np.c_[s[:, 2], s[:, 2] + s[:, 1]].ravel() for s in (h0, h1))
-    p_fa, p_d = (np.maximum.accumulate(np.r_[0, np.minimum(p, 1), 1]) for p in (p_fa, p_d))
-    p_md = np.minimum.accumulate(np.r_[1, np.c_[h1[:, 0] + h1[:, 1], h1[:, 0]].ravel(), 0])
-    return Trace(np.r_[np.inf, np.repeat(falling, 2), -np.inf], p_fa, p_d, p_md)
+    p_md = np.c_[h1[:, 0] + h1[:, 1], h1[:, 0]].ravel()
+    return Trace(
+        np.r_[np.inf, np.inf, np.repeat(falling, 2), -np.inf, -np.inf],
+        np.maximum.accumulate(np.r_[0, 0, np.minimum(p_fa, f0), f0, 1]),
+        np.maximum.accumulate(np.r_[0, sure, np.minimum(p_d, 1), 1, 1]),
+        np.minimum.accumulate(np.r_[1, f1, p_md, 0, 0]),
+    )
+
+
+def _too_far() -> UnsupportedError:
+    return UnsupportedError("the hypotheses lie too far apart for the ROC to be traced numerically")
 
 
 def traced(statistic: Statistic) -> Trace:

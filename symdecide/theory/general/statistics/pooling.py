@@ -44,7 +44,7 @@ def shared_terms(facts: Facts, laws: Sequence[Law]) -> list[Terms] | None:
     return [terms_of(ratio_forms(facts, density, first, X)[-1][0], X) for density in others]
 
 
-def _law_of_sum(law: Law, summand: Formula, count: Formula) -> Law | None:
+def _law_of_sum(facts: Facts, law: Law, summand: Formula, count: Formula) -> Law | None:
     """The family's own, or else gamma where a tail is exp(-rate summand)."""
     if (known := law.pooled(summand, count)) is not None or law.is_discrete:
         return known
@@ -53,7 +53,8 @@ def _law_of_sum(law: Law, summand: Formula, count: Formula) -> Law | None:
         logarithm, term = (
             sp.expand_log(f.value.xreplace({X.value: x}), force=True) for f in (ln(tail), summand)
         )
-        if not has_root(tail) and not (rate := sp.cancel(-logarithm / term)).has(x):
+        rate = x if has_root(tail) else sp.cancel(-logarithm / term)
+        if not rate.has(x) and facts.sign(rate) == 1:
             return GammaLaw(count, written(rate))
     return None
 
@@ -62,7 +63,7 @@ def sum_of_samples(
     notes: Notes, laws: Sequence[Law], summand: Formula, count: Formula
 ) -> Statistic | None:
     """The sum of a formula in x over the samples, if each law knows the law of that."""
-    sums = [s for law in laws if (s := _law_of_sum(law, summand, count)) is not None]
+    sums = [s for law in laws if (s := _law_of_sum(notes.facts, law, summand, count)) is not None]
     if len(sums) < len(laws):
         return None
     symbol = notes.symbol("S", "T")
@@ -91,7 +92,9 @@ def by_sum(notes: Notes, laws: Sequence[Law], count: Formula) -> Statistic | Non
     if ratios is None or len(functions) > 1 or any(isinstance(law, TableLaw) for law in laws):
         return None
     forms = _shifted_forms(notes.facts, functions.pop(), laws[0]) if functions else [X]
-    summand = next((g for g in forms if all(_law_of_sum(law, g, count) for law in laws)), None)
+    summand = next(
+        (g for g in forms if all(_law_of_sum(notes.facts, law, g, count) for law in laws)), None
+    )
     if summand is None:
         return None
     notes.section("A sufficient statistic")
