@@ -179,6 +179,11 @@ class Scope:
                 return self._call(formula, is_wide)
         raise UnsupportedError(_inexpressible(as_plain(formula)))
 
+    def _is_datum(self, formula: Formula) -> bool:
+        """Whether it is a float that means just what it is, as an observation does."""
+        is_given = isinstance(formula, tree.Symbol) and formula.name not in self.parameters
+        return is_given and self.wide(formula).kind == "real"
+
     def _decimal(self, parameter: tree.Symbol) -> Expression:
         """It means the decimal that it prints as, so that ties come out as under `values`."""
         if (parameter, True) not in self._known:
@@ -205,9 +210,8 @@ class Scope:
         fixed = [term for term in formula.terms if not term.value.free_symbols]
         varying = [term for term in formula.terms if term.value.free_symbols]
         terms = [*varying, tree.total(fixed)] if fixed[1:] else list(formula.terms)
-        match varying:
-            case [tree.Symbol(name)] if not is_wide and name not in self.parameters:
-                return shifted(self.variables[name], tree.total(fixed).value)
+        if not is_wide and len(varying) == 1 and self._is_datum(varying[0]):
+            return shifted(self.plain(varying[0]), tree.total(fixed).value)
         # A tail has only a float's digits, so wide numbers beside it would gain nothing.
         lower = self.plain if holds_tail(formula) and not is_wide else self.wide
         if lower == self.wide and all(
@@ -273,6 +277,8 @@ class Scope:
             (chance,) = node.arguments
             rest = self.plain(Sum((tree.ONE, *signed_terms(chance, negated=True))))
             return helper_call("log_chance", self.plain(chance), rest)
+        if node.name == "floor" and self._is_datum(node.arguments[0]):
+            return code.call("floor", self.plain(node.arguments[0]))
         if node.name in ("sqrt", "abs", "exp") and not is_wide:
             return code.call(node.name, self.plain(node.arguments[0]))
         if self.is_sharp and node.name in SHARPER:

@@ -23,7 +23,7 @@ from symdecide.numeric.classifier.general import GeneralClassifier
 from symdecide.numeric.evaluation import float_value
 from symdecide.numeric.outcomes import stated_error
 from symdecide.reasoning.facts import Facts
-from symdecide.theory.observation import decision_at
+from symdecide.theory.questions.observation import decision_at
 from symdecide.theory.solution import Solution
 from symdecide.theory.statement import is_gaussian
 from symdecide.theory.vectors.matrices import components

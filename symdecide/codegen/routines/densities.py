@@ -12,7 +12,7 @@ from symdecide.codegen.lowering import Scope, nearest
 from symdecide.codegen.routines.data import summed
 from symdecide.codegen.runtime import helper_call
 from symdecide.families.base import Law
-from symdecide.families.independent import IndependentLaw, joint_density
+from symdecide.families.independent import IndependentLaw, joint_density, variables_of
 from symdecide.families.mixture import MixtureLaw
 from symdecide.families.scalar import Count
 from symdecide.formula.tree import (
@@ -28,7 +28,6 @@ from symdecide.formula.tree import (
 )
 from symdecide.numeric.likelihoods import FAR, within_range
 from symdecide.numeric.supports import can_occur
-from symdecide.theory.general.losses import variables_of
 
 
 @dataclass(frozen=True)
@@ -210,7 +209,7 @@ def require_possible(setting: Setting, scope: Scope, data: Var, as_a_whole: bool
         at = [Var(symbol.name) for symbol in variables_of(setting.model.laws[0])]
         inner = setting.scope(*at)
         inner.is_in_floats = True
-        result = code.where(inner.holds(support), Num(0.0), Num(1.0))
+        result = code.call("indicator", code.fails(inner.holds(support)), kind="int")
         summary, body = "1 if no hypothesis allows x, and otherwise 0.", tuple(inner.statements)
         routine = Routine("is_impossible", summary, (*at, *setting.arguments), body, (result,))
         is_impossible = operation(">", _observed(setting, scope, data, routine, "impossible"), 0)

@@ -14,7 +14,7 @@ from symdecide.codegen.runtime import helper_call
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import Formula, Named, Symbol, X, ln
 from symdecide.reasoning.facts import Facts
-from symdecide.theory.ratio import gaussians, log_ratio
+from symdecide.theory.gaussian.ratio import gaussians, log_ratio
 
 Ratio = Callable[[Scope, int, int], Expression]  # ln p(x | H_top) / p(x | H_bottom)
 _BOTH_WAYS = "x is so far out that its evidence is infinite both ways"

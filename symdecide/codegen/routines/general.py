@@ -15,8 +15,8 @@ from symdecide.formula.tree import ONE, Formula, X, whole
 from symdecide.numeric.classifier.general import is_randomised
 from symdecide.numeric.cutting import between_entries
 from symdecide.numeric.supports import density_edges
-from symdecide.theory.general.estimating import TIE
-from symdecide.theory.general.losses import loss_weights
+from symdecide.theory.general.numerical.estimates import TIE
+from symdecide.theory.rules.classes import loss_weights
 
 COIN = Var("coin")
 

@@ -23,9 +23,9 @@ from symdecide.numeric.cutting import FloatRule, Labels
 from symdecide.numeric.evaluation import Evaluator, float_value
 from symdecide.problems.model import Model
 from symdecide.reasoning.facts import Facts
-from symdecide.theory.observation import decision_at
+from symdecide.theory.gaussian.ratio import log_ratio
 from symdecide.theory.outcome import Outcome
-from symdecide.theory.ratio import log_ratio
+from symdecide.theory.questions.observation import decision_at
 
 
 class ScalarClassifier:

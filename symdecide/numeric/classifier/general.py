@@ -7,6 +7,7 @@ import numpy as np
 from scipy.special import softmax
 
 from symdecide.errors import InputError, quoted
+from symdecide.families.independent import variables_of
 from symdecide.formula.floats import float_of, on_floats
 from symdecide.formula.tidy import number
 from symdecide.formula.tree import Formula, mapped
@@ -16,10 +17,11 @@ from symdecide.numeric.likelihoods import log_likelihoods, within_range
 from symdecide.numeric.supports import can_occur, density_edges, holds_in_floats
 from symdecide.problems.model import Model
 from symdecide.reasoning.facts import Facts
-from symdecide.theory.general.estimating import TIE, best_actions
-from symdecide.theory.general.losses import loss_weights, variables_of
-from symdecide.theory.observation import decision_at, statistic_at
+from symdecide.theory.general.numerical.estimates import TIE
+from symdecide.theory.general.numerical.sampling import best_actions
 from symdecide.theory.outcome import Outcome
+from symdecide.theory.questions.observation import decision_at, statistic_at
+from symdecide.theory.rules.classes import loss_weights
 
 WEIGHLESS = ", or is too far out to weigh them, or a density there is infinite"
 
@@ -92,8 +94,8 @@ class GeneralClassifier:
         """`coins` holds a uniform number for each observation."""
         rows, shape = self._rows(x)
         if coins is None:
-            is_tossing = is_randomised(self._outcome)
-            coins = (self._random.random if is_tossing else np.zeros)(len(rows.floats))
+            size, is_tossing = len(rows.floats), is_randomised(self._outcome)
+            coins = self._random.random(size) if is_tossing else np.broadcast_to(0.0, size)
         if self._rule is None:
             return unwrapped(self._by_densities(self._evidence(rows.floats), coins).reshape(shape))
         return unwrapped(self._by_statistic(self._rule, rows, coins).reshape(shape))

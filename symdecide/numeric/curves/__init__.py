@@ -3,11 +3,12 @@
 from symdecide.errors import InputError, UnsupportedError, quoted
 from symdecide.numeric.curves.characteristic import Roc
 from symdecide.numeric.curves.points import Curve
-from symdecide.theory.characteristic import TESTS, characteristics
 from symdecide.theory.labels import start_notes
+from symdecide.theory.questions.characteristic import characteristics
 from symdecide.theory.solution import Solution, require_solution
 from symdecide.theory.statement import state_problem
 from symdecide.theory.summary import report_verification
+from symdecide.theory.sweeps import TESTS
 
 __all__ = ["Curve", "Roc", "roc"]
 

@@ -9,7 +9,7 @@ from symdecide.numeric.arrays import Floats, Numbers
 from symdecide.numeric.curves.points import Curve, precisions
 from symdecide.numeric.evaluation import Evaluator, float_value
 from symdecide.numeric.outcomes import require_numbers
-from symdecide.theory.characteristic import Characteristic
+from symdecide.theory.sweeps import Characteristic
 
 
 def _float(formula: Formula) -> float:

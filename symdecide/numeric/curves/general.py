@@ -8,8 +8,8 @@ from symdecide.families.drawing import quantiles
 from symdecide.formula.floats import float_of, on_floats
 from symdecide.formula.tree import Formula
 from symdecide.numeric.curves.points import Curve, precisions
-from symdecide.theory.general.tracing import traced
-from symdecide.theory.shapes import Characteristic, Sweep
+from symdecide.theory.general.numerical.tracing import traced
+from symdecide.theory.sweeps import Characteristic, Sweep
 
 
 def general_curve(case: Characteristic, priors: Sequence[Formula], points: int) -> Curve:

@@ -12,8 +12,8 @@ from symdecide.numeric.arrays import Floats
 from symdecide.numeric.cutting import Labels
 from symdecide.numeric.evaluation import exact_value, to_float
 from symdecide.problems.model import Model
-from symdecide.theory.general.losses import loss_weights
 from symdecide.theory.outcome import Outcome
+from symdecide.theory.rules.classes import loss_weights
 
 Weights = list[list[sp.Expr]]
 
