@@ -28,6 +28,7 @@ PAIRS = [
     ("Rayleigh(1)", "Rayleigh(2)"),
     ("Uniform(0, 2)", "Uniform(1, 3)"),
     ("Uniform(0, 2)", "Exponential(rate=1)"),
+    ("Density(2*(exp(-x) - exp(-2*x)), 0, inf)", "Exponential(rate=1)"),
     ("Triangular(-1, 0, 1)", "Triangular(0, 1, 2)"),
     ("Density(3*x^2/2, -1, 1)", "Density(3*(1 - x^2)/4, -1, 1)"),
     ("N(0, 1)", "Mixture([1/2, 1/2], [N(0, 1), N(2, 1)])"),
@@ -129,6 +130,11 @@ def test_any_table_gets_the_most_powerful_test(rows, tenths):
             [(1, 2, 0.55), (-1, 2, 0.9)],
         ),
         (("Poisson(a)", "Poisson(b)"), {"priors": ["p", "1 - p"]}, [(1, 3, 0.5), (1, 2, 0.1)]),
+        (
+            ("Binomial(4, 1/a)", "Binomial(4, 1/b)"),
+            {"rule": "ml", "priors": "p, 1 - p"},
+            [(2, 9, 0.5), (9, 2, 0.5)],
+        ),
         (("Poisson(a)", "Geometric(1/b)"), {"priors": ["p", "1 - p"]}, [(1, 2, 0.5)]),
     ],
 )

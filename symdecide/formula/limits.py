@@ -69,12 +69,19 @@ def _by_form(
 ) -> sp.Expr | None:
     if expression.is_rational_function(x):
         top, bottom = (sp.Poly(part, x) for part in sp.fraction(sp.cancel(expression)))
-        return top.LC() / bottom.LC() if end.is_infinite else (top / bottom).xreplace({x: end})
+        if not end.is_infinite:
+            return (top / bottom).xreplace({x: end})
+        excess = top.degree() - bottom.degree()
+        return top.LC() / bottom.LC() if not excess else sp.S.Zero if excess < 0 else sp.zoo
     if end.is_infinite and expression.has(sp.exp):  # perhaps rational in exp(x) or exp(-x)
         y = sp.Dummy(positive=True)
         changed = expression.xreplace({x: -side * sp.log(y)}).replace(sp.exp, _expanded_exponential)
         if changed.is_rational_function(y):
             return _by_form(changed, y, sp.oo, -1, point)
+        if changed.has(sp.log) and (grown := _expanded_exponential(changed)).is_rational_function(
+            y
+        ):
+            return sp.log(_by_form(grown, y, sp.oo, -1, point))
     if expression.is_Add:
         logarithms = [t for t in expression.args if t.has(x) and t.has(sp.log)]
         if len(logarithms) > 1:

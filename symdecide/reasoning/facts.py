@@ -15,6 +15,7 @@ Margin = tuple[sp.Expr, Signs]  # an expression, and the signs that it may have
 
 SAMPLE_COUNT = 6
 SEARCHES = 4
+MOST_TANGLED = 40  # operations in the margins that hold logarithms
 
 
 def margins_of(condition: Formula) -> Iterator[Margin]:
@@ -126,6 +127,9 @@ class Facts:
 
     def is_contradictory(self) -> bool:
         """Whether the other margins are proved to rule one of them out."""
+        tangled = (margin for margin, _ in self.margins if margin.has(sp.log))
+        if sum(map(sp.count_ops, tangled)) > MOST_TANGLED:  # a proof is slow, and seldom found
+            return False
         for place, (margin, signs) in enumerate(self.margins):
             others = [
                 m for m in self.margins[:place] + self.margins[place + 1 :] if m[0].free_symbols

@@ -1,5 +1,6 @@
 """The probability of each decision, for any family and for rules that randomise."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from functools import cmp_to_key
 from itertools import filterfalse, pairwise, product
@@ -14,7 +15,7 @@ from symdecide.formula.branches import breaks_of, on_side, settled
 from symdecide.formula.conditions import compare
 from symdecide.formula.displays import Applied, Hypothesis, Integral
 from symdecide.formula.elementary import elementary
-from symdecide.formula.tidy import tidy
+from symdecide.formula.tidy import signed_terms, tidy
 from symdecide.formula.tree import (
     INFINITY,
     ONE,
@@ -33,6 +34,7 @@ from symdecide.theory.labels import P, likelihood_label
 from symdecide.theory.outcome import Span
 from symdecide.theory.rates import Measure
 
+MOST_TIDIED = 40  # terms of a sum, since each is compared with each
 LONGEST_INTEGRAND = 24  # nodes
 LARGEST_WRITTEN = 100  # count whose mass is written out, and not as a difference of tails
 _U, _M, _P, _RATE = map(Symbol, ("u", "m", "p", "lambda"))
@@ -112,9 +114,11 @@ class AnyMeasure(Measure):
         law = statistic.laws[truth]
         if self._is_summed(truth):
             start, end = (-INFINITY if low is None else low).value, (high or INFINITY).value
-            return summed(
-                [e.masses[truth] for e in statistic.entries if start < e.value.value <= end]
+            first, last = (
+                bisect_right(statistic.entries, t, key=lambda e: e.value.value)
+                for t in (start, end)
             )
+            return summed([entry.masses[truth] for entry in statistic.entries[first:last]])
 
         def tail(t: Formula, is_upper: bool) -> Formula:
             if isinstance(law, Count) and any(f.value.free_symbols for f in (t, *law.support)):
@@ -170,7 +174,8 @@ class AnyMeasure(Measure):
         return mass if event is None else Named(Applied(P, (event,), (Hypothesis(truth),)), mass)
 
     def formula(self, truth: int, *actions: int) -> Formula:
-        return tidy(self._terms(truth, actions, self._mass))
+        terms = self._terms(truth, actions, self._mass)
+        return tidy(terms) if len(signed_terms(terms)) <= MOST_TIDIED else terms
 
     def start(self, truth: int, *actions: int) -> Formula:
         statistic = self.design.statistic

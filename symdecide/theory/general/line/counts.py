@@ -16,9 +16,15 @@ from symdecide.theory.general.rates import explain_tails
 from symdecide.theory.outcome import Coin, Design, Regions, Statistic, always
 
 
-def whole_regions(notes: Notes, regions: Regions, statistic: Statistic) -> Iterator[Regions]:
-    """The same decisions on the values of the statistic, each threshold the last of its run."""
-    for parts in _possible(notes, parts_of(regions), statistic):
+def whole_regions(
+    notes: Notes, regions: Regions, statistic: Statistic, is_within: bool = False
+) -> Iterator[Regions]:
+    """The same decisions on the values of the statistic, each threshold the last of its run.
+
+    With `is_within`, the thresholds are known to lie inside the range of those values.
+    """
+    all_parts = parts_of(regions)
+    for parts in [all_parts] if is_within else _possible(notes, all_parts, statistic):
         if parts[1:]:
             notes.say("Since {} is a whole number, the decision changes after", statistic.symbol)
         kept, last = parts[:1], None

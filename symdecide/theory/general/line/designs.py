@@ -7,6 +7,7 @@ from symdecide.derivation.claims import BestWithin
 from symdecide.derivation.notes import NeedsNumbersError, Notes, inline
 from symdecide.formula.conditions import compare
 from symdecide.formula.displays import Applied, Hypothesis
+from symdecide.formula.limits import limit
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import INFINITY, Formula, Named, Symbol, X, ln, total
 from symdecide.problems.model import Model
@@ -56,7 +57,7 @@ class _Line:
         weights = loss_weights(self.model)
         yield searched_regions(self.notes, self.cells, weights, self.model.ties, self.unit)
 
-    def finished(self, regions: Regions) -> Iterator[Regions]:
+    def finished(self, regions: Regions, gamma: Named | None = None) -> Iterator[Regions]:
         """Check the decisions against the densities, and cut a count at whole numbers."""
         notes, x = self.notes, self.statistic.symbol
         if self.model.rule in ("ml", "map", "bayes") and not self.statistic.is_discrete:
@@ -79,7 +80,8 @@ class _Line:
                 notes.say(
                     "At {} there is an exact tie, which goes to {}.", compare(x, "=", t), taker
                 )
-        return whole_regions(notes, regions, self.statistic)
+        # Two laws both sum to 1, so neither is the larger everywhere: the ratio crosses 0.
+        return whole_regions(notes, regions, self.statistic, gamma is not None and gamma.value == 0)
 
 
 def threshold_designs(
@@ -110,7 +112,7 @@ def threshold_designs(
             continue
         results |= {} if gamma is None else {"gamma": gamma}
         for regions in _two_classes(line, ratios, gamma):
-            yield from (Design(statistic, r, results) for r in line.finished(regions))
+            yield from (Design(statistic, r, results) for r in line.finished(regions, gamma))
 
 
 def _two_classes(
@@ -121,8 +123,10 @@ def _two_classes(
         yield always(winner)
     elif gamma is not None and (sides := _quadratics(line, ratios)):
         yield from cut_quadratics(notes, sides, line.statistic.symbol, gamma, model.ties)
-    elif not has_closed_turns(notes, line.cells, ratios) or (
-        notes.facts.is_zero((model.priors[0] * model.priors[1]).value) and gamma is None
+    elif (
+        not has_closed_turns(notes, line.cells, ratios)
+        or (notes.facts.is_zero((model.priors[0] * model.priors[1]).value) and gamma is None)
+        or not _has_limits(line, ratios)
     ):
         yield from line.searched()
     else:
@@ -131,6 +135,20 @@ def _two_classes(
                 yield from _many_actions(line, stretches)
             else:
                 yield from cut(notes, stretches, inline(gamma), model.ties, line.unit)
+
+
+def _has_limits(line: _Line, ratios: list[Formula | None]) -> bool:
+    """Whether the ratio's limits are known. If not, a search can do without them in numbers."""
+    if line.model.has_symbols or line.statistic.is_discrete:
+        return True
+    ends = (
+        (ratio.value, cell.variable.value, end.value, inward)
+        for cell, ratio in zip(line.cells, ratios, strict=True)
+        if ratio is not None and ratio.value.free_symbols <= {cell.variable.value}
+        for end, inward in ((cell.low, 1), (cell.high, -1))
+        if not end.value.free_symbols
+    )
+    return all(limit(*arguments, {}) is not None for arguments in ends)
 
 
 def _quadratics(line: _Line, ratios: list[Formula | None]) -> tuple[Formula, Formula] | None:

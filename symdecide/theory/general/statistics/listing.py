@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import combinations_with_replacement, product
 from math import comb, factorial, prod
 
@@ -99,8 +100,12 @@ def _mass(law: Law, at: Sequence[Formula], lasts: Sequence[Formula]) -> Formula:
     if isinstance(law, IndependentLaw):
         parts = zip(law.components, at, lasts, strict=True)
         return _plain(Product(tuple(_mass(part, [x], [last]) for part, x, last in parts)))
-    x = at[0]
-    if x == lasts[0] and law.support[1].value.is_infinite:
+    return _scalar_mass(law, at[0], at[0] == lasts[0])
+
+
+@lru_cache(maxsize=2048)
+def _scalar_mass(law: Law, x: Formula, is_last: bool) -> Formula:
+    if is_last and law.support[1].value.is_infinite:
         return _plain(law.above(whole(int(sp.ceiling(x.value)) - 1)))
     return _plain(law.density(x)) if isinstance(law, TableLaw) or x.value.is_Integer else ZERO
 
