@@ -7,6 +7,7 @@ SPREADS = ("N(0, sigma0^2)", "N(0, sigma1^2)", "--assume", "sigma1 > sigma0")
 COSTS = ("N(0, sigma^2)", "N(A, sigma^2)", "--priors", "p0,p1", "--costs", "C00,C01;C10,C11")
 FISH = ("N(60, 64)", "N(75, 64)", "--priors", "0.7,0.3")
 PLANE = ("N([0, 0], [[1, 0], [0, 1]])", "N([2, 2], [[1, 0], [0, 1]])")
+LAPLACE = ("Laplace(0, 1)", "Laplace(2, 1)")
 UNIT = ("N(-1, 1)", "N(1, 1)")
 
 RATIO = r"""We start from the densities. % a comment
@@ -35,6 +36,13 @@ So the threshold is t = sqrt(2 ln(sigma1/sigma0)/k)
 P_FA = P(|x| > t | H0) = 2Q(t/sigma0)
 P_MD = 1 - P_D
    = 1 - 2Q(t/sigma1)
+"""
+PIECES = """L(x) = |x| - |x - 2|
+For 0 < x < 2:
+L(x) = 2x - 2
+L(x) = 2 for x > 2
+P_FA - e^(-1)/2 = 0
+P_FA - P_MD = 0
 """
 FISH_STEPS = """eta = 0.7/0.3 = 2.333
 t = (60 + 75)/2 + 64/15 * ln(eta)
@@ -65,6 +73,7 @@ def review(cli):
         (FISH, FISH_STEPS, [1, 2, 3, 4, 5, 6, 7]),
         (FISH, "L(x) = p(x|H1)/p(x|H0)\ngamma = 7/3\nL(x) > gamma", [1, 3]),
         (PLANE, "L(x) = 2 x1 + 2 x2 - 4\n2 x1 + 2 x2 = 4\nx2 > 2 - x1", [1, 2, 3]),
+        (LAPLACE, PIECES, [1, 3, 4, 5, 6]),
         (UNIT, "$$ P_{FA} = Q(1)\n \\approx 0.159 $$", [1]),
     ],
 )
@@ -90,6 +99,8 @@ def test_right_work_passes(review, problem, text, checked):
         (SPREADS, SPREAD_STEPS.replace("1 - 2Q", "1 - Q"), 12, "one-sided"),
         (FISH, FISH_STEPS.replace("1.39", "1.93"), 4, None),
         (FISH, FISH_STEPS.replace("0.7/0.3 = 2.333", "0.3/0.7"), 2, "priors-swapped"),
+        (LAPLACE, PIECES.replace("0 < x < 2", "0 < x < 4"), 3, None),
+        (LAPLACE, PIECES.replace("e^(-1)", "e^(-2)"), 5, None),
         (UNIT, "L(x) = 4x", 1, "missing-half"),
     ],
 )
@@ -127,6 +138,7 @@ def test_a_file_that_cannot_be_checked(cli, text, words):
         (["--answer", "p_fa", "Q(1"], 2, "never closed"),
         (["--answer", "p_fa", "Q(1", "--answer", "p_d", "0.5", "--reveal"], 1, "0.8413"),
         (["--answer", "p_fa", "Q(2)", "--answer", "threshold", "1"], 1, "(follow-through"),
+        (["--answer", "rho", "1", "--answer", "p_fa", "Q(1)"], 2, "p_fa: correct"),
         (["--answer", "power", "1"], 2, "unknown quantity"),
         (["--work", "missing.txt"], 2, "no such file"),
         ([], 2, "give an answer"),

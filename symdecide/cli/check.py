@@ -5,12 +5,13 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from symdecide.cli.options import json_option, print_json, takes_problem
-from symdecide.errors import InputError
+from symdecide.errors import InputError, SymdecideError
 
 if TYPE_CHECKING:
     from symdecide.homework import Verdict
     from symdecide.homework.work import Review
     from symdecide.problems.problem import Problem
+    from symdecide.theory.solution import Solution
 
 WIDTH = 88
 _COLOURS = {"correct": "green", "incorrect": "red", "unreadable": "yellow", "undecided": "yellow"}
@@ -44,7 +45,6 @@ def command(
 
     The exit status is 1 if anything is wrong, and otherwise 2 if anything could not be judged.
     """
-    from symdecide.homework import check
     from symdecide.homework.verdict import CUTS, quantity_named
     from symdecide.homework.work import check_work
     from symdecide.problems.files import read_text
@@ -57,13 +57,8 @@ def command(
     worked = None if work is None else read_text(work)
     solution = solve(problem)
     rules = [text for quantity, text in asked if quantity in CUTS] or [""]
-    verdicts = [
-        max(
-            (check(solution, *pair, reveal=reveal, threshold=rule) for rule in rules),
-            key=lambda verdict: (verdict.status == "correct", verdict.follow_through),
-        )
-        for pair in asked
-    ]
+    is_alone = len(asked) == 1 and work is None
+    verdicts = [_verdict(solution, *pair, rules, reveal, is_alone) for pair in asked]
     with reading(work or ""):
         review = None if worked is None else check_work(solution, worked, reveal)
     if as_json:
@@ -80,6 +75,21 @@ def command(
         raise SystemExit(1)
     if statuses != {"correct"}:
         raise InputError("not everything could be judged. Retype what is marked, and check again.")
+
+
+def _verdict(
+    solution: "Solution", quantity: str, text: str, rules: list[str], reveal: bool, is_alone: bool
+) -> "Verdict":
+    """The kindest of the verdicts that the student's own rules lead to."""
+    from symdecide.homework import Verdict, check
+
+    try:
+        found = [check(solution, quantity, text, reveal=reveal, threshold=rule) for rule in rules]
+    except SymdecideError as error:  # a question that cannot be asked leaves the others standing
+        if is_alone:
+            raise
+        return Verdict("undecided", explanation=f"This cannot be judged: {error}")
+    return max(found, key=lambda verdict: (verdict.status == "correct", verdict.follow_through))
 
 
 def _review_record(review: "Review") -> dict[str, Any]:

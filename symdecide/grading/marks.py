@@ -189,7 +189,8 @@ def _marked(mark: Mark, verdict: Verdict, source: Mark | None) -> Mark:
     points = max((question.credit.get(name, Fraction(0)) for name in mistakes), default=Fraction(0))
     if source and source.points is None and question.credit.get(FOLLOW_THROUGH, 0) > points:
         return _held(
-            mark, f"It may follow from the answer to {question.follows}, which could not be marked."
+            mark,
+            f"It may follow from the answer to {question.follows}, which is not a readable rule.",
         )
     status = "partial" if points else "incorrect"
     return replace(mark, status=status, points=points, mistakes=mistakes)

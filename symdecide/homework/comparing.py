@@ -151,6 +151,14 @@ class Attempt:
             raise UndefinedError("these thresholds do not make a rule")
         return Zone(cuts, right.decisions[-len(cuts) - 1 :])
 
+    def contradicts(self, other: "Attempt") -> bool:
+        """Whether two fractional thresholds of a count differ, though they give the same rule."""
+        scene = self.question.scenes[0]
+        if not (self.question.is_cut and scene.is_counted) or self.is_region or other.is_region:
+            return False
+        pairs = zip(self.given(scene).numbers, other.given(scene).numbers, strict=False)
+        return any(a % 1 and b % 1 and abs(a - b) > 0.06 for a, b in pairs)
+
     def is_first_value_inside(self, scene: Scene) -> bool:
         """Whether a discrete threshold is right if it means x >= t, and not x > t."""
         if self.question.quantity != "threshold" or self.is_region or not scene.is_discrete:

@@ -19,6 +19,7 @@ from symdecide.homework.key.rounding import FLOAT_NOISE, Closeness
 from symdecide.homework.key.words import data_words
 from symdecide.homework.probing import needs_probing, probed
 from symdecide.homework.proofs import is_proved
+from symdecide.homework.ratios import covers, with_infinities
 from symdecide.homework.scenes.scene import Scene
 from symdecide.homework.scenes.values import FLOAT_ERRORS, Budget, OutOfTimeError
 from symdecide.homework.verdict import CUTS, RATES, Verdict, quantity_named
@@ -109,13 +110,29 @@ def judge(question: Question, answer: Answer, threshold: str | None = None) -> V
             verdict = _of_threshold(question, answer, budget)
         elif question.quantity == "region":
             verdict = _of_regions(question, answer, budget)
+        elif not covers(question, answer):
+            verdict = Verdict("undecided", explanation="This is for some x only: give every case.")
         else:
             verdict = _judged(question, answer.steps, threshold, budget)
+            if verdict.status == "correct" and question.quantity == "llr":
+                verdict = with_infinities(question, answer, verdict)
+            elif verdict.status == "incorrect" and question.quantity == "gamma":
+                verdict = _as_chance(question, answer, budget) or verdict
     except OutOfTimeError:
         verdict = Verdict("undecided", explanation="This takes too long to evaluate: simplify it.")
     except (ImpreciseError, InputError) as error:
         verdict = Verdict("undecided", explanation=f"This cannot be judged: {error}.")
     return replace(verdict, reading=reading_of(answer))
+
+
+def _as_chance(question: Question, answer: Answer, budget: Budget) -> Verdict | None:
+    """Many books call the chance of a randomised rule gamma."""
+    if question.key.is_random:
+        chance = _judged(question_of(question.key, "randomisation"), answer.steps, None, budget)
+        if chance.status == "correct":
+            words = "Here gamma is the level on the ratio. Check this as `randomisation`."
+            return Verdict("undecided", explanation=words, method=chance.method)
+    return None
 
 
 def _of_regions(question: Question, answer: Answer, budget: Budget) -> Verdict:
@@ -180,6 +197,8 @@ def _judged(
     for step in steps:
         attempt = Attempt(question, step, budget)
         finding = examine(attempt)
+        if finding.failure is None and right and attempt.contradicts(right[-1][0]):
+            return _in_chain(Verdict("incorrect", method=_method(question)), attempt, True)
         if finding.failure is None:
             right.append((attempt, finding))
         elif not (right and is_too_coarse(attempt, finding.failure)):

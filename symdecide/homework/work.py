@@ -7,13 +7,15 @@ from dataclasses import dataclass, replace
 from symdecide.errors import InputError, ReadError, SymdecideError
 from symdecide.formula.conditions import compare
 from symdecide.formula.displays import MEAN, SUM_OF_SQUARES, Applied, SampleSum
-from symdecide.formula.tree import Formula, Named, Symbol, call, ln
+from symdecide.formula.tree import Formula, Named, Sum, Symbol, call, ln, total
 from symdecide.homework.explaining import revealed
 from symdecide.homework.judging import judge, unreadable
 from symdecide.homework.key import Key, Question, key_of, question_of
 from symdecide.homework.key.questions import Target
 from symdecide.homework.key.rounding import FLAT_SHARE, Rounding
 from symdecide.homework.key.words import WORK, vocabulary_for
+from symdecide.homework.scenes.conditions import holds_at
+from symdecide.homework.scenes.observations import Data
 from symdecide.homework.scenes.scene import Scene
 from symdecide.homework.scenes.setting import RATIO
 from symdecide.homework.scenes.values import Budget
@@ -22,6 +24,7 @@ from symdecide.notation import as_plain
 from symdecide.reading.answers import Answer, Claim
 from symdecide.reading.answers.cleaning import Span, outside_brackets, stripped
 from symdecide.reading.answers.reader import DEFINITION, EQUALS, INEQUALITY
+from symdecide.reading.answers.regions import EVERYWHERE
 from symdecide.reading.answers.rules import RuleReader
 from symdecide.reading.answers.worked import Line, worked_lines
 from symdecide.theory.solution import Solution
@@ -40,6 +43,7 @@ _LABELS = {
 }
 _QUANTITIES = {label: name for name, labels in _LABELS.items() for label in labels.split()}
 _LEAD_IN = r"[:⇒⇔]|\b(?i:is|so|hence|thus|therefore|then|let|and|where|with|gives|get|have)\b,?"
+_HEADING = re.compile(r"(?i:for|if|when|on|case(?: *\w+:)?)\s+([^:]*?[<>≤≥][^:]*?)(?::|,\s|,?\s*$)")
 _ONLY_NOTATION = re.compile(r"\s*(?:\\?Pr?\s*[({\[]|.*(?:\\int|∫|\\prod|∏))")
 
 
@@ -58,15 +62,18 @@ class _Equation(Question):
 
     has_slips, action = False, 1
 
-    def __init__(self, key: Key, anchor: Formula, has_data: bool) -> None:
+    def __init__(self, key: Key, anchor: Formula, has_data: bool, domain: Formula | None) -> None:
         self.key, self.anchor, self.quantity, self.has_data = key, anchor, "value", has_data
-        self.is_cut, self.scenes = False, []
+        self.is_cut, self.domain, self.scenes = False, domain if has_data else None, []
         for scene in question_of(key, "llr").scenes if has_data else key.scenes:
             with suppress(SymdecideError, KeyError):  # a name that this case does not have
-                self.target(scene)
-                self.scenes.append(scene)
+                self.scenes += [scene] * bool(self.target(scene).numbers)
         if not self.scenes:
             raise InputError(f"{as_plain(anchor)} has no value")
+
+    def places(self, scene: Scene) -> list[Data]:
+        domain = self.domain or EVERYWHERE
+        return [data for data in super().places(scene) if holds_at(domain, scene, data)]
 
     def formula(self, scene: Scene) -> Formula:
         return self.anchor
@@ -110,6 +117,7 @@ class _Checker:
         self.definitions: dict[Formula, Formula] = {}
         self.settled: set[Formula] = set()  # the names whose meaning has been shown
         self.chain: Question | None = None
+        self.domain: Formula | None = None  # of the lines under "For 0 < x < 2:"
         self.data = {*key.settings[0].data, MEAN.value, SUM_OF_SQUARES}
 
     def line(self, text: str) -> list[Verdict | None]:
@@ -119,6 +127,7 @@ class _Checker:
             reader = self.reader = RuleReader(text, self.vocabulary)
             reader.definitions = self.definitions
             whole = stripped(reader.text, (0, len(reader.text)))
+            whole = self._without_domain(whole)
             if any(outside_brackets(reader.text, whole, INEQUALITY)):
                 return self._rules(whole)
             for part in reader.parts(whole, rf"(?:[,;⇒⇔]|\b(?:and|so|where)\b)(?={DEFINITION})"):
@@ -128,6 +137,25 @@ class _Checker:
         except SymdecideError as error:
             verdicts.append(Verdict("undecided", explanation=f"This cannot be judged: {error}."))
         return verdicts
+
+    def _without_domain(self, span: Span) -> Span:
+        """Take in the "for x > 0" that opens a line or ends an equation."""
+        reader = self.reader
+        with suppress(ReadError):
+            if heading := _HEADING.match(reader.text, *span):
+                rest = stripped(reader.text, (heading.end(), span[1]))
+                if rest[0] == rest[1] or self._is_equation(rest):
+                    self.domain, self.chain = reader.rule(heading.span(1))[-1].step[0], None
+                    return rest
+            rest, domain = reader.domain(span)
+            if domain is not None and self._is_equation(rest):
+                self.domain = domain
+                return rest
+        return span
+
+    def _is_equation(self, span: Span) -> bool:
+        signs = (any(outside_brackets(self.reader.text, span, s)) for s in (EQUALS, INEQUALITY))
+        return tuple(signs) == (True, False)
 
     def _has_data(self, formula: Formula) -> bool:
         nodes = (node for node in formula.walk() if isinstance(node, Symbol | SampleSum))
@@ -197,7 +225,7 @@ class _Checker:
         return self._told(question, self._judged(question, *step))
 
     def _equal_to(self, formula: Formula) -> Question:
-        return _Equation(self.key, formula, self._has_data(formula))
+        return _Equation(self.key, formula, self._has_data(formula), self.domain)
 
     def _opens(self, first: Span, sides: list[Span], verdicts: list[Verdict | None]) -> bool:
         """Start a chain from its left side. True if that deals with the whole line."""
@@ -217,8 +245,14 @@ class _Checker:
             if not (_is_ratio(left) and self._has_data(right)) and self._is_boundary(left, right):
                 verdicts.append(Verdict("correct"))
                 return True
+        if isinstance(left, Sum) and reader.text[slice(*sides[0])].strip() == "0" and not sides[1:]:
+            # A relative error needs a size, so the first term is compared with the rest.
+            question = self._equal_to(left.terms[0])
+            verdicts.append(self._told(question, self._judged(question, -total(left.terms[1:]))))
+            return True
         is_llr = left.value == RATIO and self._has_data(reader.expression(sides[-1]))
-        self.chain = question_of(self.key, "llr") if is_llr else self._equal_to(left)
+        is_whole = is_llr and self.domain is None
+        self.chain = question_of(self.key, "llr") if is_whole else self._equal_to(left)
         return False
 
     def _is_given(self, name: Symbol) -> bool:

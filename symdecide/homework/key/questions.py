@@ -68,7 +68,8 @@ class Question:
         self.key, self.quantity, self.action = key, quantity, action
         self.is_cut = quantity in CUTS
         self.has_data = quantity == "llr" or (quantity == "risk" and key.is_risk_open)
-        self.kind = {"threshold": "list", "region": "region"}.get(quantity, "value")
+        kinds = {"threshold": "list", "region": "region"}
+        self.kind = "function" if self.has_data else kinds.get(quantity, "value")
         self.scenes = self._scenes()
 
     @cached_property

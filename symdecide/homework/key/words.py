@@ -28,6 +28,8 @@ def vocabulary_for(key: Key, quantity: str, scene: Scene) -> Vocabulary:
     has_data = quantity in ("llr", *CUTS, WORK) or key.is_risk_open
     if has_data:
         own |= data
+        if quantity == "llr" and "k" in named - own:  # students call the count k
+            refused["k"] = f"k is the derivation's cut: write this in {data_words(setting)}"
         if is_pooled:
             refused["x"] = f"x is several numbers here: write this in {data_words(setting)}"
     else:

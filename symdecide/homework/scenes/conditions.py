@@ -33,6 +33,14 @@ def margins_of(formula: Formula, setting: Setting) -> dict[Link, sp.Expr]:
     }
 
 
+def holds_at(formula: Formula, scene: Scene, data: Mapping[sp.Symbol, Any]) -> bool:
+    if not isinstance(formula, Comparison):
+        parts = (holds_at(part, scene, data) for part in formula.children())
+        return all(parts) if isinstance(formula, AllOf) else any(parts)
+    margins = margins_of(formula, scene.setting).items()
+    return all(mpmath.sign(scene.exact(m, data)) in SIGNS[link[1]] for link, m in margins)
+
+
 class Condition:
     def __init__(self, formula: Formula, setting: Setting) -> None:
         self.formula, self.variable = formula, setting.variable

@@ -58,7 +58,9 @@ class Observer:
         low, high = max(low, location - reach * scale), min(high, location + reach * scale)
         if law.is_discrete:
             return float(self.random.randint(math.floor(low), math.ceil(high)))
-        return shortened(low + (high - low) * self.random.uniform(0.01, 0.99), scale)
+        value = shortened(low + (high - low) * self.random.uniform(0.01, 0.99), scale)
+        # A third digit keeps it off the round numbers at which typed cases meet.
+        return shortened(value + 3 * 10.0 ** (math.floor(math.log10(scale)) - 3), scale, 3)
 
     def _extent(self, law: Law) -> tuple[tuple[float, float], list[float]]:
         if id(law) not in self._known:
@@ -152,11 +154,15 @@ def shortened(value: float, scale: float, digits: int = 2) -> float:
     return round(value, digits - math.floor(math.log10(scale)))
 
 
-def observations(scene: Scene) -> list[Data]:
-    """Values of the data at which the log-likelihood ratio is finite. Without laws, beliefs."""
+def observations(scene: Scene, is_finite: bool = True) -> list[Data]:
+    """Values of the data at which the log-likelihood ratio is finite, or those where it is not.
+
+    Without laws, they are beliefs.
+    """
     if "observations" not in scene.cache:
-        scene.cache["observations"] = _drawn(scene) if scene.setting.model.laws else _beliefs(scene)
-    return scene.cache["observations"]
+        has_laws = scene.setting.model.laws
+        scene.cache["observations"] = _drawn(scene) if has_laws else ([], _beliefs(scene))
+    return scene.cache["observations"][is_finite]
 
 
 def _beliefs(scene: Scene) -> list[Data]:
@@ -166,8 +172,8 @@ def _beliefs(scene: Scene) -> list[Data]:
     return [{scene.setting.variable: Fraction(f"{place:.4g}")} for place in places]
 
 
-def _drawn(scene: Scene) -> list[Data]:
-    setting, observer, found = scene.setting, Observer(scene), list[Data]()
+def _drawn(scene: Scene) -> tuple[list[Data], list[Data]]:
+    setting, observer, found = scene.setting, Observer(scene), (list[Data](), list[Data]())
     wanted = 2 if scene.point else OBSERVATIONS
     for _ in range(10 * wanted):
         with suppress(SymdecideError):
@@ -179,8 +185,7 @@ def _drawn(scene: Scene) -> list[Data]:
             else:
                 law = (setting.statistic.laws or observer.laws)[truth]
                 data = {s: Fraction(repr(observer.value_of(law))) for s in setting.data}
-            if mpmath.isfinite(scene.exact(setting.meanings[RATIO], data)):
-                found.append(data)
-        if len(found) == wanted:
+            found[bool(mpmath.isfinite(scene.exact(setting.meanings[RATIO], data)))].append(data)
+        if len(found[True]) == wanted:
             break
     return found

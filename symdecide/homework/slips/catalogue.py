@@ -64,6 +64,12 @@ def _misread(name: str, change: Callable[[Model], Model]) -> Iterator[Slip]:
     yield Slip(name, mistailed=change, kinds=OTHERS)
 
 
+def _of_level(name: str, level: Callable[[float], float]) -> Iterator[Slip]:
+    """Some slip of the level gives almost any whole-number cut, so there it is no evidence."""
+    yield Slip(name, level=level, kinds=DENSITIES)
+    yield Slip(name, level=level, only=("gamma",), kinds=DISCRETE)
+
+
 def _other(name: str, **instead: str) -> Iterator[Slip]:
     """Another quantity in place of the one that is asked for. A leading 1- takes its complement."""
     for asked, given in instead.items():
@@ -125,9 +131,9 @@ SLIPS: tuple[Slip, ...] = (
     *_wrong_spread("n-for-sqrt-n", lambda sd, n: sd / math.sqrt(n)),
     *_wrong_spread("n-for-sqrt-n", lambda sd, n: sd * n**0.25),
     *(Slip("sum-for-mean", zone=cuts.times_samples(power), only=CUTS) for power in (1, -1)),
-    Slip("log-not-taken", level=math.exp),
+    *_of_level("log-not-taken", math.exp),
     Slip("log-not-taken", ratio=lambda ratio, *_: math.exp(ratio), only=("llr",)),
-    Slip("log10", level=lambda level: level / LN10),
+    *_of_level("log10", lambda level: level / LN10),
     Slip("log10", ratio=_log10_term, kinds=DENSITIES),
     Slip("log10", ratio=_log10_term, level=lambda level: level / LN10, kinds=DENSITIES),
     Slip("log10", ratio=lambda ratio, *_: ratio / LN10, only=("llr",)),
@@ -141,7 +147,7 @@ SLIPS: tuple[Slip, ...] = (
     Slip("alpha-halved", alpha=lambda alpha: alpha / 2),
     Slip("alpha-not-halved", alpha=lambda alpha: alpha * 2),
     Slip("hypotheses-swapped", ratio=lambda ratio, *_: -ratio, only=("llr", "region")),
-    Slip("hypotheses-swapped", level=lambda level: -level),
+    *_of_level("hypotheses-swapped", lambda level: -level),
     Slip("hypotheses-swapped", zone=cuts.complement, only=("region",)),
     Slip("hypotheses-swapped", result=lambda area, _: 1 - area, only=("auc",)),
     Slip("missing-half", ratio=lambda ratio, term, _: ratio + term, kinds=DENSITIES),
@@ -190,7 +196,7 @@ SLIPS: tuple[Slip, ...] = (
         kinds=DENSITIES,
     ),
     *_other("assumed-symmetric", p_md="p_fa", p_error="p_fa"),
-    Slip("midpoint-guess", zone=cuts.midpoint),
+    Slip("midpoint-guess", zone=cuts.midpoint, kinds=DENSITIES),
     Slip("percent-scale", result=lambda p, _: p / 100, only=PROBABILITIES),
     Slip("percent-scale", result=lambda p, _: p * 100, only=PROBABILITIES),
     Slip("table-from-centre", result=lambda p, _: abs(0.5 - p), only=PROBABILITIES, kinds=GAUSSIAN),

@@ -57,10 +57,8 @@ def squared(replay: Replay, zone: Zone) -> Zone:
 
 def midpoint(replay: Replay, zone: Zone) -> Zone:
     (mean0, scale0), (mean1, scale1) = replay.scene.measures
-    require(not replay.scene.listed)
     if mean0 != mean1:
-        middle = Zone(((mean0 + mean1) / 2,), (0, 1) if mean1 > mean0 else (1, 0))
-        return on_support(replay, middle)
+        return Zone(((mean0 + mean1) / 2,), (0, 1) if mean1 > mean0 else (1, 0))
     reach = (scale0 + scale1) / 2
     cuts = (mean0 - reach, mean0 + reach)[-len(zone.cuts) :]
     require(len(cuts) == len(zone.cuts))
@@ -113,11 +111,8 @@ def stepped(step: int, which: slice = slice(None)) -> Callable[[Replay, Zone], Z
         for place in range(len(cuts))[which]:
             moved = values.index(cuts[place]) + step
             cuts[place] = values[moved] if 0 <= moved < len(values) else cuts[place] + step
-        return on_support(replay, zone._replace(cuts=tuple(cuts)))
+        stepped = zone._replace(cuts=tuple(cuts))
+        kept = zone_between(scene, cuts, lambda place: stepped.decision(float(place)))
+        return kept.moved(float)._replace(chance=zone.chance)
 
     return change
-
-
-def on_support(replay: Replay, zone: Zone) -> Zone:
-    kept = zone_between(replay.scene, zone.cuts, lambda place: zone.decision(float(place)))
-    return kept.moved(float)._replace(chance=zone.chance)

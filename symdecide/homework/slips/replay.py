@@ -40,6 +40,7 @@ class Replay:
         self.scene, self.model, self.laws = scene, scene.setting.model, scene.laws
         self.samples = scene.rough(self.model.samples)
         self._zones: dict[Slip, Zone] = {}
+        self._faithful: dict[Callable[[Slip], Zone], bool] = {}
 
     @cached_property
     def true_zone(self) -> Zone:
@@ -156,11 +157,20 @@ class Replay:
                 zone = self._equalised(slip.stakes(self.scoring).costs)
             elif slip.stakes or slip.level or slip.ratio or slip.design or slip.ties:
                 is_test = self.kind == "gaussian" or slip.level or slip.ratio
-                zone = (self._ratio_test if is_test and self.model.is_binary else self._least_cost)(
-                    slip
-                )
+                solve = self._ratio_test if is_test and self.model.is_binary else self._least_cost
+                require(self._is_faithful(solve))
+                zone = solve(slip)
             self._zones[slip] = slip.zone(self, zone) if slip.zone else zone
         return self._zones[slip]
+
+    def _is_faithful(self, solve: Callable[[Slip], Zone]) -> bool:
+        """Whether a method finds the right rule with no slip. A scan can miss a narrow piece."""
+        if solve not in self._faithful:
+            own, right = solve(NO_SLIP), self.true_zone
+            gaps = (abs(a - b) for a, b in zip(own.cuts, right.cuts, strict=False))
+            is_close = max(gaps, default=0) <= 1e-6 * self.scene.scale
+            self._faithful[solve] = own.decisions == right.decisions and is_close
+        return self._faithful[solve]
 
     def _ratio_test(self, slip: Slip) -> Zone:
         self.stakes(slip)

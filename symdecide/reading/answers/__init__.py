@@ -22,6 +22,7 @@ class Answer:
     claims: tuple[Claim, ...]
     doubt: ReadError | None = None
     chance: Formula | None = None  # given beside a bare threshold
+    domain: Formula | None = None  # where a formula is said to hold
 
     @property
     def steps(self) -> tuple[Step, ...]:
@@ -33,7 +34,7 @@ class Answer:
 
 
 def read_answer(typed: str, kind: str, vocabulary: Vocabulary, other_way: bool = False) -> Answer:
-    """Read a "value", a "list" of thresholds or a "region"."""
+    """Read a "value", a "function" of the data, a "list" of thresholds or a "region"."""
     reader = RuleReader(typed, vocabulary, other_way)
     if (comma := re.search(r"(?<=\d),\d", reader.text)) is None:
         return _answer(reader, kind)
@@ -62,8 +63,9 @@ def read_answer(typed: str, kind: str, vocabulary: Vocabulary, other_way: bool =
 def _answer(reader: RuleReader, kind: str) -> Answer:
     if not reader.text.strip():
         reader.fail("the answer is empty", (0, 0))
-    span, chance = reader.without_definitions(kind == "list"), None
-    if kind == "value":
+    span, chance, domain = reader.without_definitions(kind == "list"), None, None
+    if kind in ("value", "function"):
+        span, domain = reader.domain(span) if kind == "function" else (span, None)
         claims = [Claim((formula,)) for formula in reader.chain(span)]
     elif kind == "region" or re.search(INEQUALITY, reader.text[: span[1]]):
         claims = reader.rule(span)
@@ -71,7 +73,7 @@ def _answer(reader: RuleReader, kind: str) -> Answer:
             claims = [reader.at_edge(claim.step[0], spare, span) for claim in claims]
     else:
         claims, chance = _thresholds(reader, span)
-    return Answer(tuple(claims), reader.doubts[0] if reader.doubts else None, chance)
+    return Answer(tuple(claims), reader.doubts[0] if reader.doubts else None, chance, domain)
 
 
 def _spare(reader: RuleReader, claims: list[Claim]) -> Formula | None:

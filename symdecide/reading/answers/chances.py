@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from symdecide.reading.answers.cleaning import Span, blanked, closing, split, stripped
+from symdecide.reading.answers.cleaning import CASE, Span, blanked, closing, split, stripped
 from symdecide.reading.answers.phrases import action_pattern, decided
 
 _MARKER = re.compile(
@@ -22,7 +22,7 @@ _IDLE = (
 )
 _TEST_FUNCTION = re.compile(r"\s*(?:\\?\w+\s*(?:\([^()]*\))?\s*=)?\s*")
 _CASE = re.compile(
-    rf"\s*(\S.*?)(?:\s*,?\s+(?={_OTHERWISE})|\s*,?\s*\b{_PLACE}|\s*,\s|\s\s+)\s*"
+    rf"\s*(\S.*?)(?:\s*,?\s*{CASE}\s*(?:{_PLACE})?|\s*,?\s+(?={_OTHERWISE})|\s*,?\s*\b{_PLACE}|\s*,\s|\s\s+)\s*"
     rf"({_OTHERWISE}.*|(?=.*[<>≤≥=\\])\S.*)",
     re.DOTALL,
 )
@@ -33,7 +33,7 @@ class Toss(NamedTuple):
 
     chance: Span
     place: Span | None
-    action: int
+    action: int | None
     rest: str  # the text without this clause
     is_bare: bool = False  # only custom says that the place belongs to the chance
 
@@ -69,7 +69,7 @@ def toss_in(text: str, span: Span, names: tuple[str, ...]) -> Toss | None:
     if not rest[span[0] : start].strip():
         joint = re.compile(r"(?:[\s,;.]|\b(?:and|or|but)\b)*").match(rest, end, span[1])
         rest = blanked(rest, joint.span()) if joint else rest
-    return Toss(chance, place, decided(named[-1], names) if named else 1, rest, is_bare)
+    return Toss(chance, place, decided(named[-1][0], names) if named else 1, rest, is_bare)
 
 
 def _end(text: str, span: Span, stop: str) -> int:

@@ -8,6 +8,8 @@ from symdecide.reading.lexer import plain_character
 
 Span = tuple[int, int]
 
+CASE = "¦"  # stands for the & between a case's value and its condition
+
 _LOOK_ALIKES = str.maketrans(
     {
         **dict(zip("хХуеЕорРсСаАНФпΑΕΗΡΧ", "xXyeEopPcCaAHΦnAEHPX", strict=True)),
@@ -110,7 +112,7 @@ def _translated(text: str, pattern: str, table: dict[str, str]) -> str:
 
 
 def _in_braces(match: re.Match[str]) -> str:
-    return padded(match, {"begin": "{", "end": "}", "&": "", "\\\\": ";"}[match[1] or match[0]])
+    return padded(match, {"begin": "{", "end": "}", "&": CASE, "\\\\": ";"}[match[1] or match[0]])
 
 
 def _script(match: re.Match[str]) -> str:

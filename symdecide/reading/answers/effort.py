@@ -3,6 +3,7 @@
 from symdecide.formula.tree import MOST_POWER_BITS, Call, Formula, Power
 from symdecide.reading.answers.series import Series
 
+MOST_NODES = 600
 DEEPEST_CALLS = 7
 LARGEST_ARGUMENT = 10**4  # of a function that is found by a search or an integral
 

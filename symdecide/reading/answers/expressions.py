@@ -1,28 +1,35 @@
 """The parser with what only answers need: known symbols, and other programs' calls."""
 
 import time
+from itertools import islice
 
 from symdecide.errors import ReadError, suggestion
-from symdecide.formula.conditions import SIGNS, Comparison
+from symdecide.formula.conditions import SIGNS, AllOf, Comparison, is_condition
 from symdecide.formula.displays import SAMPLE, SampleSum
 from symdecide.formula.functions import FUNCTIONS
 from symdecide.formula.tree import (
     ONE,
     ZERO,
     Call,
+    Constant,
     Formula,
+    Named,
     Number,
+    Power,
     Quotient,
     Symbol,
     ln,
     sqrt,
 )
-from symdecide.reading.answers.effort import BINDING, is_too_long, too_much_work
+from symdecide.notation.words import Words
+from symdecide.reading.answers.effort import BINDING, MOST_NODES, is_too_long, too_much_work
 from symdecide.reading.answers.programs import FOREIGN, KEYWORDS, OF_A_DISTRIBUTION
 from symdecide.reading.answers.series import Series
 from symdecide.reading.answers.tokens import AnswerLexer, hundredth
 from symdecide.reading.lexer import Token
 from symdecide.reading.parser import Parser
+
+UNDEFINED = Named(Words("undefined"), ZERO / ZERO)  # where no case holds
 
 
 class AnswerParser(Parser):
@@ -131,24 +138,53 @@ class AnswerParser(Parser):
 
     def _branches(self, opening: Token) -> Formula:
         """The rest of {a if x < 1; else b}, or of LaTeX's cases."""
-        value = self.expression()
+        value, test = self.expression(), None
         self.accept(",")
         self.accept("else")
-        if not self.accept("if"):
-            self.accept("otherwise")
+        while self.accept("if"):
+            test = None if self.token.kind in ("if", "otherwise", "else") else self.statement()
+        if test is None:
+            self.accept("otherwise", "else")
+            self.accept(";")
             self.close(opening)
             return value
-        start, test = self.token, self._comparison()
-        if not isinstance(test, Comparison) or test.relations[1:] or test.relations[0] in "!=":
-            self.fail("each case needs one inequality, and the last 'otherwise'", start)
+        if not is_condition(test):
+            self.fail("each case needs an inequality", opening)
         self.accept(";", ",")
         self.accept("else")
         with self.nested():
-            rest = self._branches(opening)
-        (a, relation, b), *_ = test.links()
-        sides = (a, b) if relation in ("<", ">=") else (b, a)
-        values = (rest, value) if "=" in relation else (value, rest)
-        return self._applied("ifless", opening, *sides, *values)
+            rest = UNDEFINED if self.accept("}") else self._branches(opening)
+        return self._chosen(test, value, rest, opening)
+
+    def _chosen(self, test: Formula, then: Formula, rest: Formula, token: Token) -> Formula:
+        """The first formula where the test holds, and the other elsewhere."""
+        if not isinstance(test, Comparison):
+            for part in reversed(list(test.children())):
+                then, rest = (
+                    (self._chosen(part, then, rest, token), rest)
+                    if isinstance(test, AllOf)
+                    else (then, self._chosen(part, then, rest, token))
+                )
+            return then if isinstance(test, AllOf) else rest
+        for a, relation, b in reversed(test.links()):
+            below, equal, above = (then if sign in SIGNS[relation] else rest for sign in (-1, 0, 1))
+            if (1 in SIGNS[relation]) != (0 in SIGNS[relation]):
+                equal = self._applied("ifless", token, b, a, above, equal)
+            is_split = (-1 in SIGNS[relation]) != (0 in SIGNS[relation])
+            then = self._applied("ifless", token, a, b, below, equal) if is_split else equal
+        if sum(1 for _ in islice(then.walk(), MOST_NODES + 1)) > MOST_NODES:
+            self.fail(f"these cases are too long: the limit is {MOST_NODES} terms", token)
+        return then
+
+    def _power(self) -> Formula:
+        node = super()._power()
+        is_bare = isinstance(node, Power) and self.tokens[self.at - 1].kind in ("name", "number")
+        is_touching = self.token.kind == "name" and not self.text[self.token.start - 1].isspace()
+        if isinstance(node, Power) and is_bare and is_touching and node.base == Constant("e"):
+            self._doubt("it is not clear where this exponent ends: use brackets")
+            while self.other_way and isinstance(node, Power) and self.token.kind == "name":
+                node = self._built(node.base ** (node.exponent * super()._power()), self.token)
+        return node
 
     def _postfixed(self) -> Formula:
         node = super()._postfixed()

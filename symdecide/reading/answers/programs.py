@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from symdecide.formula.tree import ONE, ZERO, Formula, call, ln
+from symdecide.formula.tree import ONE, PI, ZERO, Formula, call, ln
 
 
 class Foreign(NamedTuple):
@@ -161,6 +161,7 @@ _SPELLINGS = {
         lambda x, rate, lower: _gamma(x, ONE, 1 / rate, lower), ("x", "rate", "lower"), (ONE, ONE)
     ),
     "gamma_function": Foreign(lambda x: call("factorial", x - 1)),
+    "acot arccot": Foreign(lambda x: PI / 2 - call("atan", x)),
     "fact": _plain("factorial"),
     "comb combin binomial binom ncr": Foreign(lambda n, k: call("choose", n, k), ("n", "k")),
     "inverseerf inverf erf_inv": _plain("erfinv"),

@@ -9,6 +9,7 @@ from typing import NoReturn
 from symdecide.errors import ReadError
 from symdecide.formula.tree import Formula, Named, Symbol
 from symdecide.reading.answers.cleaning import Span, cleaned, closing, padded, split, stripped
+from symdecide.reading.answers.effort import MOST_NODES
 from symdecide.reading.answers.phrases import unstacked
 from symdecide.reading.answers.regions import RegionParser
 from symdecide.reading.answers.tokens import AnswerLexer
@@ -16,7 +17,6 @@ from symdecide.reading.answers.vocabulary import Vocabulary
 from symdecide.reading.lexer import LONGEST_TEXT
 
 MOST_STEPS = 12
-MOST_NODES = 600
 SECONDS = 1.0  # of processor time
 
 EQUALS = r"(?<![<>!=])(?::=|==?)(?![<=])|≈"
@@ -25,7 +25,10 @@ _CHAIN = rf"{EQUALS}|[:⇒]|\b(?:is|are|equals|i\.e\.|so)(?!\w)"
 _HEDGES = re.compile(
     r"\b(?:approximately|approx\b\.?(?!\s*\()|about|roughly|around|circa)", re.IGNORECASE
 )
-_REMARK = re.compile(r"(?<=\s)\((?:[A-Za-z]{2,}[ -]|[Qa][ -]|\d )+[A-Za-z.]{2,}\)\s*$")
+_REMARK = re.compile(  # but not one that could change the meaning
+    r"(?<=\s)\((?!(?i:[^()]*(?:not|accept|reject|null|equal|clusive|decide|other)))"
+    r"(?:[A-Za-z]{2,}[ -]|[Qa][ -]|\d )+[A-Za-z.]{2,}\)\s*$"
+)
 _ALSO_PERCENT = re.compile(r"(?<=\d)(?:\s\s*\(|,?\s+or\s)\s*([\d.,]+\s*%)\)?\s*$")
 DEFINITION = r"\s*\\?[^\W\d][\w{}'′]*\s*=(?!=)"
 

@@ -27,6 +27,9 @@ def negated(condition: Formula) -> Formula:
 class RegionParser(SumParser):
     def region(self) -> Formula:
         """Inequalities, intervals and sets, in any mix, as one condition."""
+        kinds = [token.kind for token in self.tokens[:2]]
+        if self.at == 0 and self.vocabulary.is_discrete and kinds == ["number", ","]:
+            return self._values()
         parts = [self._intersection()]
         while joint := self.accept("or", "|", ",", ";"):
             if joint.kind in ",;" and (more := self._more_values(parts[-1])):
@@ -115,7 +118,10 @@ class RegionParser(SumParser):
         low = self.expression()
         if not self.accept("and"):
             self.fail("expected 'and' here")
-        return compare(low, "<", self.vocabulary.variable, "<", self.expression())
+        if self.vocabulary.is_discrete:
+            self._doubt("'between' may or may not include its ends: use < or <=", word)
+        sign = "<=" if self.vocabulary.is_discrete and not self.other_way else "<"
+        return compare(low, sign, self.vocabulary.variable, sign, self.expression())
 
     def _first_of(self, *readers: Callable[[], Read]) -> Read:
         """The first reading that works, or else the error of the one that got furthest."""
@@ -165,11 +171,12 @@ class RegionParser(SumParser):
             return self._first_of(lambda: self._values(opening), lambda: self._inner(opening))
         return self._inner(opening)
 
-    def _values(self, opening: Token) -> Formula:
+    def _values(self, opening: Token | None = None) -> Formula:
         """The rest of {0, 1}, {0, 1, ..., 5} or {4, 5, ...}."""
         x, first = self.vocabulary.variable, self.expression()
         parts = [compare(x, "=", first), *self._listed(x, first)]
-        self.close(opening)
+        if opening:
+            self.close(opening)
         return AnyOf(tuple(parts)) if parts[1:] else parts[0]
 
     def _listed(self, x: Formula, last: Formula) -> Iterator[Formula]:

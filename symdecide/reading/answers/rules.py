@@ -9,9 +9,9 @@ from symdecide.errors import ReadError
 from symdecide.formula.conditions import AllOf, AnyOf, Comparison, compare
 from symdecide.formula.tree import ONE, ZERO, Formula
 from symdecide.reading.answers.chances import Toss, cases_in, toss_in
-from symdecide.reading.answers.cleaning import Span, blanked
+from symdecide.reading.answers.cleaning import Span, blanked, outside_brackets
 from symdecide.reading.answers.phrases import clauses
-from symdecide.reading.answers.reader import MOST_STEPS, AnswerReader, Step
+from symdecide.reading.answers.reader import INEQUALITY, MOST_STEPS, AnswerReader, Step
 from symdecide.reading.answers.regions import EVERYWHERE, NOWHERE, negated
 
 _EQUIVALENT = r",?\s*(?:[⇒⇔]|\b(?:i\.e\.,?|that is,?|so\b|(?:or )?equivalently,?))"
@@ -34,6 +34,13 @@ class RuleReader(AnswerReader):
             return self._randomised(toss, span)
         return self._claims(span)
 
+    def domain(self, span: Span) -> tuple[Span, Formula | None]:
+        """A formula, and the condition that ends it, as in "x - ln 2 for x >= 0"."""
+        joints = list(outside_brackets(self.text, span, r",?\s(?:for|if|when)\s|,\s"))
+        if joints and re.search(INEQUALITY, self.text[joints[0].end() : span[1]]):
+            return (span[0], joints[0].start()), self._forms((joints[0].end(), span[1]))[-1]
+        return span, None
+
     def _claims(self, span: Span) -> list[Claim]:
         names = self.vocabulary.hypotheses
         regions: dict[int, list[Formula]] = {}
@@ -41,6 +48,8 @@ class RuleReader(AnswerReader):
         if len(found) > MOST_STEPS:
             self.fail(f"this has too many parts: the limit is {MOST_STEPS}", span)
         for part, action, constant, is_rest in found:
+            if action is None:
+                self.fail("these words are not understood: write 'decide H1 if ...'", part)
             if action >= len(names):
                 self.fail(f"this problem has no H{action}", part)
             if is_rest and len(names) == 2 and list(regions) == [1 - action]:
@@ -58,7 +67,7 @@ class RuleReader(AnswerReader):
         return [Claim((form if action else negated(form),)) for (form,), action in claims]
 
     def _randomised(self, toss: Toss, span: Span) -> list[Claim]:
-        if len(self.vocabulary.hypotheses) > 2:
+        if len(self.vocabulary.hypotheses) > 2 or toss.action not in (0, 1):
             self.fail("only a rule between two hypotheses can be left to chance", toss.chance)
         first, *later = self.chain(toss.chance)
         chances = [c if toss.action else 1 - c for c in (first, *later[-1:])]

@@ -9,7 +9,7 @@ from symdecide.formula.functions import FUNCTIONS
 from symdecide.formula.names import split_name
 from symdecide.formula.tree import ONE, ZERO, Constant, Number, Symbol, X
 from symdecide.notation.calls import function_name
-from symdecide.reading.answers.cleaning import Span, closing
+from symdecide.reading.answers.cleaning import CASE, Span, closing
 from symdecide.reading.answers.programs import FOREIGN, KEYWORD_NAMES
 from symdecide.reading.answers.vocabulary import Vocabulary
 from symdecide.reading.lexer import (
@@ -39,8 +39,8 @@ _PLAIN_DIGITS = str.maketrans("₀₁₂₃₄₅₆₇₈₉⁰¹²³⁴⁵⁶�
 _PLAIN_NUMBER = re.compile(r"[0-9.]+(?:e([-+]?[0-9]+))?")
 
 _SET_SIGNS = re.compile(
-    r"[∪∩∈∉∅∖:;≈¬]|(?<=\s)\|\|(?=\s)|[Uu](?=\s*[(\[\]{][^()]*[,;<>≤≥])"
-    r"|(?i:not\s+in|in|not|outside(?:\s+of)?|between|union|if|else|otherwise|and|or|such\s+that|s\.t\.)(?![\w(])"
+    rf"[∪∩∈∉∅∖:;≈¬{CASE}]|(?<=\s)\|\|(?=\s)|[Uu](?=\s*[(\[\]{{][^()]*[,;<>≤≥])"
+    r"|(?i:not\s+in|in|not|outside(?:\s+of)?|between|union|if|for|when|else|otherwise|and|or|such\s+that|s\.t\.)(?![\w(])"
     r"|\\over(?![a-z])|\\choose|\.\.\.|…|\\[lc]?dots|\\binom|!(?!=)"
 )
 _SET_KINDS = {"∪": "or", "u": "or", "||": "or", "union": "or", "∩": "and", "∈": "in", "¬": "not"}
@@ -52,6 +52,7 @@ _SET_KINDS |= {
     "\\binom": "binom",
     "\\choose": "choose",
 }
+_SET_KINDS |= dict.fromkeys((CASE, "for", "when"), "if")
 _SET_KINDS |= dict.fromkeys(("...", "\\dots", "\\ldots", "\\cdots"), "…")
 _FOREIGN = re.compile(r"\.?([A-Za-z][A-Za-z0-9_.]*)(?=\s*[(\[])")
 _FLAG = re.compile(r"(?i:(true)\b|false\b|['‘]?upper\b['’]?)|([TF])(?=\s*\))")
