@@ -9,8 +9,8 @@ from typing import Any
 import mpmath
 import sympy as sp
 
-from symdecide.errors import SymdecideError
 from symdecide.formula.conditions import SIGNS, AllOf, Comparison
+from symdecide.formula.intervals import ImpreciseError, UndefinedError
 from symdecide.formula.tree import Formula
 from symdecide.homework.scenes.scene import Scene
 from symdecide.homework.scenes.setting import Setting
@@ -69,7 +69,7 @@ class Condition:
         def sign(margin: sp.Expr, place: Any) -> int | None:
             if self.pieces[margin] is not None:
                 return int(mpmath.sign(value(margin, place)))
-            with suppress(SymdecideError):  # as for ln x where x is negative
+            with suppress(UndefinedError):  # as for ln x where x is negative
                 return int(mpmath.sign(value(margin, place)))
             return None
 
@@ -86,8 +86,10 @@ class Condition:
                     rough = compiled(margin)(at | {self.variable: place}, EXACTLY)
                     if abs(rough) > 1e-290:
                         return 1 if rough > 0 else -1
-                found = sign(margin, mpmath.mpf(place))
-                return 2 if found is None else found or -1
+                with suppress(ImpreciseError):
+                    found = sign(margin, mpmath.mpf(place))
+                    return 2 if found is None else found or -1
+                return 2
 
             yield from scanned(scene, side, near)
 

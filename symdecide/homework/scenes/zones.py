@@ -3,6 +3,7 @@
 import math
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -127,6 +128,14 @@ def quadratic_roots(scene: Scene, function: Callable[[Any], Any]) -> list[Any]:
 
 def scanned(scene: Scene, decide: Callable[[float], int], near: Iterable[Any] = ()) -> list[float]:
     """Where a decision changes, from a grid around each law and around the places `near`."""
+    if scene.is_discrete:
+        if not scene.is_counted:  # each listed value is tried in any case
+            return []
+        at_value = cache(decide)
+
+        def decide(place: float) -> int:
+            return at_value(scene.last_value(place))
+
     grid = {centre + scale * u for centre, scale in scene.measures for u in _GRID}
     grid |= {float(cut) + scene.scale * u for cut in near for u in (-0.01, 0.01)}
     low, high = map(float, scene.support)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Any
 
 import sympy as sp
@@ -190,12 +190,8 @@ class Replay:
         return self._scanned(decide)
 
     def _scanned(self, decide: Callable[[float], int]) -> Zone:
-        scene, cached, cuts = self.scene, cache(decide), []
-        if scene.is_counted:
-            cuts = scanned(scene, lambda place: cached(scene.last_value(place)))
-        elif not scene.is_discrete:
-            cuts = scanned(scene, decide)
-        return zone_between(scene, cuts, lambda place: decide(float(place))).moved(float)
+        cuts = scanned(self.scene, decide)
+        return zone_between(self.scene, cuts, lambda place: decide(float(place))).moved(float)
 
     def _least_cost(self, slip: Slip) -> Zone:
         require(self.laws and not (slip.level or slip.ratio))

@@ -1,7 +1,6 @@
 """The part of a typed rule that is left to chance: "with probability 0.4 if x = 7"."""
 
 import re
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from symdecide.reading.answers.cleaning import CASE, Span, blanked, closing, split, stripped
@@ -21,11 +20,8 @@ _IDLE = (
     rf"|\b{_PLACE})"
 )
 _TEST_FUNCTION = re.compile(r"\s*(?:\\?\w+\s*(?:\([^()]*\))?\s*=)?\s*")
-_CASE = re.compile(
-    rf"\s*(\S.*?)(?:\s*,?\s*{CASE}\s*(?:{_PLACE})?|\s*,?\s+(?={_OTHERWISE})|\s*,?\s*\b{_PLACE}|\s*,\s|\s\s+)\s*"
-    rf"({_OTHERWISE}.*|(?=.*[<>≤≥=\\])\S.*)",
-    re.DOTALL,
-)
+_VALUE_END = re.compile(rf"{CASE}|\b{_PLACE}|\b{_OTHERWISE}|,\s|\s\s")
+_BEFORE_CONDITION = re.compile(rf"(?:[\s,{CASE}]|\b{_PLACE})*")
 
 
 class Toss(NamedTuple):
@@ -106,7 +102,7 @@ def _place_before(text: str, span: Span) -> Span:
     return stripped(text, (pieces[0][0], span[1]))
 
 
-def cases_in(text: str, span: Span) -> Iterator[tuple[Span, Span | None]]:
+def cases_in(text: str, span: Span) -> list[tuple[Span, Span | None]]:
     """The values of a test function such as "1 if x > 7; 0.4 if x = 7; 0 otherwise".
 
     Each comes with its condition, or None for "otherwise". Any other text gives nothing.
@@ -117,7 +113,13 @@ def cases_in(text: str, span: Span) -> Iterator[tuple[Span, Span | None]]:
         start, end = start + 1, end - 1
     parts = split(text, (start, end), r";|\n")
     parts = parts if parts[1:] else split(text, (start, end), r",\s")
-    cases = [_CASE.fullmatch(text, *part) for part in parts if text[part[0] : part[1]].strip()]
-    if cases[1:] and all(cases) and any(case and case[1] in ("0", "1") for case in cases):
-        for case in filter(None, cases):
-            yield case.span(1), None if re.match(_OTHERWISE, case[2]) else case.span(2)
+    cases: list[tuple[Span, Span | None]] = []
+    for first, last in (stripped(text, part) for part in parts if text[slice(*part)].strip()):
+        joint = _VALUE_END.search(text, first, last)
+        lead = joint and _BEFORE_CONDITION.match(text, joint.start(), last)
+        if not lead or not re.search(rf"^{_OTHERWISE}|[<>≤≥=\\]", text[lead.end() : last]):
+            return []
+        is_rest = re.match(_OTHERWISE, text[lead.end() : last])
+        cases.append(((first, lead.start()), None if is_rest else (lead.end(), last)))
+    has_decision = any(text[slice(*value)].strip() in ("0", "1") for value, _ in cases)
+    return cases if cases[1:] and has_decision else []

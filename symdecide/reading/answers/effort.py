@@ -9,6 +9,7 @@ LARGEST_ARGUMENT = 10**4  # of a function that is found by a search or an integr
 
 BINDING = ("root", "least", "quadrature")  # their second argument is a variable of their own
 _SEARCHED = ("Qchi2inv", "Fchi2inv", "QF", *BINDING)
+_SLOW_GROWING = ("floor", "ceil", "ln", "sqrt", "abs", "min", "max")
 _SUMMED = ("Qchi2", "Fchi2", "Qpois", "Fpois", "Qbinom", "Fbinom", "factorial", "choose")
 
 
@@ -21,12 +22,20 @@ def too_much_work(node: Formula) -> str | None:
     if not isinstance(node, Call) or node.name not in _SEARCHED + _SUMMED:
         return None
     values = [argument.value for argument in node.arguments]
+    if node.name in ("factorial", "choose") and any(map(_grows_fast, node.arguments)):
+        return f"{node.name} cannot take a power or a factorial of a symbol"
     if node.name == "root":
         return None if all(bound.is_Number for bound in values[2:]) else "root needs numeric bounds"
     sizes = (abs(n[0]) for value in values for n in (value.as_coeff_Mul(), value.as_coeff_Add()))
     if any(size.is_finite and size > LARGEST_ARGUMENT for size in sizes):
         return f"the arguments of {node.name} may be up to {LARGEST_ARGUMENT:,}"
     return None
+
+
+def _grows_fast(formula: Formula) -> bool:
+    calls = (n for n in formula.walk() if isinstance(n, Call) and n.name not in _SLOW_GROWING)
+    powers = (n for n in formula.walk() if isinstance(n, Power))
+    return any(node.value.free_symbols for node in (*calls, *powers))
 
 
 def _is_slow(node: Formula) -> bool:

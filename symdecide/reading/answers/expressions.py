@@ -55,7 +55,8 @@ class AnswerParser(Parser):
     def require_known(self, formula: Formula) -> None:
         """Refuse the first symbol that the problem does not have."""
         words, used = self.vocabulary, _open_symbols(formula)
-        for token in self.tokens:
+        implied = Token("name", self.tokens[0].start, node=words.variable)  # as in an interval
+        for token in (*self.tokens, implied):
             if not isinstance(token.node, Symbol) or token.node not in used:
                 continue
             name = token.node.name

@@ -28,7 +28,7 @@ class Claim(NamedTuple):
 class RuleReader(AnswerReader):
     def rule(self, span: Span) -> list[Claim]:
         """Each stated form of each region. With two actions, each is turned into that of H1."""
-        if cases := list(cases_in(self.text, span)):
+        if cases := cases_in(self.text, span):
             return [Claim(self._test_function(cases))]
         if toss := toss_in(self.text, span, self.vocabulary.hypotheses):
             return self._randomised(toss, span)

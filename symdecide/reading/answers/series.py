@@ -1,5 +1,6 @@
 """A typed sum over whole numbers, such as the tail of a count. It is added up term by term."""
 
+import time
 from fractions import Fraction
 from itertools import count
 
@@ -7,13 +8,14 @@ import mpmath
 import sympy as sp
 from mpmath import libmp
 
+from symdecide.errors import InputError
 from symdecide.formula.displays import Applied
 from symdecide.formula.intervals import Enclosure, ImpreciseError, Interval, UndefinedError, ends
 from symdecide.formula.special import EnclosedFunction
 from symdecide.formula.tree import Formula, Symbol
 
 MOST_TERMS = 2000
-MOST_OPERATIONS = 40_000
+SECONDS = 0.5  # of processor time
 
 
 class Series(Applied):
@@ -41,15 +43,14 @@ class Added(EnclosedFunction):
     def enclosure(self, around: Enclosure) -> Interval:
         function, first, last = self.args
         start, stop = _whole(around, first), None if last == sp.oo else _whole(around, last)
-        size = sum(1 for _ in sp.preorder_traversal(function.expr))
-        most, bits = min(MOST_TERMS, MOST_OPERATIONS // size), around.bits
+        deadline, bits = time.thread_time() + SECONDS, around.bits
         total: Interval = (libmp.fzero, libmp.fzero)
         terms: list[mpmath.mpf] = []
         for k in count(start):
             if stop is not None and k > stop:
                 break
-            if max(k, stop or k) - start >= most:
-                raise ImpreciseError("a sum in it has too many terms")
+            if max(k, stop or k) - start >= MOST_TERMS or time.thread_time() > deadline:
+                raise InputError("a sum in it has too many terms")
             try:
                 point = {**around.point, function.variables[0]: Fraction(k)}
                 term = Enclosure(point, bits)(function.expr)
