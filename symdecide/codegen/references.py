@@ -14,7 +14,7 @@ from scipy import special
 from symdecide.errors import InputError, UnsupportedError
 from symdecide.families.base import Law
 from symdecide.families.drawing import from_uniform
-from symdecide.families.independent import IndependentLaw
+from symdecide.families.independent import IndependentLaw, coordinates
 from symdecide.formula.tidy import number
 from symdecide.formula.tree import Formula
 from symdecide.numeric.arrays import Floats
@@ -25,8 +25,6 @@ from symdecide.numeric.outcomes import stated_error
 from symdecide.reasoning.facts import Facts
 from symdecide.theory.questions.observation import decision_at
 from symdecide.theory.solution import Solution
-from symdecide.theory.statement import is_gaussian
-from symdecide.theory.vectors.matrices import components
 from symdecide.theory.vectors.numbers import exact_laws, vector_laws
 
 TOLERANCE = 1e-11  # relative
@@ -199,7 +197,7 @@ class _Vectors(_Observed):
     def at(self, name: str, points: Floats) -> Floats:
         if self.ratio is None:
             return super().at(name, points)
-        symbols = [symbol.value for symbol in components(self.width)]
+        symbols = [symbol.value for symbol in coordinates(self.width)]
         places = (dict(zip(symbols, map(sp.Rational, row), strict=True)) for row in points)
         ratios = [self.ratio.value.xreplace(place) for place in places]
         if name == "decide":
@@ -273,4 +271,4 @@ def reference_for(solution: Solution) -> Reference:
         return Reference(solution)
     if model.is_vector:
         return _Vectors(solution)
-    return _Gaussians(solution) if is_gaussian(model) else _General(solution)
+    return _Gaussians(solution) if model.is_gaussian else _General(solution)

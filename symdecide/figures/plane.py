@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 
 from symdecide.derivation.blocks import Figure, Text
+from symdecide.families.independent import coordinates
 from symdecide.figures import style
 from symdecide.figures.labelling import class_labels
 from symdecide.numeric.classifier.vector import VectorClassifier
 from symdecide.theory.solution import Solution
-from symdecide.theory.vectors.matrices import components
 
 SIZE = (5.0, 4.4)
 GRID = 900  # points along each axis
@@ -21,7 +21,7 @@ CAPTION = (
 
 
 def plane_figure(solution: Solution) -> Figure:
-    names = solution._model.features or components(2)
+    names = solution._model.features or coordinates(2)
     draw = partial(
         draw_plane, classifier=VectorClassifier(solution), axes=names, labels=class_labels(solution)
     )

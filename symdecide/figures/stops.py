@@ -17,7 +17,6 @@ from symdecide.formula.tree import ZERO, Formula
 from symdecide.notation import as_unicode, as_words
 from symdecide.theory.outcome import INDEX, Regions
 from symdecide.theory.solution import Solution
-from symdecide.theory.statement import is_gaussian
 from symdecide.theory.sweeps import Sweep
 
 MOST_DIGITS = 8  # a curve has no more
@@ -67,7 +66,7 @@ def slider_of(solution: Solution, digits: int) -> Slider:
 def _is_plain_threshold(scene: Curves) -> bool:
     """Whether the rule is the user's own, and one threshold on Gaussians or on their mean."""
     model = scene.model
-    is_single = model.rule == "region" and len(scene.thresholds) == 1 and is_gaussian(model)
+    is_single = model.rule == "region" and len(scene.thresholds) == 1 and model.is_gaussian
     return is_single and type(scene.statistic.laws[0]) is type(model.laws[0])
 
 

@@ -35,7 +35,6 @@ from symdecide.formula.tree import (
     Sum,
     Symbol,
 )
-from symdecide.notation.calls import function_name as function_name
 from symdecide.notation.calls import meaning_of
 from symdecide.notation.words import Words, printable
 

@@ -6,9 +6,9 @@ from typing import Any
 import sympy as sp
 
 from symdecide.errors import InputError, UnsupportedError
+from symdecide.formula.intervals import precise
 from symdecide.formula.quadrature import Approx
 from symdecide.formula.tree import Formula
-from symdecide.numeric.evaluation import exact_value
 from symdecide.theory.outcome import Outcome
 from symdecide.theory.solution import Solution, require_solution
 
@@ -39,7 +39,7 @@ def stated_error(solution: Solution, action: int, truth: int) -> Any:
 
 def approximation_error(value: sp.Expr) -> Any:
     digits = [int(rough.args[1]) for rough in value.atoms(Approx)]
-    return abs(exact_value(value)) * 10.0 ** -min(digits) if digits else 0
+    return abs(precise(value)) * 10.0 ** -min(digits) if digits else 0
 
 
 def require_numbers(what: str, formulas: Iterable[Formula], but: str = "") -> None:

@@ -1,1 +1,1 @@
-"""From a problem to its solution: ratio, regions, rates and rules."""
+"""From a problem to its solution. `solver.py` has the order of the stages."""

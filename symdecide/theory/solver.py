@@ -1,4 +1,4 @@
-"""The order of the stages: model, rule, rates, numbers, results."""
+"""The order of the stages: model, rule and rates, numbers, results, and further questions."""
 
 import warnings
 from collections.abc import Iterator, Mapping

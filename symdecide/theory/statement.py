@@ -187,7 +187,3 @@ def state_laws(notes: Notes, statistic: Statistic) -> Statistic:
     laws = [compare(statistic.symbol, "~", law.written()) for law in statistic.laws]
     notes.show(*(text("{}: {}", Hypothesis(j), law) for j, law in enumerate(laws)))
     return statistic
-
-
-def is_gaussian(model: Model) -> bool:
-    return model.is_gaussian

@@ -7,7 +7,6 @@ from symdecide.formula.displays import Hypothesis, Rounded
 from symdecide.formula.tree import Formula, Named, has_root
 from symdecide.problems.entries import zero_one
 from symdecide.problems.model import Model
-from symdecide.theory.boxes import box_rule
 from symdecide.theory.labels import action_symbol
 from symdecide.theory.outcome import Outcome
 
@@ -118,6 +117,3 @@ def report_verification(notes: Notes) -> None:
         notes.say("There was no step to check.")
     if notes.quoted:
         notes.say("Quoted without proof: {}.", "; ".join(notes.quoted))
-
-
-__all__ = ["ROW_NAMES", "add_table", "box_rule", "report_verification", "result_row", "tabulate"]

@@ -5,7 +5,6 @@ from symdecide.codegen.code import Program
 from symdecide.codegen.routines import beliefs, evidence, general, rates, rule
 from symdecide.codegen.routines.header import header
 from symdecide.theory.solution import Solution
-from symdecide.theory.statement import is_gaussian
 
 
 def describe(solution: Solution, setting: Setting) -> Program:
@@ -17,7 +16,7 @@ def describe(solution: Solution, setting: Setting) -> Program:
         from symdecide.codegen.routines import vectors  # it needs SciPy
 
         public = [*vectors.routines(setting), *rates.routines(setting)]
-    elif is_gaussian(model):
+    elif model.is_gaussian:
         public = [rule.decide(setting), *evidence.routines(setting)]
         public += [*rule.listings(setting), *rates.routines(setting)]
     else:

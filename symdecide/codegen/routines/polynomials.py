@@ -10,8 +10,8 @@ import sympy as sp
 from symdecide.codegen import code
 from symdecide.codegen.code import Expression, Num, Var, narrowed, operation, widened
 from symdecide.codegen.lowering import Scope, constant, nearest, split
+from symdecide.families.independent import coordinates
 from symdecide.numeric.arrays import EPSILON, Floats
-from symdecide.theory.vectors.matrices import components
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Quadratic:
         """The centre is near the mean, but has few digits, so that x - centre is rarely rounded."""
         grid = [2.0 ** math.ceil(math.log2(spread)) for spread in spreads]
         centre = tuple(float(round(m / step) * step) for m, step in zip(mean, grid, strict=True))
-        xs = [symbol.value for symbol in components(len(centre))]
+        xs = [symbol.value for symbol in coordinates(len(centre))]
         at_centre, terms = dict(zip(xs, map(sp.Rational, centre), strict=True)), {}
         for degree in (2, 1, 0):
             for indices in combinations_with_replacement(range(len(xs)), degree):

@@ -13,10 +13,10 @@ from symdecide.codegen.routines.data import checked
 from symdecide.codegen.routines.polynomials import Quadratic
 from symdecide.codegen.special_cases import Case
 from symdecide.errors import UnsupportedError
+from symdecide.families.independent import coordinates
 from symdecide.formula.tree import Formula, whole
 from symdecide.numeric.arrays import Floats
 from symdecide.theory.vectors.many_classes import float_rule
-from symdecide.theory.vectors.matrices import components
 from symdecide.theory.vectors.numbers import exact_laws, has_symbols, vector_laws
 from symdecide.vectors.discriminants import Discriminants
 
@@ -77,7 +77,7 @@ class _Ratio:
         if self.quadratic and not is_wide:
             return _finite(scope, "L", self.quadratic.in_floats(self.quadratic.offsets(scope, ROW)))
         if self.formula:
-            for place, symbol in enumerate(components(vector_laws(self.model.laws)[0].dimension)):
+            for place, symbol in enumerate(coordinates(vector_laws(self.model.laws)[0].dimension)):
                 if symbol.value in self.formula.value.free_symbols:
                     scope.variables[symbol.name] = scope.let(symbol.name, code.item(ROW, place))
             return _finite(scope, "L", scope.wide(self.formula.definition))

@@ -8,7 +8,6 @@ from symdecide.numeric.classifier.gaussian import ScalarClassifier
 from symdecide.numeric.classifier.general import GeneralClassifier
 from symdecide.numeric.outcomes import numeric_outcome
 from symdecide.theory.solution import Solution
-from symdecide.theory.statement import is_gaussian
 
 
 class Classifier:
@@ -27,7 +26,7 @@ class Classifier:
             from symdecide.numeric.classifier.vector import VectorClassifier  # slow to import
 
             self._rule = VectorClassifier(solution)
-        elif is_gaussian(model):
+        elif model.is_gaussian:
             self._rule = ScalarClassifier(model, outcome)
         else:
             self._rule = GeneralClassifier(model, outcome, seed)

@@ -11,7 +11,6 @@ from symdecide.numeric.curves.general import general_curve
 from symdecide.numeric.curves.points import Curve, point_count
 from symdecide.numeric.outcomes import numeric_outcome
 from symdecide.theory.solution import Derivation, Solution
-from symdecide.theory.statement import is_gaussian
 from symdecide.theory.sweeps import TESTS, Characteristic
 from symdecide.theory.values import by_cases, public_condition, public_value
 
@@ -93,7 +92,7 @@ class Roc(Derivation):
     def curve(self, points: int = 1000) -> Curve:
         """So many points, spread over both classes, with the two end points among them."""
         model, count = self._solution._model, point_count(points)
-        if is_gaussian(model):
+        if model.is_gaussian:
             return self._tracer.curve(count)
         numeric_outcome(self._solution, "a curve")
         return general_curve(self._cases[0], model.priors, count)

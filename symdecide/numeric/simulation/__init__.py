@@ -21,7 +21,6 @@ from symdecide.numeric.simulation.general import GeneralExperiment
 from symdecide.problems.entries import zero_one
 from symdecide.problems.model import Model
 from symdecide.theory.solution import Solution
-from symdecide.theory.statement import is_gaussian
 
 MOST_TRIALS = 10**11
 
@@ -129,7 +128,7 @@ def _experiment(solution: Solution, random: np.random.Generator) -> Experiment:
         from symdecide.numeric.simulation.vector import VectorExperiment  # slow to import
 
         return VectorExperiment(solution, random)
-    kind = GaussianExperiment if is_gaussian(solution._model) else GeneralExperiment
+    kind = GaussianExperiment if solution._model.is_gaussian else GeneralExperiment
     return kind(solution, random)
 
 

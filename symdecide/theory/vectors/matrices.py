@@ -19,7 +19,6 @@ from symdecide.derivation.claims import Claim, Equality
 from symdecide.derivation.notes import Notes
 from symdecide.derivation.verifier import verify
 from symdecide.errors import VerificationError
-from symdecide.families.independent import coordinates
 from symdecide.formula.displays import Array, Bold, Transposed
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import (
@@ -171,7 +170,3 @@ class MatrixNotes(Notes):
             step = replace(step, status="proved")
         self.steps.append(step)
         return step
-
-
-def components(dimension: int) -> list[Symbol]:
-    return list(coordinates(dimension))
