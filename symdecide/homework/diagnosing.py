@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from symdecide.errors import SymdecideError
 from symdecide.formula.intervals import UndefinedError
-from symdecide.homework.comparing import Attempt
-from symdecide.homework.equivalence import has_equivalents
+from symdecide.homework.comparing.attempts import Attempt
+from symdecide.homework.comparing.equivalence import has_equivalents
 from symdecide.homework.key.questions import Target
 from symdecide.homework.key.rounding import Closeness, literal
 from symdecide.homework.key.slipped import slipped

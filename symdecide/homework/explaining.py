@@ -11,10 +11,11 @@ from symdecide.errors import SymdecideError
 from symdecide.formula.conditions import AllOf, AnyOf, between, compare, is_condition
 from symdecide.formula.tidy import number
 from symdecide.formula.tree import Formula, Named, Number, Symbol, has_root, spelled_out
-from symdecide.homework.comparing import Attempt
-from symdecide.homework.equivalence import has_equivalents
+from symdecide.homework.comparing.attempts import Attempt
+from symdecide.homework.comparing.equivalence import has_equivalents
 from symdecide.homework.key.questions import Question
 from symdecide.homework.key.results import Unwritten
+from symdecide.homework.scenes.conditions import margins_of
 from symdecide.homework.scenes.scene import Scene
 from symdecide.homework.scenes.values import FLOAT_ERRORS
 from symdecide.homework.scenes.zones import TOSS, Zone
@@ -94,6 +95,9 @@ def counterexample(attempt: Attempt, scene: Scene) -> str:
 
 def _misplaced(attempt: Attempt, scene: Scene) -> str:
     own, right = attempt.zone(scene), attempt.question.zone(scene)
+    margins = margins_of(attempt.step[0], scene.setting).values()
+    if not all(map(scene.setting.is_in_statistic, margins)):
+        return f"depends on more than {scene.setting.variable}, which is all that the rule needs"
     if has_equivalents(attempt.question, scene):
         with suppress(*FLOAT_ERRORS):
             own = attempt.lenient.zone(scene)

@@ -1,24 +1,23 @@
 """From a typed answer to its verdict."""
 
 import numbers
-from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
+from functools import partial
 from typing import Any
 
 from symdecide.errors import InputError, ReadError, quoted
 from symdecide.formula.conditions import Comparison, compare
 from symdecide.formula.displays import MEAN, SUM_OF_SQUARES
 from symdecide.formula.intervals import ImpreciseError
-from symdecide.homework.comparing import Attempt
-from symdecide.homework.diagnosing import Finding, closeness_at, diagnose, examine, is_too_coarse
-from symdecide.homework.explaining import counterexample, lesson, reading_of, revealed, written
+from symdecide.homework.chains import judge_chain, method_of
+from symdecide.homework.comparing.attempts import Attempt
+from symdecide.homework.diagnosing import closeness_at
+from symdecide.homework.explaining import lesson, reading_of, revealed
 from symdecide.homework.key import Question, key_of, question_of
-from symdecide.homework.key.rounding import FLOAT_NOISE, Closeness
 from symdecide.homework.key.words import data_words
 from symdecide.homework.probing import needs_probing, probed
-from symdecide.homework.proofs import is_proved
 from symdecide.homework.ratios import covers, with_infinities
 from symdecide.homework.scenes.scene import Scene
 from symdecide.homework.scenes.values import FLOAT_ERRORS, Budget, OutOfTimeError
@@ -110,14 +109,8 @@ def judge(question: Question, answer: Answer, threshold: str | None = None) -> V
             verdict = _of_threshold(question, answer, budget)
         elif question.quantity == "region":
             verdict = _of_regions(question, answer, budget)
-        elif not covers(question, answer):
-            verdict = Verdict("undecided", explanation="This is for some x only: give every case.")
         else:
-            verdict = _judged(question, answer.steps, threshold, budget)
-            if verdict.status == "correct" and question.quantity == "llr":
-                verdict = with_infinities(question, answer, verdict)
-            elif verdict.status == "incorrect" and question.quantity == "gamma":
-                verdict = _as_chance(question, answer, budget) or verdict
+            verdict = _of_value(question, answer, threshold, budget)
     except OutOfTimeError:
         verdict = Verdict("undecided", explanation="This takes too long to evaluate: simplify it.")
     except (ImpreciseError, InputError) as error:
@@ -125,14 +118,20 @@ def judge(question: Question, answer: Answer, threshold: str | None = None) -> V
     return replace(verdict, reading=reading_of(answer))
 
 
-def _as_chance(question: Question, answer: Answer, budget: Budget) -> Verdict | None:
-    """Many books call the chance of a randomised rule gamma."""
-    if question.key.is_random:
-        chance = _judged(question_of(question.key, "randomisation"), answer.steps, None, budget)
-        if chance.status == "correct":
+def _of_value(question: Question, answer: Answer, threshold: str | None, budget: Budget) -> Verdict:
+    if not covers(question, answer):
+        return Verdict("undecided", explanation="This is for some x only: give every case.")
+    is_rate = question.quantity in RATES
+    excuse = partial(_follow_through, threshold=threshold) if threshold and is_rate else None
+    verdict = judge_chain(question, answer.steps, budget, excuse)
+    if verdict.status == "correct" and question.quantity == "llr":
+        return with_infinities(question, answer, verdict)
+    if verdict.status == "incorrect" and question.quantity == "gamma" and question.key.is_random:
+        chance = question_of(question.key, "randomisation")  # which many books call gamma
+        if judge_chain(chance, answer.steps, budget).status == "correct":
             words = "Here gamma is the level on the ratio. Check this as `randomisation`."
-            return Verdict("undecided", explanation=words, method=chance.method)
-    return None
+            return Verdict("undecided", explanation=words, method=verdict.method)
+    return verdict
 
 
 def _of_regions(question: Question, answer: Answer, budget: Budget) -> Verdict:
@@ -142,7 +141,7 @@ def _of_regions(question: Question, answer: Answer, budget: Budget) -> Verdict:
         steps = [claim.step for claim in answer.claims if claim.action == action]
         sampled = [step for step in steps if needs_probing(own, step)]
         if rest := [step for step in steps if step not in sampled]:
-            verdict = _judged(own, rest, None, budget)
+            verdict = judge_chain(own, rest, budget)
             if verdict.status != "correct":
                 return verdict
         for step in sampled:
@@ -154,17 +153,16 @@ def _of_regions(question: Question, answer: Answer, budget: Budget) -> Verdict:
 def _of_threshold(question: Question, answer: Answer, budget: Budget) -> Verdict:
     """An inequality also claims a direction, and a chance beside a threshold is judged too."""
     key, (step, *_) = question.key, answer.steps
-    if answer.is_rule and (
-        key.model.is_binary or answer.claims[1:] or answer.claims[0].action != 1
-    ):
+    has_names = any(claim.action != 1 for claim in answer.claims)
+    if answer.is_rule and (key.model.is_binary or has_names):
         verdict = _of_regions(question, answer, budget)
         if verdict.status != "incorrect" or not key.is_random or step[1:]:
             return verdict
         if needs_probing(question_of(key, "region"), step):
             return verdict
-        cut = _judged(question, answer.steps, None, budget)
+        cut = judge_chain(question, answer.steps, budget)
         return _with_chance(question, cut, answer, budget) if cut.status == "correct" else verdict
-    verdict = _judged(question, answer.steps, None, budget)
+    verdict = judge_chain(question, answer.steps, budget)
     if verdict.status == "correct":
         return _with_chance(question, verdict, answer, budget)
     if key.is_random and not (answer.chance or step[1:] or question.scenes[0].is_discrete):
@@ -183,94 +181,10 @@ def _with_chance(question: Question, cut: Verdict, answer: Answer, budget: Budge
     if not question.key.is_random:
         words = "The threshold is right, but this rule leaves nothing to chance."
         return cut if answer.chance.value == 0 else Verdict("incorrect", (), "", words, cut.method)
-    verdict = _judged(question_of(question.key, "randomisation"), [(answer.chance,)], None, budget)
+    verdict = judge_chain(question_of(question.key, "randomisation"), [(answer.chance,)], budget)
     return replace(
         verdict, explanation=f"The threshold is right. As for the chance: {verdict.explanation}"
     )
-
-
-def _judged(
-    question: Question, steps: Sequence[Step], threshold: str | None, budget: Budget
-) -> Verdict:
-    """Every step of a chain must be right, but the last may be rounded as far as one likes."""
-    right: list[tuple[Attempt, Finding]] = []
-    for step in steps:
-        attempt = Attempt(question, step, budget)
-        finding = examine(attempt)
-        if finding.failure is None and right and attempt.contradicts(right[-1][0]):
-            return _in_chain(Verdict("incorrect", method=_method(question)), attempt, True)
-        if finding.failure is None:
-            right.append((attempt, finding))
-        elif not (right and is_too_coarse(attempt, finding.failure)):
-            verdict = _wrong(attempt, finding, threshold)
-            if verdict.status == "incorrect" and steps[1:]:
-                return _in_chain(verdict, attempt, bool(right))
-            return verdict
-    return _right(*max(right, key=lambda entry: entry[1].closeness))
-
-
-def _method(question: Question) -> str:
-    return "sampled" if question.scenes[1:] or question.has_data else "numeric"
-
-
-def _right(attempt: Attempt, finding: Finding) -> Verdict:
-    question, method = attempt.question, _method(attempt.question)
-    if any(map(attempt.outruns_solution, question.scenes)):
-        return _too_rough(method)
-    count = sum(len(question.places(scene)) for scene in question.scenes)
-    if any(n.doubt > FLOAT_NOISE * n.size for n in question.target(question.scenes[0]).numbers):
-        words = "It agrees with the numeric solution, allowing for its accuracy and for rounding."
-    elif finding.is_other:
-        words = "It is not the derived rule, but differs only where that costs nothing."
-    elif finding.closeness < Closeness.EQUAL:
-        words = "It agrees with the right answer, allowing for rounding and table look-ups."
-    elif not finding.is_partial and is_proved(attempt):
-        words, method = "It equals the right answer, which is proved by algebra.", "proved"
-    elif question.is_cut and method == "numeric":
-        words = "It gives the right rule."
-    elif method == "sampled":
-        words = f"It equals the right answer at all {count} points tried; that is not a proof."
-    else:
-        words = "It equals the right answer in every digit compared."
-    if attempt.is_region and question.quantity == "threshold" and not question.key.model.is_binary:
-        words = "The thresholds are right. Only they were checked, not the decisions between them."
-    if finding.is_partial:
-        words += " It leaves out the case in which one hypothesis is always decided."
-    return Verdict("correct", explanation=words, method=method)
-
-
-def _too_rough(method: str) -> Verdict:
-    words = "It may be right: the solution is numeric, and not accurate enough to tell."
-    return Verdict("undecided", explanation=words, method=method)
-
-
-def _wrong(attempt: Attempt, finding: Finding, threshold: str | None) -> Verdict:
-    assert finding.failure is not None
-    method = _method(attempt.question)
-    if attempt.is_within_doubt(finding.failure):
-        return _too_rough(method)
-    if all(map(attempt.is_first_value_inside, attempt.question.scenes)):
-        advice = "This is right for x ≥ t and wrong for x > t. Give the rule as an inequality."
-        return Verdict("undecided", explanation=advice, method=method)
-    is_rate = attempt.question.quantity in RATES
-    if threshold and is_rate and (followed := _follow_through(attempt, threshold)):
-        return followed
-    mistakes = diagnose(attempt, finding.failure)
-    if "ties-swapped" in mistakes and "ties" not in attempt.question.key.model.stated:
-        advice = "This is right if ties go to H1. Say so with `ties`, or give your own region too."
-        return Verdict("undecided", explanation=advice, method=method)
-    words = [lesson(mistakes)] if mistakes else []
-    if not mistakes or mistakes == ("case-missed",):
-        with suppress(OutOfTimeError):
-            words.append(counterexample(attempt, finding.failure))
-    return Verdict("incorrect", mistakes, explanation=" ".join(words), method=method)
-
-
-def _in_chain(verdict: Verdict, attempt: Attempt, follows_right: bool) -> Verdict:
-    mistakes, words = verdict.mistakes, verdict.explanation
-    if follows_right and not mistakes and not verdict.follow_through:
-        mistakes, words = ("arithmetic",), lesson(("arithmetic",))
-    return replace(verdict, mistakes=mistakes, explanation=f"At {written(attempt.step)}: {words}")
 
 
 def _follow_through(attempt: Attempt, threshold: str) -> Verdict | None:
@@ -286,7 +200,7 @@ def _follow_through(attempt: Attempt, threshold: str) -> Verdict | None:
             if not needs_probing(cuts, own.step) and all(
                 _follows(attempt, own, s) for s in cuts.scenes
             ):
-                return _followed(judge(cuts, answer), _method(question))
+                return _followed(judge(cuts, answer), method_of(question))
     return None
 
 

@@ -6,13 +6,13 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from symdecide.formula.conditions import Comparison
+from symdecide.homework.comparing.membership import Membership
 from symdecide.homework.diagnosing import MOST_MISTAKES, SCENES_FOR_SLIPS
 from symdecide.homework.explaining import WRONG_SHARE, lesson, misdecided
 from symdecide.homework.key import Question
 from symdecide.homework.key.probes import EITHER, Probes, probes_of
 from symdecide.homework.key.questions import can_probe
 from symdecide.homework.key.slipped import slips_for
-from symdecide.homework.membership import Membership
 from symdecide.homework.scenes.conditions import margins_of
 from symdecide.homework.scenes.scene import Scene
 from symdecide.homework.scenes.values import FLOAT_ERRORS, Budget, OutOfTimeError

@@ -200,7 +200,9 @@ class Question:
     ) -> Expected:
         size = abs(value)
         if self.is_cut:
-            size, limit = 4 * scene.scale, 0 if scene.is_discrete else WORST_SHIFT * scene.scale
+            distance = min(abs(value - centre) for centre, _ in scene.measures)
+            size, limit = 4 * scene.scale, WORST_SHIFT * max(scene.scale, distance / 20)
+            limit = 0 if scene.is_discrete or mpmath.isinf(value) else limit
         elif self.has_data or self.quantity == "gamma":
             size = max(size, 1 if self.has_data else 1e-6)
             limit = 0.1 * size

@@ -29,7 +29,7 @@ class RuleReader(AnswerReader):
     def rule(self, span: Span) -> list[Claim]:
         """Each stated form of each region. With two actions, each is turned into that of H1."""
         if cases := cases_in(self.text, span):
-            return [Claim(self._test_function(cases))]
+            return self._test_function(cases)
         if toss := toss_in(self.text, span, self.vocabulary.hypotheses):
             return self._randomised(toss, span)
         return self._claims(span)
@@ -82,28 +82,31 @@ class RuleReader(AnswerReader):
             self.fail("put a comma before the part that is left to chance", place)
         whole, self.text = self.text, rest
         try:
-            sure = self._claims(span)[-1].step[0] if rest[slice(*span)].strip() else NOWHERE
+            has_rest = rest[slice(*span)].strip()
+            sures = [claim.step[0] for claim in self._claims(span)] if has_rest else [NOWHERE]
         finally:
             self.text = whole
-        if place is None:  # with "H0 if ..., otherwise by chance", what is left is not H1's
-            is_null = clauses(rest, span, self.vocabulary.hypotheses)[0].action == 0
-            sure, tossed = (NOWHERE, sure) if is_null else (sure, negated(sure))
-        elif not self.text[slice(*place)].strip():
-            if sure == NOWHERE:
+        if place is None:  # "otherwise": all that no clause has given to a hypothesis
+            actions = {clause.action for clause in clauses(rest, span, self.vocabulary.hypotheses)}
+            if len(actions) > 1:
                 self.fail(_WHERE, toss.chance)
-            return [self.at_edge(sure, chance, toss.chance) for chance in chances]
+            is_null = actions == {0}
+            parts = [(NOWHERE, sure) if is_null else (sure, negated(sure)) for sure in sures]
+        elif self.text[slice(*place)].strip():
+            parts = [(sure, self._forms(place)[-1]) for sure in sures]
         else:
-            tossed = self._forms(place)[-1]
-        return [Claim((sure, tossed, chance)) for chance in chances]
+            return [self.at_edge(sure, c, toss.chance) for sure in sures for c in chances]
+        return [Claim((*part, chance)) for part in parts for chance in chances]
 
     def at_edge(self, sure: Formula, chance: Formula, span: Span) -> Claim:
         """x > 7 with a chance and no place for it: the chance belongs to x = 7."""
         links = [link for n in sure.walk() if isinstance(n, Comparison) for link in n.links()]
-        if not self.vocabulary.is_discrete or any("=" in relation for _, relation, _ in links):
+        is_strict = links and all("=" not in relation for _, relation, _ in links)
+        if not (self.vocabulary.is_discrete and is_strict):
             self.fail(_WHERE, span)
         return Claim((sure, _either([compare(a, "=", b) for a, _, b in links]), chance))
 
-    def _test_function(self, cases: list[tuple[Span, Span | None]]) -> Step:
+    def _test_function(self, cases: list[tuple[Span, Span | None]]) -> list[Claim]:
         """The probability of deciding H1, case by case."""
         regions: dict[Formula, list[Formula]] = {}
         for value, where in cases:
@@ -113,7 +116,10 @@ class RuleReader(AnswerReader):
         sure, chances = _either(regions.get(ONE, [])), [v for v in regions if v not in (ZERO, ONE)]
         if chances[1:] or len(self.vocabulary.hypotheses) > 2:
             self.fail("a test function may take the values 0, 1 and one chance", cases[0][0])
-        return (sure, _either(regions[chances[0]]), chances[0]) if chances else (sure,)
+        toss = (_either(regions[chances[0]]), chances[0]) if chances else ()
+        is_stated = ZERO in regions and all(where for _, where in cases)
+        forms = [sure, negated(_either(regions[ZERO]))] if is_stated else [sure]
+        return [Claim((form, *toss)) for form in forms]
 
     def _forms(self, span: Span) -> list[Formula]:
         *earlier, last = self.parts(

@@ -151,13 +151,15 @@ class AnswerLexer(Lexer):
 
     def _binomial(self, start: int) -> list[Token]:
         """10C3 and its like, unless the problem has a symbol such as C or C10."""
-        if any(re.fullmatch(r"[Cc]\d*", name) for name in self.vocabulary.symbols):
-            return []
-        if self._take(_CALLED_C):
-            return [Token("function", start, "choose")]
-        match = _BINOMIAL.match(self.text, start)
+        match = _CALLED_C.match(self.text, start) or _BINOMIAL.match(self.text, start)
         if match is None or self.text[:start].rstrip().endswith(("^", "_")):
             return []
+        is_taken = any(re.fullmatch(r"[Cc]\d*", name) for name in self.vocabulary.symbols)
+        if is_taken and re.search("(?<!n)C|C(?!r)", match[0]):
+            return []
+        if match.re is _CALLED_C:
+            self.at = match.end()
+            return [Token("function", start, "choose")]
         n, k = (part.translate(_PLAIN_DIGITS) for part in match.groups() if part)
         if match[0].startswith("C"):  # books differ on which goes on top
             n, k = sorted(

@@ -11,7 +11,7 @@ import sympy as sp
 from symdecide.errors import SymdecideError
 from symdecide.formula.conditions import is_condition
 from symdecide.formula.intervals import UndefinedError
-from symdecide.homework.equivalence import settled
+from symdecide.homework.comparing.equivalence import settled
 from symdecide.homework.key.questions import Question, Target
 from symdecide.homework.key.rounding import MOST_DOUBT, Closeness, closeness, literal
 from symdecide.homework.scenes.conditions import Condition

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from symdecide.errors import SymdecideError
 from symdecide.formula.conditions import Comparison
-from symdecide.homework.comparing import Attempt
+from symdecide.homework.comparing.attempts import Attempt
 from symdecide.homework.scenes.scene import Scene
 from symdecide.homework.scenes.values import is_small
 
