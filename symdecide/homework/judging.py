@@ -94,7 +94,7 @@ def _mentions_data(question: Question, step: Step) -> bool:
 
 def unreadable(error: InputError) -> Verdict:
     text = str(error)
-    opens_with_word = text.split()[0].isalpha()
+    opens_with_word = text.split()[0].isalpha() and not text.startswith(("x ", "k "))
     return Verdict(
         "unreadable", explanation=text[0].upper() + text[1:] if opens_with_word else text
     )
