@@ -31,6 +31,21 @@ def by_densities(h0, h1, x: np.ndarray) -> np.ndarray:
     return h1.logpdf(x) > h0.logpdf(x)
 
 
+def by_simulation(samples: int, draws: int = 10**6) -> float:
+    """The false-alarm rate of the ML test in Laplace noise, to two digits at best."""
+    x = stats.laplace.rvs(size=(draws, samples), random_state=0)
+    return float(((abs(x) - abs(x - 1)).sum(axis=1) > 1e-9).mean())
+
+
+def convolution() -> None:
+    problem = sd.Problem("Laplace(0, 1)", "Laplace(1, 1)", samples=25)
+    ours, theirs = partial(sd.solve, problem), partial(by_simulation, 25)
+    report(
+        "Derive 25 Laplace samples", best_seconds(ours, 3), "1e6 trials", best_seconds(theirs, 3)
+    )
+    print(f"  P_FA: {ours().p_fa} and {theirs()}")
+
+
 def main() -> None:
     x = np.random.default_rng(0).uniform(0, 3, 10**6)
     for texts, peers in PAIRS.items():
@@ -40,6 +55,7 @@ def main() -> None:
         ours = partial(sd.Classifier(sd.solve(sd.Problem(*texts))).predict, x)
         theirs = partial(by_densities, *peers, x)
         report("  classify 1e6 points", best_seconds(ours), "scipy logpdf", best_seconds(theirs))
+    convolution()
 
 
 if __name__ == "__main__":

@@ -52,7 +52,8 @@ def documents(solution):
 
 
 def check(solution):
-    assert sd.check(solution, "p_error", "0.987").status == "incorrect"
+    quantity = "p_error" if solution.problem.hypotheses else "risk"
+    assert sd.check(solution, quantity, "0.987").status == "incorrect"
 
 
 def simulate(solution):
