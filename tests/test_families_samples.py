@@ -269,3 +269,10 @@ def test_a_table_with_too_many_samples_to_list_still_randomises():
     masses = np.array([stats.multinomial.pmf(counts, n, p) for p in (h0, h1)])
     assert float(solution.p_d) == pytest.approx(np.interp(0.01, *best_curve(masses)), rel=1e-4)
     assert float(solution.randomisation) == pytest.approx(0.179, abs=1e-3)
+
+
+def test_the_roc_of_a_long_list():
+    solution = solved("Independent(Poisson(1), Poisson(3))", "Independent(Poisson(3), Poisson(1))")
+    # The ratio is a multiple of x1 - x2, so the lead of one draw over another is Skellam too.
+    lead = stats.skellam(6, 2)
+    assert float(sd.roc(solution).auc) == pytest.approx(lead.sf(0) + lead.pmf(0) / 2, abs=1e-5)

@@ -196,7 +196,7 @@ def _area(
         )
     elif (counted := _counted(notes, statistic)) is not None:
         area = counted
-    elif any(law.above(X).value.free_symbols - {X.value} for law in statistic.laws):
+    elif _has_symbols(statistic):
         notes.say("It has no closed form in symbols.")
         return {}
     else:
@@ -206,6 +206,12 @@ def _area(
         notes.say("A sum over a fine grid gives it to {} digits.", str(digits))
         area = call("approx", number(Fraction(f"{traced(statistic).area:.9f}")), whole(digits))
     return {"auc": notes.found(Named(label, area)) if has_root(area) else notes.define(label, area)}
+
+
+def _has_symbols(statistic: Statistic) -> bool:
+    masses = [mass for entry in statistic.entries for mass in entry.masses]
+    formulas = masses or [law.above(X) for law in statistic.laws]
+    return any(formula.value.free_symbols - {X.value} for formula in formulas)
 
 
 def _integrated(notes: Notes, sweep: Sweep, stretches: list[Stretch]) -> Formula:
