@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from symdecide.analysis.special import Q, Qinv
     from symdecide.codegen import export
     from symdecide.documents import latex, write
     from symdecide.errors import SymdecideError, SymdecideWarning
@@ -29,7 +30,6 @@ if TYPE_CHECKING:
         Uniform,
     )
     from symdecide.figures import plot
-    from symdecide.formula.special import Q, Qinv
     from symdecide.homework import check
     from symdecide.learning import erm, fit
     from symdecide.numeric.classifier import Classifier
@@ -87,8 +87,8 @@ __all__ = [
 _HOMES = {
     "Classifier": "numeric.classifier",
     "Problem": "problems.problem",
-    "Q": "formula.special",
-    "Qinv": "formula.special",
+    "Q": "analysis.special",
+    "Qinv": "analysis.special",
     "Solution": "theory.solution",
     "SymdecideError": "errors",
     "SymdecideWarning": "errors",

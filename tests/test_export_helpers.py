@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 from scipy import special
 
+from symdecide.analysis.chi_square import _tail
 from symdecide.codegen import code
 from symdecide.codegen.backends import BACKENDS
 from symdecide.codegen.running import Request, run
 from symdecide.codegen.runtime import helper_call
-from symdecide.formula.chi_square import _tail
 
 RANDOM = np.random.default_rng(0)
 

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from scipy import optimize, stats
 
 import symdecide as sd
-from symdecide.formula.chi_square import Fchi2, Qchi2
+from symdecide.analysis.chi_square import Fchi2, Qchi2
 
 norm = stats.norm
 

@@ -4,12 +4,12 @@ from typing import TYPE_CHECKING
 
 import sympy as sp
 
+from symdecide.analysis.intervals import numeric_sign, precise
 from symdecide.codegen import code
 from symdecide.codegen.code import Expression, Let, Num, narrowed, operation, where, widened
 from symdecide.codegen.functions import is_rough
 from symdecide.codegen.runtime import helper_call
 from symdecide.errors import UnsupportedError
-from symdecide.formula.intervals import numeric_sign, precise
 from symdecide.formula.tidy import signed_terms
 from symdecide.formula.tree import Call, Formula, Negative, Symbol, total
 from symdecide.reasoning.facts import Facts

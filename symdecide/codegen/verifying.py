@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import special
 
+from symdecide.analysis.intervals import ImpreciseError
 from symdecide.codegen.backends.base import Backend
 from symdecide.codegen.cases import Setting
 from symdecide.codegen.code import Program
@@ -21,7 +22,6 @@ from symdecide.codegen.functions import parameter_value
 from symdecide.codegen.references import TOLERANCE, Reference, reference_for
 from symdecide.codegen.running import Request, run, toolchain
 from symdecide.errors import InputError, VerificationError
-from symdecide.formula.intervals import ImpreciseError
 from symdecide.numeric.arrays import Floats
 from symdecide.numeric.simulation.confidence import LEVEL
 from symdecide.theory.solution import Solution

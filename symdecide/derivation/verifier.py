@@ -14,20 +14,8 @@ import mpmath
 import sympy as sp
 from mpmath import libmp
 
-from symdecide.derivation.claims import (
-    BestWithin,
-    Claim,
-    Equality,
-    Holds,
-    LeastLoss,
-    Logarithm,
-    SameDecision,
-)
-from symdecide.errors import VerificationError
-from symdecide.formula.chi_square import Chi2Density
-from symdecide.formula.conditions import MIRRORED, AnyOf, Comparison, compare
-from symdecide.formula.displays import Integral, Rounded
-from symdecide.formula.intervals import (
+from symdecide.analysis.chi_square import Chi2Density
+from symdecide.analysis.intervals import (
     Enclosure,
     ImpreciseError,
     UndefinedError,
@@ -38,9 +26,21 @@ from symdecide.formula.intervals import (
     numeric_sign,
     precise,
 )
-from symdecide.formula.limits import inside
-from symdecide.formula.quadrature import Area
-from symdecide.formula.special import EnclosedFunction, IfLess, Precise
+from symdecide.analysis.limits import inside
+from symdecide.analysis.quadrature import Area
+from symdecide.analysis.special import EnclosedFunction, IfLess, Precise
+from symdecide.derivation.claims import (
+    BestWithin,
+    Claim,
+    Equality,
+    Holds,
+    LeastLoss,
+    Logarithm,
+    SameDecision,
+)
+from symdecide.errors import VerificationError
+from symdecide.formula.conditions import MIRRORED, AnyOf, Comparison, compare
+from symdecide.formula.displays import Integral, Rounded
 from symdecide.formula.tree import INFINITY, ZERO, Call, Formula, Negative, has_root, ln
 from symdecide.notation import as_plain
 from symdecide.reasoning.facts import Facts, margins_of

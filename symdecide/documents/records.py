@@ -8,6 +8,8 @@ from typing import Any
 import mpmath
 import sympy as sp
 
+from symdecide.analysis.intervals import precise
+from symdecide.analysis.roots import ROOT_DIGITS
 from symdecide.derivation.blocks import Step
 from symdecide.derivation.claims import Holds, LeastLoss
 from symdecide.documents.composing.restyling import in_digits
@@ -15,8 +17,6 @@ from symdecide.documents.composing.tails import in_tail
 from symdecide.figures.labelling import labels_for
 from symdecide.formula.conditions import AllOf
 from symdecide.formula.displays import rounded
-from symdecide.formula.intervals import precise
-from symdecide.formula.roots import ROOT_DIGITS
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import ZERO, Formula, has_root, mapped, spelled_out
 from symdecide.notation import as_latex, as_plain

@@ -8,6 +8,7 @@ from typing import Any
 import mpmath
 import sympy as sp
 
+from symdecide.analysis.intervals import Enclosure, Point, ends
 from symdecide.errors import InputError, SymdecideError
 from symdecide.families.base import Family, Piece, Requirement
 from symdecide.families.integration import VARIABLE, integral_tails, typical_point
@@ -23,7 +24,6 @@ from symdecide.families.pieces import (
 from symdecide.families.scalar import ScalarLaw
 from symdecide.formula.branches import by_pieces
 from symdecide.formula.conditions import compare
-from symdecide.formula.intervals import Enclosure, Point, ends
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import ONE, ZERO, Formula, Symbol, X, total
 from symdecide.notation import as_plain

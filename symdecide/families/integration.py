@@ -5,11 +5,11 @@ from itertools import pairwise
 
 import sympy as sp
 
+from symdecide.analysis.antiderivatives import antiderivative
+from symdecide.analysis.intervals import Point, as_fraction, precise
+from symdecide.analysis.limits import inside, limit
 from symdecide.errors import InputError
-from symdecide.formula.antiderivatives import antiderivative
 from symdecide.formula.conditions import compare
-from symdecide.formula.intervals import Point, as_fraction, precise
-from symdecide.formula.limits import inside, limit
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import ZERO, Formula, Symbol, X, call, symbols_in
 from symdecide.notation import as_plain

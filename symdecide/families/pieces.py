@@ -7,12 +7,12 @@ from typing import Any
 
 import sympy as sp
 
+from symdecide.analysis.intervals import Point, numeric_sign, precise
+from symdecide.analysis.isolation import sign_changes
+from symdecide.analysis.limits import inside
 from symdecide.errors import InputError, SymdecideError, UnsupportedError
 from symdecide.families.base import Piece, Requirement
 from symdecide.formula.conditions import compare
-from symdecide.formula.intervals import Point, numeric_sign, precise
-from symdecide.formula.isolation import sign_changes
-from symdecide.formula.limits import inside
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import ZERO, Call, Formula, X
 from symdecide.notation import as_plain

@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Any
 
 import sympy as sp
 
+from symdecide.analysis.intervals import precise
 from symdecide.errors import InputError, UnsupportedError
 from symdecide.families.base import Requirement, VectorLaw
 from symdecide.formula.conditions import compare
 from symdecide.formula.displays import Applied, Array
-from symdecide.formula.intervals import precise
 from symdecide.formula.tidy import terminating, tidy
 from symdecide.formula.tree import ZERO, Formula, Number, Power, Symbol
 from symdecide.notation import as_plain

@@ -1,1 +1,1 @@
-"""Formulas as they are written, and their precise values."""
+"""Formulas as they are written, and the simplifications that a hand makes."""

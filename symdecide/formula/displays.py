@@ -6,7 +6,7 @@ from typing import Any
 import mpmath
 import sympy as sp
 
-from symdecide.formula.intervals import precise
+from symdecide.analysis.intervals import precise
 from symdecide.formula.tree import Formula, Symbol
 
 SAMPLE = Symbol("x_i")

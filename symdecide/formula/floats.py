@@ -9,8 +9,8 @@ import numpy as np
 import sympy as sp
 from scipy import special
 
-from symdecide.formula.intervals import as_fraction, precise
-from symdecide.formula.special import settled_sign
+from symdecide.analysis.intervals import as_fraction, precise
+from symdecide.analysis.special import settled_sign
 from symdecide.formula.tree import Call, Formula, Negative, Power, Product, Quotient, Sum, Symbol
 
 

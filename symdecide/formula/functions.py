@@ -5,12 +5,21 @@ from typing import NamedTuple
 
 import sympy as sp
 
+from symdecide.analysis.chi_square import Chi2Density, Fchi2, Fchi2inv, Qchi2, Qchi2inv
+from symdecide.analysis.counting import (
+    Fbinom,
+    Fpois,
+    Least,
+    Qbinom,
+    Qpois,
+    choose,
+    factorial,
+    floor,
+)
+from symdecide.analysis.f_ratio import QF
+from symdecide.analysis.quadrature import Approx, Area
+from symdecide.analysis.special import IfLess, Q, Qinv, Root
 from symdecide.errors import InputError
-from symdecide.formula.chi_square import Chi2Density, Fchi2, Fchi2inv, Qchi2, Qchi2inv
-from symdecide.formula.counting import Fbinom, Fpois, Least, Qbinom, Qpois, choose, factorial, floor
-from symdecide.formula.f_ratio import QF
-from symdecide.formula.quadrature import Approx, Area
-from symdecide.formula.special import IfLess, Q, Qinv, Root
 
 
 class Function(NamedTuple):

@@ -12,11 +12,11 @@ from typing import Any, ClassVar, TypeVar
 
 import sympy as sp
 
+from symdecide.analysis.quadrature import AREA_DIGITS
+from symdecide.analysis.roots import ROOT_DIGITS
+from symdecide.analysis.special import exponential
 from symdecide.errors import InputError
 from symdecide.formula.functions import FUNCTIONS
-from symdecide.formula.quadrature import AREA_DIGITS
-from symdecide.formula.roots import ROOT_DIGITS
-from symdecide.formula.special import exponential
 
 Held = TypeVar("Held")
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
+from symdecide.analysis.intervals import UndefinedError
 from symdecide.errors import SymdecideError
-from symdecide.formula.intervals import UndefinedError
 from symdecide.homework.comparing.attempts import Attempt
 from symdecide.homework.comparing.equivalence import has_equivalents
 from symdecide.homework.key.questions import Target

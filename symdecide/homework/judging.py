@@ -7,10 +7,10 @@ from decimal import Decimal
 from functools import partial
 from typing import Any
 
+from symdecide.analysis.intervals import ImpreciseError
 from symdecide.errors import InputError, ReadError, quoted
 from symdecide.formula.conditions import Comparison, compare
 from symdecide.formula.displays import MEAN, SUM_OF_SQUARES
-from symdecide.formula.intervals import ImpreciseError
 from symdecide.homework.chains import judge_chain, method_of
 from symdecide.homework.comparing.attempts import Attempt
 from symdecide.homework.diagnosing import closeness_at

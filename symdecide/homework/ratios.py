@@ -6,8 +6,8 @@ from dataclasses import replace
 import mpmath
 import sympy as sp
 
-from symdecide.formula.intervals import UndefinedError
-from symdecide.formula.special import IfLess
+from symdecide.analysis.intervals import UndefinedError
+from symdecide.analysis.special import IfLess
 from symdecide.homework.key import Question
 from symdecide.homework.scenes.conditions import holds_at
 from symdecide.homework.scenes.observations import Data, observations

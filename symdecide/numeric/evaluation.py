@@ -15,8 +15,8 @@ import numpy as np
 import sympy as sp
 from scipy import special
 
+from symdecide.analysis.intervals import ImpreciseError, ends, is_narrow, narrowing, precise
 from symdecide.formula.floats import FLOAT_FUNCTIONS
-from symdecide.formula.intervals import ImpreciseError, ends, is_narrow, narrowing, precise
 from symdecide.formula.tree import (
     Call,
     Formula,

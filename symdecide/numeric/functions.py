@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from symdecide.analysis.intervals import UndefinedError
 from symdecide.errors import InputError, quoted, suggestion
 from symdecide.formula.conditions import SIGNS, compare
-from symdecide.formula.intervals import UndefinedError
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import ONE, Formula, Symbol, call, symbols_in, total
 from symdecide.notation import as_plain

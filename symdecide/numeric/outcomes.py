@@ -5,9 +5,9 @@ from typing import Any
 
 import sympy as sp
 
+from symdecide.analysis.intervals import precise
+from symdecide.analysis.quadrature import Approx
 from symdecide.errors import InputError, UnsupportedError
-from symdecide.formula.intervals import precise
-from symdecide.formula.quadrature import Approx
 from symdecide.formula.tree import Formula
 from symdecide.theory.outcome import Outcome
 from symdecide.theory.solution import Solution, require_solution

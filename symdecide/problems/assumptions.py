@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import sympy as sp
 
+from symdecide.analysis.intervals import UndefinedError, numeric_sign
 from symdecide.errors import InputError, suggestion
 from symdecide.families.base import Requirement
 from symdecide.formula.conditions import Comparison, compare
 from symdecide.formula.displays import MEAN, SAMPLE
-from symdecide.formula.intervals import UndefinedError, numeric_sign
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import (
     INFINITY,

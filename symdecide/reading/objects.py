@@ -7,10 +7,10 @@ from typing import Any
 
 import sympy as sp
 
+from symdecide.analysis.special import Precise
 from symdecide.errors import InputError, ReadError, quoted
 from symdecide.formula.conditions import AllOf, AnyOf, Comparison
 from symdecide.formula.functions import FUNCTIONS
-from symdecide.formula.special import Precise
 from symdecide.formula.tidy import number
 from symdecide.formula.tree import (
     INFINITY,

@@ -13,8 +13,8 @@ from typing import Any
 
 import sympy as sp
 
-from symdecide.formula.chi_square import Fchi2, Fchi2inv, Qchi2, Qchi2inv
-from symdecide.formula.special import Precise, Q, Qinv, Root
+from symdecide.analysis.chi_square import Fchi2, Fchi2inv, Qchi2, Qchi2inv
+from symdecide.analysis.special import Precise, Q, Qinv, Root
 from symdecide.reasoning.polynomials import Factor, Polynomial, Ratio, TooLargeError
 
 _SMALL_PRIMES = [n for n in range(2, 200) if all(n % d for d in range(2, isqrt(n) + 1))]

@@ -12,8 +12,8 @@ from typing import Any
 import mpmath
 import sympy as sp
 
+from symdecide.analysis.intervals import Enclosure, as_fraction, ends, interval_sign, numeric_sign
 from symdecide.errors import SymdecideError
-from symdecide.formula.intervals import Enclosure, as_fraction, ends, interval_sign, numeric_sign
 
 Sample = dict[sp.Symbol, Fraction]
 

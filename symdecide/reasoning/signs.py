@@ -7,10 +7,10 @@ from itertools import combinations_with_replacement
 
 import sympy as sp
 
+from symdecide.analysis.chi_square import Fchi2inv, Qchi2inv
+from symdecide.analysis.intervals import Enclosure, ImpreciseError, as_fraction, ends, numeric_sign
+from symdecide.analysis.special import Precise, Q, Qinv, Root
 from symdecide.errors import SymdecideError
-from symdecide.formula.chi_square import Fchi2inv, Qchi2inv
-from symdecide.formula.intervals import Enclosure, ImpreciseError, as_fraction, ends, numeric_sign
-from symdecide.formula.special import Precise, Q, Qinv, Root
 from symdecide.reasoning.algebra import Algebra
 from symdecide.reasoning.combinations import combination
 from symdecide.reasoning.polynomials import (

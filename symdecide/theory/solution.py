@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 import sympy as sp
 
+from symdecide.analysis.quadrature import Approx
 from symdecide.derivation.blocks import Step
 from symdecide.derivation.notes import Notes
 from symdecide.errors import InputError, UnsupportedError
-from symdecide.formula.quadrature import Approx
 from symdecide.formula.tree import Formula, has_root, numeric_digits, spelled_out
 from symdecide.notation import as_plain
 from symdecide.problems.model import Model

@@ -5,10 +5,10 @@ from typing import Any
 
 import sympy as sp
 
-from symdecide.formula.intervals import Enclosure, ImpreciseError, is_narrow, precise
-from symdecide.formula.quadrature import AREA_DIGITS, Approx, Area
-from symdecide.formula.roots import ROOT_DIGITS
-from symdecide.formula.special import Precise, Root
+from symdecide.analysis.intervals import Enclosure, ImpreciseError, is_narrow, precise
+from symdecide.analysis.quadrature import AREA_DIGITS, Approx, Area
+from symdecide.analysis.roots import ROOT_DIGITS
+from symdecide.analysis.special import Precise, Root
 from symdecide.formula.tree import Formula
 from symdecide.reasoning.facts import Facts
 

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 import mpmath
 import sympy as sp
 
+from symdecide.analysis.intervals import UndefinedError
 from symdecide.errors import SymdecideError
 from symdecide.formula.conditions import is_condition
-from symdecide.formula.intervals import UndefinedError
 from symdecide.homework.comparing.equivalence import settled
 from symdecide.homework.key.questions import Question, Target
 from symdecide.homework.key.rounding import MOST_DOUBT, Closeness, closeness, literal

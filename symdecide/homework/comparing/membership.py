@@ -8,8 +8,8 @@ from functools import cached_property
 import mpmath
 import sympy as sp
 
+from symdecide.analysis.intervals import UndefinedError
 from symdecide.formula.conditions import SIGNS, AllOf, Comparison
-from symdecide.formula.intervals import UndefinedError
 from symdecide.formula.tree import Formula, X
 from symdecide.homework.key.rounding import FLAT_SHARE, Rounding
 from symdecide.homework.scenes.conditions import margins_of

@@ -9,8 +9,8 @@ from typing import Any
 import mpmath
 import sympy as sp
 
+from symdecide.analysis.intervals import ImpreciseError, UndefinedError
 from symdecide.formula.conditions import SIGNS, AllOf, Comparison
-from symdecide.formula.intervals import ImpreciseError, UndefinedError
 from symdecide.formula.tree import Formula
 from symdecide.homework.scenes.scene import Scene
 from symdecide.homework.scenes.setting import Setting

@@ -11,13 +11,13 @@ from typing import Any
 import mpmath
 import sympy as sp
 
+from symdecide.analysis.quadrature import Approx
 from symdecide.families.base import Law
 from symdecide.families.energy import Energy
 from symdecide.families.gamma import GammaLaw
 from symdecide.families.scalar import Count
 from symdecide.families.table import TableLaw
 from symdecide.formula.displays import MEAN, SUM_OF_SQUARES
-from symdecide.formula.quadrature import Approx
 from symdecide.formula.tree import Formula
 from symdecide.homework.scenes.setting import Setting, leaves
 from symdecide.homework.scenes.values import (

@@ -8,12 +8,12 @@ from random import Random
 
 import sympy as sp
 
+from symdecide.analysis.special import IfLess
 from symdecide.families.base import Law
 from symdecide.families.binomial import BinomialLaw
 from symdecide.families.independent import IndependentLaw, coordinates
 from symdecide.families.mixture import MixtureLaw
 from symdecide.formula.displays import MEAN, SAMPLE, SUM_OF_SQUARES, SampleSum
-from symdecide.formula.special import IfLess
 from symdecide.formula.tree import ONE, Formula, Symbol, X, whole
 from symdecide.homework.scenes.values import is_small
 from symdecide.problems.model import Model

@@ -13,11 +13,11 @@ import mpmath
 import sympy as sp
 from mpmath import libmp
 
+from symdecide.analysis.counting import factorial
+from symdecide.analysis.intervals import Enclosure, ImpreciseError, Interval, Point, is_narrow
+from symdecide.analysis.special import IfLess, Q, Qinv
 from symdecide.errors import SymdecideError
 from symdecide.families.base import Law
-from symdecide.formula.counting import factorial
-from symdecide.formula.intervals import Enclosure, ImpreciseError, Interval, Point, is_narrow
-from symdecide.formula.special import IfLess, Q, Qinv
 from symdecide.formula.tree import Formula, Symbol
 
 SECONDS = 1.0  # of processor time for one answer

@@ -7,10 +7,10 @@ import mpmath
 import numpy as np
 import sympy as sp
 
+from symdecide.analysis.intervals import as_fraction, numeric_sign
+from symdecide.analysis.special import exponential
 from symdecide.families.base import Law
 from symdecide.families.energy import Energy
-from symdecide.formula.intervals import as_fraction, numeric_sign
-from symdecide.formula.special import exponential
 from symdecide.formula.tree import INFINITY, X
 from symdecide.numeric.arrays import Floats
 from symdecide.numeric.cutting import FloatRule, Labels

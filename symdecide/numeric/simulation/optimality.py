@@ -7,7 +7,7 @@ threshold match as well.
 import numpy as np
 import sympy as sp
 
-from symdecide.formula.special import exponential
+from symdecide.analysis.special import exponential
 from symdecide.numeric.arrays import Floats
 from symdecide.numeric.cutting import Labels
 from symdecide.numeric.evaluation import exact_value, to_float

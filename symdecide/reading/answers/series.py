@@ -8,10 +8,10 @@ import mpmath
 import sympy as sp
 from mpmath import libmp
 
+from symdecide.analysis.intervals import Enclosure, ImpreciseError, Interval, UndefinedError, ends
+from symdecide.analysis.special import EnclosedFunction
 from symdecide.errors import InputError
 from symdecide.formula.displays import Applied
-from symdecide.formula.intervals import Enclosure, ImpreciseError, Interval, UndefinedError, ends
-from symdecide.formula.special import EnclosedFunction
 from symdecide.formula.tree import Formula, Symbol
 
 MOST_TERMS = 2000

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import mpmath
 
+from symdecide.analysis.intervals import as_fraction, precise
 from symdecide.errors import UnsupportedError
 from symdecide.families.normal import Gaussian
-from symdecide.formula.intervals import as_fraction, precise
 from symdecide.formula.tree import Formula
 
 BITS = 256

@@ -5,12 +5,12 @@ from itertools import pairwise
 
 import sympy as sp
 
+from symdecide.analysis.intervals import Enclosure, as_fraction, ends, numeric_sign
+from symdecide.analysis.roots import ROOT_DIGITS
 from symdecide.derivation.claims import LeastLoss
 from symdecide.derivation.notes import NeedsNumbersError, Notes, inline
 from symdecide.families.normal import Gaussian
 from symdecide.formula.conditions import compare
-from symdecide.formula.intervals import Enclosure, as_fraction, ends, numeric_sign
-from symdecide.formula.roots import ROOT_DIGITS
 from symdecide.formula.tidy import number, tidy
 from symdecide.formula.tree import (
     INFINITY,

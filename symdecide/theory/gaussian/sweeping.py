@@ -1,8 +1,8 @@
 """What the rules share that choose a likelihood ratio test by its error rates."""
 
+from symdecide.analysis.roots import ROOT_DIGITS
 from symdecide.derivation.notes import Notes
 from symdecide.formula.displays import Hypothesis
-from symdecide.formula.roots import ROOT_DIGITS
 from symdecide.formula.tree import INFINITY, Formula, Named, Symbol, call, spelled_out
 from symdecide.theory.gaussian.rates import mass
 from symdecide.theory.gaussian.shapes import Parabola, Shape

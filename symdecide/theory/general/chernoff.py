@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import sympy as sp
 
+from symdecide.analysis.intervals import precise
 from symdecide.derivation.claims import Equality
 from symdecide.derivation.notes import NeedsNumbersError, Notes
 from symdecide.errors import UnsupportedError
@@ -17,7 +18,6 @@ from symdecide.formula.collecting import log_terms
 from symdecide.formula.conditions import compare
 from symdecide.formula.displays import Applied
 from symdecide.formula.elementary import elementary
-from symdecide.formula.intervals import precise
 from symdecide.formula.tidy import number, tidy
 from symdecide.formula.tree import (
     HALF,

@@ -6,11 +6,11 @@ from typing import TypeVar
 
 import sympy as sp
 
+from symdecide.analysis.quadrature import Approx
+from symdecide.analysis.special import settled_sign
 from symdecide.derivation.notes import NeedsNumbersError, Notes
 from symdecide.errors import InputError
 from symdecide.formula.conditions import between
-from symdecide.formula.quadrature import Approx
-from symdecide.formula.special import settled_sign
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import ZERO, Formula, has_root
 from symdecide.notation import as_plain

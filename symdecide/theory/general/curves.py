@@ -6,6 +6,8 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
 
+from symdecide.analysis.intervals import ImpreciseError, precise
+from symdecide.analysis.quadrature import AREA_DIGITS
 from symdecide.derivation.notes import NeedsNumbersError, Notes
 from symdecide.errors import UnsupportedError
 from symdecide.families.integration import integral_tails
@@ -13,8 +15,6 @@ from symdecide.formula.branches import has_pieces, settled
 from symdecide.formula.conditions import compare
 from symdecide.formula.displays import Applied, Hypothesis
 from symdecide.formula.elementary import elementary
-from symdecide.formula.intervals import ImpreciseError, precise
-from symdecide.formula.quadrature import AREA_DIGITS
 from symdecide.formula.tidy import number, tidy
 from symdecide.formula.tree import (
     HALF,

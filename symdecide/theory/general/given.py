@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from symdecide.analysis.counting import floor
 from symdecide.derivation.notes import NeedsNumbersError, Notes
 from symdecide.errors import UnsupportedError
 from symdecide.families.scalar import Count
 from symdecide.formula.branches import breaks_of
 from symdecide.formula.conditions import SIGNS, AllOf, AnyOf, Comparison, compare
-from symdecide.formula.counting import floor
 from symdecide.formula.displays import MEAN, SAMPLE, Hypothesis, SampleSum
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import HALF, INFINITY, ONE, Formula, Symbol, X, whole

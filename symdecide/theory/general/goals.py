@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from symdecide.analysis.special import settled_sign
 from symdecide.derivation.blocks import Text, text
 from symdecide.derivation.notes import Notes
 from symdecide.formula.conditions import compare
 from symdecide.formula.displays import Hypothesis
-from symdecide.formula.special import settled_sign
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import ZERO, Formula, Named, Symbol, has_root
 from symdecide.problems.model import Model

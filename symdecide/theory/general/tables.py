@@ -6,13 +6,13 @@ from functools import cmp_to_key
 from itertools import groupby, pairwise
 from typing import Any
 
+from symdecide.analysis.special import settled_sign
 from symdecide.derivation.blocks import Table, Text, text
 from symdecide.derivation.claims import Equality
 from symdecide.derivation.notes import Notes
 from symdecide.families.table import TableLaw
 from symdecide.formula.branches import by_pieces
 from symdecide.formula.displays import Applied, Hypothesis
-from symdecide.formula.special import settled_sign
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import INFINITY, ONE, ZERO, Formula, Named, Symbol, X, ln, total
 from symdecide.problems.model import Model

@@ -6,6 +6,8 @@ from operator import mul
 
 import sympy as sp
 
+from symdecide.analysis.quadrature import Approx
+from symdecide.analysis.special import settled_sign
 from symdecide.derivation.blocks import listed
 from symdecide.derivation.notes import Notes, inline
 from symdecide.errors import InputError
@@ -16,8 +18,6 @@ from symdecide.families.scalar import Count
 from symdecide.formula.branches import settled
 from symdecide.formula.conditions import compare
 from symdecide.formula.displays import Applied
-from symdecide.formula.quadrature import Approx
-from symdecide.formula.special import settled_sign
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import ONE, ZERO, Formula, Product, X, call, ln, total
 from symdecide.problems.model import Model

@@ -6,12 +6,12 @@ from functools import cache
 
 import mpmath
 
+from symdecide.analysis.intervals import precise
+from symdecide.analysis.quadrature import Approx
+from symdecide.analysis.special import settled_sign
 from symdecide.derivation.notes import NeedsNumbersError, Notes
 from symdecide.errors import InputError, UnsupportedError
 from symdecide.formula.conditions import compare
-from symdecide.formula.intervals import precise
-from symdecide.formula.quadrature import Approx
-from symdecide.formula.special import settled_sign
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import (
     HALF,

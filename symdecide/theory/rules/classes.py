@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import sympy as sp
 
+from symdecide.analysis.special import settled_sign
 from symdecide.derivation.notes import Notes
-from symdecide.formula.special import settled_sign
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import ONE, Formula
 from symdecide.problems.entries import zero_one

@@ -8,11 +8,11 @@ from typing import Any
 import mpmath
 import sympy as sp
 
+from symdecide.analysis.intervals import precise
 from symdecide.families.base import Law
 from symdecide.families.independent import coordinates
 from symdecide.families.vector import ExactVector, VectorGaussian
 from symdecide.formula.displays import Rounded, rounded
-from symdecide.formula.intervals import precise
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import ONE, ZERO, Formula, Named, Negative, total
 from symdecide.reasoning.facts import Facts

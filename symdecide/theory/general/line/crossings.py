@@ -6,11 +6,11 @@ from itertools import combinations, pairwise
 
 import sympy as sp
 
+from symdecide.analysis.isolation import FINEST, REACH, rescaled, sign_changes
+from symdecide.analysis.limits import inside
+from symdecide.analysis.roots import ROOT_DIGITS
+from symdecide.analysis.special import settled_sign
 from symdecide.derivation.notes import NeedsNumbersError, Notes
-from symdecide.formula.isolation import FINEST, REACH, rescaled, sign_changes
-from symdecide.formula.limits import inside
-from symdecide.formula.roots import ROOT_DIGITS
-from symdecide.formula.special import settled_sign
 from symdecide.formula.tidy import number
 from symdecide.formula.tree import TWO, Formula, Symbol, call, total
 from symdecide.theory.general.cells import Cell

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from symdecide.analysis.limits import limit
 from symdecide.derivation.claims import BestWithin
 from symdecide.derivation.notes import NeedsNumbersError, Notes, inline
 from symdecide.formula.conditions import compare
 from symdecide.formula.displays import Applied, Hypothesis
-from symdecide.formula.limits import limit
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import INFINITY, Formula, Named, Symbol, X, ln, total
 from symdecide.problems.model import Model

@@ -6,18 +6,18 @@ from fractions import Fraction
 
 import sympy as sp
 
-from symdecide.derivation.notes import Notes, inline
-from symdecide.errors import SymdecideError
-from symdecide.formula.collecting import Terms, holds, merged_logarithms, terms_of
-from symdecide.formula.intervals import (
+from symdecide.analysis.intervals import (
     Enclosure,
     as_fraction,
     ends,
     numeric_sign,
     precise,
 )
-from symdecide.formula.roots import ROOT_DIGITS
-from symdecide.formula.special import settled_sign
+from symdecide.analysis.roots import ROOT_DIGITS
+from symdecide.analysis.special import settled_sign
+from symdecide.derivation.notes import Notes, inline
+from symdecide.errors import SymdecideError
+from symdecide.formula.collecting import Terms, holds, merged_logarithms, terms_of
 from symdecide.formula.tidy import amount_of, number, tidy
 from symdecide.formula.tree import (
     INFINITY,

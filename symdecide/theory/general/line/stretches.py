@@ -6,12 +6,12 @@ from itertools import pairwise
 
 import sympy as sp
 
+from symdecide.analysis.limits import inside, limit
 from symdecide.derivation.blocks import Table, text
 from symdecide.derivation.claims import BestWithin
 from symdecide.derivation.notes import NeedsNumbersError, Notes
 from symdecide.formula.collecting import merged_logarithms
 from symdecide.formula.conditions import between
-from symdecide.formula.limits import inside, limit
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import ZERO, Formula, Named, Symbol, has_root, sqrt
 from symdecide.theory.general.cells import Cell

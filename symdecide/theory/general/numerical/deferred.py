@@ -9,10 +9,10 @@ from typing import Any
 import sympy as sp
 from sympy.core.symbol import Str
 
+from symdecide.analysis.intervals import Enclosure, Interval
+from symdecide.analysis.special import EnclosedFunction
 from symdecide.derivation.notes import Notes
 from symdecide.errors import SymdecideWarning
-from symdecide.formula.intervals import Enclosure, Interval
-from symdecide.formula.special import EnclosedFunction
 from symdecide.formula.tree import Call, Formula, Symbol
 from symdecide.problems.model import Model
 from symdecide.problems.problem import Problem

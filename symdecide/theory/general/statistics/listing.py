@@ -9,6 +9,7 @@ from math import comb, factorial, prod
 
 import sympy as sp
 
+from symdecide.analysis.special import settled_sign
 from symdecide.derivation.notes import NeedsNumbersError
 from symdecide.errors import InputError
 from symdecide.families.base import Law
@@ -17,7 +18,6 @@ from symdecide.families.mixture import MixtureLaw
 from symdecide.families.table import TableLaw, row
 from symdecide.formula.branches import by_pieces, settled
 from symdecide.formula.conditions import compare
-from symdecide.formula.special import settled_sign
 from symdecide.formula.tidy import amount_of
 from symdecide.formula.tree import INFINITY, ONE, ZERO, Formula, Product, Symbol, X, total, whole
 from symdecide.problems.model import Model

@@ -10,8 +10,7 @@ import mpmath
 import sympy as sp
 from mpmath import libmp
 
-from symdecide.errors import SymdecideError
-from symdecide.formula.intervals import (
+from symdecide.analysis.intervals import (
     MOST_BITS,
     Enclosure,
     ImpreciseError,
@@ -24,7 +23,8 @@ from symdecide.formula.intervals import (
     require_positive,
     widened,
 )
-from symdecide.formula.roots import enclose_root
+from symdecide.analysis.roots import enclose_root
+from symdecide.errors import SymdecideError
 
 
 class EnclosedFunction(sp.Function):

@@ -4,15 +4,15 @@ from functools import lru_cache
 
 import mpmath
 
-from symdecide.formula.chi_square import trapezoid_sum
-from symdecide.formula.intervals import (
+from symdecide.analysis.chi_square import trapezoid_sum
+from symdecide.analysis.intervals import (
     Enclosure,
     Interval,
     ends,
     require_positive,
     widened,
 )
-from symdecide.formula.special import EnclosedFunction
+from symdecide.analysis.special import EnclosedFunction
 
 
 class QF(EnclosedFunction):

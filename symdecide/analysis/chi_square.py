@@ -8,7 +8,7 @@ import mpmath
 import sympy as sp
 from mpmath import libmp
 
-from symdecide.formula.intervals import (
+from symdecide.analysis.intervals import (
     Enclosure,
     ImpreciseError,
     Interval,
@@ -18,8 +18,8 @@ from symdecide.formula.intervals import (
     require_positive,
     widened,
 )
-from symdecide.formula.roots import enclose_root
-from symdecide.formula.special import EnclosedFunction
+from symdecide.analysis.roots import enclose_root
+from symdecide.analysis.special import EnclosedFunction
 
 
 class Chi2Density(sp.Function):

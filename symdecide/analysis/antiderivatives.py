@@ -2,9 +2,9 @@
 
 import sympy as sp
 
+from symdecide.analysis.intervals import Point, numeric_sign
+from symdecide.analysis.special import Q
 from symdecide.errors import SymdecideError
-from symdecide.formula.intervals import Point, numeric_sign
-from symdecide.formula.special import Q
 
 HIGHEST_DEGREE = 24
 

@@ -9,8 +9,8 @@ import mpmath
 import sympy as sp
 from mpmath import libmp
 
-from symdecide.formula.intervals import Enclosure, ImpreciseError, Interval, UndefinedError, ends
-from symdecide.formula.special import EnclosedFunction
+from symdecide.analysis.intervals import Enclosure, ImpreciseError, Interval, UndefinedError, ends
+from symdecide.analysis.special import EnclosedFunction
 
 POLE_POWER = 6  # it tames a pole up to the order 5/6
 AREA_DIGITS = 15  # of an integral, as a caller gets it

@@ -6,7 +6,7 @@ from typing import Any
 import mpmath
 import sympy as sp
 
-from symdecide.formula.intervals import (
+from symdecide.analysis.intervals import (
     Enclosure,
     ImpreciseError,
     Interval,

@@ -5,9 +5,9 @@ from fractions import Fraction
 import mpmath
 import sympy as sp
 
+from symdecide.analysis.intervals import Point, ends, narrowing
+from symdecide.analysis.special import Q
 from symdecide.errors import SymdecideError
-from symdecide.formula.intervals import Point, ends, narrowing
-from symdecide.formula.special import Q
 
 _NEARNESS = (150, 300)  # the end is approached to within 2 to the minus these
 _CAUTIOUS = (7, 12)  # for an exponential of an exponential

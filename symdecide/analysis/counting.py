@@ -11,8 +11,8 @@ import mpmath
 import sympy as sp
 from mpmath import libmp
 
-from symdecide.formula.chi_square import Fchi2, Qchi2
-from symdecide.formula.intervals import (
+from symdecide.analysis.chi_square import Fchi2, Qchi2
+from symdecide.analysis.intervals import (
     Enclosure,
     ImpreciseError,
     Interval,
@@ -22,7 +22,7 @@ from symdecide.formula.intervals import (
     require_positive,
     widened,
 )
-from symdecide.formula.special import EnclosedFunction, settled_sign
+from symdecide.analysis.special import EnclosedFunction, settled_sign
 
 LARGEST_EXACT = 200  # beyond this, exact fractions are too long to be of use
 MOST_TERMS = 200_000

@@ -13,8 +13,7 @@ import mpmath
 import sympy as sp
 from mpmath import libmp
 
-from symdecide.errors import SymdecideError, UnsupportedError
-from symdecide.formula.intervals import (
+from symdecide.analysis.intervals import (
     Enclosure,
     Interval,
     as_fraction,
@@ -23,6 +22,7 @@ from symdecide.formula.intervals import (
     numeric_sign,
     precise,
 )
+from symdecide.errors import SymdecideError, UnsupportedError
 
 BITS = 192
 REACH = 100  # the search goes out to 2 ** REACH units, and as near as 2 ** -REACH to a finite end

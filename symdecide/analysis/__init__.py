@@ -1,0 +1,1 @@
+"""On SymPy expressions: special functions, precise values, roots, limits and integrals."""
