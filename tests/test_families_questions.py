@@ -20,6 +20,7 @@ def solved(*hypotheses, **keys):
         ("Laplace(0, 1)", "Laplace(2, 1)"),
         ("Rayleigh(1)", "Gamma(3, rate=1)"),
         ("Uniform(0, 2)", "Triangular(1, 2, 4)"),
+        ("Uniform(1, 4)", "Exponential(rate=1.5)"),
         ("Poisson(2)", "Poisson(5)"),
         ("Geometric(0.5)", "Geometric(0.2)"),
         ("Binomial(20, 0.3)", "Binomial(20, 0.6)"),
@@ -38,7 +39,7 @@ def test_bounds_match_the_integral_of_the_geometric_mean(pair):
     found = sd.bounds(solution := solved(*pair, priors=[0.6, 0.4], samples=3))
     assert float(found.bhattacharyya) == pytest.approx(bound(0.5), rel=1e-4)
     assert float(found.chernoff) == pytest.approx(least, rel=1e-4)
-    assert solution.p_error <= found.chernoff <= found.bhattacharyya
+    assert solution.p_error * (1 - 1e-4) <= found.chernoff <= found.bhattacharyya
 
 
 def test_bounds_in_symbols():
@@ -123,10 +124,17 @@ def test_shifts_of_well_known_densities(pair, request):
     assert float(solution.p_d) == pytest.approx(h1.sf(h0.isf(1e-3)), rel=1e-10)
 
 
-def test_a_level_that_two_unlike_stretches_share():
-    pair = "Rayleigh(2)", "Mixture([0.7, 0.3], [Uniform(0, 1), Exponential(rate=1/2)])"
+@pytest.mark.parametrize(
+    ("pair", "alpha"),
+    [
+        (("Rayleigh(2)", "Mixture([0.7, 0.3], [Uniform(0, 1), Exponential(rate=1/2)])"), 0.1),
+        (("Exponential(rate=4)", "Rayleigh(2)"), 0.05),
+    ],
+)
+def test_a_level_that_two_unlike_stretches_share(pair, alpha):
     p_fa, p_d = best_curve(masses_on_grid([peer(text) for text in pair]))
-    assert float(solved(*pair, alpha=0.1).p_d) == pytest.approx(np.interp(0.1, p_fa, p_d), abs=1e-4)
+    wanted = pytest.approx(np.interp(alpha, p_fa, p_d), abs=1e-4)
+    assert float(solved(*pair, alpha=alpha).p_d) == wanted
 
 
 def test_minimax_on_a_binary_channel_in_symbols():

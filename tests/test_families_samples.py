@@ -1,5 +1,7 @@
 """Several samples or components beyond the Gaussian: exact statistics, and convolution."""
 
+from itertools import permutations
+
 import numpy as np
 import pytest
 import sympy as sp
@@ -276,3 +278,26 @@ def test_the_roc_of_a_long_list():
     # The ratio is a multiple of x1 - x2, so the lead of one draw over another is Skellam too.
     lead = stats.skellam(6, 2)
     assert float(sd.roc(solution).auc) == pytest.approx(lead.sf(0) + lead.pmf(0) / 2, abs=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("pair", "keys"),
+    [
+        (
+            ("Binomial(3, 0.1)", "Table([-1, 1, 3], [0.25, 0.25, 0.5])"),
+            {"costs": "0,1; 1,0; 0.2,0.2"},
+        ),
+        (("Cauchy(1, 3)", "Uniform(1, 1.5)"), {"rule": "minimax"}),
+        (("N(0, 0.5)", "Mixture([0.3, 0.7], [Exponential(rate=1), N(3, 1.5)])"), {}),
+    ],
+)
+def test_the_simulation_does_not_condemn_right_rates_where_the_ratio_jumps(pair, keys):
+    assert sd.simulate(solved(*pair, samples=30, **keys), 6000).status != "disagrees"
+
+
+def test_components_on_a_half_line_and_a_ratio_that_is_all_but_never_finite():
+    pair = [
+        f"Independent({a}, {b})" for a, b in permutations(("Rayleigh(4)", "Exponential(rate=2)"))
+    ]
+    assert sd.simulate(solved(*pair, priors="7:3"), 20_000).status == "agrees"
+    assert float(sd.roc(solved("Rayleigh(3)", "N(-1, 1)", samples=30)).auc) == pytest.approx(1)

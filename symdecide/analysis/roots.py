@@ -1,5 +1,6 @@
 """The one zero of a monotone expression, enclosed to any precision."""
 
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
@@ -77,9 +78,10 @@ class _Search:
         """Only the end that is nearer to the root moves out: the other may have no value there."""
         steps = [1, 1]
         while min(steps) <= MOST_WIDENINGS:
-            reach, high = (mpmath.ldexp(1, 1 << min(step, MOST_WIDENINGS)) for step in steps)
-            low = 1 / reach if positive else -reach
-            at_low, at_high = self._value(low, 32, 64), self._value(high, 32, 64)
+            (low, at_low), (high, at_high) = (
+                self._farthest(side, 1 << min(step, MOST_WIDENINGS), positive)
+                for side, step in zip((-1, 1), steps, strict=True)
+            )
             if at_low * at_high < 0:
                 return low, high
             is_clear = at_low and at_high and abs(at_low / at_high - 1) > 1e-6
@@ -87,6 +89,15 @@ class _Search:
             for end in [nearer] if is_clear and steps[nearer] <= MOST_WIDENINGS else (0, 1):
                 steps[end] += 1
         raise UndefinedError("an equation in it has no root")
+
+    def _farthest(self, side: int, doublings: int, positive: bool) -> tuple[mpmath.mpf, mpmath.mpf]:
+        """An end and its value. It comes nearer if a root within the equation is out of reach."""
+        for back in range(4):
+            exponent = doublings * (8 - back) // 8
+            place = mpmath.ldexp(1, side * exponent) if positive else mpmath.ldexp(side, exponent)
+            with suppress(UndefinedError):
+                return place, self._value(place, 32, 64)
+        return place, self._value(place, 32, 64)
 
     def narrowed(self, bits: int) -> Interval:
         """The Anderson-Björck form of regula falsi, with a bisection whenever it stalls."""

@@ -10,6 +10,7 @@ from symdecide.numeric.arrays import Floats
 # Bands of the uniform number behind a draw: narrow ones in the tails, and all of known width.
 EDGES = np.r_[0, special.ndtr(np.linspace(-7, 7, 2000)), 1]
 WIDTHS = np.diff(EDGES)
+PROBES = np.linspace(1e-6, 1 - 1e-6, 17)  # within a band, where the ratio may jump
 
 
 class Leaning:
@@ -20,14 +21,15 @@ class Leaning:
 
     def __init__(self, law: Law, rival: Law, samples: int, random: np.random.Generator) -> None:
         self._law, self._samples, self._random = law, samples, random
-        x = from_uniform(law, (EDGES[:-1] + WIDTHS / 2)[:, None])
+        x = from_uniform(law, (EDGES[:-1, None] + WIDTHS[:, None] * PROBES)[..., None])
         with np.errstate(invalid="ignore"):
             ratios = log_density(rival, x) - log_density(law, x)
         self._ratios = np.clip(np.nan_to_num(ratios), -500, 500)
 
     def _chances(self, s: float) -> Floats:
         plain = 0.01 / self._samples  # no band is left out
-        return (1 - plain) * special.softmax(s * self._ratios + np.log(WIDTHS)) + plain * WIDTHS
+        sizes = special.logsumexp(2 * s * self._ratios, axis=1) / 2  # the root mean square
+        return (1 - plain) * special.softmax(sizes + np.log(WIDTHS)) + plain * WIDTHS
 
     def can_reach(self, s: float) -> bool:
         """Whether the draws keep clear of the far tails, which uniform floats do not resolve."""

@@ -115,9 +115,10 @@ def general_exponent(notes: Notes, model: Model, beta: Symbol) -> Formula | _Poi
 
 
 def _is_regular(facts: Facts, exponent: Formula, beta: Symbol) -> bool:
-    """Whether the formula holds for each beta, and never divides by zero."""
+    """Whether the formula holds for each beta, and never divides by zero or takes its logarithm."""
     facts = facts.given(compare(ZERO, "<=", beta, "<=", ONE))
     divisors = [p.base for p in exponent.value.atoms(sp.Pow) if p.exp.is_negative]
+    divisors += (logarithm.args[0] for logarithm in exponent.value.atoms(sp.log))
     is_short = len(list(exponent.walk())) <= 120
     return is_short and all(facts.usual_sign(d) and not _has_zero(facts, d, beta) for d in divisors)
 

@@ -15,6 +15,7 @@ from symdecide.formula.tree import INFINITY, ONE, ZERO, Formula, Named, Symbol, 
 from symdecide.problems.model import Model
 from symdecide.reasoning.facts import Facts
 from symdecide.theory.general.cells import cells_of, derive_ratios
+from symdecide.theory.general.comparing import within
 from symdecide.theory.labels import part_label
 from symdecide.theory.outcome import Term, statistic_of
 from symdecide.theory.rules.ratio_test import ratio_label
@@ -91,4 +92,8 @@ def derive_summed_ratio(notes: Notes, model: Model) -> Formula | None:
         notes.show(compare(label, "=", total(parts)))
         return total(parts)
     opened = merged_logarithms(total(part.definition for part in parts))
-    return notes.chain(total(parts), label).equals(opened).current
+    facts = notes.facts
+    for term, x in zip(terms, coordinates(len(terms)), strict=True):
+        facts = within(facts, term.laws[0].support[0], x, term.laws[0].support[1])
+    with notes.assuming(facts):
+        return notes.chain(total(parts), label).equals(opened).current

@@ -28,7 +28,7 @@ def characteristics(
 
 def operating_point(notes: Notes, model: Model, outcome: Outcome) -> Outcome:
     """Precision and specificity of the rule itself. Its recall is P_D."""
-    if "p_d" not in outcome.results:
+    if not outcome.confusion:
         return outcome
     (p0, p1), results = model.priors, dict(outcome.results)
     notes.say("The recall is {}, and the specificity is", results["p_d"])

@@ -53,8 +53,17 @@ def _masses(statistic: Statistic) -> Any:
 
 def _of_sum(terms: Sequence[Term]) -> Trace:
     """At levels that follow the bulk of each hypothesis in turn."""
-    ratio = RatioSum(terms)
     try:
+        ratio = RatioSum(terms)
+        (f0, _), (f1, sure) = ratio.finite_shares()
+        if f0 * f1 < 1e-9:  # all but surely, some draw rules a hypothesis out
+            corners = [
+                [np.inf, np.inf, -np.inf, -np.inf],
+                [0, 0, f0, 1],
+                [0, sure, 1, 1],
+                [1, f1, 0, 0],
+            ]
+            return Trace(*np.array(corners))
         laws = [ratio.tilted(truth, LARGEST_TERM, FINE) for truth in (0, 1)]
     except OutOfReachError:
         raise _too_far() from None
@@ -72,7 +81,6 @@ def _of_sum(terms: Sequence[Term]) -> Trace:
     if len(falling) < 2 and not laws[0].atoms.size:
         raise _too_far()
     h0, h1 = (np.array([rows[level][j] for level in falling]).reshape(-1, 3) for j in (0, 1))
-    (f0, _), (f1, sure) = ratio.finite_shares()
     # At each level, first without the values on it and then with them.
     p_fa, p_d = (np.c_[s[:, 2], s[:, 2] + s[:, 1]].ravel() for s in (h0, h1))
     p_md = np.c_[h1[:, 0] + h1[:, 1], h1[:, 0]].ravel()
