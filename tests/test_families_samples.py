@@ -288,6 +288,7 @@ def test_the_roc_of_a_long_list():
             {"costs": "0,1; 1,0; 0.2,0.2"},
         ),
         (("Cauchy(1, 3)", "Uniform(1, 1.5)"), {"rule": "minimax"}),
+        (("Table([-1, 1, 3], [0.25, 0.25, 0.5])", "Bernoulli(0.7)"), {"rule": "minimax"}),
         (("N(0, 0.5)", "Mixture([0.3, 0.7], [Exponential(rate=1), N(3, 1.5)])"), {}),
     ],
 )

@@ -30,6 +30,7 @@ from symdecide.formula.tree import (
 )
 
 MOST_DECIMAL_DIGITS = 24
+MOST_GATHERED = 60  # terms of a sum, since each is compared with each
 LARGEST_FRACTION = 10**6  # top times bottom; 1/0.0965 reads better than 2000/193
 
 
@@ -174,7 +175,9 @@ def signed_terms(formula: Formula, negated: bool = False) -> list[Formula]:
 
 def _tidy_sum(formula: Formula) -> Formula:
     terms: list[_Term] = []
-    for written in signed_terms(formula):
+    if len(parts := signed_terms(formula)) > MOST_GATHERED:
+        return total(parts)
+    for written in parts:
         term = _Term().take(written)
         if not any(_absorb(earlier, term) for earlier in terms):
             terms.append(term)

@@ -126,12 +126,15 @@ def _spans(outcome: Outcome, law: Law, action: int) -> Iterator[tuple[float, flo
     regions, step = outcome.regions, 0.5 * law.is_discrete
     low, high = map(float_of, law.support)
     cuts = [float_of(threshold) for threshold in regions.thresholds]
-    coins = [(float_of(c.low), float_of(c.high), float_of(c.chance)) for c in regions.coins]
+    coins = [
+        (float_of(c.low), float_of(c.high), float_of(c.chance if action else 1 - c.chance))
+        for c in regions.coins
+    ]
     starts = [np.nextafter(a, -np.inf) if step else a for a, _, _ in coins]
     edges = {low - step, high, *cuts, *starts, *(b for _, b, _ in coins)}
     for a, b in pairwise(sorted(e for e in edges if low - step <= e <= high)):
         chance = float(regions.decisions[np.searchsorted(cuts, a, "right")] == action)
         for start, (_, end, toss) in zip(starts, coins, strict=True):
-            chance = (1 - toss, toss)[action] if start <= a and b <= end else chance
+            chance = toss if start <= a and b <= end else chance
         if chance:
             yield a, b, chance

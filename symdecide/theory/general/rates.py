@@ -15,7 +15,7 @@ from symdecide.formula.branches import breaks_of, on_side, settled
 from symdecide.formula.conditions import compare
 from symdecide.formula.displays import Applied, Hypothesis, Integral
 from symdecide.formula.elementary import elementary
-from symdecide.formula.tidy import signed_terms, tidy
+from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import (
     INFINITY,
     ONE,
@@ -34,7 +34,6 @@ from symdecide.theory.labels import P, likelihood_label
 from symdecide.theory.outcome import Span
 from symdecide.theory.rates import Measure
 
-MOST_TIDIED = 40  # terms of a sum, since each is compared with each
 LONGEST_INTEGRAND = 24  # nodes
 LARGEST_WRITTEN = 100  # count whose mass is written out, and not as a difference of tails
 _U, _M, _P, _RATE = map(Symbol, ("u", "m", "p", "lambda"))
@@ -174,8 +173,7 @@ class AnyMeasure(Measure):
         return mass if event is None else Named(Applied(P, (event,), (Hypothesis(truth),)), mass)
 
     def formula(self, truth: int, *actions: int) -> Formula:
-        terms = self._terms(truth, actions, self._mass)
-        return tidy(terms) if len(signed_terms(terms)) <= MOST_TIDIED else terms
+        return tidy(self._terms(truth, actions, self._mass))
 
     def start(self, truth: int, *actions: int) -> Formula:
         statistic = self.design.statistic
