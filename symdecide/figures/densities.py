@@ -10,7 +10,6 @@ from symdecide.errors import UnsupportedError
 from symdecide.figures.axis import frame, mark_rule
 from symdecide.figures.labelling import class_labels
 from symdecide.figures.legends import error_name
-from symdecide.figures.plane import plane_figure
 from symdecide.figures.sampled import sampled_figure
 from symdecide.figures.scenes import Bars, NoStatisticError, Scene, scene_of
 from symdecide.figures.style import WIDE, label, line, shading
@@ -20,6 +19,8 @@ from symdecide.theory.solution import Solution
 def densities_figure(solution: Solution, digits: int) -> Figure:
     """Over the statistic. Two components get contours, and what has no statistic is simulated."""
     if solution._model.is_vector and solution._model.laws[0].dimension == 2:
+        from symdecide.figures.plane import plane_figure  # it imports all the vector theory
+
         return plane_figure(solution)
     try:
         scene = scene_of(solution)

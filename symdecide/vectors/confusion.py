@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy import special
-from scipy.stats import qmc
 
 from symdecide.errors import SymdecideError
 from symdecide.vectors.covariances import Floats
@@ -70,6 +69,8 @@ def _scatter(replicates: Floats) -> Floats:
 
 
 def _normal_points(dimension: int, exponent: int, seed: int) -> Floats:
+    from scipy.stats import qmc  # slow to import, and only three or more classes need it
+
     uniform = qmc.Sobol(dimension, seed=seed).random_base2(exponent)
     return special.ndtri(np.clip(uniform, 1e-15, 1 - 1e-15))
 
