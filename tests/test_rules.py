@@ -3,6 +3,7 @@
 import json
 import math
 
+import mpmath
 import numpy as np
 import pytest
 import sympy as sp
@@ -120,6 +121,20 @@ def test_chi_square_tails_match_scipy(n, shift, tenths):
     )
     law = stats.ncx2(n, shift)
     assert [law.sf(float(t)), law.cdf(float(t))] == floats(Qchi2(t, n, shift), Fchi2(t, n, shift))
+
+
+@pytest.mark.parametrize("n", [1, 2, 7, 400])
+@pytest.mark.parametrize("t, shift", [("1e-20", 3), (5, "1e-9"), (900, 2), (2, 900), (510, 500)])
+def test_noncentral_tails_match_their_poisson_mixture_to_40_digits(n, t, shift):
+    t, shift = sp.Rational(t), sp.Rational(shift)
+    with mpmath.workdps(50):
+        x, mean = mpmath.mpf(t.p) / t.q / 2, mpmath.mpf(shift.p) / shift.q / 2
+        tail, limits = (Qchi2, (x, mpmath.inf)) if t > n + shift else (Fchi2, (0, x))
+        wanted = mpmath.exp(-mean) * mpmath.fsum(
+            mean**j / mpmath.factorial(j) * mpmath.gammainc(n / 2 + j, *limits, regularized=True)
+            for j in range(600 if min(t, shift) > 100 else 150)
+        )
+        assert abs(mpmath.mpf(tail(t, n, shift).evalf(45)) / wanted - 1) < 1e-40
 
 
 def test_the_energy_detector():

@@ -21,6 +21,8 @@ from symdecide.analysis.intervals import (
 from symdecide.analysis.roots import enclose_root
 from symdecide.analysis.special import EnclosedFunction
 
+SERIES_REACH = 1000  # of t + lam; beyond it the contour integral is quicker
+
 
 class Chi2Density(sp.Function):
     """Chi2Density(t, n, lam): the derivative of the lower tail."""
@@ -121,9 +123,32 @@ def _tail(t: mpmath.mpf, n: mpmath.mpf, lam: mpmath.mpf, upper: bool, bits: int)
         if lam == 0 and n <= 1000:
             limits = (t / 2, mpmath.inf) if above_mean else (0, t / 2)
             smaller = mpmath.gammainc(n / 2, *limits, regularized=True)
+        elif n >= 1 and t + lam <= SERIES_REACH:
+            smaller = _summed(t, n, lam, above_mean, bits)
         else:
             smaller = _inverted(t, n, lam, above_mean, bits)
         return smaller if above_mean == upper else 1 - smaller
+
+
+def _summed(t: mpmath.mpf, n: mpmath.mpf, lam: mpmath.mpf, upper: bool, bits: int) -> mpmath.mpf:
+    """The Poisson series of the lower tail, regrouped by powers of t and summed in integers.
+
+    The spare bits cover the growth of the weights, to exp(lam/2), and an upper tail of exp(-t/2).
+    """
+    places = bits + 48 + int(t + lam)
+    with mpmath.workprec(places + max(0, mpmath.mag(n))):
+        x, shape, mean = (int(mpmath.ldexp(value, places - 1)) for value in (t, n, lam))
+        power = weight = weights = one = 1 << places
+        total = count = 0
+        while power:
+            total += power * weights
+            count += 1
+            power = power * x // (shape + count * one)
+            weight = (weight * mean >> places) // count
+            weights += weight
+        factor = (t / 2) ** (n / 2) * mpmath.exp(-(t + lam) / 2) * mpmath.rgamma(n / 2 + 1)
+        lower = mpmath.ldexp(total, -2 * places) * factor
+        return 1 - lower if upper else lower
 
 
 def _inverted(t: mpmath.mpf, n: mpmath.mpf, lam: mpmath.mpf, upper: bool, bits: int) -> mpmath.mpf:
