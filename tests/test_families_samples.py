@@ -71,6 +71,26 @@ def test_a_dark_detector_with_many_samples():
     assert solution.p_md == sp.exp(-sp.Symbol("a") * sp.Symbol("n"))
 
 
+@pytest.mark.parametrize(
+    "pair",
+    [
+        ("Density(5*x^4, 0, 1)", "Density(1/x^2, 1, inf)"),
+        ("Rayleigh(1)", "Triangular(-3, -2, 0)"),
+        ("Mixture([1/2, 1/2], [Uniform(-3, -2), Exponential(rate=1)])", "Triangular(-2, -1, 0)"),
+    ],
+)
+@pytest.mark.parametrize("keys", [{}, {"alpha": 0.1}, {"rule": "minimax"}])
+def test_samples_of_densities_that_do_not_overlap_make_no_error(pair, keys):
+    solution = solved(*pair, samples=3, **keys)
+    assert (solution.p_fa, solution.p_md, solution.accuracy) == (0, 0, None)
+    assert sd.simulate(solution, 2000).status == "agrees"
+
+
+def test_densities_need_be_in_proportion_only_where_they_overlap():
+    solution = solved("Uniform(0, 1)", "Density([1/2, 1/(2*x^2)], [0, 1, inf])", samples="n")
+    assert solution.p_md == sp.Rational(1, 2) ** sp.Symbol("n")
+
+
 def test_two_zones_give_a_binomial_count():
     solution = solved("Uniform(0, 1)", "Density([1/2, 3/2], [0, 1/2, 1])", samples=10)
     assert solution.thresholds == (6,)

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
-from functools import cmp_to_key
+from functools import cmp_to_key, lru_cache
 from itertools import filterfalse, pairwise, product
 
 from symdecide.derivation.blocks import Text, text
@@ -37,6 +37,7 @@ from symdecide.theory.rates import Measure
 LONGEST_INTEGRAND = 24  # nodes
 LARGEST_WRITTEN = 100  # count whose mass is written out, and not as a difference of tails
 _U, _M, _P, _RATE = map(Symbol, ("u", "m", "p", "lambda"))
+_summed = lru_cache(maxsize=16)(summed)  # a long list is slow to sum, and is asked for thrice
 _LEGENDS: dict[str, tuple[tuple[Formula, ...], Text]] = {
     "pois": ((_RATE,), text("a Poisson count of rate {} is above {}", _RATE, _U)),
     "binom": (
@@ -117,7 +118,7 @@ class AnyMeasure(Measure):
                 bisect_right(statistic.entries, t, key=lambda e: e.value.value)
                 for t in (start, end)
             )
-            return summed([entry.masses[truth] for entry in statistic.entries[first:last]])
+            return _summed(tuple(entry.masses[truth] for entry in statistic.entries[first:last]))
 
         def tail(t: Formula, is_upper: bool) -> Formula:
             if isinstance(law, Count) and any(f.value.free_symbols for f in (t, *law.support)):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from symdecide.derivation.blocks import Table, Text, listed, text
 from symdecide.derivation.claims import Equality
 from symdecide.derivation.notes import NeedsNumbersError, Notes
-from symdecide.families.base import Law
+from symdecide.families.base import Law, Piece
 from symdecide.families.binomial import BinomialLaw
 from symdecide.families.mixture import MixtureLaw
 from symdecide.families.scalar import raised
@@ -18,7 +18,7 @@ from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import INFINITY, ONE, ZERO, Formula, X, total, whole
 from symdecide.reasoning.facts import Facts
 from symdecide.theory.general.cells import Cell, by_cells, cells_of
-from symdecide.theory.general.comparing import neat
+from symdecide.theory.general.comparing import is_infinite, neat
 from symdecide.theory.general.statistics.listing import (
     TooManyError,
     counted,
@@ -54,15 +54,20 @@ def zone_statistics(notes: Notes, laws: Sequence[Law], n: Formula) -> Iterator[S
 
 
 def _are_steps(facts: Facts, laws: Sequence[Law]) -> bool:
-    """Whether all the densities are piecewise multiples of one function."""
+    """Whether densities are multiples of each other wherever they overlap."""
     parts = [
         part for law in laws for part in (law.components if isinstance(law, MixtureLaw) else [law])
     ]
-    heights = [height for law in parts for height, _, _ in law.pieces() if height != ZERO]
-    quotients = (height / heights[0] for height in heights)
-    return not any(map(has_pieces, heights)) and all(
-        facts.is_zero(quotient.value.diff(X.value)) for quotient in quotients
-    )
+    pieces = [piece for law in parts for piece in law.pieces() if piece[0] != ZERO]
+    return all(_keep_in_step(facts, *pair) for pair in combinations(pieces, 2))
+
+
+def _keep_in_step(facts: Facts, first: Piece, second: Piece) -> bool:
+    (f, f_low, f_high), (g, g_low, g_high) = first, second
+    if not (has_pieces(f) or has_pieces(g)) and facts.is_zero((f / g).value.diff(X.value)):
+        return True
+    gaps = [gap for gap in ((f_high, g_low), (g_high, f_low)) if not any(map(is_infinite, gap))]
+    return any(facts.proves(compare(end, "<=", start)) for end, start in gaps)
 
 
 def _of_cells(notes: Notes, laws: Sequence[Law], cells: list[Cell], n: Formula) -> Statistic | None:
