@@ -91,6 +91,17 @@ def test_densities_need_be_in_proportion_only_where_they_overlap():
     assert solution.p_md == sp.Rational(1, 2) ** sp.Symbol("n")
 
 
+def test_the_ratio_of_counts_is_stated_on_whole_numbers():
+    pair = "Independent(Bernoulli(0.9), N(0, 1))", "Independent(Geometric(0.5), N(1, 1))"
+    words = " ".join(str(solved(*pair)).split())
+    assert "For x₁ = 0, only H₀ is possible" in words
+    assert "For x₁ = 1, L₁(x₁) = ln(p(x₁ | H₁)/p(x₁ | H₀)) = ln(5/9)" in words
+    assert "For x₁ ≥ 2, only H₁ is possible" in words
+    words = " ".join(str(solved("Binomial(n, 1/2)", "Poisson(3)")).split())
+    assert "For 0 ≤ x ≤ n," in words
+    assert "For x ≥ n + 1, only H₁ is possible" in words
+
+
 def test_two_zones_give_a_binomial_count():
     solution = solved("Uniform(0, 1)", "Density([1/2, 3/2], [0, 1/2, 1])", samples=10)
     assert solution.thresholds == (6,)

@@ -1,13 +1,15 @@
 """The intervals on which every density is one formula, and the log-likelihood ratio on each."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
 from symdecide.derivation.notes import Notes
+from symdecide.families.scalar import Count
 from symdecide.formula.branches import breaks_of, by_pieces, if_less, on_side
-from symdecide.formula.conditions import between
+from symdecide.formula.conditions import between, compare
 from symdecide.formula.displays import Hypothesis
+from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import (
     INFINITY,
     ZERO,
@@ -63,6 +65,29 @@ def cells_of(notes: Notes, statistic: Statistic) -> Iterator[list[Cell]]:
         yield [cell for cell in cells if set(cell.densities) != {ZERO}]
 
 
+def runs_of(notes: Notes, laws: Sequence[Count], x: Symbol) -> Iterator[list[Cell]]:
+    """The cells of counts: runs of whole numbers, each with both its ends."""
+    spans = [
+        (low, high if high == INFINITY else tidy(high + 1))
+        for low, high in (law.support for law in laws)
+    ]
+    breaks = list(dict.fromkeys(end for span in spans for end in span if end != INFINITY))
+    for groups in ordered(notes, breaks, lambda place: place, side):
+        cells: list[Cell] = []
+        passed: frozenset[Formula] = frozenset()
+        for start, end in pairwise([*groups, [INFINITY]]):
+            passed |= set(start)
+            low, high = start[0], end[0] if end[0] == INFINITY else tidy(end[0] - 1)
+            masses = tuple(
+                tidy(law.height(low if low.value == high.value else x))
+                if first in passed and beyond not in passed
+                else ZERO
+                for law, (first, beyond) in zip(laws, spans, strict=True)
+            )
+            cells.append(Cell(low, high, x, passed, masses, 1))
+        yield [cell for cell in cells if set(cell.densities) != {ZERO}]
+
+
 def derive_ratios(
     notes: Notes,
     cells: list[Cell],
@@ -78,7 +103,10 @@ def derive_ratios(
     for group in groups:
         f1, f0 = group[0].densities[top], group[0].densities[bottom]
         low, high = group[0].low, group[-1].high
-        where = between(low, x, high)
+        is_point = low.value == high.value
+        where = (
+            compare(x, "=", low) if is_point else between(low, x, high, "<=" if is_count else "<")
+        )
         if f1 == ZERO == f0:
             ratios += [None] * len(group)
             continue
@@ -91,7 +119,7 @@ def derive_ratios(
         else:
             if where is not None and (groups[1:] or not is_count):
                 notes.say("For {},", where)
-            with notes.assuming(within(notes.facts, low, x, high)):
+            with notes.assuming(notes.facts if is_point else within(notes.facts, low, x, high)):
                 ratio = _worked(notes, label, x, is_count, (top, f1), (bottom, f0))
         ratios += [cell.local(ratio) for cell in group]
         pieces.append((group[0], ratio))
@@ -104,7 +132,7 @@ def _worked(
     f1, f0 = (Named(likelihood_label(x, j), density) for j, density in densities)
     working = notes.chain(ln(f1 / f0), label)
     for form, why in ratio_forms(notes.facts, f1.definition, f0.definition, x):
-        working.equals(form, why.replace("density", "probability") if is_count else why)
+        working.equals(form, why.replace("densit", "probabilit") if is_count else why)
     return working.exact
 
 

@@ -14,7 +14,7 @@ from symdecide.formula.displays import SAMPLE, SampleSum
 from symdecide.formula.tree import INFINITY, ONE, ZERO, Formula, Named, Symbol, X, ln, total
 from symdecide.problems.model import Model
 from symdecide.reasoning.facts import Facts
-from symdecide.theory.general.cells import cells_of, derive_ratios
+from symdecide.theory.general.cells import cells_of, derive_ratios, runs_of
 from symdecide.theory.general.comparing import within
 from symdecide.theory.labels import part_label
 from symdecide.theory.outcome import Term, statistic_of
@@ -43,10 +43,10 @@ def plain_ratio(model: Model) -> dict[str, Named]:
 def _one_case(
     notes: Notes, laws: Sequence[Law], x: Symbol, label: Formula, top: int = 1, bottom: int = 0
 ) -> Formula:
-    is_count = laws[0].is_discrete
-    if is_count and not all(isinstance(law, Count) for law in laws):
+    is_count, counts = laws[0].is_discrete, [law for law in laws if isinstance(law, Count)]
+    if is_count and len(counts) < len(laws):
         raise NeedsNumbersError("a table has no formula")
-    cells = next(cells_of(notes, statistic_of(x, laws)))
+    cells = next(runs_of(notes, counts, x) if is_count else cells_of(notes, statistic_of(x, laws)))
     return derive_ratios(notes, cells, label, top, bottom, is_count)[1]
 
 
