@@ -6,7 +6,7 @@ arrays, so a branch is entered, and a loop goes on, while its condition holds fo
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields
-from functools import reduce
+from functools import cached_property, reduce
 from typing import Any, Literal
 
 # "wide" is the sum of two floats; "row" holds the numbers that make up one observation.
@@ -161,6 +161,15 @@ class Routine:
     @property
     def takes_rows(self) -> bool:
         return any(argument.kind == "row" for argument in self.arguments)
+
+    @cached_property
+    def assignments(self) -> dict[Var, list[Statement]]:
+        """The statements that set each variable."""
+        found: dict[Var, list[Statement]] = {}
+        for node in nodes(self.body):
+            if hasattr(node, "target"):
+                found.setdefault(node.target, []).append(node)
+        return found
 
     def __call__(self, *arguments: Expression) -> Expression:
         return Apply(self.name, arguments, self.kind)

@@ -45,7 +45,7 @@ class JavaScript(Backend):
         return f"_{name}"
 
     def declaration(self, target: Var) -> str:
-        statements = [n for n in code.nodes(self.routine.body) if getattr(n, "target", 0) == target]
+        statements = self.routine.assignments.get(target, [])
         return "const " if [type(statement) for statement in statements] == [code.Let] else "let "
 
     def definition(self, routine: Routine, is_public: bool) -> list[str]:

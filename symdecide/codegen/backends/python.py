@@ -5,7 +5,7 @@ import keyword
 from typing import ClassVar
 
 from symdecide.codegen.backends.base import Backend, Job
-from symdecide.codegen.code import Apply, Expression, Num, Operation, Routine, Table, Var, nodes
+from symdecide.codegen.code import Apply, Expression, Num, Operation, Routine, Table, Var
 
 _SAME = ("abs", "cos", "exp", "expm1", "floor", "log1p", "power", "sin", "sqrt", "where", "any")
 
@@ -59,7 +59,7 @@ class Python(Backend):
         """A variable that starts as a plain number may become an array."""
         is_new = target.name not in self._declared
         (line,) = super().assignment(target, value)
-        later = [n for n in nodes(self.routine.body) if getattr(n, "target", None) == target][1:]
+        later = self.routine.assignments.get(target, [])[1:]
         return [
             line.replace(" = ", ": Real = ", 1)
             if is_new and later and target.kind != "wide"

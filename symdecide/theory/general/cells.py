@@ -75,7 +75,8 @@ def runs_of(notes: Notes, laws: Sequence[Count], x: Symbol) -> Iterator[list[Cel
     for groups in ordered(notes, breaks, lambda place: place, side):
         cells: list[Cell] = []
         passed: frozenset[Formula] = frozenset()
-        for start, end in pairwise([*groups, [INFINITY]]):
+        edges: list[list[Formula]] = [*groups, [INFINITY]]
+        for start, end in pairwise(edges):
             passed |= set(start)
             low, high = start[0], end[0] if end[0] == INFINITY else tidy(end[0] - 1)
             masses = tuple(
