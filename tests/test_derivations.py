@@ -53,8 +53,8 @@ def test_the_pdf_keeps_within_its_margins(name, tmp_path, program_path):
 
 @pytest.mark.parametrize("name", NAMES)
 def test_html_and_markdown_have_every_section(name, tmp_path):
-    sd.write(solution(name), tmp_path / "a.html")
+    sd.write(solution(name), tmp_path / "a.html", figures="none")
     sd.write(solution(name), tmp_path / "a.md", figures="none")
     page, markdown = ((tmp_path / f).read_text(encoding="utf-8") for f in ("a.html", "a.md"))
-    headings = re.findall(r"<h[1-6]>(?!Figure|Move the)", page)
+    headings = re.findall(r"<h[1-6]>(?!Move the)", page)
     assert len(headings) == len(re.findall("^#", markdown, re.MULTILINE)) > 2

@@ -186,11 +186,12 @@ def test_the_roc_matches_the_scalar_theory(variance):
 @pytest.mark.parametrize("second", [(2, 1), (2, 2), (0.1, 1), (0, 0.9)])
 @pytest.mark.parametrize("prior", [0.5, 0.8])
 def test_bounds_match_quadrature_for_scalars_and_vectors(second, prior):
+    def log_density(x, mean, sd):
+        return -(((x - mean) / sd) ** 2) / 2 - math.log(sd * math.sqrt(2 * math.pi))
+
     def bound(beta):
         def mean(x):
-            return math.exp(
-                (1 - beta) * stats.norm.logpdf(x) + beta * stats.norm.logpdf(x, *second)
-            )
+            return math.exp((1 - beta) * log_density(x, 0, 1) + beta * log_density(x, *second))
 
         return (
             prior ** (1 - beta) * (1 - prior) ** beta * integrate.quad(mean, -30, 30, points=[0])[0]
