@@ -20,7 +20,7 @@ from symdecide.errors import SymdecideError
 from symdecide.families.base import Law
 from symdecide.formula.tree import Formula, Symbol
 
-SECONDS = 1.0  # of processor time for one answer
+SECONDS = 3.0  # of processor time for one answer; a right line of algebra can need almost 1
 PRECISIONS = (128, 512, 2048)
 BITS = 80
 MOST_NODES = 120  # of what is worth multiplying out
