@@ -186,6 +186,24 @@ def test_awkward_values_keep_their_digits(title, program_path):
     assert_conforms("javascript", program, planned(solution, setting, program, at))
 
 
+@cache
+def comb(alpha):
+    """500 values that favour H0 and H1 in turn."""
+    masses = ([Fraction(k, 1000) for k in pair] * 250 for pair in ((3, 1), (1, 3)))
+    return solved(*(sd.Table(list(range(500)), row) for row in masses), alpha=alpha)[2]
+
+
+def test_hundreds_of_thresholds_do_not_nest_too_deep(language):
+    (found,) = results(language, comb(None), Request("decide", (np.arange(500.0),)))
+    assert list(np.ravel(found)) == [0, 1] * 250
+
+
+def test_hundreds_of_ties_share_one_coin(language):
+    coins = np.repeat([0.39, 0.41], 250)  # the chance is 0.4
+    (found,) = results(language, comb(0.1), Request("decide", (np.arange(500.0), coins)))
+    assert list(np.ravel(found)) == [0, 1] * 125 + [0] * 250
+
+
 def test_every_worked_problem_exports(root):
     for path in sorted((root / "derivations").glob("*.toml")):
         solution = sd.solve(sd.load(path))

@@ -11,6 +11,7 @@ from typing import Any, Literal
 
 # "wide" is the sum of two floats; "row" holds the numbers that make up one observation.
 Kind = Literal["real", "wide", "bool", "int", "row"]
+LONGEST_CHAIN = 16
 COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
 
 
@@ -248,7 +249,13 @@ def is_nan(value: Expression) -> Expression:
 
 
 def joined(sign: str, parts: Sequence[Expression]) -> Expression:
-    return reduce(lambda left, right: operation(sign, left, right), parts)
+    """A long chain is halved, since compilers and our printers limit how deep it may nest."""
+    if len(parts) <= LONGEST_CHAIN:
+        return reduce(lambda left, right: operation(sign, left, right), parts)
+    half = len(parts) // 2
+    before, (first, *others) = joined(sign, parts[:half]), parts[half:]
+    after = joined(sign, [widened(first) if before.kind == "wide" else first, *others])
+    return operation(sign, before, after)
 
 
 def nodes(holder: Any) -> Iterator[Any]:

@@ -93,14 +93,18 @@ def _by_statistic(setting: Setting, scope: Scope, case: Case, data: Var) -> Expr
             scope.rounded(end) if described.is_discrete or end.value in edges else scope.wide(end)
         )
 
+    is_tossed = []
     for coin in regions.coins:
         sides = (
             [("=", coin.low)] if coin.low == coin.high else [(">=", coin.low), ("<=", coin.high)]
         )
         inside = [compared(value, sign, bound(end)) for sign, end in sides if _is_finite(end)]
-        toss = _tossed(scope, coin.chance)
-        action = where(code.joined("and", inside), toss, action) if inside else toss
-    return action
+        if not inside:
+            return _tossed(scope, coin.chance)
+        is_tossed.append(code.joined("and", inside))
+    if not is_tossed:
+        return action
+    return where(code.joined("or", is_tossed), _tossed(scope, regions.coins[0].chance), action)
 
 
 def _is_finite(formula: Formula) -> bool:

@@ -133,8 +133,17 @@ def _edges(scope: Scope, value: Var, cuts: Sequence[Formula]) -> dict[Formula, E
 
 def stepped(regions: Regions, passed: Sequence[Expression]) -> Expression:
     """The first action, plus the change at each threshold that is passed: no branches."""
-    action: Expression = code.whole(regions.decisions[0])
-    for (left, right), test in zip(pairwise(regions.decisions), passed, strict=True):
+    steps, size = list(zip(pairwise(regions.decisions), passed, strict=True)), code.LONGEST_CHAIN
+    runs = [
+        _after_steps(0 if start else regions.decisions[0], steps[start : start + size])
+        for start in range(0, len(steps) or 1, size)
+    ]
+    return code.joined("+", runs)
+
+
+def _after_steps(first: int, steps: Sequence[tuple[tuple[int, int], Expression]]) -> Expression:
+    action: Expression = code.whole(first)
+    for (left, right), test in steps:
         step = code.call("indicator", test, kind="int")
         step = step if abs(right - left) == 1 else code.whole(abs(right - left)) * step
         if right > left:
