@@ -1,6 +1,7 @@
 """Experiments on any families, which draw the raw observations."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -75,11 +76,16 @@ class GeneralExperiment(Experiment):
 
     def _weigh_entries(self, law: Law, low: float, high: float, trials: int) -> Iterator[Floats]:
         """The proposal takes each listed value equally often."""
-        values = np.array([float_of(entry.value) for entry in self.outcome.statistic.entries])
-        if len(values := values[(low < values) & (values <= high)]):
-            yield self.random.choice(
-                log_density(law, values[:, None]) + np.log(len(values)), trials
-            )
+        values, logarithms = self._entries
+        if len(inside := logarithms[law][(low < values) & (values <= high)]):
+            yield self.random.choice(inside + np.log(len(inside)), trials)
+
+    @cached_property
+    def _entries(self) -> tuple[Floats, dict[Law, Floats]]:
+        """The listed values, and the logarithms of their masses under each law."""
+        statistic = self.outcome.statistic
+        values = np.array([float_of(entry.value) for entry in statistic.entries])
+        return values, {law: log_density(law, values[:, None]) for law in statistic.laws}
 
     def _weigh_span(self, law: Law, low: float, high: float, trials: int) -> Iterator[Floats]:
         """The proposal has a heavy tail from each end, as wide as the mass there is far."""
