@@ -69,7 +69,9 @@ class Experiment(ABC):
         if exact < min(0.02, RARE_COUNT / trials):
             parts = self.weigh(action, truth, min(trials, MOST_WEIGHED))
             if parts and min(part.hits for part in parts) >= FEWEST_HITS:
-                found.append(weighed(parts, level))
+                rare = weighed(parts, level)
+                # Weights that fall short of a plain count have missed a part of the event.
+                found += [rare] * (rare.high >= found[0].low)
         if not (found[1:] or error) and exact in (0, 1) and exact == found[0].estimate:
             return [Interval(exact, exact, exact, "counted")]  # nothing is left to chance
         return [interval.widened(error) for interval in found]

@@ -64,11 +64,19 @@ class GeneralExperiment(Experiment):
         laws, samples = self.model.laws, int(self.model.samples.value)
         if len(laws) > 2 or laws[0].dimension > 1:
             return []
-        leaning, low, high = Leaning(laws[truth], laws[1 - truth], samples, self.random), 0.0, 4.0
-        for _ in range(14):
-            actions = self._decide(leaning.draws((low + high) / 2, POINTS)[0])
-            share = np.mean(actions == action if action < 2 else actions != truth)
-            low, high = ((low + high) / 2, high) if share < 0.4 else (low, (low + high) / 2)
+        leaning = Leaning(laws[truth], laws[1 - truth], samples, self.random)
+
+        def is_common(s: float) -> bool:
+            actions = self._decide(leaning.draws(s, POINTS)[0])
+            return bool(np.mean(actions == action if action < 2 else actions != truth) >= 0.4)
+
+        # From below: too far a lean can crowd the draws onto a pole, and lose the error again.
+        if (high := next(filter(is_common, (2.0**k for k in range(-10, 3))), None)) is None:
+            return []
+        low = high / 2
+        for _ in range(7):
+            middle = (low + high) / 2
+            low, high = (low, middle) if is_common(middle) else (middle, high)
         if not leaning.can_reach(high):
             return []
         draws = (leaning.draws(high, size) for size in block_sizes(trials, samples))

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from fractions import Fraction
 
+import mpmath
 import sympy as sp
 
 from symdecide.analysis.intervals import (
@@ -194,13 +195,19 @@ def exact_if_simple(root: Formula, equation: Formula, x: Symbol) -> Formula:
     return root
 
 
-def frozen(formula: Formula) -> Formula:
-    """A number that has no closed form as its digits, so that it is not worked out again."""
+def frozen(formula: Formula, *edges: Formula) -> Formula:
+    """A number that has no closed form as its digits, so that it is not worked out again.
+
+    Its distance from each of the `edges` keeps as many digits, however near it lies.
+    """
     if formula.value.free_symbols or not has_root(formula) or not settled_sign(formula.value):
         return formula
-    return call(
-        "approx", number(as_fraction(precise(formula.value, FROZEN_BITS))), whole(ROOT_DIGITS)
-    )
+    value = precise(formula.value, FROZEN_BITS)
+    gaps = [(formula - edge).value for edge in edges if not is_infinite(edge)]
+    lost = [mpmath.mag(value / precise(gap, 16)) for gap in gaps if settled_sign(gap)]
+    if max(lost, default=0) > 8:
+        value = precise(formula.value, FROZEN_BITS + max(lost))
+    return call("approx", number(as_fraction(value)), whole(ROOT_DIGITS))
 
 
 def say_solved(notes: Notes, unknown: Symbol, place: Formula) -> None:

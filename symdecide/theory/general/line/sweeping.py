@@ -52,7 +52,7 @@ class _Descent:
         if rank in (top, bottom):
             return s.high if (rank == top) == (s.direction > 0) else s.low
         level, x = self.levels[rank][0], s.cell.variable
-        return frozen(solved(self.notes.facts, s.ratio, level, x, s.low, s.high))
+        return frozen(solved(self.notes.facts, s.ratio, level, x, s.low, s.high), s.low, s.high)
 
     def parts(self, rank: int, cuts: Cuts) -> Iterator[tuple[Stretch, Part]]:
         """The stretches that lie wholly above a rank go to H1."""
@@ -166,7 +166,9 @@ class _Descent:
         place = solved(notes.facts, left - right, total([]), t, low, high)
         say_solved(notes, t, place)
         is_nested = any(has_root(cut) for cut in cuts.values())
-        found = named(notes, t, frozen(place) if is_nested else place, self.statistic.unit)
+        found = named(
+            notes, t, frozen(place, low, high) if is_nested else place, self.statistic.unit
+        )
         notes.established(left.substitute({t: found}), "=", right.substitute({t: found}))
         cuts = {s: c if c == found else neat(c.substitute({t: found})) for s, c in cuts.items()}
         level = merged_logarithms(lead.ratio.substitute({x: found}))
