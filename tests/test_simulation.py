@@ -125,3 +125,16 @@ def test_the_command(cli, monkeypatch):
         "symdecide.numeric.simulation.GaussianExperiment.mistakes", lambda _: [True]
     )
     assert cli("simulate", "N(0, 1)", "N(1, 1)").exit_code == 1
+
+
+@pytest.mark.parametrize(
+    ("pair", "keys"),
+    [
+        (("Cauchy(0, 2)", "Gamma(0.5, scale=1)"), {"alpha": 0.05}),
+        (("Gamma(0.25, scale=3)", "Cauchy(0, 1)"), {"priors": [0.3, 0.7]}),
+    ],
+)
+def test_a_pole_of_the_other_density_does_not_mislead_importance_sampling(pair, keys):
+    simulation = sd.simulate(sd.solve(sd.Problem(*pair, samples=6, **keys)), 20_000)
+    assert simulation.status == "agrees"
+    assert "importance" in str(simulation)

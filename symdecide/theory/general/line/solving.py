@@ -9,6 +9,7 @@ import sympy as sp
 
 from symdecide.analysis.intervals import (
     Enclosure,
+    UndefinedError,
     as_fraction,
     ends,
     numeric_sign,
@@ -43,6 +44,7 @@ from symdecide.reasoning.facts import Facts
 from symdecide.theory.general.comparing import is_infinite, neat, written
 
 FROZEN_BITS = 160
+NEAREST_BITS = 1500  # that a threshold may share with an end
 _UNDOING: dict[str, Callable[..., Formula]] = {
     "ln": lambda y: call("exp", y),
     "exp": ln,
@@ -177,7 +179,22 @@ def root_between(equation: Formula, x: Symbol, low: Formula, high: Formula) -> F
 
     start = -INFINITY if is_infinite(low) and is_infinite(high) else ZERO
     root = call("root", equation.substitute({x: tidy(place(u))}), u, start, INFINITY)
+    if start == ZERO and not root.value.free_symbols and _is_at_an_end(root, low, high):
+        raise UndefinedError(
+            "a threshold lies too near the end of a support to be told from it, since the other "
+            "density is all but 0 there. Bring their spreads closer together."
+        )
     return exact_if_simple(tidy(place(root)), equation, x)
+
+
+def _is_at_an_end(root: Formula, low: Formula, high: Formula) -> bool:
+    """For a root on the positive half line, whose 0 and infinity stand for the two ends."""
+    try:
+        size = mpmath.mag(ends(Enclosure({}, 64)(root.value))[0])
+    except UndefinedError:
+        return True
+    near = high if size > 0 or is_infinite(low) else low
+    return abs(size) > NEAREST_BITS and not is_infinite(near) and near.value != 0
 
 
 def exact_if_simple(root: Formula, equation: Formula, x: Symbol) -> Formula:

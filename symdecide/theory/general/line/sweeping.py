@@ -144,7 +144,7 @@ class _Descent:
         return cuts
 
     def _between_levels(self, rank: int, at_lower: Cuts) -> Design:
-        notes, (*others, lead) = self.notes, at_lower
+        notes, (*others, lead) = self.notes, sorted(at_lower, key=lambda s: not _hugs_edge(s))
         x, t = lead.cell.variable, notes.symbol("t")
         low, high = (at_lower[lead], self.place(lead, rank - 1))[:: lead.direction]
         span = between(low, t, high)
@@ -175,6 +175,18 @@ class _Descent:
         for s in others:
             notes.established(s.ratio.substitute({x: cuts[s]}), "=", level)
         return self._design(rank, cuts, level)
+
+
+def _hugs_edge(s: Stretch) -> bool:
+    """Whether the ratio runs to infinity at a finite end.
+
+    A cut may then lie so near that end that the other cuts cannot be found from it.
+    """
+    if s.ratio.value.free_symbols != {s.cell.variable.value} or any(
+        is_infinite(end) or end.value.free_symbols for end in (s.low, s.high)
+    ):
+        return False
+    return is_infinite(s.start) != is_infinite(s.end)
 
 
 def sweep(
