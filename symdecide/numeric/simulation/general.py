@@ -100,7 +100,8 @@ class GeneralExperiment(Experiment):
 
         def heights(x: Floats) -> Floats:
             places = np.ceil(x) if law.is_discrete else x
-            is_inside = (low < places) & (places <= high)
+            # A draw that rounds onto an end must not get the density of the piece beyond it.
+            is_inside = (low < places) & (places <= high if law.is_discrete else places < high)
             return np.where(is_inside, log_density(law, places[:, None]), -np.inf)
 
         if law.is_discrete:
