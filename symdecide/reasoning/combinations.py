@@ -18,12 +18,13 @@ def combination(target: Polynomial, parts: list[Polynomial]) -> set[int] | None:
         sign = -1 if target.get(monomial, 0) < 0 else 1
         columns = enumerate((target, *parts), start=-1)
         rows.append({j: sign * part[monomial] for j, part in columns if monomial in part})
+    if any(-1 in row and all(c < 0 for j, c in row.items() if j >= 0) for row in rows):
+        return None  # no part has this term with the target's sign
     basis: list[int | None] = [None] * len(rows)
+    unmet: dict[int, Fraction] = {}  # the sum of the rows that have no basic column yet
+    for row in rows:
+        _add(unmet, row, Fraction(1))
     for _ in range(MOST_PIVOTS):
-        unmet: dict[int, Fraction] = {}
-        for row, column in zip(rows, basis, strict=True):
-            if column is None:
-                _add(unmet, row, Fraction(1))
         if not unmet.get(-1):
             return {j for row, j in zip(rows, basis, strict=True) if j is not None and row.get(-1)}
         entering = min((j for j, gain in unmet.items() if j >= 0 and gain > 0), default=None)
@@ -36,7 +37,7 @@ def combination(target: Polynomial, parts: list[Polynomial]) -> set[int] | None:
         )[-1]
         pivot = rows[leaving] = {j: c / rows[leaving][entering] for j, c in rows[leaving].items()}
         basis[leaving] = entering
-        for row in rows:
+        for row in (*rows, unmet):
             if row is not pivot and entering in row:
                 _add(row, pivot, -row[entering])
     return None
