@@ -299,14 +299,14 @@ def test_the_largest_sample_in_symbols():
 
 
 def test_a_threshold_next_to_the_end_of_a_support():
-    solution = sd.solve(sd.Problem("Triangular(-1, 0, 1)", "N(0, 0.001)", alpha=0.1))
+    solution = solved("Triangular(-1, 0, 1)", "N(0, 0.001)", alpha=0.1)
     t = 1 - 0.9**0.5  # the outer thresholds are within 1e-200 of the ends
     assert [float(cut) for cut in solution.thresholds] == pytest.approx([-1, -t, t, 1], rel=1e-12)
     assert float(solution.p_md) == pytest.approx(2 * stats.norm.sf(t / 0.001**0.5), rel=1e-12)
 
 
 def test_minimax_with_a_threshold_next_to_the_end_of_a_support():
-    solution = sd.solve(sd.Problem("Triangular(0, 0.25, 2.25)", "Rayleigh(0.25)", rule="minimax"))
+    solution = solved("Triangular(0, 0.25, 2.25)", "Rayleigh(0.25)", rule="minimax")
     t = float(solution.thresholds[0])
     errors = [stats.triang.cdf(t, 1 / 9, 0, 2.25), stats.rayleigh.sf(t, 0, 0.25)]
     assert errors == pytest.approx([float(solution.p_fa)] * 2, rel=1e-12)
@@ -315,4 +315,4 @@ def test_minimax_with_a_threshold_next_to_the_end_of_a_support():
 @pytest.mark.parametrize(("variance", "keys"), [(0.0016, {}), (0.001, {"alpha": 0.1})])
 def test_a_threshold_too_near_an_end_is_refused_clearly(variance, keys):
     with pytest.raises(sd.SymdecideError, match="too near the end of a support"):
-        sd.solve(sd.Problem("Triangular(-1, 0, 2)", f"N(0, {variance})", **keys))
+        solved("Triangular(-1, 0, 2)", f"N(0, {variance})", **keys)

@@ -135,12 +135,12 @@ def test_the_command(cli, monkeypatch):
     ],
 )
 def test_a_pole_of_the_other_density_does_not_mislead_importance_sampling(pair, keys):
-    simulation = sd.simulate(sd.solve(sd.Problem(*pair, samples=6, **keys)), 20_000)
+    simulation = sd.simulate(solve(*pair, samples=6, **keys), 20_000)
     assert simulation.status == "agrees"
     assert "importance" in str(simulation)
 
 
 def test_a_gap_in_a_support_gets_no_weight():
     pair = "Mixture([0.5, 0.5], [Uniform(1, 4), Uniform(-2, -1)])", "N(0.5, 5)"
-    solution = sd.solve(sd.Problem(*pair, costs=[[0, 1], [3, 0]]))
+    solution = solve(*pair, costs=[[0, 1], [3, 0]])
     assert (solution.p_fa, sd.simulate(solution, 20_000).status) == (0, "agrees")
