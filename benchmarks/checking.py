@@ -1,6 +1,6 @@
 """Accuracy and time of the answer checker, beside Math-Verify.
 
-The answers are those of tests/data/answers.txt, which are model-written and model-labelled, and
+The answers are those of tests/homework/answers.txt, which are model-written and model-labelled, and
 which the checker is tested on. Math-Verify compares an answer with a reference, so it gets the
 right answer in LaTeX, and each typed answer bare and between dollar signs; either may match.
 """
@@ -20,7 +20,7 @@ from symdecide.formula.tree import mapped, spelled_out
 from symdecide.homework import MISTAKES
 from symdecide.notation import as_latex
 
-ANSWERS = Path(__file__).parent.parent / "tests/data/answers.txt"
+ANSWERS = Path(__file__).parent.parent / "tests/homework/answers.txt"
 
 
 def labelled():

@@ -1,12 +1,12 @@
 import os
 import shutil
-from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 
 from symdecide.cli import program
+from tests.helpers import ROOT
 
 # The tests run in parallel, so threads within each would only get in each other's way.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
@@ -22,9 +22,13 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--update-golden", action="store_true", help="write tests/golden/ anew")
+
+
 @pytest.fixture(scope="session")
 def root():
-    return Path(__file__).parent.parent
+    return ROOT
 
 
 @pytest.fixture(scope="session")

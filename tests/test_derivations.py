@@ -4,13 +4,13 @@ import re
 import runpy
 import subprocess
 from functools import cache
-from pathlib import Path
 
 import pytest
 
 import symdecide as sd
+from tests.helpers import ROOT
 
-FOLDER = Path(__file__).parent.parent / "derivations"
+FOLDER = ROOT / "derivations"
 NAMES = sorted(path.stem for path in FOLDER.glob("*.toml"))
 BUILD = runpy.run_path(str(FOLDER / "build.py"))
 STALE = "out of date: run python derivations/build.py"

@@ -1,0 +1,126 @@
+// Written by symdecide 0.1.0. This file stands alone.
+//
+// Neyman–Pearson test: two Gaussians
+//
+// The problem
+//   H0: x ~ N(0, 1)
+//   H1: x ~ N(2, 4)
+//   alpha: 0.1
+//
+// The rule
+//   Decide 1 if x < t1 or x > t2.
+//   Decide 0 if t1 <= x <= t2.
+//   t1 = -2/3 - r = -2.6389480102649...
+//   r = 1.97228134359823...
+//   t2 = -2/3 + r = 1.30561467693156...
+//
+// The functions
+//   int decide(double x)
+//       The index of the action.
+//   double llr(double x)
+//       ln p(x | H1) / p(x | H0)
+//   void posterior(double x, double out[2])
+//       The probability of each hypothesis, given x.
+//   void thresholds(double out[2])
+//       The points at which the decision changes, ascending.
+//   void decisions(int out[3])
+//       The action on each interval, from the left.
+//   double p_fa(void)
+//       The probability of deciding H1 when H0 is true.
+//   double p_md(void)
+//       The probability of deciding H0 when H1 is true.
+//   double p_d(void)
+//       The probability of deciding H1 when H1 is true.
+//   double p_error(void)
+//       The probability of choosing a wrong hypothesis.
+//   double risk(void)
+//       The expected cost.
+//   void confusion(double out[4])
+//       The probability of each decision (a row) under each hypothesis (a column).
+//
+// C99; link with -lm. A result with several entries is written to `out`, row by row. NaN,
+// or parameters outside the assumptions, give -1 in place of an action and NaN in place of
+// a number: test for them.
+
+#include <float.h>
+#include <math.h>
+
+#if defined(__FAST_MATH__) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__)
+#error "Compile this file without -ffast-math: it relies on NaN and on IEEE 754 rounding."
+#endif
+#if DBL_MANT_DIG != 53 || FLT_EVAL_METHOD == 2
+#error "This file needs 64-bit doubles without excess precision (on x86: -msse2 -mfpmath=sse)."
+#endif
+
+// The index of the action.
+int decide(double x) {
+    // Refused: x holds NaN, which gets no result.
+    if (isnan(x)) return -1;
+    return 1 - (x > -2.638948010264896) + (x > 1.3056146769315624);
+}
+
+// ln p(x | H1) / p(x | H0)
+double llr(double x) {
+    // Refused: x holds NaN, which gets no result.
+    if (isnan(x)) return NAN;
+    return 0.375 * (x + 2.570917243473975 - 1.9959047196195458e-16) * (x - 1.2375839101406414 +
+            5.156073534526704e-17);
+}
+
+// The probability of each hypothesis, given x.
+void posterior(double x, double out[2]) {
+    for (int i = 0; i < 2; i++) out[i] = NAN;
+    // Refused: x holds NaN, which gets no result.
+    if (isnan(x)) return;
+    // ln P(H1 | x) / P(H0 | x)
+    double odds_1_0 = 0.375 * (x + 2.570917243473975 - 1.9959047196195458e-16) *
+            (x - 1.2375839101406414 + 5.156073534526704e-17);
+    out[0] = 1.0 / (1.0 + exp(odds_1_0));
+    out[1] = 1.0 / (1.0 + exp(-odds_1_0));
+}
+
+// The points at which the decision changes, ascending.
+void thresholds(double out[2]) {
+    out[0] = -2.638948010264896;
+    out[1] = 1.3056146769315626;
+}
+
+// The action on each interval, from the left.
+void decisions(int out[3]) {
+    out[0] = 1;
+    out[1] = 0;
+    out[2] = 1;
+}
+
+// The probability of deciding H1 when H0 is true.
+double p_fa(void) {
+    return 0.1;
+}
+
+// The probability of deciding H0 when H1 is true.
+double p_md(void) {
+    return 0.3540386172870315;
+}
+
+// The probability of deciding H1 when H1 is true.
+double p_d(void) {
+    return 0.6459613827129685;
+}
+
+// The probability of choosing a wrong hypothesis.
+double p_error(void) {
+    return 0.22701930864351574;
+}
+
+// The expected cost.
+double risk(void) {
+    return 0.22701930864351574;
+}
+
+// The probability of each decision (a row) under each hypothesis (a column).
+void confusion(double out[4]) {
+    out[0] = 0.9;
+    out[1] = 0.3540386172870315;
+    out[2] = 0.1;
+    out[3] = 0.6459613827129685;
+}
