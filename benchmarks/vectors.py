@@ -10,7 +10,7 @@ from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
 from timing import best_seconds, report
 
 import symdecide as sd
-from symdecide.vectors.pairs import Pair
+from symdecide.mvn.pairs import Pair
 
 RANDOM = np.random.default_rng(0)
 

@@ -34,12 +34,12 @@ if TYPE_CHECKING:
     from symdecide.learning import erm, fit
     from symdecide.numeric.classifier import Classifier
     from symdecide.numeric.curves import roc
-    from symdecide.numeric.functions import lambdify
+    from symdecide.numeric.lambdified import lambdify
     from symdecide.numeric.simulation import simulate
     from symdecide.problems.files import load
     from symdecide.problems.problem import Problem
     from symdecide.theory.questions.error_bounds import bounds
-    from symdecide.theory.solution import Solution
+    from symdecide.theory.solved import Solution
     from symdecide.theory.solver import solve
 
 __version__ = "0.1.0"
@@ -89,7 +89,7 @@ _HOMES = {
     "Problem": "problems.problem",
     "Q": "analysis.special",
     "Qinv": "analysis.special",
-    "Solution": "theory.solution",
+    "Solution": "theory.solved",
     "SymdecideError": "errors",
     "SymdecideWarning": "errors",
     "bounds": "theory.questions.error_bounds",
@@ -98,7 +98,7 @@ _HOMES = {
     "export": "codegen",
     "fit": "learning",
     "plot": "figures",
-    "lambdify": "numeric.functions",
+    "lambdify": "numeric.lambdified",
     "latex": "documents",
     "load": "problems.files",
     "roc": "numeric.curves",

@@ -14,11 +14,12 @@ except ImportError as error:
     ) from error
 
 from symdecide.errors import InputError
-from symdecide.learning.gaussians import Method, estimate
-from symdecide.learning.samples import Samples, Stakes
+from symdecide.learning.plug_in import Method, estimate
+from symdecide.learning.samples import Samples
+from symdecide.learning.scoring import Stakes
 from symdecide.numeric.arrays import Floats
 from symdecide.problems.problem import Problem
-from symdecide.theory.solution import Solution
+from symdecide.theory.solved import Solution
 
 __all__ = ["GaussianClassifier"]
 

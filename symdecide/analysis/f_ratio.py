@@ -5,13 +5,7 @@ from functools import lru_cache
 import mpmath
 
 from symdecide.analysis.chi_square import trapezoid_sum
-from symdecide.analysis.intervals import (
-    Enclosure,
-    Interval,
-    ends,
-    require_positive,
-    widened,
-)
+from symdecide.analysis.intervals import Enclosure, Interval, ends, require_positive, widened
 from symdecide.analysis.special import EnclosedFunction
 
 

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from symdecide.homework import Verdict
     from symdecide.homework.work import Review
     from symdecide.problems.problem import Problem
-    from symdecide.theory.solution import Solution
+    from symdecide.theory.solved import Solution
 
 WIDTH = 88
 _COLOURS = {"correct": "green", "incorrect": "red", "unreadable": "yellow", "undecided": "yellow"}

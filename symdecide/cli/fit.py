@@ -41,10 +41,10 @@ def command(data: str, output: str | None, report: str | None, as_json: bool, **
     """
     from symdecide.documents import format_of, write
     from symdecide.learning.datasets import read_dataset
-    from symdecide.learning.gaussians import Method
+    from symdecide.learning.plug_in import Method
     from symdecide.learning.problem_file import problem_text
     from symdecide.learning.reports import Checks, Comparison, Report
-    from symdecide.learning.stakes import Stakes
+    from symdecide.learning.scoring import Stakes
     from symdecide.saving import save
 
     if output is not None and not output.lower().endswith(".toml"):

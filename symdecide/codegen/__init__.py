@@ -1,12 +1,12 @@
 """A solution as source code that stands alone.
 
-`routines` describes the functions in the neutral terms of `code`, and `backends` prints them.
+`routines` describes the functions in the neutral terms of `ir`, and `backends` prints them.
 """
 
 from symdecide.codegen.backends import backend_named
 from symdecide.codegen.cases import setting_of
 from symdecide.codegen.routines import describe
-from symdecide.theory.solution import Solution, require_solution
+from symdecide.theory.solved import Solution, require_solution
 
 
 def export(solution: Solution, language: str = "python", *, name: str | None = None) -> str:

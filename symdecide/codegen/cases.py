@@ -7,9 +7,9 @@ from itertools import combinations
 
 import sympy as sp
 
-from symdecide.codegen import code
-from symdecide.codegen.code import Expression, Num, Routine, Var, operation
+from symdecide.codegen import ir
 from symdecide.codegen.functions import is_rough, parameter_value
+from symdecide.codegen.ir import Expression, Num, Routine, Var, operation
 from symdecide.codegen.lowering import Scope, fresh
 from symdecide.codegen.special_cases import Case, all_cases
 from symdecide.families.normal import Gaussian
@@ -19,8 +19,8 @@ from symdecide.notation import as_plain
 from symdecide.numeric.supports import required_whole, whole_numbers
 from symdecide.problems.model import Model
 from symdecide.reading import read_expression
-from symdecide.reasoning.facts import Facts
-from symdecide.theory.solution import Solution
+from symdecide.reasoning.assumptions import Facts
+from symdecide.theory.solved import Solution
 from symdecide.theory.values import open_conditions
 
 _DEFERRED = ("numerically", "quadrature")
@@ -84,7 +84,7 @@ class Setting:
         if not self.parameters:
             return scope, Num(0.0)
         which = scope.let("which", self.keep(_case_routine(self))(*self.arguments))
-        scope.refuse(code.is_nan(which), "the derivation has no case for these parameters")
+        scope.refuse(ir.is_nan(which), "the derivation has no case for these parameters")
         return scope, which
 
     def by_cases(
@@ -103,10 +103,10 @@ class Setting:
         results = list(map(scope.let, names, defaults))
         for index, case in enumerate(self.cases):
             inner = scope.inner(case.outcome.facts)
-            updates = list(map(code.Update, results, find(inner, case)))
+            updates = list(map(ir.Update, results, find(inner, case)))
             if body := (*inner.statements, *updates):
                 words = " and ".join(map(as_plain, case.conditions))
-                scope.statements.append(code.When(operation("==", which, index), body, words))
+                scope.statements.append(ir.When(operation("==", which, index), body, words))
         return tuple(results)
 
 
@@ -188,28 +188,26 @@ def _case_routine(setting: Setting) -> Routine:
     in_laws = formulas_in(setting.model.laws)
     for name, parameter in setting.parameters.items():
         if Symbol(name) in symbols_in(*in_laws):
-            fits = code.call("is_moderate", parameter, kind="bool")
-            scope.refuse(code.fails(fits), f"{name} must be 0, or from 1e-60 to 1e60 in size")
+            fits = ir.call("is_moderate", parameter, kind="bool")
+            scope.refuse(ir.fails(fits), f"{name} must be 0, or from 1e-60 to 1e60 in size")
         else:
-            fits = code.call("is_finite", parameter, kind="bool")
-            scope.refuse(code.fails(fits), f"{name} must be finite")
+            fits = ir.call("is_finite", parameter, kind="bool")
+            scope.refuse(ir.fails(fits), f"{name} must be finite")
     for count in required_whole(setting.model):
         value = scope.plain(count)
-        is_broken = operation("!=", value, code.call("floor", value))
+        is_broken = operation("!=", value, ir.call("floor", value))
         scope.refuse(is_broken, f"{as_plain(count)} must be a whole number")
     for requirement in setting.requirements:
         words = f"the derivation assumes {as_plain(requirement)}"
-        scope.refuse(code.fails(scope.holds(requirement)), words)
+        scope.refuse(ir.fails(scope.holds(requirement)), words)
     result: Expression = Num(0.0)
     if any(case.conditions for case in setting.cases):
-        result = scope.let("which", code.NAN)
+        result = scope.let("which", ir.NAN)
         for index, case in reversed(list(enumerate(setting.cases))):
             scope.facts = case.outcome.facts
             tests = [scope.holds(condition) for condition in case.conditions]
-            value = (
-                code.where(code.joined("and", tests), Num(index), result) if tests else Num(index)
-            )
+            value = ir.where(ir.joined("and", tests), Num(index), result) if tests else Num(index)
             words = " and ".join(map(as_plain, case.conditions))
-            scope.statements.append(code.Let(result, value, words))
+            scope.statements.append(ir.Let(result, value, words))
     summary = "Checks the parameters, and gives the number of the case that they fall in."
     return Routine("case_of", summary, setting.arguments, tuple(scope.statements), (result,))

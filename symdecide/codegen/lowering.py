@@ -12,8 +12,7 @@ from copy import copy
 import mpmath
 import sympy as sp
 
-from symdecide.codegen import code
-from symdecide.codegen.code import Expression, Num, Routine, Statement, Var, narrowed, widened
+from symdecide.codegen import ir
 from symdecide.codegen.functions import (
     HELPERS,
     IN_OTHER_TERMS,
@@ -21,6 +20,7 @@ from symdecide.codegen.functions import (
     holds_tail,
     with_complement,
 )
+from symdecide.codegen.ir import Expression, Num, Routine, Statement, Var, narrowed, widened
 from symdecide.codegen.roots import least_search, polished, root_search
 from symdecide.codegen.runtime import helper_call
 from symdecide.errors import UnsupportedError
@@ -30,7 +30,7 @@ from symdecide.formula.tidy import signed_terms, tidy
 from symdecide.formula.tree import Call, Formula, Named, Negative, Sum
 from symdecide.notation import as_plain
 from symdecide.numeric.evaluation import exact_value, float_value, to_float
-from symdecide.reasoning.facts import Facts
+from symdecide.reasoning.assumptions import Facts
 
 
 def nearest(number: sp.Expr) -> Num:
@@ -55,12 +55,12 @@ def split(number: sp.Expr) -> tuple[float, float]:
 
 def constant(number: sp.Expr) -> Expression:
     head, tail = split(number)
-    return code.call("Wide", head, tail, kind="wide") if tail else Num(head)
+    return ir.call("Wide", head, tail, kind="wide") if tail else Num(head)
 
 
 def shifted(value: Expression, number: sp.Expr) -> Expression:
     """A float plus a constant, in two steps, so that x - 1e9 - 0.1 keeps its digits."""
-    return code.joined("+", [value, *(Num(part) for part in split(number) if part)])
+    return ir.joined("+", [value, *(Num(part) for part in split(number) if part)])
 
 
 def fresh(wish: str, taken: set[str]) -> str:
@@ -103,31 +103,31 @@ class Scope:
         scope._known, scope._roots = {} if is_sharp else dict(self._known), dict(self._roots)
         return scope
 
-    def variable(self, wish: str, kind: code.Kind = "real", length: int | None = None) -> Var:
+    def variable(self, wish: str, kind: ir.Kind = "real", length: int | None = None) -> Var:
         return Var(fresh(wish, self._taken), kind, length)
 
     def let(self, wish: str, value: Expression, comment: str = "") -> Var:
         variable = self.variable(wish, value.kind)
-        self.statements.append(code.Let(variable, value, comment))
+        self.statements.append(ir.Let(variable, value, comment))
         return variable
 
     def extreme(self, wish: str, sign: str, values: Sequence[Expression]) -> Var:
         """The largest (">") or the least ("<") of the values, and NaN if one of them is."""
         best = self.let(wish, values[0])
         for value in values[1:]:
-            is_better = code.operation("or", compared(value, sign, best), code.is_nan(value))
-            self.statements.append(code.Let(best, code.where(is_better, value, best)))
+            is_better = ir.operation("or", compared(value, sign, best), ir.is_nan(value))
+            self.statements.append(ir.Let(best, ir.where(is_better, value, best)))
         return best
 
     def refuse(self, condition: Expression, message: str) -> None:
-        self.statements.append(code.Refuse(condition, message))
+        self.statements.append(ir.Refuse(condition, message))
 
     def holds(self, condition: Formula) -> Expression:
         if isinstance(condition, AllOf | AnyOf):
             parts = [self.holds(part) for part in condition.conditions]
-            return code.joined("and" if isinstance(condition, AllOf) else "or", parts)
+            return ir.joined("and" if isinstance(condition, AllOf) else "or", parts)
         assert isinstance(condition, Comparison)
-        return code.joined("and", [self.compare(*link) for link in condition.links()])
+        return ir.joined("and", [self.compare(*link) for link in condition.links()])
 
     def compare(self, left: Formula, relation: str, right: Formula) -> Expression:
         if self.is_in_floats:
@@ -223,7 +223,7 @@ class Scope:
             sign, term = ("-", term.operand) if isinstance(term, Negative) else ("+", term)
             is_last = place == len(terms) and not is_wide
             needs_width = lower == self.wide and not is_last
-            result = code.operation(sign, widened(result) if needs_width else result, lower(term))
+            result = ir.operation(sign, widened(result) if needs_width else result, lower(term))
         return result
 
     def _settled(self, terms: list[Formula]) -> Expression:
@@ -232,7 +232,7 @@ class Scope:
         taken = [self.wide(t.operand) for t in terms if isinstance(t, Negative)]
         added = added or [-taken.pop()]
         taken = taken or [-added.pop()]
-        totals = (code.joined("+", [widened(first), *rest]) for first, *rest in (added, taken))
+        totals = (ir.joined("+", [widened(first), *rest]) for first, *rest in (added, taken))
         return helper_call("settled_difference", *totals)
 
     def _between(self, formula: Sum) -> Expression | None:
@@ -255,7 +255,7 @@ class Scope:
         if exponent.value == 2:
             if is_wide:
                 return helper_call("square", self.wide(base))
-            return code.call("power", self.plain(base), 2)
+            return ir.call("power", self.plain(base), 2)
         if exponent.value.is_Integer and 2 < exponent.value <= 4:
             return self._lower(tree.Product((base,) * int(exponent.value)), is_wide)
         return helper_call("wide_power", self.wide(base), self.wide(exponent))
@@ -266,7 +266,7 @@ class Scope:
         if node.name == "ifless":
             left, right, *branches = node.arguments
             test = self.compare(left, "<", right)
-            return code.where(test, *(self._lower(branch, is_wide) for branch in branches))
+            return ir.where(test, *(self._lower(branch, is_wide) for branch in branches))
         if node.name == "least":
             return self._root(node)
         if node.name == "root":
@@ -278,9 +278,9 @@ class Scope:
             rest = self.plain(Sum((tree.ONE, *signed_terms(chance, negated=True))))
             return helper_call("log_chance", self.plain(chance), rest)
         if node.name == "floor" and self._is_datum(node.arguments[0]):
-            return code.call("floor", self.plain(node.arguments[0]))
+            return ir.call("floor", self.plain(node.arguments[0]))
         if node.name in ("sqrt", "abs", "exp") and not is_wide:
-            return code.call(node.name, self.plain(node.arguments[0]))
+            return ir.call(node.name, self.plain(node.arguments[0]))
         if self.is_sharp and node.name in SHARPER:
             return helper_call(SHARPER[node.name], self.wide(node.arguments[0]))
         lower = self.plain if node.name == "Q" else self.wide
@@ -310,13 +310,13 @@ class Scope:
 def compared(left: Expression, relation: str, right: Expression) -> Expression:
     if right != Num(0.0) and "wide" in (left.kind, right.kind):
         left, right = left - right, Num(0.0)
-    return code.operation("==" if relation == "=" else relation, narrowed(left), right)
+    return ir.operation("==" if relation == "=" else relation, narrowed(left), right)
 
 
 def _chain(parts: Iterable[Expression], sign: str, is_wide: bool) -> Expression:
     first, *others = parts
     is_exact = first.kind != "wide" and _only_scales(first, sign, others)
-    return code.joined(sign, [widened(first) if is_wide and not is_exact else first, *others])
+    return ir.joined(sign, [widened(first) if is_wide and not is_exact else first, *others])
 
 
 def _only_scales(first: Expression, sign: str, others: Sequence[Expression]) -> bool:

@@ -13,7 +13,7 @@ from scipy import special
 
 from symdecide.errors import InputError, UnsupportedError
 from symdecide.families.base import Law
-from symdecide.families.drawing import from_uniform
+from symdecide.families.floats import from_uniform
 from symdecide.families.independent import IndependentLaw, coordinates
 from symdecide.formula.tidy import number
 from symdecide.formula.tree import Formula
@@ -22,10 +22,10 @@ from symdecide.numeric.classifier import Classifier
 from symdecide.numeric.classifier.general import GeneralClassifier
 from symdecide.numeric.evaluation import float_value
 from symdecide.numeric.outcomes import stated_error
-from symdecide.reasoning.facts import Facts
+from symdecide.reasoning.assumptions import Facts
+from symdecide.theory.engines.mvn.floats import exact_laws, vector_laws
 from symdecide.theory.questions.observation import decision_at
-from symdecide.theory.solution import Solution
-from symdecide.theory.vectors.numbers import exact_laws, vector_laws
+from symdecide.theory.solved import Solution
 
 TOLERANCE = 1e-11  # relative
 MOST_SAMPLES = 10_000

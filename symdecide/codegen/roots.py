@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING
 import sympy as sp
 
 from symdecide.analysis.intervals import numeric_sign, precise
-from symdecide.codegen import code
-from symdecide.codegen.code import Expression, Let, Num, narrowed, operation, where, widened
+from symdecide.codegen import ir
 from symdecide.codegen.functions import is_rough
+from symdecide.codegen.ir import Expression, Let, Num, narrowed, operation, where, widened
 from symdecide.codegen.runtime import helper_call
 from symdecide.errors import UnsupportedError
 from symdecide.formula.tidy import signed_terms
 from symdecide.formula.tree import Call, Formula, Negative, Symbol, total
-from symdecide.reasoning.facts import Facts
+from symdecide.reasoning.assumptions import Facts
 
 if TYPE_CHECKING:
     from symdecide.codegen.lowering import Scope
@@ -42,11 +42,11 @@ def _is_logarithm(term: Formula) -> bool:
 def _relative(scope: "Scope", terms: list[Formula], is_logarithmic: bool) -> Expression:
     """The sum of the terms over their size, so that one tolerance serves every equation."""
     if not is_logarithmic:
-        size = code.joined("+", [code.call("abs", scope.plain(term)) for term in terms])
+        size = ir.joined("+", [ir.call("abs", scope.plain(term)) for term in terms])
         return scope.plain(total(terms)) / size
     values = [scope.let("term", scope.plain(term)) for term in terms]
-    size = scope.let("size", code.joined("+", [code.call("abs", value) for value in values]))
-    return code.joined("+", values) / where(operation("<", size, 1), size, Num(1.0))
+    size = scope.let("size", ir.joined("+", [ir.call("abs", value) for value in values]))
+    return ir.joined("+", values) / where(operation("<", size, 1), size, Num(1.0))
 
 
 def root_search(scope: "Scope", node: Call) -> Expression:
@@ -60,15 +60,15 @@ def root_search(scope: "Scope", node: Call) -> Expression:
         scope.let(name, widened(Num(far) if abs(end.value) == sp.oo else scope.wide(end)))
         for name, far, end in zip(("low", "high"), (-REACH, REACH), bounds, strict=True)
     )
-    at_low, at_high = scope.let("at_low", -code.INFINITE), scope.let("at_high", code.INFINITE)
-    trial, value = scope.let(unknown.name, low), scope.let("value", code.INFINITE)
+    at_low, at_high = scope.let("at_low", -ir.INFINITE), scope.let("at_high", ir.INFINITE)
+    trial, value = scope.let(unknown.name, low), scope.let("value", ir.INFINITE)
     steps = scope.let("steps", Num(0.0))
     scope.variables[unknown.name] = trial
-    goes_on = code.joined(
+    goes_on = ir.joined(
         "and",
         [
-            operation(">", code.call("abs", value), tolerance),
-            operation(">", narrowed(high - low), code.call("abs", narrowed(trial)) * width),
+            operation(">", ir.call("abs", value), tolerance),
+            operation(">", narrowed(high - low), ir.call("abs", narrowed(trial)) * width),
             operation("<", steps, MOST_STEPS),
         ],
     )
@@ -89,12 +89,12 @@ def root_search(scope: "Scope", node: Call) -> Expression:
         Let(steps, where(is_open, steps + 1, steps)),
         Let(is_open, operation("and", is_open, goes_on)),
     ]
-    scope.statements.append(code.While(is_open, tuple(loop.statements)))
-    is_met = operation("<", code.call("abs", value), 1e-10)
-    return where(operation("and", is_met, operation("<", steps, MOST_STEPS)), trial, code.NAN)
+    scope.statements.append(ir.While(is_open, tuple(loop.statements)))
+    is_met = operation("<", ir.call("abs", value), 1e-10)
+    return where(operation("and", is_met, operation("<", steps, MOST_STEPS)), trial, ir.NAN)
 
 
-def polished(scope: "Scope", node: Call, rough: code.Var) -> Expression:
+def polished(scope: "Scope", node: Call, rough: ir.Var) -> Expression:
     """The root after one step of the secant method, with the equation in wide numbers."""
     equation, unknown = node.arguments[:2]
     assert isinstance(unknown, Symbol)
@@ -106,7 +106,7 @@ def polished(scope: "Scope", node: Call, rough: code.Var) -> Expression:
         scope.variables[unknown.name] = place
         values.append(scope.let("value", scope.wide(equation)))
     change = scope.let("change", step * narrowed(values[0]) / narrowed(values[0] - values[1]))
-    return rough + where(code.call("is_finite", change, kind="bool"), change, Num(0.0))
+    return rough + where(ir.call("is_finite", change, kind="bool"), change, Num(0.0))
 
 
 def least_search(scope: "Scope", node: Call) -> Expression:
@@ -114,17 +114,17 @@ def least_search(scope: "Scope", node: Call) -> Expression:
     expression, unknown, first = node.arguments
     assert isinstance(unknown, Symbol)
     start = scope.let("start", scope.plain(first))
-    low, high = scope.let("low", start - 1), scope.let("high", code.INFINITE)
+    low, high = scope.let("low", start - 1), scope.let("high", ir.INFINITE)
     is_open, loop = operation(">", high - low, 1), scope.inner()
-    is_bounded = code.call("is_finite", high, kind="bool")
-    middle = where(is_bounded, code.call("floor", (low + high) / 2), low + (low - start + 2))
+    is_bounded = ir.call("is_finite", high, kind="bool")
+    middle = where(is_bounded, ir.call("floor", (low + high) / 2), low + (low - start + 2))
     trial = loop.variables[unknown.name] = loop.let(unknown.name, middle)
     found = loop.let("found", loop.plain(expression))
-    is_lost = operation("or", code.is_nan(found), operation(">", trial, 2**52))
+    is_lost = operation("or", ir.is_nan(found), operation(">", trial, 2**52))
     is_met = loop.let("is_met", operation("and", is_open, operation(">=", found, 0)))
     loop.statements += [
-        Let(low, where(operation("and", is_open, is_lost), code.NAN, where(is_met, low, trial))),
+        Let(low, where(operation("and", is_open, is_lost), ir.NAN, where(is_met, low, trial))),
         Let(high, where(is_met, trial, high)),
     ]
-    scope.statements.append(code.While(is_open, tuple(loop.statements)))
-    return where(code.is_nan(low), code.NAN, high)
+    scope.statements.append(ir.While(is_open, tuple(loop.statements)))
+    return where(ir.is_nan(low), ir.NAN, high)

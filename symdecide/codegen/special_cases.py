@@ -17,9 +17,9 @@ from symdecide.notation import as_plain
 from symdecide.problems.model import Model
 from symdecide.problems.problem import Problem
 from symdecide.reading import read_expression
-from symdecide.reasoning.facts import Facts
-from symdecide.theory.outcome import Outcome
-from symdecide.theory.solution import Solution
+from symdecide.reasoning.assumptions import Facts
+from symdecide.theory.detector import Outcome
+from symdecide.theory.solved import Solution
 from symdecide.theory.solver import solve
 from symdecide.theory.values import open_conditions
 

@@ -17,14 +17,14 @@ from scipy import special
 from symdecide.analysis.intervals import ImpreciseError
 from symdecide.codegen.backends.base import Backend
 from symdecide.codegen.cases import Setting
-from symdecide.codegen.code import Program
 from symdecide.codegen.functions import parameter_value
+from symdecide.codegen.ir import Program
 from symdecide.codegen.references import TOLERANCE, Reference, reference_for
 from symdecide.codegen.running import Request, run, toolchain
 from symdecide.errors import InputError, VerificationError
 from symdecide.numeric.arrays import Floats
 from symdecide.numeric.simulation.confidence import LEVEL
-from symdecide.theory.solution import Solution
+from symdecide.theory.solved import Solution
 from symdecide.theory.solver import solved_at
 
 FLOOR = 1e-300  # below this, floats run out of digits

@@ -10,7 +10,7 @@ from symdecide.errors import VerificationError
 from symdecide.formula.displays import Rounded
 from symdecide.formula.tree import Formula
 from symdecide.notation import as_unicode
-from symdecide.reasoning.facts import Facts
+from symdecide.reasoning.assumptions import Facts
 
 Text = tuple[str | Formula, ...]  # words, which a format must escape, and formulas
 

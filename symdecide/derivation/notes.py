@@ -13,7 +13,7 @@ from symdecide.formula.conditions import Comparison, compare
 from symdecide.formula.names import Name, split_name
 from symdecide.formula.tidy import is_brief, tidy
 from symdecide.formula.tree import ZERO, Formula, Named, Negative, Number, Product, Quotient, Symbol
-from symdecide.reasoning.facts import Facts
+from symdecide.reasoning.assumptions import Facts
 
 MOST_CASES = 48
 

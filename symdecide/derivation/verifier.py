@@ -43,7 +43,7 @@ from symdecide.formula.conditions import MIRRORED, AnyOf, Comparison, compare
 from symdecide.formula.displays import Integral, Rounded
 from symdecide.formula.tree import INFINITY, ZERO, Call, Formula, Negative, has_root, ln
 from symdecide.notation import as_plain
-from symdecide.reasoning.facts import Facts, margins_of
+from symdecide.reasoning.assumptions import Facts, margins_of
 from symdecide.reasoning.sampling import Sample
 
 Status = Literal["proved", "numeric"]

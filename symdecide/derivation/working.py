@@ -14,7 +14,7 @@ from symdecide.formula.displays import Rounded, rounded
 from symdecide.formula.tidy import amount_of, is_brief, number, terminating, tidy
 from symdecide.formula.tree import INFINITY, ONE, ZERO, Call, Formula, Named, Negative, Number
 from symdecide.notation import as_plain
-from symdecide.reasoning.facts import Facts
+from symdecide.reasoning.assumptions import Facts
 
 DIGITS = 4
 MOST_DIGITS = 30

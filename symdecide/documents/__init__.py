@@ -14,7 +14,7 @@ from symdecide.documents.terminal import to_terminal
 from symdecide.errors import InputError
 from symdecide.figures.images import image
 from symdecide.saving import save
-from symdecide.theory.solution import Derivation, Solution, require_solution
+from symdecide.theory.solved import Derivation, Solution, require_solution
 
 __all__ = ["Document", "Handout", "Options", "format_of", "latex", "render", "to_terminal", "write"]
 

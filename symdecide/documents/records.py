@@ -21,9 +21,9 @@ from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import ZERO, Formula, has_root, mapped, spelled_out
 from symdecide.notation import as_latex, as_plain
 from symdecide.notation.digits import DIGITS
-from symdecide.reasoning.facts import Facts
-from symdecide.theory.outcome import Outcome
-from symdecide.theory.solution import QUANTITIES, Solution
+from symdecide.reasoning.assumptions import Facts
+from symdecide.theory.detector import Outcome
+from symdecide.theory.solved import QUANTITIES, Solution
 from symdecide.theory.values import open_conditions
 
 

@@ -8,7 +8,7 @@ from symdecide.formula.conditions import Comparison
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import INFINITY, Formula, X
 from symdecide.notation import as_plain
-from symdecide.reasoning.facts import Facts
+from symdecide.reasoning.assumptions import Facts
 
 Piece = tuple[Formula, Formula, Formula]  # a formula in x, and the ends of its interval
 

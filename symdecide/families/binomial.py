@@ -11,7 +11,7 @@ from symdecide.formula.conditions import compare
 from symdecide.formula.displays import Applied
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import ONE, ZERO, Formula, Symbol, X, call, sqrt
-from symdecide.reasoning.facts import Facts
+from symdecide.reasoning.assumptions import Facts
 
 MOST_TRIALS = 10**7
 

@@ -7,7 +7,7 @@ from typing import Any
 from symdecide.errors import InputError
 from symdecide.families.base import Family, Law
 from symdecide.formula.tree import INFINITY, Formula, call
-from symdecide.reasoning.facts import Facts
+from symdecide.reasoning.assumptions import Facts
 
 MOST_COMPONENTS = 16
 

@@ -29,7 +29,7 @@ from symdecide.formula.tree import ONE, ZERO, Formula, Symbol, X, total
 from symdecide.notation import as_plain
 from symdecide.reading import read_expression
 from symdecide.reading.objects import from_object
-from symdecide.reasoning.facts import Facts
+from symdecide.reasoning.assumptions import Facts
 
 MOST_PIECES = 16
 

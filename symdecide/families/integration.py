@@ -14,7 +14,7 @@ from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import ZERO, Formula, Symbol, X, call, symbols_in
 from symdecide.notation import as_plain
 from symdecide.reading.objects import from_object
-from symdecide.reasoning.facts import Facts
+from symdecide.reasoning.assumptions import Facts
 
 VARIABLE = Symbol("x_inner")
 

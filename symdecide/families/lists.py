@@ -14,7 +14,7 @@ from symdecide.formula.tree import ZERO, Formula, total
 from symdecide.notation import as_plain
 from symdecide.reading import read_expression
 from symdecide.reading.objects import from_object
-from symdecide.reasoning.facts import Facts
+from symdecide.reasoning.assumptions import Facts
 
 MOST_VALUES = 500
 MOST_WRITTEN_TERMS = 12

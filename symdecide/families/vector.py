@@ -17,10 +17,10 @@ from symdecide.formula.conditions import compare
 from symdecide.formula.displays import Applied, Array
 from symdecide.formula.tidy import terminating, tidy
 from symdecide.formula.tree import ZERO, Formula, Number, Power, Symbol
+from symdecide.mvn.faults import not_definite, not_symmetric
 from symdecide.notation import as_plain
 from symdecide.reading import read_expression, split_list
 from symdecide.reading.objects import from_object
-from symdecide.vectors.faults import not_definite, not_symmetric
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -88,7 +88,7 @@ class ExactVector(VectorGaussian):
 
 class FloatVector(VectorGaussian):
     def __init__(self, mean: "NDArray[Any]", covariance: "NDArray[Any]") -> None:
-        from symdecide.vectors.covariances import checked_covariance
+        from symdecide.mvn.covariances import checked_covariance
 
         self.mean, self.covariance = mean, checked_covariance(mean, covariance)
 

@@ -8,7 +8,7 @@ from symdecide.figures.kinds import figure_of, held_figures, kind_named
 from symdecide.figures.labelling import labels_for, relabelled
 from symdecide.figures.style import SETTINGS
 from symdecide.notation.digits import DIGITS, digit_count
-from symdecide.theory.solution import Solution, require_solution
+from symdecide.theory.solved import Solution, require_solution
 
 __all__ = ["chosen_figure", "plot"]
 

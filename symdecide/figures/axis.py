@@ -4,12 +4,12 @@ from typing import Any
 
 from symdecide.derivation.blocks import Text
 from symdecide.figures.legends import decimal, valued
-from symdecide.figures.scenes import Bars, Curves, Scene
-from symdecide.figures.scenes.base import Span
+from symdecide.figures.plot_data import Bars, Curves, Scene
+from symdecide.figures.plot_data.base import Span
 from symdecide.figures.style import COLOURS, GREY, label, legend_below
 from symdecide.formula.tree import Symbol
 from symdecide.notation import as_unicode
-from symdecide.theory.outcome import INDEX
+from symdecide.theory.detector import INDEX
 
 BAND = 0.1  # the height of the strip of decisions, as a share of the axis
 MOST_LISTED = 4  # thresholds in the legend

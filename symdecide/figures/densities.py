@@ -10,10 +10,10 @@ from symdecide.errors import UnsupportedError
 from symdecide.figures.axis import frame, mark_rule
 from symdecide.figures.labelling import class_labels
 from symdecide.figures.legends import error_name
+from symdecide.figures.plot_data import Bars, NoStatisticError, Scene, scene_of
 from symdecide.figures.sampled import sampled_figure
-from symdecide.figures.scenes import Bars, NoStatisticError, Scene, scene_of
 from symdecide.figures.style import WIDE, label, line, shading
-from symdecide.theory.solution import Solution
+from symdecide.theory.solved import Solution
 
 
 def densities_figure(solution: Solution, digits: int) -> Figure:

@@ -5,12 +5,12 @@ from importlib import import_module
 from symdecide.derivation.blocks import Figure
 from symdecide.errors import InputError, UnsupportedError, quoted, suggestion
 from symdecide.numeric.outcomes import numeric_outcome
-from symdecide.theory.solution import Derivation, Solution
+from symdecide.theory.solved import Derivation, Solution
 
 # Each kind, and the module that has its function <kind>_figure(solution, digits).
 KINDS = {
     "densities": "densities",
-    "llr": "ratio",
+    "llr": "llr",
     "tradeoff": "operating",
     "roc": "operating",
     "det": "operating",

@@ -7,7 +7,7 @@ from symdecide.derivation.blocks import Figure, Text
 from symdecide.errors import InputError
 from symdecide.notation.labels import Labels, scheme_named
 from symdecide.theory.labels import action_label
-from symdecide.theory.solution import Derivation, Solution
+from symdecide.theory.solved import Derivation, Solution
 
 _LONGEST_NAME = 28
 

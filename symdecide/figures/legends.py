@@ -10,7 +10,7 @@ from symdecide.formula.tidy import number, terminating
 from symdecide.formula.tree import ZERO, Formula, Symbol, whole
 from symdecide.notation.digits import with_digits
 from symdecide.numeric.evaluation import exact_value, float_value
-from symdecide.theory.outcome import Outcome
+from symdecide.theory.detector import Outcome
 
 
 def as_float(formula: Formula) -> float:

@@ -15,7 +15,7 @@ from symdecide.figures.style import GREY, SQUARE, WIDE, label, legend_below, lin
 from symdecide.formula.tree import Formula, Symbol
 from symdecide.numeric.curves import Curve, roc
 from symdecide.numeric.outcomes import numeric_outcome
-from symdecide.theory.solution import Solution
+from symdecide.theory.solved import Solution
 
 POINTS = 300
 P_FA, P_MD, P_D = Symbol("P_FA"), Symbol("P_MD"), Symbol("P_D")

@@ -10,7 +10,7 @@ from symdecide.families.independent import coordinates
 from symdecide.figures import style
 from symdecide.figures.labelling import class_labels
 from symdecide.numeric.classifier.vector import VectorClassifier
-from symdecide.theory.solution import Solution
+from symdecide.theory.solved import Solution
 
 SIZE = (5.0, 4.4)
 GRID = 900  # points along each axis

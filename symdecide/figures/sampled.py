@@ -7,14 +7,14 @@ import numpy as np
 
 from symdecide.derivation.blocks import Figure, Text
 from symdecide.errors import UnsupportedError
-from symdecide.families.drawing import from_uniform
+from symdecide.families.floats import from_uniform
 from symdecide.figures.labelling import class_labels
 from symdecide.figures.legends import as_float, error_name, valued
 from symdecide.figures.style import WIDE, label, legend_below, line, shading
 from symdecide.numeric.arrays import Floats
 from symdecide.numeric.classifier import Classifier
-from symdecide.theory.outcome import Outcome
-from symdecide.theory.solution import Solution
+from symdecide.theory.detector import Outcome
+from symdecide.theory.solved import Solution
 
 MOST_DRAWS, FEWEST_DRAWS = 50_000, 2000  # of each class
 MOST_NUMBERS = 2_000_000  # in all the draws of one class

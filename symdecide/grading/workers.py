@@ -15,7 +15,7 @@ from symdecide.errors import SymdecideError, SymdecideWarning
 from symdecide.homework import Verdict, check
 from symdecide.problems.problem import Problem
 from symdecide.progress import progress_bar
-from symdecide.theory.solution import Solution
+from symdecide.theory.solved import Solution
 from symdecide.theory.solver import solve
 
 TIME_LIMIT = 20.0  # seconds, for one answer or for solving one problem

@@ -1,7 +1,7 @@
 """Checking homework: read an answer as it was typed, judge it, and name the mistake."""
 
 from symdecide.homework.judging import check
-from symdecide.homework.slips.lessons import MISTAKES
+from symdecide.homework.mistakes.feedback import MISTAKES
 from symdecide.homework.verdict import QUANTITIES, Verdict
 
 __all__ = ["MISTAKES", "QUANTITIES", "Verdict", "check"]

@@ -8,13 +8,13 @@ from symdecide.analysis.intervals import UndefinedError
 from symdecide.errors import SymdecideError
 from symdecide.homework.comparing.attempts import Attempt
 from symdecide.homework.comparing.equivalence import has_equivalents
+from symdecide.homework.evaluation.instance import Scene
+from symdecide.homework.evaluation.values import FLOAT_ERRORS, OutOfTimeError
+from symdecide.homework.key.mistaken import slipped
 from symdecide.homework.key.questions import Target
 from symdecide.homework.key.rounding import Closeness, literal
-from symdecide.homework.key.slipped import slipped
-from symdecide.homework.mending import mended
-from symdecide.homework.scenes.scene import Scene
-from symdecide.homework.scenes.values import FLOAT_ERRORS, OutOfTimeError
-from symdecide.homework.slips.slip import Slip
+from symdecide.homework.mistakes.mistake import Slip
+from symdecide.homework.typos import mended
 from symdecide.homework.verdict import PROBABILITIES
 
 MOST_MISTAKES = 4

@@ -13,13 +13,13 @@ from symdecide.formula.tidy import number
 from symdecide.formula.tree import Formula, Named, Number, Symbol, has_root, spelled_out
 from symdecide.homework.comparing.attempts import Attempt
 from symdecide.homework.comparing.equivalence import has_equivalents
+from symdecide.homework.evaluation.conditions import margins_of
+from symdecide.homework.evaluation.instance import Scene
+from symdecide.homework.evaluation.partitions import TOSS, Zone
+from symdecide.homework.evaluation.values import FLOAT_ERRORS
 from symdecide.homework.key.questions import Question
 from symdecide.homework.key.results import Unwritten
-from symdecide.homework.scenes.conditions import margins_of
-from symdecide.homework.scenes.scene import Scene
-from symdecide.homework.scenes.values import FLOAT_ERRORS
-from symdecide.homework.scenes.zones import TOSS, Zone
-from symdecide.homework.slips.lessons import MISTAKES
+from symdecide.homework.mistakes.feedback import MISTAKES
 from symdecide.notation import as_plain
 from symdecide.reading.answers import Answer, Step
 from symdecide.reading.answers.regions import EVERYWHERE, NOWHERE

@@ -14,18 +14,18 @@ from symdecide.formula.displays import MEAN, SUM_OF_SQUARES
 from symdecide.homework.chains import judge_chain, method_of
 from symdecide.homework.comparing.attempts import Attempt
 from symdecide.homework.diagnosing import closeness_at
+from symdecide.homework.evaluation.instance import Scene
+from symdecide.homework.evaluation.values import FLOAT_ERRORS, Budget, OutOfTimeError
 from symdecide.homework.explaining import lesson, reading_of, revealed
 from symdecide.homework.key import Question, key_of, question_of
-from symdecide.homework.key.words import data_words
+from symdecide.homework.key.vocabulary import data_words
 from symdecide.homework.probing import needs_probing, probed
 from symdecide.homework.ratios import covers, with_infinities
-from symdecide.homework.scenes.scene import Scene
-from symdecide.homework.scenes.values import FLOAT_ERRORS, Budget, OutOfTimeError
 from symdecide.homework.verdict import CUTS, RATES, Verdict, quantity_named
 from symdecide.notation import as_plain
 from symdecide.reading.answers import Answer, Claim, Step, read_answer
 from symdecide.reading.objects import from_object
-from symdecide.theory.solution import Solution, require_solution
+from symdecide.theory.solved import Solution, require_solution
 
 
 def check(

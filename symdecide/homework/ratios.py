@@ -8,11 +8,11 @@ import sympy as sp
 
 from symdecide.analysis.intervals import UndefinedError
 from symdecide.analysis.special import IfLess
+from symdecide.homework.evaluation.conditions import holds_at
+from symdecide.homework.evaluation.context import RATIO
+from symdecide.homework.evaluation.instance import Scene
+from symdecide.homework.evaluation.observations import Data, observations
 from symdecide.homework.key import Question
-from symdecide.homework.scenes.conditions import holds_at
-from symdecide.homework.scenes.observations import Data, observations
-from symdecide.homework.scenes.scene import Scene
-from symdecide.homework.scenes.setting import RATIO
 from symdecide.homework.verdict import Verdict
 from symdecide.reading.answers import Answer
 

@@ -8,17 +8,17 @@ from symdecide.errors import InputError, ReadError, SymdecideError
 from symdecide.formula.conditions import compare
 from symdecide.formula.displays import MEAN, SUM_OF_SQUARES, Applied, SampleSum
 from symdecide.formula.tree import Formula, Named, Sum, Symbol, call, ln, total
+from symdecide.homework.evaluation.conditions import holds_at
+from symdecide.homework.evaluation.context import RATIO
+from symdecide.homework.evaluation.instance import Scene
+from symdecide.homework.evaluation.observations import Data
+from symdecide.homework.evaluation.values import Budget
 from symdecide.homework.explaining import revealed
 from symdecide.homework.judging import judge, unreadable
 from symdecide.homework.key import Key, Question, key_of, question_of
 from symdecide.homework.key.questions import Target
 from symdecide.homework.key.rounding import FLAT_SHARE, Rounding
-from symdecide.homework.key.words import WORK, vocabulary_for
-from symdecide.homework.scenes.conditions import holds_at
-from symdecide.homework.scenes.observations import Data
-from symdecide.homework.scenes.scene import Scene
-from symdecide.homework.scenes.setting import RATIO
-from symdecide.homework.scenes.values import Budget
+from symdecide.homework.key.vocabulary import WORK, vocabulary_for
 from symdecide.homework.verdict import Verdict
 from symdecide.notation import as_plain
 from symdecide.reading.answers import Answer, Claim
@@ -27,7 +27,7 @@ from symdecide.reading.answers.reader import DEFINITION, EQUALS, INEQUALITY
 from symdecide.reading.answers.regions import EVERYWHERE
 from symdecide.reading.answers.rules import RuleReader
 from symdecide.reading.answers.worked import Line, worked_lines
-from symdecide.theory.solution import Solution
+from symdecide.theory.solved import Solution
 
 _LABELS = {
     "gamma": "gamma",

@@ -19,7 +19,7 @@ from symdecide.numeric.classifier import Classifier
 from symdecide.progress import progress_bar
 from symdecide.tables import Table, read_table
 from symdecide.tables.numerals import readings
-from symdecide.theory.solution import Solution
+from symdecide.theory.solved import Solution
 
 BATCH = 1 << 16
 

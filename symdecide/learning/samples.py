@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from symdecide.errors import InputError, quoted, suggestion
-from symdecide.learning.stakes import Stakes as Stakes
+from symdecide.learning.scoring import Stakes as Stakes
 from symdecide.numeric.arrays import Floats
 from symdecide.problems.building import MOST_ACTIONS
 

@@ -30,7 +30,7 @@ from symdecide.formula.tree import (
     total,
 )
 from symdecide.numeric.arrays import EPSILON, TINY, Floats, Numbers, exact_number, written_number
-from symdecide.reasoning.facts import Facts
+from symdecide.reasoning.assumptions import Facts
 
 TOLERANCE = 1e-12
 BLOCK = 1 << 15

@@ -9,7 +9,7 @@ import numpy as np
 
 from symdecide.errors import SymdecideError
 from symdecide.families.base import Law
-from symdecide.families.drawing import log_density
+from symdecide.families.floats import log_density
 from symdecide.families.independent import IndependentLaw, joint_density
 from symdecide.formula.tidy import number, signed_terms
 from symdecide.formula.tree import (

@@ -9,8 +9,8 @@ from symdecide.analysis.intervals import precise
 from symdecide.analysis.quadrature import Approx
 from symdecide.errors import InputError, UnsupportedError
 from symdecide.formula.tree import Formula
-from symdecide.theory.outcome import Outcome
-from symdecide.theory.solution import Solution, require_solution
+from symdecide.theory.detector import Outcome
+from symdecide.theory.solved import Solution, require_solution
 
 
 def numeric_outcome(solution: Solution, what: str) -> Outcome:

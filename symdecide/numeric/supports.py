@@ -17,7 +17,7 @@ from symdecide.formula.conditions import SIGNS, AllOf, AnyOf, Comparison, compar
 from symdecide.formula.floats import on_floats
 from symdecide.formula.tree import ONE, ZERO, Formula, X, call
 from symdecide.problems.model import Model
-from symdecide.theory.outcome import Statistic
+from symdecide.theory.detector import Statistic
 
 
 def can_occur(laws: Sequence[Law], at: Sequence[Formula] = ()) -> Formula | None:

@@ -13,9 +13,9 @@ from symdecide.families.parsing import read_family
 from symdecide.families.vector import VectorGaussian
 from symdecide.formula.tree import ONE, Formula, Symbol, whole
 from symdecide.problems import entries
-from symdecide.problems.assumptions import with_facts
 from symdecide.problems.model import Model
 from symdecide.problems.observations import check_observation
+from symdecide.problems.requirements import with_facts
 from symdecide.reading import read_condition, reading
 
 KEYS = (

@@ -9,7 +9,7 @@ from symdecide.families.normal import Gaussian
 from symdecide.families.vector import VectorGaussian
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import Formula, Symbol, mapped
-from symdecide.reasoning.facts import Facts
+from symdecide.reasoning.assumptions import Facts
 
 Matrix = tuple[tuple[Formula, ...], ...]
 

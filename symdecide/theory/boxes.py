@@ -10,9 +10,9 @@ from symdecide.derivation.notes import Notes, inline
 from symdecide.formula.conditions import between, compare, is_condition
 from symdecide.formula.tree import INFINITY, Formula, Named, Symbol, X
 from symdecide.problems.model import Model
+from symdecide.theory.criteria.risk import ratio_label
+from symdecide.theory.detector import INDEX, Coin, Entry, Regions, Statistic, alternating, always
 from symdecide.theory.labels import action_label
-from symdecide.theory.outcome import INDEX, Coin, Entry, Regions, Statistic, alternating, always
-from symdecide.theory.rules.ratio_test import ratio_label
 
 MOST_LISTED = 24
 LONGEST_BOXED = 48  # nodes of a ratio that is written out

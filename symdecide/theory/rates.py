@@ -20,8 +20,8 @@ from symdecide.notation import as_plain
 from symdecide.problems.entries import zero_one
 from symdecide.problems.model import Model
 from symdecide.reading.objects import from_object
+from symdecide.theory.detector import Design, Outcome
 from symdecide.theory.labels import RATE_NAMES, P, cell_label
-from symdecide.theory.outcome import Design, Outcome
 
 LONGEST_OPENED = 22  # nodes
 

@@ -9,18 +9,15 @@ from symdecide.derivation.notes import NeedsNumbersError, Notes
 from symdecide.errors import InputError, SymdecideWarning, UnsupportedError, quoted
 from symdecide.problems.model import Model
 from symdecide.problems.problem import Problem
+from symdecide.theory.detector import Outcome
 from symdecide.theory.engines import outcomes_of
+from symdecide.theory.engines.loss_table import at_belief, solve_table
 from symdecide.theory.labels import start_notes
-from symdecide.theory.loss_table import at_belief, solve_table
-from symdecide.theory.outcome import Outcome
-from symdecide.theory.questions.characteristic import (
-    operating_point,
-    stated_characteristics,
-)
-from symdecide.theory.questions.comparison import beside_the_best
+from symdecide.theory.questions.best_rule import beside_the_best
 from symdecide.theory.questions.inverse import answer_question
 from symdecide.theory.questions.observation import observe
-from symdecide.theory.solution import Solution
+from symdecide.theory.questions.roc import operating_point, stated_characteristics
+from symdecide.theory.solved import Solution
 from symdecide.theory.statement import state_problem, title_of
 from symdecide.theory.substitution import put_in_numbers
 from symdecide.theory.summary import report_verification, tabulate
@@ -62,7 +59,7 @@ def solved_at(solution: Solution, values: Mapping[str, Any]) -> Solution:
 def _derive(problem: Problem, model: Model, needs_numbers: str = "") -> Solution:
     """`needs_numbers` says why the regions are left until the symbols have values."""
     if model.is_vector:
-        from symdecide.theory.vectors import solve_vectors
+        from symdecide.theory.engines.mvn import solve_vectors
 
         return solve_vectors(problem, model)
     notes, title = start_notes(model), title_of(model)
@@ -72,7 +69,7 @@ def _derive(problem: Problem, model: Model, needs_numbers: str = "") -> Solution
         model, answers["found"] = answer_question(notes, model)
     stages = _scored(notes, model) if model.laws else solve_table(notes, model)
     if needs_numbers:
-        from symdecide.theory.general.unreduced import deferred_outcome
+        from symdecide.theory.engines.general.no_statistic import deferred_outcome
 
         stages = iter([deferred_outcome(notes, problem, model, needs_numbers)])
     outcomes = [_conclude(notes, model, replace(o, results=answers | o.results)) for o in stages]

@@ -15,8 +15,8 @@ from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import INFINITY, ONE, Formula, Named, Symbol, X, total
 from symdecide.problems.entries import negated
 from symdecide.problems.model import Model
+from symdecide.theory.detector import Statistic
 from symdecide.theory.labels import action_label, data, likelihood_label, prior_label, truth_label
-from symdecide.theory.outcome import Statistic
 
 _RULES = {
     "ml": "Maximum-likelihood decision",

@@ -10,7 +10,7 @@ from symdecide.formula.tidy import amount_of, number, terminating, tidy
 from symdecide.formula.tree import Formula, Named, has_root, mapped
 from symdecide.problems.model import Model
 from symdecide.theory.boxes import box_rule
-from symdecide.theory.outcome import Outcome
+from symdecide.theory.detector import Outcome
 
 
 def put_in_numbers(notes: Notes, model: Model, outcome: Outcome) -> Outcome:

@@ -7,8 +7,8 @@ from symdecide.formula.displays import Hypothesis, Rounded
 from symdecide.formula.tree import Formula, Named, has_root
 from symdecide.problems.entries import zero_one
 from symdecide.problems.model import Model
+from symdecide.theory.detector import Outcome
 from symdecide.theory.labels import action_symbol
-from symdecide.theory.outcome import Outcome
 
 LONGEST_CELL = 32  # nodes; a longer formula stands in the derivation only
 _ANSWERS = {"samples": "Samples needed", "dprime": "Separation needed", "prior": "Prior needed"}

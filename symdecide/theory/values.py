@@ -10,7 +10,7 @@ from symdecide.analysis.quadrature import AREA_DIGITS, Approx, Area
 from symdecide.analysis.roots import ROOT_DIGITS
 from symdecide.analysis.special import Precise, Root
 from symdecide.formula.tree import Formula
-from symdecide.reasoning.facts import Facts
+from symdecide.reasoning.assumptions import Facts
 
 Origins = Mapping[sp.Symbol, sp.Symbol]
 

@@ -4,8 +4,8 @@ from importlib import import_module
 from typing import Any
 
 from symdecide.errors import InputError, quoted, suggestion
-from symdecide.reasoning.facts import Facts
-from symdecide.theory.solution import Derivation
+from symdecide.reasoning.assumptions import Facts
+from symdecide.theory.solved import Derivation
 from symdecide.theory.summary import report_verification
 from symdecide.topics.calculus import TopicNotes
 from symdecide.topics.topic import Topic

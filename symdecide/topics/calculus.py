@@ -20,7 +20,7 @@ from symdecide.formula.displays import MEAN, SUM_OF_SQUARES, Applied, Integral, 
 from symdecide.formula.tidy import number, terminating
 from symdecide.formula.tree import INFINITY, ZERO, Formula, Named, Symbol
 from symdecide.notation import as_plain
-from symdecide.reasoning.facts import Facts
+from symdecide.reasoning.assumptions import Facts
 
 Values = Mapping[Symbol, Formula]
 

@@ -8,7 +8,7 @@ import pytest
 from scipy import special
 
 from symdecide.analysis.chi_square import _tail
-from symdecide.codegen import code
+from symdecide.codegen import ir
 from symdecide.codegen.backends import BACKENDS
 from symdecide.codegen.running import Request, run
 from symdecide.codegen.runtime import helper_call
@@ -22,11 +22,11 @@ def evaluate(program_path):
     program_path("node")
 
     def evaluate(name, *columns):
-        arguments = tuple(code.Var(f"a{place}") for place in range(len(columns)))
-        value = code.Var("value", "wide")
-        body = (code.Let(value, code.widened(helper_call(name, *arguments))),)
-        parts = tuple(code.Operation(part, (value,), "real") for part in ("hi", "lo"))
-        program = code.Program((), (code.Routine("f", "", arguments, body, parts, (2,)),))
+        arguments = tuple(ir.Var(f"a{place}") for place in range(len(columns)))
+        value = ir.Var("value", "wide")
+        body = (ir.Let(value, ir.widened(helper_call(name, *arguments))),)
+        parts = tuple(ir.Operation(part, (value,), "real") for part in ("hi", "lo"))
+        program = ir.Program((), (ir.Routine("f", "", arguments, body, parts, (2,)),))
         backend, request = (
             BACKENDS["javascript"](program),
             Request("f", tuple(map(np.array, columns))),

@@ -15,8 +15,8 @@ from symdecide.formula.conditions import MIRRORED, Comparison
 from symdecide.formula.displays import Integral, Rounded
 from symdecide.formula.tree import ONE, Named, Negative, Number, Quotient, Sum, X, call, whole
 from symdecide.reading import read_condition, read_expression
-from symdecide.reasoning.facts import Facts
-from symdecide.theory.gaussian import ratio
+from symdecide.reasoning.assumptions import Facts
+from symdecide.theory.engines.gaussian import llr as ratio
 
 
 def facts(*conditions):

@@ -25,8 +25,8 @@ from symdecide.documents.tex import to_tex
 from symdecide.errors import VerificationError
 from symdecide.formula.displays import Hypothesis
 from symdecide.formula.tree import Symbol, call, total
-from symdecide.reasoning.facts import Facts
-from symdecide.theory.solution import Derivation
+from symdecide.reasoning.assumptions import Facts
+from symdecide.theory.solved import Derivation
 
 AWKWARD = r"50% & a_b #1 $x$ <b>y</b> \input{z} é ~^ [k] *s* `c` @r // " + '"'
 FISH = {"priors": [0.7, 0.3], "names": ["salmon", "sea bass"], "title": "Fish"}

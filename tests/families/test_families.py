@@ -9,7 +9,7 @@ from scipy import stats
 
 import symdecide as sd
 from symdecide.families import FAMILIES
-from symdecide.families.drawing import from_uniform, log_density
+from symdecide.families.floats import from_uniform, log_density
 from symdecide.families.parsing import read_family
 from symdecide.formula.floats import float_of, on_floats
 from symdecide.formula.tree import X, whole

@@ -16,8 +16,8 @@ from hypothesis import strategies as st
 import symdecide as sd
 from symdecide.formula.tree import spelled_out
 from symdecide.homework import MISTAKES, QUANTITIES
-from symdecide.homework.scenes import values
-from symdecide.homework.slips.catalogue import SLIPS
+from symdecide.homework.evaluation import values
+from symdecide.homework.mistakes.catalogue import SLIPS
 from symdecide.notation import as_latex, as_plain, as_unicode
 
 STATUSES = ("correct", "incorrect", "unreadable", "undecided")

@@ -28,7 +28,7 @@ from symdecide.formula.tree import (
 from symdecide.notation import as_latex, as_plain, as_unicode
 from symdecide.reading import read_condition, read_expression, reading, split_list
 from symdecide.reading.answers import read_answer
-from symdecide.reading.answers.effort import BINDING
+from symdecide.reading.answers.limits import BINDING
 from symdecide.reading.answers.vocabulary import Vocabulary
 
 NOTATIONS = (as_plain, as_unicode, as_latex)

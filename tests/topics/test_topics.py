@@ -16,7 +16,7 @@ from symdecide.derivation.blocks import Figure, Table
 from symdecide.errors import VerificationError
 from symdecide.formula.displays import MEAN, SAMPLE, SampleSum
 from symdecide.formula.tree import INFINITY, ONE, ZERO, Symbol, call, whole
-from symdecide.reasoning.facts import Facts
+from symdecide.reasoning.assumptions import Facts
 from symdecide.topics import NAMES, calculus, derive
 
 derived = cache(derive)

@@ -14,9 +14,9 @@ from importlib.resources import files
 from typing import ClassVar, NamedTuple
 
 from symdecide import __version__
-from symdecide.codegen import code, runtime
+from symdecide.codegen import ir, runtime
 from symdecide.codegen.backends.expressions import Expressions
-from symdecide.codegen.code import Expression, Program, Routine, Statement, Table, Var
+from symdecide.codegen.ir import Expression, Program, Routine, Statement, Table, Var
 from symdecide.errors import InputError, quoted
 
 WIDTH = 100
@@ -197,21 +197,21 @@ class Backend(Expressions):
 
     def _statement(self, statement: Statement) -> list[str]:
         match statement:
-            case code.Let(target, value, words):
+            case ir.Let(target, value, words):
                 return [*self.comment(words), *self.assignment(target, value)]
-            case code.Update(target, value):
+            case ir.Update(target, value):
                 return self.assignment(target, value)
-            case code.Total():
+            case ir.Total():
                 return self.total(statement)
-            case code.Refuse(condition, message):
+            case ir.Refuse(condition, message):
                 words = re.sub(r"[^\w ,.<>=!+*/^()|-]", " ", message, flags=re.ASCII)
                 return self.refusal(self.test(condition), words)
-            case code.When(condition, body, words):
+            case ir.When(condition, body, words):
                 if self.is_vectorised:
                     body = tuple(_masked(inner, condition) for inner in body)
                 opening = self.syntax["if"].format(self.test(condition))
                 return [*self.comment(words), *self.block(opening, body)]
-            case code.While(condition, body):
+            case ir.While(condition, body):
                 return self.block(self.syntax["while"].format(self.test(condition)), body)
         name, count = self.show(statement.counter), statement.count
         return self.block(self.syntax["for"].format(name, count, count - 1), statement.body)
@@ -231,33 +231,33 @@ class Backend(Expressions):
         action = self.indent + self.syntax["refuse"].format(message)
         return [self.syntax["if"].format(test), action, *self.closing]
 
-    def total(self, total: code.Total) -> list[str]:
+    def total(self, total: ir.Total) -> list[str]:
         is_wide = total.target.kind == "wide"
         if self.is_vectorised:
             name = "largest" if total.is_largest else "wide_total" if is_wide else "total"
-            return self.assignment(total.target, code.call(name, total.term, total.row))
-        is_short = isinstance(total.count, code.Num) and total.count.value <= 32
+            return self.assignment(total.target, ir.call(name, total.term, total.row))
+        is_short = isinstance(total.count, ir.Num) and total.count.value <= 32
         if not (is_wide or is_short or total.is_largest):  # rounding would pile up
             finer = Var(total.target.name + "__wide", "wide")
             lines = self.total(replace(total, target=finer))
-            return [*lines, *self.assignment(total.target, code.narrowed(finer))]
-        start: Expression = code.widened(code.Num(0.0)) if is_wide else code.Num(0.0)
+            return [*lines, *self.assignment(total.target, ir.narrowed(finer))]
+        start: Expression = ir.widened(ir.Num(0.0)) if is_wide else ir.Num(0.0)
         following = total.target + total.term
         if total.is_largest:
-            is_larger = code.operation(">", total.term, total.target)
-            start, following = -code.INFINITE, code.where(is_larger, total.term, total.target)
+            is_larger = ir.operation(">", total.term, total.target)
+            start, following = -ir.INFINITE, ir.where(is_larger, total.term, total.target)
         lines, row = self.assignment(total.target, start), self.show(total.row)
         (step,) = self.assignment(total.target, following)
-        count = code.whole(int(total.count.value)) if isinstance(total.count, code.Num) else None
+        count = ir.whole(int(total.count.value)) if isinstance(total.count, ir.Num) else None
         opening = self.syntax["each"].format(self.show(count or total.count))
         return [*lines, opening, self.indent + re.sub(rf"\b{row}\b", f"{row}[i]", step), "}"]
 
 
 def _masked(statement: Statement, condition: Expression) -> Statement:
-    if isinstance(statement, code.Update):
-        return code.Let(statement.target, code.where(condition, statement.value, statement.target))
-    if isinstance(statement, code.Refuse):
-        return code.Refuse(code.operation("and", condition, statement.condition), statement.message)
+    if isinstance(statement, ir.Update):
+        return ir.Let(statement.target, ir.where(condition, statement.value, statement.target))
+    if isinstance(statement, ir.Refuse):
+        return ir.Refuse(ir.operation("and", condition, statement.condition), statement.message)
     return statement
 
 

@@ -4,9 +4,9 @@ import math
 import re
 from typing import ClassVar
 
-from symdecide.codegen import code
+from symdecide.codegen import ir
 from symdecide.codegen.backends.base import Backend, Job
-from symdecide.codegen.code import Apply, Expression, Num, Routine, Table, Var
+from symdecide.codegen.ir import Apply, Expression, Num, Routine, Table, Var
 
 _SAME = ("atan2", "cos", "exp", "expm1", "floor", "log1p", "sin", "sqrt")
 _WORDS = """auto break case char const continue default do double else enum extern float for goto if
@@ -53,7 +53,7 @@ class C(Backend):
     def digits(self, value: float) -> str:
         return repr(value)
 
-    def _type(self, kind: code.Kind) -> str:
+    def _type(self, kind: ir.Kind) -> str:
         return (
             self.helper("wide")
             if kind == "wide"
@@ -93,11 +93,11 @@ class C(Backend):
         return self._prototype(routine, self.public(routine))
 
     def definition(self, routine: Routine, is_public: bool) -> list[str]:
-        used = list(code.nodes((routine.body, routine.results)))
+        used = list(ir.nodes((routine.body, routine.results)))
         body = [f"(void){self.show(a)};" for a in routine.arguments if a not in used]
         if routine.shape and not routine.results:
             body.append("(void)out;")
-        elif routine.shape and any(isinstance(node, code.Refuse) for node in used):
+        elif routine.shape and any(isinstance(node, ir.Refuse) for node in used):
             failure = "-1" if routine.kind == "int" else "NAN"
             body.append(f"for (int i = 0; i < {len(routine.results)}; i++) out[i] = {failure};")
         body += self.statements(routine.body)

@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from typing import ClassVar
 
-from symdecide.codegen.code import COMPARISONS, Apply, Expression, Item, Num, Operation, Table, Var
+from symdecide.codegen.ir import COMPARISONS, Apply, Expression, Item, Num, Operation, Table, Var
 
 _BINDING = {"or": 1, "and": 1, **dict.fromkeys(COMPARISONS, 2), "+": 3, "-": 3, "*": 4, "/": 4}
 _PREFIX, _ATOM = 5, 6

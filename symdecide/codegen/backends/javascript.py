@@ -2,9 +2,9 @@
 
 from typing import ClassVar
 
-from symdecide.codegen import code
+from symdecide.codegen import ir
 from symdecide.codegen.backends.base import Backend, Job
-from symdecide.codegen.code import Num, Routine, Table, Var
+from symdecide.codegen.ir import Num, Routine, Table, Var
 
 _SAME = ("abs", "atan2", "cos", "exp", "expm1", "floor", "log1p", "sin", "sqrt")
 _WORDS = """arguments await break case catch class const continue debugger default delete do else
@@ -46,7 +46,7 @@ class JavaScript(Backend):
 
     def declaration(self, target: Var) -> str:
         statements = self.routine.assignments.get(target, [])
-        return "const " if [type(statement) for statement in statements] == [code.Let] else "let "
+        return "const " if [type(statement) for statement in statements] == [ir.Let] else "let "
 
     def definition(self, routine: Routine, is_public: bool) -> list[str]:
         body = self.statements(routine.body)

@@ -6,7 +6,7 @@ A function file shows only one function. So the file is a script that defines a 
 from typing import ClassVar
 
 from symdecide.codegen.backends.base import Backend, Job
-from symdecide.codegen.code import Expression, Item, Num, Routine, Table, Var
+from symdecide.codegen.ir import Expression, Item, Num, Routine, Table, Var
 
 _SAME = ("abs", "atan2", "cos", "exp", "expm1", "floor", "power", "sin")
 _WORDS = """break case catch classdef continue else elseif end for function global if otherwise

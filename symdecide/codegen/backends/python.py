@@ -5,7 +5,7 @@ import keyword
 from typing import ClassVar
 
 from symdecide.codegen.backends.base import Backend, Job
-from symdecide.codegen.code import Apply, Expression, Num, Operation, Routine, Table, Var
+from symdecide.codegen.ir import Apply, Expression, Num, Operation, Routine, Table, Var
 
 _SAME = ("abs", "cos", "exp", "expm1", "floor", "log1p", "power", "sin", "sqrt", "where", "any")
 

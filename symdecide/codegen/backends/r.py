@@ -4,7 +4,7 @@ import math
 from typing import ClassVar
 
 from symdecide.codegen.backends.base import Backend, Job
-from symdecide.codegen.code import Item, Num, Routine, Table
+from symdecide.codegen.ir import Item, Num, Routine, Table
 
 _SAME = ("abs", "atan2", "cos", "exp", "expm1", "floor", "log1p", "sin", "sqrt")
 _WORDS = """if else repeat while function for in next break TRUE FALSE NULL Inf NaN NA T F pi gamma

@@ -1,24 +1,21 @@
 """The public routines for each kind of problem."""
 
 from symdecide.codegen.cases import Setting
-from symdecide.codegen.code import Program
-from symdecide.codegen.routines import beliefs, evidence, general, rates, rule
+from symdecide.codegen.ir import Program
 from symdecide.codegen.routines.header import header
-from symdecide.theory.solution import Solution
+from symdecide.theory.solved import Solution
 
 
 def describe(solution: Solution, setting: Setting) -> Program:
     """The solution as routines in no particular language."""
     model = setting.model
     if not model.laws:
-        public = beliefs.routines(setting)
+        public = loss_table.routines(setting)
     elif model.is_vector:
-        from symdecide.codegen.routines import vectors  # it needs SciPy
-
-        public = [*vectors.routines(setting), *rates.routines(setting)]
+        public = [*mvn.routines(setting), *error_probabilities.routines(setting)]
     elif model.is_gaussian:
-        public = [rule.decide(setting), *evidence.routines(setting)]
-        public += [*rule.listings(setting), *rates.routines(setting)]
+        public = [rule.decide(setting), *llr.routines(setting)]
+        public += [*rule.listings(setting), *error_probabilities.routines(setting)]
     else:
-        public = [*general.routines(setting), *rates.routines(setting)]
+        public = [*general.routines(setting), *error_probabilities.routines(setting)]
     return Program(header(solution, setting), tuple(public), tuple(setting.private.values()))

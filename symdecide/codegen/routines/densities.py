@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import sympy as sp
 
-from symdecide.codegen import code
+from symdecide.codegen import ir
 from symdecide.codegen.cases import Setting
-from symdecide.codegen.code import Expression, Num, Routine, Var, operation
+from symdecide.codegen.ir import Expression, Num, Routine, Var, operation
 from symdecide.codegen.lowering import Scope, nearest
 from symdecide.codegen.routines.data import summed
 from symdecide.codegen.runtime import helper_call
@@ -45,10 +45,10 @@ class _Logarithm:
 
     def value(self, is_wide: bool = False) -> Expression:
         first, *others = self.terms or [Num(0.0)]
-        total = code.joined("+", [code.widened(first) if is_wide else first, *others])
+        total = ir.joined("+", [ir.widened(first) if is_wide else first, *others])
         if not self.bars:
             return total
-        return code.where(code.joined("or", self.bars), -code.INFINITE, total)
+        return ir.where(ir.joined("or", self.bars), -ir.INFINITE, total)
 
 
 def _of_formula(scope: Scope, formula: Formula, is_wide: bool) -> _Logarithm:
@@ -61,7 +61,7 @@ def _of_formula(scope: Scope, formula: Formula, is_wide: bool) -> _Logarithm:
         return _of_formula(scope, part, is_wide)
 
     if not formula.value.free_symbols:
-        value = -code.INFINITE if formula.value == 0 else nearest(sp.log(abs(formula.value)))
+        value = -ir.INFINITE if formula.value == 0 else nearest(sp.log(abs(formula.value)))
         return _Logarithm((value,) * (value != Num(0.0)))
     match formula:
         case Negative(operand) | Call("abs", (operand,)):
@@ -88,11 +88,11 @@ def _of_formula(scope: Scope, formula: Formula, is_wide: bool) -> _Logarithm:
                 return _Logarithm((), (scope.compare(left, "<", right),)) + of(otherwise)
             test = scope.compare(left, "<", right)
             branches = (of(branch).value(is_wide) for branch in (chosen, otherwise))
-            return _Logarithm((code.where(test, *branches),))
+            return _Logarithm((ir.where(test, *branches),))
         case Sum((Formula(value=1), Negative(Symbol(name) as chance))) if name in scope.parameters:
-            rest = code.call("abs", scope.plain(formula))
+            rest = ir.call("abs", scope.plain(formula))
             return _Logarithm((helper_call("log_chance", rest, scope.plain(chance)),))
-    return _Logarithm((code.call("ln", code.call("abs", scope.plain(formula))),))
+    return _Logarithm((ir.call("ln", ir.call("abs", scope.plain(formula))),))
 
 
 def _of_law(scope: Scope, law: Law, at: tuple[Symbol, ...], is_wide: bool) -> _Logarithm:
@@ -112,14 +112,14 @@ def _of_law(scope: Scope, law: Law, at: tuple[Symbol, ...], is_wide: bool) -> _L
     logarithm = _of_formula(scope, joint_density(law, at), is_wide)
     if isinstance(law, Count):
         x = scope.plain(at[0])
-        logarithm += _Logarithm((), (operation("!=", x, code.call("floor", x)),))
+        logarithm += _Logarithm((), (operation("!=", x, ir.call("floor", x)),))
     return logarithm
 
 
 def bind_components(scope: Scope, law: Law, row: Var, used: set[object]) -> None:
     for place, symbol in enumerate(variables_of(law)):
         if symbol.value in used:
-            scope.variables[symbol.name] = scope.let(symbol.name, code.item(row, place))
+            scope.variables[symbol.name] = scope.let(symbol.name, ir.item(row, place))
 
 
 def _routines(setting: Setting, is_wide: bool) -> list[Routine]:
@@ -133,8 +133,8 @@ def _routines(setting: Setting, is_wide: bool) -> list[Routine]:
     terms = [list(logarithm.terms) for logarithm in logarithms]
     given = {*data, *setting.arguments}  # other names differ in meaning from scope to scope
     for term in logarithms[0].terms:
-        is_plain = all(node in given for node in code.nodes(term) if isinstance(node, Var))
-        if is_plain and all(term in own for own in terms) and term != -code.INFINITE:
+        is_plain = all(node in given for node in ir.nodes(term) if isinstance(node, Var))
+        if is_plain and all(term in own for own in terms) and term != -ir.INFINITE:
             for own in terms:
                 own.remove(term)
     return [
@@ -152,7 +152,7 @@ def _routines(setting: Setting, is_wide: bool) -> list[Routine]:
 def _observed(setting: Setting, scope: Scope, data: Var, routine: Routine, wish: str) -> Var:
     """A routine for one observation, summed over the samples."""
     size, samples = setting.model.laws[0].dimension, setting.model.samples
-    parts = [code.item(data, place) for place in range(size)] if size > 1 else [data]
+    parts = [ir.item(data, place) for place in range(size)] if size > 1 else [data]
     value = setting.keep(routine)(*parts, *setting.arguments)
     return scope.let(wish, value) if samples == ONE else summed(scope, wish, value, data, samples)
 
@@ -165,23 +165,23 @@ def _sums(setting: Setting, scope: Scope, data: Var, is_wide: bool = False) -> l
 def log_likelihoods(setting: Setting, scope: Scope, data: Var) -> list[Var]:
     """Up to a constant that they share. An impossible observation is refused."""
     logarithms = _sums(setting, scope, data)
-    size = code.call("abs", _require_possible(scope, logarithms))
+    size = ir.call("abs", _require_possible(scope, logarithms))
     is_far = scope.let(
         "is_far", operation(">", size, scope.plain(10 * setting.model.samples) + FAR)
     )
     inner = scope.inner()
     finer = _sums(setting, inner, data, is_wide=True)
     top = inner.extreme("finer_top", ">", finer)
-    inner.statements += map(code.Update, logarithms, (code.narrowed(f - top) for f in finer))
+    inner.statements += map(ir.Update, logarithms, (ir.narrowed(f - top) for f in finer))
     # Wide numbers, in their turn, lose the 11th decimal place at 1e21.
-    rivals = [code.call("indicator", operation(">", each, size * -1e-21)) for each in logarithms]
+    rivals = [ir.call("indicator", operation(">", each, size * -1e-21)) for each in logarithms]
     is_lost = operation(
-        "and", operation(">", size, 1e21), operation(">", code.joined("+", rivals), 1)
+        "and", operation(">", size, 1e21), operation(">", ir.joined("+", rivals), 1)
     )
-    is_lost = operation("or", is_lost, code.is_nan(top))
+    is_lost = operation("or", is_lost, ir.is_nan(top))
     inner.refuse(is_lost, "x is too far out to weigh the hypotheses")
     words = "So far out, the differences need more digits than floats have."
-    scope.statements.append(code.When(is_far, tuple(inner.statements), words))
+    scope.statements.append(ir.When(is_far, tuple(inner.statements), words))
     return logarithms
 
 
@@ -189,7 +189,7 @@ def scaled(scope: Scope, logarithms: Sequence[Expression]) -> list[Var]:
     """The exponential of each, over the largest."""
     top = _require_possible(scope, logarithms)
     return [
-        scope.let(f"weight{j}", code.call("exp", each - top)) for j, each in enumerate(logarithms)
+        scope.let(f"weight{j}", ir.call("exp", each - top)) for j, each in enumerate(logarithms)
     ]
 
 
@@ -197,7 +197,7 @@ def _require_possible(scope: Scope, logarithms: Sequence[Expression]) -> Var:
     """The largest of them."""
     top = scope.extreme("top", ">", logarithms)
     words = "x cannot occur under any hypothesis, or a density there is infinite or out of range"
-    scope.refuse(code.fails(code.call("is_finite", top, kind="bool")), words)
+    scope.refuse(ir.fails(ir.call("is_finite", top, kind="bool")), words)
     return top
 
 
@@ -209,7 +209,7 @@ def require_possible(setting: Setting, scope: Scope, data: Var, as_a_whole: bool
         at = [Var(symbol.name) for symbol in variables_of(setting.model.laws[0])]
         inner = setting.scope(*at)
         inner.is_in_floats = True
-        result = code.call("indicator", code.fails(inner.holds(support)), kind="int")
+        result = ir.call("indicator", ir.fails(inner.holds(support)), kind="int")
         summary, body = "1 if no hypothesis allows x, and otherwise 0.", tuple(inner.statements)
         routine = Routine("is_impossible", summary, (*at, *setting.arguments), body, (result,))
         is_impossible = operation(">", _observed(setting, scope, data, routine, "impossible"), 0)

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from symdecide.codegen import code
+from symdecide.codegen import ir
 from symdecide.codegen.cases import Setting
-from symdecide.codegen.code import Expression, Num, Routine, Var, operation, where
+from symdecide.codegen.ir import Expression, Num, Routine, Var, operation, where
 from symdecide.codegen.lowering import Scope, compared
 from symdecide.codegen.routines import densities, rule
 from symdecide.codegen.routines.data import checked, summed
@@ -13,10 +13,10 @@ from symdecide.codegen.special_cases import Case
 from symdecide.errors import UnsupportedError
 from symdecide.formula.tree import ONE, Formula, X, whole
 from symdecide.numeric.classifier.general import is_randomised
-from symdecide.numeric.cutting import between_entries
 from symdecide.numeric.supports import density_edges
-from symdecide.theory.general.numerical.estimates import TIE
-from symdecide.theory.rules.classes import loss_weights
+from symdecide.numeric.thresholding import between_entries
+from symdecide.theory.criteria.classes import loss_weights
+from symdecide.theory.engines.general.numerical.estimates import TIE
 
 COIN = Var("coin")
 
@@ -43,9 +43,9 @@ def _evidence(setting: Setting, data: Var, size: Formula) -> list[Routine]:
         found.append(Routine("llr", summary, arguments, body, (high - low,)))
     scope, _ = checked(setting, data, size)
     pairs = zip(densities.log_likelihoods(setting, scope, data), priors, strict=True)
-    joints = [scope.let("joint", each + code.call("ln", scope.plain(p))) for each, p in pairs]
+    joints = [scope.let("joint", each + ir.call("ln", scope.plain(p))) for each, p in pairs]
     weights = densities.scaled(scope, joints)
-    evidence = scope.let("evidence", code.joined("+", weights))
+    evidence = scope.let("evidence", ir.joined("+", weights))
     summary, body = "The probability of each hypothesis, given x.", tuple(scope.statements)
     shares = tuple(weight / evidence for weight in weights)
     return [*found, Routine("posterior", summary, arguments, body, shares, (len(priors),))]
@@ -57,7 +57,7 @@ def _decide(setting: Setting, data: Var, size: Formula) -> Routine:
     summary = "The index of the action."
     if coins:
         is_fair = operation("and", operation(">=", COIN, 0), operation("<=", COIN, 1))
-        scope.refuse(code.fails(is_fair), "coin must lie between 0 and 1")
+        scope.refuse(ir.fails(is_fair), "coin must lie between 0 and 1")
         summary += " The rule is randomised: give a new uniform number in [0, 1) as coin."
 
     def chosen(inner: Scope, case: Case) -> list[Expression]:
@@ -65,7 +65,7 @@ def _decide(setting: Setting, data: Var, size: Formula) -> Routine:
             return [_by_statistic(setting, inner, case, data)]
         return [_by_densities(setting, inner, case, data)]
 
-    action = setting.by_cases(scope, which, chosen, [code.whole(-1)], "action")
+    action = setting.by_cases(scope, which, chosen, [ir.whole(-1)], "action")
     arguments = (data, *coins, *setting.arguments)
     return Routine("decide", summary, arguments, tuple(scope.statements), action)
 
@@ -78,7 +78,7 @@ def _by_statistic(setting: Setting, scope: Scope, case: Case, data: Var) -> Expr
     if is_listed or data.kind == "row":  # an impossible row has no entry in a list
         densities.require_possible(setting, scope, data, as_a_whole=is_listed)
     if not regions.thresholds and not regions.coins:
-        return code.whole(regions.decisions[0])
+        return ir.whole(regions.decisions[0])
     ends = [end for coin in regions.coins for end in (coin.low, coin.high)]
     value = _statistic(scope, case, data, [*regions.thresholds, *filter(_is_finite, ends)])
     edges = density_edges(case.model, described)
@@ -101,10 +101,10 @@ def _by_statistic(setting: Setting, scope: Scope, case: Case, data: Var) -> Expr
         inside = [compared(value, sign, bound(end)) for sign, end in sides if _is_finite(end)]
         if not inside:
             return _tossed(scope, coin.chance)
-        is_tossed.append(code.joined("and", inside))
+        is_tossed.append(ir.joined("and", inside))
     if not is_tossed:
         return action
-    return where(code.joined("or", is_tossed), _tossed(scope, regions.coins[0].chance), action)
+    return where(ir.joined("or", is_tossed), _tossed(scope, regions.coins[0].chance), action)
 
 
 def _is_finite(formula: Formula) -> bool:
@@ -115,12 +115,12 @@ def _found(scope: Scope, formula: Formula) -> Expression:
     value = scope.plain(formula)
     if formula.value.free_symbols:
         value = value if isinstance(value, Var) else scope.let("value", value)
-        scope.refuse(code.is_nan(value), rule.UNSURE)
+        scope.refuse(ir.is_nan(value), rule.UNSURE)
     return value
 
 
 def _tossed(scope: Scope, chance: Formula) -> Expression:
-    return code.call("indicator", operation("<", COIN, _found(scope, chance)), kind="int")
+    return ir.call("indicator", operation("<", COIN, _found(scope, chance)), kind="int")
 
 
 def _statistic(scope: Scope, case: Case, data: Var, cuts: list[Formula]) -> Var:
@@ -131,7 +131,7 @@ def _statistic(scope: Scope, case: Case, data: Var, cuts: list[Formula]) -> Var:
     if described.pooling != "sum":
         extreme, is_largest = scope.variable("extreme"), described.pooling == "max"
         term = data if is_largest else -data
-        scope.statements.append(code.Total(extreme, term, data, scope.plain(count), True))
+        scope.statements.append(ir.Total(extreme, term, data, scope.plain(count), True))
         return extreme if is_largest else scope.let("statistic", -extreme)
     if count != ONE and not described.is_discrete:
         return statistic(scope, summand, cuts, data, count)
@@ -145,7 +145,7 @@ def _statistic(scope: Scope, case: Case, data: Var, cuts: list[Formula]) -> Var:
         if count == ONE
         else summed(scope, "statistic", term, data, count)
     )
-    scope.refuse(code.is_nan(value), "the statistic has no value for this x")
+    scope.refuse(ir.is_nan(value), "the statistic has no value for this x")
     return value
 
 
@@ -166,32 +166,32 @@ def _by_densities(setting: Setting, scope: Scope, case: Case, data: Var) -> Expr
         is_on = operation("==", ratio, level)
         if _is_finite(results["gamma"]):
             room = (_largest_size(scope, [level]) + 1) * TIE
-            is_on = operation("<=", code.call("abs", ratio - level), room)
-        on_level: Expression = code.whole(level == code.INFINITE)
+            is_on = operation("<=", ir.call("abs", ratio - level), room)
+        on_level: Expression = ir.whole(level == ir.INFINITE)
         if "randomisation" in results:
             on_level = _tossed(scope, results["randomisation"])
         return where(
-            is_on, on_level, code.call("indicator", operation(">", ratio, level), kind="int")
+            is_on, on_level, ir.call("indicator", operation(">", ratio, level), kind="int")
         )
     weights, table = densities.scaled(scope, logarithms), loss_weights(setting.model)
     rows = [[scope.plain(entry) for entry in row] for row in table]
 
     def weighed(entries: Sequence[Expression]) -> Expression:
         terms = [w * entry for w, entry in zip(weights, entries, strict=True) if entry != Num(0.0)]
-        return code.joined("+", terms or [Num(0.0)])
+        return ir.joined("+", terms or [Num(0.0)])
 
     losses = [scope.let(f"loss{action}", weighed(row)) for action, row in enumerate(rows)]
     sizes = [_largest_size(scope, column) for column in zip(*rows, strict=True)]
     limit = scope.let("limit", scope.extreme("least", "<", losses) + weighed(sizes) * TIE)
     order = list(range(len(losses)))[:: 1 if model.ties else -1]
-    action = scope.let("action", code.whole(order[0]))
+    action = scope.let("action", ir.whole(order[0]))
     for index in order[1:]:
         is_best = operation("<=", losses[index], limit)
-        scope.statements.append(code.Let(action, where(is_best, code.whole(index), action)))
+        scope.statements.append(ir.Let(action, where(is_best, ir.whole(index), action)))
     return action
 
 
 def _largest_size(scope: Scope, values: Sequence[Expression]) -> Expression:
     if len(numbers := [abs(v.value) for v in values if isinstance(v, Num)]) == len(values):
         return Num(max(numbers))
-    return scope.extreme("largest", ">", [code.call("abs", value) for value in values])
+    return scope.extreme("largest", ">", [ir.call("abs", value) for value in values])

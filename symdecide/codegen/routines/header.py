@@ -11,8 +11,8 @@ from symdecide.formula.tree import ONE, Formula, Named, Symbol, has_root
 from symdecide.notation import as_plain
 from symdecide.numeric.evaluation import exact_value
 from symdecide.numeric.supports import can_occur, scalar_parts
-from symdecide.theory.outcome import INDEX
-from symdecide.theory.solution import Solution
+from symdecide.theory.detector import INDEX
+from symdecide.theory.solved import Solution
 
 
 def header(solution: Solution, setting: Setting) -> tuple[str, ...]:

@@ -7,8 +7,8 @@ from itertools import combinations_with_replacement
 
 import sympy as sp
 
-from symdecide.codegen import code
-from symdecide.codegen.code import Expression, Num, Var, narrowed, operation, widened
+from symdecide.codegen import ir
+from symdecide.codegen.ir import Expression, Num, Var, narrowed, operation, widened
 from symdecide.codegen.lowering import Scope, constant, nearest, split
 from symdecide.families.independent import coordinates
 from symdecide.numeric.arrays import EPSILON, Floats
@@ -39,7 +39,7 @@ class Quadratic:
         used = {index for indices, value in self.terms.items() if value != 0 for index in indices}
         offsets: list[Expression] = [Num(0.0)] * len(self.centre)
         for index in sorted(used):
-            value = widened(code.item(row, index)) if is_wide else code.item(row, index)
+            value = widened(ir.item(row, index)) if is_wide else ir.item(row, index)
             centre = self.centre[index]
             offsets[index] = scope.let(f"u{index + 1}", value - centre if centre else value)
         return offsets
@@ -52,10 +52,10 @@ class Quadratic:
         def within(indices: tuple[int, ...]) -> list[Expression]:
             later = range(indices[-1] if indices else 0, len(offsets) * (len(indices) < 2))
             inner = {index: within((*indices, index)) for index in later}
-            parts = [code.joined("+", some) * offsets[i] for i, some in inner.items() if some]
+            parts = [ir.joined("+", some) * offsets[i] for i, some in inner.items() if some]
             return parts + [number(self.terms[indices])] * (self.terms[indices] != 0)
 
-        return code.joined("+", within(()) or [Num(0.0)])
+        return ir.joined("+", within(()) or [Num(0.0)])
 
     def in_floats(self, offsets: Sequence[Expression]) -> Expression:
         return self._summed(offsets, lambda value: Num(split(value)[0]))
@@ -72,8 +72,8 @@ class Quadratic:
         sizes = [0.0] * 3
         for indices, coefficient in self.terms.items():
             sizes[len(indices)] += abs(nearest(coefficient).value)
-        reach = code.joined(
-            "+", [code.call("abs", u) for u in offsets if isinstance(u, Var)] or [Num(0.0)]
+        reach = ir.joined(
+            "+", [ir.call("abs", u) for u in offsets if isinstance(u, Var)] or [Num(0.0)]
         )
         reach = scope.let("reach", reach)
         constant_part, linear, square = (64 * EPSILON * size for size in sizes)
@@ -84,14 +84,14 @@ class Quadratic:
             else reach * linear + constant_part,
         )
         margins = [scope.let("margin", value - nearest(level)) for level in levels]
-        near = [operation("<=", code.call("abs", margin), doubt) for margin in margins]
-        is_close, inner = scope.let("is_close", code.joined("or", near)), scope.inner()
+        near = [operation("<=", ir.call("abs", margin), doubt) for margin in margins]
+        is_close, inner = scope.let("is_close", ir.joined("or", near)), scope.inner()
         wide_offsets = self.offsets(inner, row, is_wide=True)
         for margin, level in zip(margins, levels, strict=True):
             finer = self._less(level)._summed(wide_offsets, constant)
-            inner.statements.append(code.Update(margin, narrowed(finer)))
+            inner.statements.append(ir.Update(margin, narrowed(finer)))
         words = "Rounding may have crossed the boundary."
-        scope.statements.append(code.When(is_close, tuple(inner.statements), words))
+        scope.statements.append(ir.When(is_close, tuple(inner.statements), words))
         return margins
 
     def _less(self, level: sp.Expr) -> "Quadratic":

@@ -7,17 +7,17 @@ from itertools import pairwise
 
 import sympy as sp
 
-from symdecide.codegen import code
+from symdecide.codegen import ir
 from symdecide.codegen.cases import Setting
-from symdecide.codegen.code import Expression, Num, Routine, Var, narrowed, operation, widened
 from symdecide.codegen.functions import SHARPENED
+from symdecide.codegen.ir import Expression, Num, Routine, Var, narrowed, operation, widened
 from symdecide.codegen.lowering import Scope, compared, split
 from symdecide.codegen.routines.data import checked, observation
 from symdecide.codegen.routines.sums import statistic
 from symdecide.codegen.special_cases import Case
 from symdecide.formula.tree import ONE, Call, Formula, Symbol, X
-from symdecide.numeric.cutting import float_cut
-from symdecide.theory.outcome import Regions
+from symdecide.numeric.thresholding import float_cut
+from symdecide.theory.detector import Regions
 
 UNSURE = "a threshold is beyond the reach of floats for these parameters"
 
@@ -38,7 +38,7 @@ def decision_routine(
         regions = case.outcome.regions
         return [stepped(regions, passed(inner, case, data) if regions.thresholds else [])]
 
-    action = setting.by_cases(scope, which, chosen, [code.whole(-1)], "action")
+    action = setting.by_cases(scope, which, chosen, [ir.whole(-1)], "action")
     arguments, body = (data, *setting.arguments), tuple(scope.statements)
     return Routine("decide", "The index of the action.", arguments, body, action)
 
@@ -68,13 +68,13 @@ def passed_by_statistic(scope: Scope, case: Case, data: Var) -> list[Expression]
 def least(scope: Scope, losses: Mapping[int, Var]) -> Var:
     """The first action whose loss is least."""
     (first, loss), *others = losses.items()
-    action = scope.let("action", code.whole(first))
+    action = scope.let("action", ir.whole(first))
     best = scope.let("least", loss) if others[1:] else loss
     for index, loss in others:
         is_better = scope.let("is_better", compared(loss, "<", best))
-        scope.statements.append(code.Let(action, code.where(is_better, code.whole(index), action)))
+        scope.statements.append(ir.Let(action, ir.where(is_better, ir.whole(index), action)))
         if index != others[-1][0]:
-            scope.statements.append(code.Let(best, code.where(is_better, loss, best)))
+            scope.statements.append(ir.Let(best, ir.where(is_better, loss, best)))
     return action
 
 
@@ -100,7 +100,7 @@ def _beyond(value: Var, cut: sp.Expr, is_included: bool) -> Expression:
     last = float_cut(rest)
     sign = ">=" if is_included and float_cut(rest, True) != last else ">"
     if head:
-        return compared(value, sign, code.call("Wide", head, last, kind="wide"))
+        return compared(value, sign, ir.call("Wide", head, last, kind="wide"))
     return compared(value, sign, Num(last))
 
 
@@ -108,11 +108,11 @@ def _edges(scope: Scope, value: Var, cuts: Sequence[Formula]) -> dict[Formula, E
     """The thresholds that depend on parameters, with all the digits that the value calls for."""
     edges = {cut: scope.wide(cut) for cut in cuts}
     if worked_out := [
-        code.fails(code.call("is_finite", narrowed(edge), kind="bool"))
+        ir.fails(ir.call("is_finite", narrowed(edge), kind="bool"))
         for cut, edge in edges.items()
         if not isinstance(cut, Symbol)
     ]:
-        scope.refuse(code.joined("or", worked_out), UNSURE)
+        scope.refuse(ir.joined("or", worked_out), UNSURE)
     calls = (node for cut in cuts for node in cut.walk() if isinstance(node, Call))
     # A quantile or a root has a float's digits. Moving it shows how far a threshold may be off.
     moves = {c: c + c / 10**9 for c in calls if c.name in SHARPENED and c.value.free_symbols}
@@ -121,33 +121,33 @@ def _edges(scope: Scope, value: Var, cuts: Sequence[Formula]) -> dict[Formula, E
     variables, near = [scope.let("edge", widened(edge)) for edge in edges.values()], []
     for cut, edge in zip(cuts, variables, strict=True):
         moved = scope.wide(cut.substitute(moves))
-        near.append(operation("<", *(code.call("abs", narrowed(v - edge)) for v in (value, moved))))
-    is_close = scope.let("is_close", code.joined("or", near))
+        near.append(operation("<", *(ir.call("abs", narrowed(v - edge)) for v in (value, moved))))
+    is_close = scope.let("is_close", ir.joined("or", near))
     inner = scope.inner(is_sharp=True)
     sharper = [widened(inner.wide(cut)) for cut in cuts]
-    body = (*inner.statements, *map(code.Update, variables, sharper))
+    body = (*inner.statements, *map(ir.Update, variables, sharper))
     words = "So near a threshold, more of its digits are needed."
-    scope.statements.append(code.When(is_close, body, words))
+    scope.statements.append(ir.When(is_close, body, words))
     return dict(zip(cuts, variables, strict=True))
 
 
 def stepped(regions: Regions, passed: Sequence[Expression]) -> Expression:
     """The first action, plus the change at each threshold that is passed: no branches."""
-    steps, size = list(zip(pairwise(regions.decisions), passed, strict=True)), code.LONGEST_CHAIN
+    steps, size = list(zip(pairwise(regions.decisions), passed, strict=True)), ir.LONGEST_CHAIN
     runs = [
         _after_steps(0 if start else regions.decisions[0], steps[start : start + size])
         for start in range(0, len(steps) or 1, size)
     ]
-    return code.joined("+", runs)
+    return ir.joined("+", runs)
 
 
 def _after_steps(first: int, steps: Sequence[tuple[tuple[int, int], Expression]]) -> Expression:
-    action: Expression = code.whole(first)
+    action: Expression = ir.whole(first)
     for (left, right), test in steps:
-        step = code.call("indicator", test, kind="int")
-        step = step if abs(right - left) == 1 else code.whole(abs(right - left)) * step
+        step = ir.call("indicator", test, kind="int")
+        step = step if abs(right - left) == 1 else ir.whole(abs(right - left)) * step
         if right > left:
-            action = step if action == code.whole(0) else action + step
+            action = step if action == ir.whole(0) else action + step
         elif right < left:
             action -= step
     return action
@@ -162,12 +162,12 @@ def listings(setting: Setting) -> list[Routine]:
         return list(map(scope.rounded, case.outcome.regions.thresholds))
 
     def decisions(_: Scope, case: Case) -> list[Expression]:
-        return list(map(code.whole, case.outcome.regions.decisions))
+        return list(map(ir.whole, case.outcome.regions.decisions))
 
     routines = []
     for find, length, padding, words in (
         (thresholds, most, Num(math.nan), "The points at which the decision changes, ascending"),
-        (decisions, most + 1, code.whole(-1), "The action on each interval, from the left"),
+        (decisions, most + 1, ir.whole(-1), "The action on each interval, from the left"),
     ):
         scope, which = setting.opening()
         results = setting.by_cases(scope, which, find, [padding] * length, find.__name__[:-1])

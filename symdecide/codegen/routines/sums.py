@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import sympy as sp
 
-from symdecide.codegen import code
-from symdecide.codegen.code import Expression, Let, Num, Var, operation, widened
+from symdecide.codegen import ir
+from symdecide.codegen.ir import Expression, Let, Num, Var, operation, widened
 from symdecide.codegen.lowering import Scope, nearest
 from symdecide.codegen.routines.data import summed
 from symdecide.codegen.runtime import helper_call
@@ -23,38 +23,38 @@ def statistic(
         term = scope.plain(summand)
         rough = summed(scope, "rough", term, row, count)
         is_positive = summand.value.xreplace({X.value: sp.Dummy(real=True)}).is_nonnegative
-        size = rough if is_positive else summed(scope, "size", code.call("abs", term), row, count)
+        size = rough if is_positive else summed(scope, "size", ir.call("abs", term), row, count)
         doubt = scope.let("doubt", size * (4 * EPSILON * (int(count.value) + 16)))
-        clear = [operation(">", code.call("abs", rough - nearest(t.value)), doubt) for t in cuts]
-        is_close = scope.let("is_close", code.fails(code.joined("and", clear)))
+        clear = [operation(">", ir.call("abs", rough - nearest(t.value)), doubt) for t in cuts]
+        is_close = scope.let("is_close", ir.fails(ir.joined("and", clear)))
         total, inner = scope.let("statistic", widened(rough)), scope.inner()
         finer = _finely(inner, "finer", summand, row, count)
-        body = (*inner.statements, code.Update(total, finer))
-        scope.statements.append(code.When(is_close, body, "Rounding may have crossed a threshold."))
-    scope.refuse(code.is_nan(total), "the statistic has no value for these samples")
+        body = (*inner.statements, ir.Update(total, finer))
+        scope.statements.append(ir.When(is_close, body, "Rounding may have crossed a threshold."))
+    scope.refuse(ir.is_nan(total), "the statistic has no value for these samples")
     return total
 
 
 def _finely(scope: Scope, wish: str, summand: Formula, row: Var, count: Formula) -> Var:
     if summand != X:
         return summed(scope, wish, widened(scope.wide(summand)), row, count)
-    infinities = code.where(code.call("is_finite", row, kind="bool"), Num(0.0), row)
-    is_undefined = code.is_nan(summed(scope, "infinities", infinities, row, count))
+    infinities = ir.where(ir.call("is_finite", row, kind="bool"), Num(0.0), row)
+    is_undefined = ir.is_nan(summed(scope, "infinities", infinities, row, count))
     scope.refuse(is_undefined, "x holds both inf and -inf, whose sum is undefined")
     words = "Add the samples' digits a band at a time, from the top. Each band's sum is exact."
     total = scope.let(wish, widened(Num(0.0)), words)
-    done = scope.let("done", code.INFINITE)
+    done = scope.let("done", ir.INFINITE)
 
     def beyond(unit: Expression) -> Expression:
         return helper_call("truncated", row, unit)
 
-    left = summed(scope, "left", code.call("abs", row), row, count)
+    left = summed(scope, "left", ir.call("abs", row), row, count)
     loop = scope.inner()
     unit = loop.let("unit", helper_call("band_unit", left))
     band = summed(loop, "band", (beyond(unit) - beyond(done)) / unit, row, count)
     rest = summed(
-        loop, "rest", code.call("abs", helper_call("clipped", row) - beyond(unit)), row, count
+        loop, "rest", ir.call("abs", helper_call("clipped", row) - beyond(unit)), row, count
     )
     loop.statements += [Let(total, total + band * unit), Let(done, unit), Let(left, rest)]
-    scope.statements.append(code.While(operation(">", left, 0), tuple(loop.statements)))
+    scope.statements.append(ir.While(operation(">", left, 0), tuple(loop.statements)))
     return total

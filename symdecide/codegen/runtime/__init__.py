@@ -8,10 +8,10 @@ import ast
 from functools import cache
 from importlib.resources import files
 
-from symdecide.codegen import code
-from symdecide.codegen.code import Expression, Kind, Routine, Statement, Var
+from symdecide.codegen import ir
+from symdecide.codegen.ir import Expression, Kind, Routine, Statement, Var
 
-MODULES = ("wide", "normal", "chi_square", "counting", "equations", "sums")
+MODULES = ("double_double", "normal", "chi_square", "counting", "equations", "sums")
 _KINDS: dict[str, Kind] = {"float": "real", "Wide": "wide", "bool": "bool"}
 _SIGNS: dict[type, str] = {
     ast.Add: "+",
@@ -53,10 +53,10 @@ def helper_call(name: str, *arguments: Expression) -> Expression:
     """A call, with each number made as wide as the helper takes it."""
     kinds, result = signature(name)
     fitted = (
-        code.widened(argument) if kind == "wide" else code.narrowed(argument)
+        ir.widened(argument) if kind == "wide" else ir.narrowed(argument)
         for kind, argument in zip(kinds, arguments, strict=True)
     )
-    return code.Apply(name, tuple(fitted), result)
+    return ir.Apply(name, tuple(fitted), result)
 
 
 @cache
@@ -74,12 +74,12 @@ def _statement(node: ast.stmt, known: dict[str, Var]) -> Statement:
     match node:
         case ast.Assign([ast.Name(name)], source):
             value = _expression(source, known)
-            return code.Let(known.setdefault(name, Var(name, value.kind)), value)
+            return ir.Let(known.setdefault(name, Var(name, value.kind)), value)
         case ast.While(test, body):
-            return code.While(_expression(test, known), tuple(_statement(s, known) for s in body))
+            return ir.While(_expression(test, known), tuple(_statement(s, known) for s in body))
         case ast.For(ast.Name(name), ast.Call(ast.Name("range"), [ast.Constant(int(count))]), body):
             counter = known[name] = Var(name.lstrip("_"), "int")
-            return code.For(counter, count, tuple(_statement(s, known) for s in body))
+            return ir.For(counter, count, tuple(_statement(s, known) for s in body))
     raise SyntaxError(f"a helper cannot hold: {ast.unparse(node)}")
 
 
@@ -89,23 +89,23 @@ def _expression(node: ast.expr, known: dict[str, Var]) -> Expression:
 
     match node:
         case ast.Constant(float(value) | int(value)):
-            return code.Num(float(value))
+            return ir.Num(float(value))
         case ast.Name(name):
             return known[name]
         case ast.Attribute(value, "hi" | "lo" as part):
-            return code.Operation(part, (read(value),), "real")
+            return ir.Operation(part, (read(value),), "real")
         case ast.UnaryOp(ast.USub(), operand):
             return -read(operand)
         case ast.UnaryOp(ast.Not(), operand):
-            return code.fails(read(operand))
+            return ir.fails(read(operand))
         case ast.BinOp(left, sign, right):
-            return code.operation(_SIGNS[type(sign)], read(left), read(right))
+            return ir.operation(_SIGNS[type(sign)], read(left), read(right))
         case ast.Compare(left, [relation], [right]):
-            return code.operation(_SIGNS[type(relation)], read(left), read(right))
+            return ir.operation(_SIGNS[type(relation)], read(left), read(right))
         case ast.BoolOp(joint, parts):
-            return code.joined(_SIGNS[type(joint)], list(map(read, parts)))
+            return ir.joined(_SIGNS[type(joint)], list(map(read, parts)))
         case ast.IfExp(test, chosen, otherwise):
-            return code.where(read(test), read(chosen), read(otherwise))
+            return ir.where(read(test), read(chosen), read(otherwise))
         case ast.Call(ast.Name(name), arguments):
             return helper_call(name, *map(read, arguments))
     raise SyntaxError(f"a helper cannot hold: {ast.unparse(node)}")

@@ -1,7 +1,7 @@
 """The chi-square tails with n degrees of freedom and non-centrality lam, and their inverses."""
 
+from symdecide.codegen.runtime.double_double import widen
 from symdecide.codegen.runtime.primitives import Wide, atan2, cos, exp, expm1, ln, log1p, sin, sqrt
-from symdecide.codegen.runtime.wide import widen
 
 
 def chi2_log_tail(t: Wide, n: float, lam: Wide, side: float) -> float:

@@ -1,8 +1,8 @@
 """Factorials, and the tails of the Poisson and binomial distributions."""
 
 from symdecide.codegen.runtime.chi_square import chi2_log_tail
+from symdecide.codegen.runtime.double_double import wide_ln, widen
 from symdecide.codegen.runtime.primitives import Wide, exp, floor, ln
-from symdecide.codegen.runtime.wide import wide_ln, widen
 
 
 def whole_part(a: Wide) -> float:

@@ -1,7 +1,7 @@
 """A step in the search for the root of a rising function."""
 
+from symdecide.codegen.runtime.double_double import widen
 from symdecide.codegen.runtime.primitives import Wide, is_finite, sqrt
-from symdecide.codegen.runtime.wide import widen
 
 
 def next_trial(low: Wide, high: Wide, at_low: float, at_high: float) -> Wide:

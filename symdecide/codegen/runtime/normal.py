@@ -1,7 +1,14 @@
 """The standard normal tail and its inverse, with their relative accuracy in the far tails."""
 
+from symdecide.codegen.runtime.double_double import (
+    scaled,
+    square,
+    wide_abs,
+    wide_exp,
+    wide_ln,
+    widen,
+)
 from symdecide.codegen.runtime.primitives import Wide, exp, ln, sqrt
-from symdecide.codegen.runtime.wide import scaled, square, wide_abs, wide_exp, wide_ln, widen
 
 
 def normal_log_ratio(x: float, mean0: Wide, variance0: Wide, mean1: Wide, variance1: Wide) -> Wide:

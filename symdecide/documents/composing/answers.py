@@ -7,9 +7,9 @@ from symdecide.derivation.notes import Notes
 from symdecide.formula.conditions import compare
 from symdecide.formula.displays import MEAN, SAMPLE, Array, Bold, Rounded, SampleSum
 from symdecide.formula.tree import Call, Formula, Named, X
+from symdecide.theory.detector import INDEX
 from symdecide.theory.labels import action_label
-from symdecide.theory.outcome import INDEX
-from symdecide.theory.solution import Solution
+from symdecide.theory.solved import Solution
 
 LONGEST = 70  # nodes of a formula that is still a short answer
 _UNWRITTEN = ("ifless", "root", "least", "numerically")

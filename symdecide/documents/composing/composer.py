@@ -17,7 +17,7 @@ from symdecide.errors import InputError, UnsupportedError
 from symdecide.figures.kinds import KINDS, figure_of, held_figures
 from symdecide.figures.labelling import labels_for
 from symdecide.numeric.outcomes import numeric_outcome
-from symdecide.theory.solution import Derivation, Solution
+from symdecide.theory.solved import Derivation, Solution
 
 MOST_PROBLEMS = 100
 
@@ -100,7 +100,7 @@ class Composer:
     def _slider(self, solution: Solution) -> list[Block]:
         try:
             numeric_outcome(solution, "a slider")  # before NumPy is imported
-            from symdecide.figures.stops import slider_of
+            from symdecide.figures.slider_positions import slider_of
 
             slider = slider_of(solution, self.options.digits)
         except (InputError, UnsupportedError):

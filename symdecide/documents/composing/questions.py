@@ -11,7 +11,7 @@ from symdecide.formula.conditions import compare
 from symdecide.formula.displays import Hypothesis
 from symdecide.formula.tree import Formula, Symbol, mapped, symbols_in
 from symdecide.problems.model import Model
-from symdecide.theory.solution import Solution
+from symdecide.theory.solved import Solution
 
 P_FA, P_MD, P_D = Symbol("P_FA"), Symbol("P_MD"), Symbol("P_D")
 _RULES = {

@@ -12,12 +12,12 @@ from symdecide.analysis.intervals import UndefinedError
 from symdecide.errors import SymdecideError
 from symdecide.formula.conditions import is_condition
 from symdecide.homework.comparing.equivalence import settled
+from symdecide.homework.evaluation.conditions import Condition
+from symdecide.homework.evaluation.instance import Scene
+from symdecide.homework.evaluation.partitions import TOSS, Zone, right_zone, with_toss
+from symdecide.homework.evaluation.values import Budget
 from symdecide.homework.key.questions import Question, Target
 from symdecide.homework.key.rounding import MOST_DOUBT, Closeness, closeness, literal
-from symdecide.homework.scenes.conditions import Condition
-from symdecide.homework.scenes.scene import Scene
-from symdecide.homework.scenes.values import Budget
-from symdecide.homework.scenes.zones import TOSS, Zone, right_zone, with_toss
 from symdecide.homework.verdict import PROBABILITIES
 from symdecide.reading.answers import Step
 

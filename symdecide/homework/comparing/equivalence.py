@@ -6,12 +6,12 @@ from itertools import pairwise
 from typing import Any
 
 from symdecide.families.normal import Gaussian
+from symdecide.homework.evaluation.instance import Scene
+from symdecide.homework.evaluation.partitions import TOSS, Zone, merged
 from symdecide.homework.key import Question
 from symdecide.homework.key.rounding import FLAT_SHARE
-from symdecide.homework.scenes.scene import Scene
-from symdecide.homework.scenes.zones import TOSS, Zone, merged
-from symdecide.homework.slips.replay import WEIGHING, replay_of
-from symdecide.homework.slips.slip import NO_SLIP, relative
+from symdecide.homework.mistakes.mistake import NO_SLIP, relative
+from symdecide.homework.mistakes.solver import WEIGHING, replay_of
 
 
 def has_equivalents(question: Question, scene: Scene) -> bool:

@@ -11,11 +11,11 @@ import sympy as sp
 from symdecide.analysis.intervals import UndefinedError
 from symdecide.formula.conditions import SIGNS, AllOf, Comparison
 from symdecide.formula.tree import Formula, X
+from symdecide.homework.evaluation.conditions import margins_of
+from symdecide.homework.evaluation.instance import Scene
+from symdecide.homework.evaluation.observations import Observation
+from symdecide.homework.evaluation.values import EXACTLY, FLOAT_ERRORS, Budget, compiled
 from symdecide.homework.key.rounding import FLAT_SHARE, Rounding
-from symdecide.homework.scenes.conditions import margins_of
-from symdecide.homework.scenes.observations import Observation
-from symdecide.homework.scenes.scene import Scene
-from symdecide.homework.scenes.values import EXACTLY, FLOAT_ERRORS, Budget, compiled
 from symdecide.reading.answers.regions import NOWHERE, negated
 
 Floats = dict[sp.Symbol, float]

@@ -5,8 +5,8 @@ from contextlib import suppress
 from symdecide.errors import SymdecideError
 from symdecide.formula.conditions import Comparison
 from symdecide.homework.comparing.attempts import Attempt
-from symdecide.homework.scenes.scene import Scene
-from symdecide.homework.scenes.values import is_small
+from symdecide.homework.evaluation.instance import Scene
+from symdecide.homework.evaluation.values import is_small
 
 
 def is_proved(attempt: Attempt) -> bool:

@@ -4,7 +4,7 @@ from weakref import WeakKeyDictionary
 
 from symdecide.homework.key.questions import Question
 from symdecide.homework.key.results import Key
-from symdecide.theory.solution import Solution
+from symdecide.theory.solved import Solution
 
 __all__ = ["Key", "Question", "key_of", "question_of"]
 

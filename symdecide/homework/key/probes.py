@@ -12,11 +12,11 @@ from functools import cache, cached_property
 from itertools import product
 from random import Random
 
-from symdecide.homework.scenes.observations import Observation, Observer, shortened
-from symdecide.homework.scenes.scene import Scene
-from symdecide.homework.scenes.values import Budget
-from symdecide.homework.slips.replay import WEIGHING, replay_of
-from symdecide.homework.slips.slip import NO_SLIP, Slip, relative, require
+from symdecide.homework.evaluation.instance import Scene
+from symdecide.homework.evaluation.observations import Observation, Observer, shortened
+from symdecide.homework.evaluation.values import Budget
+from symdecide.homework.mistakes.mistake import NO_SLIP, Slip, relative, require
+from symdecide.homework.mistakes.solver import WEIGHING, replay_of
 
 MOST_LISTED = 5000
 DRAWS, CROSSINGS = 240, 40

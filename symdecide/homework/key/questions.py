@@ -10,15 +10,22 @@ import sympy as sp
 
 from symdecide.errors import InputError, UnsupportedError
 from symdecide.formula.tree import ONE, Formula, has_root
+from symdecide.homework.evaluation.context import MOST_NAMED, Setting
+from symdecide.homework.evaluation.instance import FEWEST_A_CASE, Scene
+from symdecide.homework.evaluation.observations import Data, observations
+from symdecide.homework.evaluation.partitions import TOSS, Zone, derived_zone, right_zone
+from symdecide.homework.evaluation.values import (
+    EXACTLY,
+    FLOAT_ERRORS,
+    HABITS,
+    TABLE,
+    Habit,
+    compiled,
+)
 from symdecide.homework.key.results import CURVES, Key, Unwritten
 from symdecide.homework.key.rounding import EXACT, FLOAT_NOISE, Expected, Rounding
-from symdecide.homework.key.words import vocabulary_for
-from symdecide.homework.scenes.observations import Data, observations
-from symdecide.homework.scenes.scene import FEWEST_A_CASE, Scene
-from symdecide.homework.scenes.setting import MOST_NAMED, Setting
-from symdecide.homework.scenes.values import EXACTLY, FLOAT_ERRORS, HABITS, TABLE, Habit, compiled
-from symdecide.homework.scenes.zones import TOSS, Zone, derived_zone, right_zone
-from symdecide.homework.slips.replay import WEIGHING, replay_of
+from symdecide.homework.key.vocabulary import vocabulary_for
+from symdecide.homework.mistakes.solver import WEIGHING, replay_of
 from symdecide.homework.verdict import CUTS, PROBABILITIES, QUANTITIES, RATES
 from symdecide.reading.answers import Step, Vocabulary
 

@@ -12,13 +12,13 @@ import sympy as sp
 from symdecide.errors import InputError, UnsupportedError
 from symdecide.families.scalar import ScalarLaw
 from symdecide.formula.tree import Formula, call
-from symdecide.homework.scenes.scene import Scene, scenes_of
-from symdecide.homework.scenes.setting import Setting, leaves
+from symdecide.homework.evaluation.context import Setting, leaves
+from symdecide.homework.evaluation.instance import Scene, scenes_of
 from symdecide.problems.model import Model
 from symdecide.reading.objects import from_object
 from symdecide.theory.labels import start_notes
-from symdecide.theory.questions.characteristic import characteristics
-from symdecide.theory.solution import Solution
+from symdecide.theory.questions.roc import characteristics
+from symdecide.theory.solved import Solution
 from symdecide.theory.solver import solved_at
 
 CURVES = ("auc", "eer")

@@ -9,7 +9,7 @@ from symdecide.errors import InputError, UnsupportedError
 from symdecide.learning.empirical import guarantees
 from symdecide.learning.empirical.thresholds import Cut, Prices, best_cut
 from symdecide.learning.samples import Samples, as_floats, training_set
-from symdecide.learning.stakes import Stakes
+from symdecide.learning.scoring import Stakes
 from symdecide.numeric.arrays import Floats, nan_error, unwrapped
 
 MOST_PLANE_FEATURES = 100

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import Any
 
-from symdecide.learning.gaussians import Method
+from symdecide.learning.plug_in import Method
 from symdecide.learning.reports.comparison import Checks, Comparison
 from symdecide.learning.reports.page import Page
 from symdecide.learning.samples import training_set
 from symdecide.problems.problem import Problem
-from symdecide.theory.solution import Derivation
+from symdecide.theory.solved import Derivation
 
 __all__ = ["Checks", "Comparison", "Report", "report"]
 

@@ -5,10 +5,8 @@ from typing import Any, NamedTuple
 from symdecide.errors import UnsupportedError
 from symdecide.learning.empirical import guarantees
 from symdecide.learning.empirical.rule import EmpiricalRule, minimiser, obstacle
-from symdecide.learning.gaussians import Fitted, Method, estimate, lone_samples
-from symdecide.learning.reports.misfit import misfits
-from symdecide.learning.reports.ranking import Ranking, rankings
-from symdecide.learning.reports.scoring import (
+from symdecide.learning.plug_in import Fitted, Method, estimate, lone_samples
+from symdecide.learning.reports.losses import (
     Loss,
     Scores,
     confusion_counts,
@@ -17,10 +15,12 @@ from symdecide.learning.reports.scoring import (
     loss_of,
     loss_under_model,
 )
+from symdecide.learning.reports.misfit import misfits
+from symdecide.learning.reports.ranking import Ranking, rankings
 from symdecide.learning.samples import Samples
-from symdecide.learning.stakes import Stakes
+from symdecide.learning.scoring import Stakes
 from symdecide.numeric.classifier import Classifier
-from symdecide.theory.solution import Solution
+from symdecide.theory.solved import Solution
 
 
 class Checks(NamedTuple):

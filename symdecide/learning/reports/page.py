@@ -16,13 +16,13 @@ from symdecide.learning.datasets import counted
 from symdecide.learning.empirical.rule import MOST_PLANE_FEATURES, EmpiricalRule
 from symdecide.learning.reports import pictures
 from symdecide.learning.reports.comparison import Comparison
-from symdecide.learning.reports.scoring import Scores
-from symdecide.learning.stakes import Stakes
-from symdecide.reasoning.facts import Facts
+from symdecide.learning.reports.losses import Scores
+from symdecide.learning.scoring import Stakes
+from symdecide.reasoning.assumptions import Facts
 from symdecide.theory.boxes import box_rule
+from symdecide.theory.detector import Regions
 from symdecide.theory.labels import action_label
-from symdecide.theory.outcome import Regions
-from symdecide.theory.solution import Solution
+from symdecide.theory.solved import Solution
 
 MOST_FEATURES_SHOWN = 6
 _KINDS = {

@@ -7,7 +7,7 @@ import numpy as np
 
 from symdecide.derivation.blocks import Figure, text
 from symdecide.figures import style
-from symdecide.learning.gaussians import Fitted
+from symdecide.learning.plug_in import Fitted
 from symdecide.learning.reports.ranking import Ranking
 from symdecide.learning.samples import Samples
 from symdecide.numeric.arrays import Floats

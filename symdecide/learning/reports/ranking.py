@@ -5,11 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from symdecide.errors import UnsupportedError
-from symdecide.learning.gaussians import Fitted
+from symdecide.learning.plug_in import Fitted
 from symdecide.learning.samples import Samples
 from symdecide.numeric.arrays import Floats
 from symdecide.numeric.curves import roc
-from symdecide.theory.solution import Solution
+from symdecide.theory.solved import Solution
 
 POINTS = 300  # for each class, at the most
 DRAWS = 20_000  # of each class, where the model's curve is simulated

@@ -7,7 +7,7 @@ from symdecide.numeric.arrays import Floats, require_seed
 from symdecide.numeric.classifier.gaussian import ScalarClassifier
 from symdecide.numeric.classifier.general import GeneralClassifier
 from symdecide.numeric.outcomes import numeric_outcome
-from symdecide.theory.solution import Solution
+from symdecide.theory.solved import Solution
 
 
 class Classifier:

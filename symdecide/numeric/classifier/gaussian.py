@@ -19,12 +19,12 @@ from symdecide.numeric.arrays import (
     holds_floats_exactly,
     unwrapped,
 )
-from symdecide.numeric.cutting import FloatRule, Labels
 from symdecide.numeric.evaluation import Evaluator, float_value
+from symdecide.numeric.thresholding import FloatRule, Labels
 from symdecide.problems.model import Model
-from symdecide.reasoning.facts import Facts
-from symdecide.theory.gaussian.ratio import log_ratio
-from symdecide.theory.outcome import Outcome
+from symdecide.reasoning.assumptions import Facts
+from symdecide.theory.detector import Outcome
+from symdecide.theory.engines.gaussian.llr import log_ratio
 from symdecide.theory.questions.observation import decision_at
 
 

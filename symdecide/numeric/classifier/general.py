@@ -12,16 +12,16 @@ from symdecide.formula.floats import float_of, on_floats
 from symdecide.formula.tidy import number
 from symdecide.formula.tree import Formula, mapped
 from symdecide.numeric.arrays import EPSILON, Floats, Numbers, exact_number, unwrapped
-from symdecide.numeric.cutting import FloatRule, Labels, between_entries, float_cut
 from symdecide.numeric.likelihoods import log_likelihoods, within_range
 from symdecide.numeric.supports import can_occur, density_edges, holds_in_floats
+from symdecide.numeric.thresholding import FloatRule, Labels, between_entries, float_cut
 from symdecide.problems.model import Model
-from symdecide.reasoning.facts import Facts
-from symdecide.theory.general.numerical.estimates import TIE
-from symdecide.theory.general.numerical.sampling import best_actions
-from symdecide.theory.outcome import Outcome
+from symdecide.reasoning.assumptions import Facts
+from symdecide.theory.criteria.classes import loss_weights
+from symdecide.theory.detector import Outcome
+from symdecide.theory.engines.general.numerical.estimates import TIE
+from symdecide.theory.engines.general.numerical.qmc import best_actions
 from symdecide.theory.questions.observation import decision_at, statistic_at
-from symdecide.theory.rules.classes import loss_weights
 
 WEIGHLESS = ", or is too far out to weigh them, or a density there is infinite"
 

@@ -7,11 +7,11 @@ from numpy.typing import NDArray
 from scipy import special
 
 from symdecide.numeric.arrays import Floats, Numbers, as_array, unwrapped
-from symdecide.numeric.cutting import FloatRule
 from symdecide.numeric.evaluation import float_value
 from symdecide.numeric.outcomes import numeric_outcome
-from symdecide.theory.solution import Solution
-from symdecide.theory.vectors.many_classes import float_rule
+from symdecide.numeric.thresholding import FloatRule
+from symdecide.theory.engines.mvn.many_classes import float_rule
+from symdecide.theory.solved import Solution
 
 
 class VectorClassifier:

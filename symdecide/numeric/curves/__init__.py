@@ -4,11 +4,11 @@ from symdecide.errors import InputError, UnsupportedError, quoted
 from symdecide.numeric.curves.characteristic import Roc
 from symdecide.numeric.curves.points import Curve
 from symdecide.theory.labels import start_notes
-from symdecide.theory.questions.characteristic import characteristics
-from symdecide.theory.solution import Solution, require_solution
+from symdecide.theory.questions.roc import characteristics
+from symdecide.theory.solved import Solution, require_solution
 from symdecide.theory.statement import state_problem
 from symdecide.theory.summary import report_verification
-from symdecide.theory.sweeps import TESTS
+from symdecide.theory.threshold_family import TESTS
 
 __all__ = ["Curve", "Roc", "roc"]
 

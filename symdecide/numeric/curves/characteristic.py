@@ -10,8 +10,8 @@ from symdecide.numeric.curves.gaussian import Tracer
 from symdecide.numeric.curves.general import general_curve
 from symdecide.numeric.curves.points import Curve, point_count
 from symdecide.numeric.outcomes import numeric_outcome
-from symdecide.theory.solution import Derivation, Solution
-from symdecide.theory.sweeps import TESTS, Characteristic
+from symdecide.theory.solved import Derivation, Solution
+from symdecide.theory.threshold_family import TESTS, Characteristic
 from symdecide.theory.values import by_cases, public_condition, public_value
 
 

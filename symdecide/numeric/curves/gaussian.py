@@ -3,13 +3,13 @@
 import numpy as np
 
 from symdecide.families.base import Law
-from symdecide.families.energy import Energy
+from symdecide.families.chi_square import Energy
 from symdecide.formula.tree import INFINITY, Formula, whole
 from symdecide.numeric.arrays import Floats, Numbers
 from symdecide.numeric.curves.points import Curve, precisions
 from symdecide.numeric.evaluation import Evaluator, float_value
 from symdecide.numeric.outcomes import require_numbers
-from symdecide.theory.sweeps import Characteristic
+from symdecide.theory.threshold_family import Characteristic
 
 
 def _float(formula: Formula) -> float:

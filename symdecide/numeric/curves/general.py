@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from symdecide.families.drawing import quantiles
+from symdecide.families.floats import quantiles
 from symdecide.formula.floats import float_of, on_floats
 from symdecide.formula.tree import Formula
 from symdecide.numeric.curves.points import Curve, precisions
-from symdecide.theory.general.numerical.tracing import traced
-from symdecide.theory.sweeps import Characteristic, Sweep
+from symdecide.theory.engines.general.numerical.roc import traced
+from symdecide.theory.threshold_family import Characteristic, Sweep
 
 
 def general_curve(case: Characteristic, priors: Sequence[Formula], points: int) -> Curve:

@@ -3,15 +3,15 @@
 import numpy as np
 
 from symdecide.errors import UnsupportedError
+from symdecide.mvn.pairs import Pair
 from symdecide.numeric.curves.characteristic import Roc
 from symdecide.numeric.curves.points import Curve, point_count
 from symdecide.numeric.evaluation import exact_value, to_float
-from symdecide.theory.solution import Solution
+from symdecide.theory.engines.mvn import vector_notes
+from symdecide.theory.engines.mvn.characteristic import vector_characteristic
+from symdecide.theory.engines.mvn.two_classes import derive_ratio
+from symdecide.theory.solved import Solution
 from symdecide.theory.summary import report_verification
-from symdecide.theory.vectors import vector_notes
-from symdecide.theory.vectors.characteristic import vector_characteristic
-from symdecide.theory.vectors.two_classes import derive_ratio
-from symdecide.vectors.pairs import Pair
 
 
 def vector_roc(solution: Solution, test: str) -> Roc:

@@ -20,7 +20,7 @@ from symdecide.numeric.simulation.gaussian import GaussianExperiment
 from symdecide.numeric.simulation.general import GeneralExperiment
 from symdecide.problems.entries import zero_one
 from symdecide.problems.model import Model
-from symdecide.theory.solution import Solution
+from symdecide.theory.solved import Solution
 
 MOST_TRIALS = 10**11
 

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from symdecide.numeric.cutting import Labels
 from symdecide.numeric.evaluation import exact_value
 from symdecide.numeric.outcomes import stated_error
 from symdecide.numeric.simulation.confidence import LEVEL, Interval, Weighted, counted, weighed
+from symdecide.numeric.thresholding import Labels
 from symdecide.progress import progress_bar
-from symdecide.theory.solution import Solution
+from symdecide.theory.solved import Solution
 
 BLOCK = 1 << 16  # numbers drawn at a time
 RARE_COUNT = 1000  # with fewer errors expected, importance sampling takes over

@@ -10,15 +10,15 @@ import sympy as sp
 from symdecide.analysis.intervals import as_fraction, numeric_sign
 from symdecide.analysis.special import exponential
 from symdecide.families.base import Law
-from symdecide.families.energy import Energy
+from symdecide.families.chi_square import Energy
 from symdecide.formula.tree import INFINITY, X
 from symdecide.numeric.arrays import Floats
-from symdecide.numeric.cutting import FloatRule, Labels
 from symdecide.numeric.evaluation import exact_value, float_value, to_float
 from symdecide.numeric.simulation.confidence import Weighted, mean_weight
 from symdecide.numeric.simulation.experiment import Experiment, block_sizes
 from symdecide.numeric.simulation.optimality import claimed_weights
-from symdecide.reasoning.facts import Facts
+from symdecide.numeric.thresholding import FloatRule, Labels
+from symdecide.reasoning.assumptions import Facts
 
 MOST_RAW_SAMPLES = 16
 BESIDE_THRESHOLD = (-(2.0**-20), 2.0**-20)

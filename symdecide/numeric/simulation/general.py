@@ -8,17 +8,17 @@ import numpy as np
 
 from symdecide.errors import UnsupportedError
 from symdecide.families.base import Law
-from symdecide.families.drawing import from_uniform, log_density
+from symdecide.families.floats import from_uniform, log_density
 from symdecide.formula.floats import float_of
 from symdecide.numeric.arrays import Floats
 from symdecide.numeric.classifier.general import GeneralClassifier, is_randomised
-from symdecide.numeric.cutting import Labels
 from symdecide.numeric.simulation.confidence import Weighted, mean_weight
 from symdecide.numeric.simulation.experiment import Experiment, block_sizes
-from symdecide.numeric.simulation.leaning import Leaning
+from symdecide.numeric.simulation.exponential_tilting import Leaning
 from symdecide.numeric.simulation.optimality import are_worse, claimed_weights
-from symdecide.theory.outcome import Outcome
-from symdecide.theory.solution import Solution
+from symdecide.numeric.thresholding import Labels
+from symdecide.theory.detector import Outcome
+from symdecide.theory.solved import Solution
 
 MOST_SAMPLES = 1 << 22
 MOST_NUMBERS = 10**11

@@ -9,11 +9,11 @@ import sympy as sp
 
 from symdecide.analysis.special import exponential
 from symdecide.numeric.arrays import Floats
-from symdecide.numeric.cutting import Labels
 from symdecide.numeric.evaluation import exact_value, to_float
+from symdecide.numeric.thresholding import Labels
 from symdecide.problems.model import Model
-from symdecide.theory.outcome import Outcome
-from symdecide.theory.rules.classes import loss_weights
+from symdecide.theory.criteria.classes import loss_weights
+from symdecide.theory.detector import Outcome
 
 Weights = list[list[sp.Expr]]
 

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 import numpy as np
 from scipy import stats
 
+from symdecide.mvn.tilting import Tilted
 from symdecide.numeric.arrays import Floats
 from symdecide.numeric.classifier.vector import VectorClassifier
-from symdecide.numeric.cutting import Labels
 from symdecide.numeric.simulation.confidence import Weighted, mean_weight
 from symdecide.numeric.simulation.experiment import Experiment, block_sizes
 from symdecide.numeric.simulation.optimality import are_worse, claimed_weights
-from symdecide.theory.solution import Solution
-from symdecide.vectors.tilting import Tilted
+from symdecide.numeric.thresholding import Labels
+from symdecide.theory.solved import Solution
 
 POINTS = 1000  # under each hypothesis, at which the decision is compared with SciPy's densities
 

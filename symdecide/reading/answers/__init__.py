@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from symdecide.errors import ReadError
 from symdecide.formula.conditions import is_condition
 from symdecide.formula.tree import Formula, Negative
-from symdecide.reading.answers.chances import toss_in
 from symdecide.reading.answers.cleaning import Span
+from symdecide.reading.answers.randomisation import toss_in
 from symdecide.reading.answers.reader import INEQUALITY, Step
 from symdecide.reading.answers.rules import Claim, RuleReader
 from symdecide.reading.answers.vocabulary import Vocabulary

@@ -22,7 +22,7 @@ from symdecide.formula.tree import (
     sqrt,
 )
 from symdecide.notation.words import Words
-from symdecide.reading.answers.effort import BINDING, MOST_NODES, is_too_long, too_much_work
+from symdecide.reading.answers.limits import BINDING, MOST_NODES, is_too_long, too_much_work
 from symdecide.reading.answers.programs import FOREIGN, KEYWORDS, OF_A_DISTRIBUTION
 from symdecide.reading.answers.series import Series
 from symdecide.reading.answers.tokens import AnswerLexer, hundredth

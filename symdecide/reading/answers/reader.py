@@ -9,7 +9,7 @@ from typing import NoReturn
 from symdecide.errors import ReadError
 from symdecide.formula.tree import Formula, Named, Symbol
 from symdecide.reading.answers.cleaning import Span, cleaned, closing, padded, split, stripped
-from symdecide.reading.answers.effort import MOST_NODES
+from symdecide.reading.answers.limits import MOST_NODES
 from symdecide.reading.answers.phrases import unstacked
 from symdecide.reading.answers.regions import RegionParser
 from symdecide.reading.answers.tokens import AnswerLexer

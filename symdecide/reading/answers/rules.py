@@ -8,9 +8,9 @@ from typing import NamedTuple
 from symdecide.errors import ReadError
 from symdecide.formula.conditions import AllOf, AnyOf, Comparison, compare
 from symdecide.formula.tree import ONE, ZERO, Formula
-from symdecide.reading.answers.chances import Toss, cases_in, toss_in
 from symdecide.reading.answers.cleaning import Span, blanked, outside_brackets
 from symdecide.reading.answers.phrases import clauses
+from symdecide.reading.answers.randomisation import Toss, cases_in, toss_in
 from symdecide.reading.answers.reader import INEQUALITY, MOST_STEPS, AnswerReader, Step
 from symdecide.reading.answers.regions import EVERYWHERE, NOWHERE, negated
 

@@ -26,9 +26,9 @@ from symdecide.formula.tree import (
 )
 from symdecide.problems.model import Model
 from symdecide.reading.objects import from_object
-from symdecide.theory.gaussian.chernoff import gaussian_exponent
+from symdecide.theory.engines.gaussian.chernoff import gaussian_exponent
 from symdecide.theory.labels import data, likelihood_label, start_notes
-from symdecide.theory.solution import Derivation, Solution, require_solution
+from symdecide.theory.solved import Derivation, Solution, require_solution
 from symdecide.theory.statement import state_problem
 from symdecide.theory.summary import report_verification
 from symdecide.theory.values import by_cases, public_condition, public_value
@@ -79,7 +79,7 @@ def bounds(solution: Solution) -> Bounds:
             "with a prior of 0 the least error is 0; the bounds need both above 0"
         )
     if model.is_vector:
-        from symdecide.theory.vectors.chernoff import vector_exponent
+        from symdecide.theory.engines.mvn.chernoff import vector_exponent
 
         exponent: Exponent
         notes, beta, exponent = vector_exponent(model, _introduce)
@@ -94,7 +94,7 @@ def bounds(solution: Solution) -> Bounds:
 
 
 def _general(notes: Notes, model: Model, beta: Symbol) -> Exponent:
-    from symdecide.theory.general.chernoff import general_exponent
+    from symdecide.theory.engines.general.chernoff import general_exponent
 
     return general_exponent(notes, model, beta)
 

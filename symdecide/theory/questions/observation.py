@@ -21,11 +21,11 @@ from symdecide.formula.displays import Applied
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import ONE, ZERO, Formula, Product, X, call, ln, total
 from symdecide.problems.model import Model
-from symdecide.reasoning.facts import Facts
+from symdecide.reasoning.assumptions import Facts
+from symdecide.theory.criteria.classes import least_of, loss_weights
+from symdecide.theory.detector import Observation, Outcome, Regions, Statistic
 from symdecide.theory.labels import DENSITY, action_label, data, likelihood_label, posterior_label
-from symdecide.theory.outcome import Observation, Outcome, Regions, Statistic
-from symdecide.theory.rules.beliefs import loss_label
-from symdecide.theory.rules.classes import least_of, loss_weights
+from symdecide.theory.posterior_regions import loss_label
 
 
 def decision_at(facts: Facts, regions: Regions, place: Formula) -> int | None:

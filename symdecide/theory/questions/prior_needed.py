@@ -14,12 +14,12 @@ from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import ONE, Formula, Named, Symbol, X, spelled_out
 from symdecide.notation import as_plain
 from symdecide.problems.model import Model
+from symdecide.theory.criteria.minimax import prior_for_level
+from symdecide.theory.detector import Regions
 from symdecide.theory.engines import outcomes_of
-from symdecide.theory.gaussian.given import given_region
-from symdecide.theory.gaussian.ratio import derive_ratio
+from symdecide.theory.engines.gaussian.given import given_region
+from symdecide.theory.engines.gaussian.llr import derive_ratio
 from symdecide.theory.labels import prior_label
-from symdecide.theory.outcome import Regions
-from symdecide.theory.rules.minimax import prior_for_level
 
 Case = TypeVar("Case")
 
@@ -80,9 +80,9 @@ def _gaussian_level(notes: Notes, model: Model) -> tuple[Regions, Formula]:
 
 def _general_level(notes: Notes, model: Model) -> tuple[Regions, Formula]:
     """The ratio at a threshold suggests the prior, and solving with it shows whether it is one."""
-    from symdecide.theory.general.comparing import known_side
-    from symdecide.theory.general.given import given_designs
-    from symdecide.theory.general.ratios import cancelled_ratio
+    from symdecide.theory.comparisons import known_side
+    from symdecide.theory.engines.general.given_region import given_designs
+    from symdecide.theory.engines.general.llr import cancelled_ratio
 
     design = _only(given_designs(notes, model))
     statistic, regions = design.statistic, design.regions

@@ -31,10 +31,10 @@ from symdecide.problems.building import MOST_SAMPLES
 from symdecide.problems.entries import zero_one
 from symdecide.problems.model import Model
 from symdecide.theory.engines import outcomes_of
-from symdecide.theory.gaussian.neyman_pearson import for_false_alarm
-from symdecide.theory.gaussian.rates import mass
-from symdecide.theory.gaussian.ratio import derive_ratio, gaussians
+from symdecide.theory.engines.gaussian.llr import derive_ratio, gaussians
+from symdecide.theory.engines.gaussian.neyman_pearson import for_false_alarm
 from symdecide.theory.labels import start_notes
+from symdecide.theory.tails import mass
 
 
 def _targets(notes: Notes, model: Model) -> tuple[Formula, Formula]:
@@ -146,7 +146,7 @@ def _detection_with(model: Model, count: int, alpha: Formula) -> Formula:
 def _first_guess(model: Model, alpha: Formula, power: Formula) -> mpmath.mpf:
     """By the central limit theorem, applied to the log-likelihood ratio."""
     if not model.is_gaussian:
-        from symdecide.theory.general.numerical.convolving import samples_guess
+        from symdecide.theory.engines.general.numerical.convolution import samples_guess
 
         deviates = (float(call("Qinv", rate).value) for rate in (alpha, power))
         return mpmath.mpf(samples_guess(model.laws, *deviates))

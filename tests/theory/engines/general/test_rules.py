@@ -16,7 +16,7 @@ from symdecide.errors import VerificationError
 from symdecide.formula.displays import Integral
 from symdecide.formula.tree import INFINITY, ONE, ZERO, X
 from symdecide.reading import read_expression
-from symdecide.reasoning.facts import Facts
+from symdecide.reasoning.assumptions import Facts
 from tests.helpers import solve
 from tests.scipy_peers import best_curve, least_risk, masses_on_grid, peer
 

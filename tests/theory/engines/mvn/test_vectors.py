@@ -16,8 +16,8 @@ import symdecide as sd
 from symdecide.derivation.claims import Equality
 from symdecide.errors import VerificationError
 from symdecide.formula.displays import Bold, Transposed
-from symdecide.reasoning.facts import Facts
-from symdecide.theory.vectors.matrices import VECTOR, MatrixNotes, between, inverse
+from symdecide.reasoning.assumptions import Facts
+from symdecide.theory.engines.mvn.matrices import VECTOR, MatrixNotes, between, inverse
 from tests.helpers import solve
 
 ORIGIN = "N([0, 0], 1)"

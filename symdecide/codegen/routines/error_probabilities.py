@@ -1,0 +1,130 @@
+"""The error probabilities, the risk and the confusion table."""
+
+from collections.abc import Sequence
+from itertools import product
+
+from symdecide.codegen import ir
+from symdecide.codegen.cases import Setting
+from symdecide.codegen.ir import Expression, Num, Routine
+from symdecide.codegen.lowering import Scope, nearest
+from symdecide.codegen.special_cases import Case
+from symdecide.families.base import Law
+from symdecide.families.cauchy import CauchyLaw
+from symdecide.families.chi_square import Energy
+from symdecide.families.mixture import MixtureLaw
+from symdecide.families.normal import Gaussian
+from symdecide.formula.tree import HALF, ONE, PI, ZERO, Formula, Sum, call
+from symdecide.problems.model import Model
+
+SUMMARIES = {
+    "p_fa": "The probability of deciding H1 when H0 is true.",
+    "p_md": "The probability of deciding H0 when H1 is true.",
+    "p_d": "The probability of deciding H1 when H1 is true.",
+    "p_error": "The probability of choosing a wrong hypothesis.",
+    "risk": "The expected cost.",
+    "confusion": "The probability of each decision (a row) under each hypothesis (a column).",
+}
+_CELLS = {"p_fa": (1, 0), "p_md": (0, 1), "p_d": (1, 1)}
+
+
+def routines(setting: Setting) -> list[Routine]:
+    model, outcome = setting.model, setting.cases[0].outcome
+    shape = len(model.costs), len(model.laws)
+    if not setting.has_rates:
+        return []
+    found = []
+    for name, summary in SUMMARIES.items():
+        if name in _CELLS and len(model.laws) != 2:
+            continue
+        scope, which = setting.opening()
+        if setting.parameters:
+            results = _from_cells(setting, scope, which, name)
+        elif name == "confusion":
+            results = [nearest(cell.value) for row in outcome.confusion for cell in row]
+        else:
+            results = [nearest(outcome.results[name].value)]
+        body, form = tuple(scope.statements), shape if name == "confusion" else ()
+        found.append(Routine(name, summary, setting.arguments, body, tuple(results), form))
+    return found
+
+
+def _from_cells(setting: Setting, scope: Scope, which: Expression, name: str) -> list[Expression]:
+    model = setting.model
+    places = list(product(range(len(model.costs)), range(len(model.laws))))
+    weights = {place: _weight(model, name, *place) for place in places}
+    cells: dict[tuple[int, int], Expression] = {}
+    for group, is_right in (("wrong_cells", False), ("right_cells", True)):
+        some = [(action, truth) for action, truth in places if (action == truth) == is_right]
+        if any(weights[place].value != 0 for place in some):
+            routine = setting.private.get(group) or setting.keep(
+                _cell_routine(setting, group, some)
+            )
+            table = scope.variable(group, length=len(some))
+            scope.statements.append(ir.Let(table, routine(which, *setting.arguments)))
+            cells |= {place: ir.item(table, index) for index, place in enumerate(some)}
+    if name == "confusion":
+        return [cells[place] for place in places]
+    terms = [
+        cells[place] if weight == ONE else scope.plain(weight) * cells[place]
+        for place, weight in weights.items()
+        if weight.value != 0
+    ]
+    return [ir.joined("+", terms or [Num(0.0)])]
+
+
+def _weight(model: Model, name: str, action: int, truth: int) -> Formula:
+    """What multiplies a cell of the confusion table in a rate."""
+    if name in ("confusion", *_CELLS):
+        return ONE if name == "confusion" or _CELLS[name] == (action, truth) else ZERO
+    is_wrong = action != truth and action < len(model.laws)
+    cost = model.costs[action][truth] if name == "risk" else ONE if is_wrong else ZERO
+    return model.priors[truth] if cost == ONE else model.priors[truth] * cost
+
+
+def _cell_routine(setting: Setting, name: str, places: Sequence[tuple[int, int]]) -> Routine:
+    def cells(inner: Scope, case: Case) -> list[Expression]:
+        return [_cell(inner, case, *place) for place in places]
+
+    scope = setting.scope()
+    which = scope.variable("which")
+    results = setting.by_cases(scope, which, cells, [ir.NAN] * len(places), "cell")
+    results = tuple(r if isinstance(r, ir.Var | Num) else scope.let("cell", r) for r in results)
+    words = "a probability is beyond the reach of floats for these parameters"
+    scope.refuse(ir.is_nan(ir.joined("+", results)), words)
+    arguments, body = (which, *setting.arguments), tuple(scope.statements)
+    summary = f"These cells of the confusion table: {', '.join(map(str, places))}."
+    return Routine(name, summary, arguments, body, results, (len(places),))
+
+
+def _cell(scope: Scope, case: Case, action: int, truth: int) -> Expression:
+    """The derivation's formula, unless it may subtract tails on the side where they are large."""
+    outcome = case.outcome
+    derived, laws = outcome.confusion[action][truth], outcome.statistic.laws
+    is_direct = not derived.value.free_symbols or derived.value.is_Symbol
+    if is_direct or not laws or outcome.statistic.entries or outcome.regions.coins:
+        return scope.plain(derived)
+    spans = outcome.regions.spans(action)
+    if isinstance(laws[truth], Gaussian | Energy) and all(None in span for span in spans):
+        return scope.plain(derived)
+    return ir.joined("+", [_mass(scope, laws[truth], *span) for span in spans] or [Num(0.0)])
+
+
+def _mass(scope: Scope, law: Law, low: Formula | None, high: Formula | None) -> Expression:
+    if isinstance(law, MixtureLaw):
+        parts = zip(law.weights, law.components, strict=True)
+        return ir.joined("+", [scope.plain(w) * _mass(scope, p, low, high) for w, p in parts])
+    if low is None or high is None:
+        end = low or high
+        return scope.plain(_tail(law, end, is_upper=high is None) if end else ONE)
+    if isinstance(law, Gaussian | Energy):  # these differences find their own side
+        return scope.plain(Sum((law.above(low), -law.above(high))))
+    upper, lower = ([_tail(law, end, side) for end in (low, high)] for side in (True, False))
+    return scope.plain(call("ifless", upper[0], HALF, upper[0] - upper[1], lower[1] - lower[0]))
+
+
+def _tail(law: Law, end: Formula, is_upper: bool) -> Formula:
+    written = law.above(end) if is_upper else law.below(end)
+    if not isinstance(law, CauchyLaw):
+        return written
+    gap = end - law.location if is_upper else law.location - end
+    return call("ifless", law.scale, gap, call("atan", law.scale / gap) / PI, written)

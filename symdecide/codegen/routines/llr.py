@@ -1,0 +1,100 @@
+"""`llr` and `posterior`, from the log-likelihood ratio of each pair of hypotheses."""
+
+from collections.abc import Callable
+from itertools import combinations
+
+import sympy as sp
+
+from symdecide.codegen import ir
+from symdecide.codegen.cases import Setting
+from symdecide.codegen.ir import Expression, Num, Routine, Var, narrowed
+from symdecide.codegen.lowering import Scope, shifted, split
+from symdecide.codegen.routines.data import checked, observation, summed
+from symdecide.codegen.runtime import helper_call
+from symdecide.formula.tidy import tidy
+from symdecide.formula.tree import Formula, Named, Symbol, X, ln
+from symdecide.reasoning.assumptions import Facts
+from symdecide.theory.engines.gaussian.llr import gaussians, log_ratio
+
+Ratio = Callable[[Scope, int, int], Expression]  # ln p(x | H_top) / p(x | H_bottom)
+_BOTH_WAYS = "x is so far out that its evidence is infinite both ways"
+
+
+def routines(setting: Setting) -> list[Routine]:
+    data, count = observation(setting), setting.model.samples
+
+    def ratio(scope: Scope, top: int, bottom: int) -> Expression:
+        if data.kind != "row":
+            return _one_sample(setting, scope, top, bottom)
+        inner = setting.scope(Var("x"))
+        value = _one_sample(setting, inner, top, bottom)
+        summary = f"ln p(x | H{top}) / p(x | H{bottom}) for one sample."
+        arguments, body = (Var("x"), *setting.arguments), tuple(inner.statements)
+        each = setting.keep(Routine(f"ratio_{top}_{bottom}", summary, arguments, body, (value,)))
+        total = summed(scope, "evidence", each(data, *setting.arguments), data, count)
+        scope.refuse(ir.is_nan(total), _BOTH_WAYS)
+        return total
+
+    return from_ratios(setting, data, count, ratio)
+
+
+def from_ratios(setting: Setting, data: Var, count: Formula, ratio: Ratio) -> list[Routine]:
+    arguments, priors, found = (data, *setting.arguments), setting.model.priors, []
+    if len(priors) == 2:
+        scope, _ = checked(setting, data, count)
+        value = narrowed(ratio(scope, 1, 0))
+        summary = "ln p(x | H1) / p(x | H0)"
+        found.append(Routine("llr", summary, arguments, tuple(scope.statements), (value,)))
+    scope, _ = checked(setting, data, count)
+    possible = [j for j, prior in enumerate(priors) if not Facts().is_zero(prior.value)]
+    odds: dict[tuple[int, int], Expression] = {}
+    for j, k in combinations(possible, 2):
+        value, prior_odds = ratio(scope, k, j), ln(priors[k] / priors[j])
+        if prior_odds.value != 0:
+            value += (scope.wide if value.kind == "wide" else scope.plain)(prior_odds)
+        words = f"ln P(H{k} | x) / P(H{j} | x)"
+        odds[k, j] = scope.let(f"odds_{k}_{j}", narrowed(value), words)
+        odds[j, k] = -odds[k, j]
+    posteriors: list[Expression] = [Num(0.0)] * len(priors)
+    for j in possible:
+        against = [ir.call("exp", odds[k, j]) for k in possible if k != j]
+        posteriors[j] = Num(1.0) / ir.joined("+", [Num(1.0), *against])
+    summary, body = "The probability of each hypothesis, given x.", tuple(scope.statements)
+    return [
+        *found,
+        Routine("posterior", summary, arguments, body, tuple(posteriors), (len(priors),)),
+    ]
+
+
+def _one_sample(setting: Setting, scope: Scope, top: int, bottom: int) -> Expression:
+    laws = setting.model.laws
+    ratio = log_ratio(laws, top, bottom)
+    if ratio.value.free_symbols <= {X.value}:
+        return _factored(scope.variables["x"], ratio.value)
+    a, b = gaussians([laws[bottom], laws[top]])
+    if a.variance != b.variance:
+        parameters = map(scope.wide, (a.mean, a.variance, b.mean, b.variance))
+        return helper_call("normal_log_ratio", scope.variables["x"], *parameters)
+    slope = Named(Symbol("slope"), tidy((b.mean - a.mean) / a.variance))
+    middle = Named(Symbol("middle"), tidy((a.mean + b.mean) / 2))
+    return helper_call("scaled", scope.wide(slope), scope.wide(X - middle))
+
+
+def _factored(x: Var, ratio: sp.Expr) -> Expression:
+    """A polynomial of degree 2 at most, in a form in which no digits cancel."""
+    low, c, high = (ratio.xreplace({X.value: sp.Integer(at)}) for at in (-1, 0, 1))
+    a, b, sign = (high + low) / 2 - c, (high - low) / 2, Facts().sign
+
+    def offset(root: sp.Expr) -> Expression:
+        return shifted(x, -root)
+
+    def factor(number: sp.Expr) -> Num:
+        return Num(split(number)[0])
+
+    if not sign(a):
+        return factor(b) * offset(-c / b) if sign(b) else factor(c)
+    centre = -b / (2 * a)
+    reach = centre**2 - c / a
+    if sign(reach) == 1:
+        return factor(a) * offset(centre - sp.sqrt(reach)) * offset(centre + sp.sqrt(reach))
+    return factor(a) * offset(centre) * offset(centre) + factor(-a * reach)

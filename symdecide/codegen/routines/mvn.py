@@ -1,0 +1,146 @@
+"""Gaussian vectors. Two small exact classes are written out term by term, and others as tables."""
+
+import math
+
+import numpy as np
+
+from symdecide.codegen import ir
+from symdecide.codegen.cases import Setting
+from symdecide.codegen.ir import Expression, Num, Routine, Var, narrowed
+from symdecide.codegen.lowering import Scope, compared
+from symdecide.codegen.routines import llr, rule
+from symdecide.codegen.routines.data import checked
+from symdecide.codegen.routines.polynomials import Quadratic
+from symdecide.codegen.special_cases import Case
+from symdecide.errors import UnsupportedError
+from symdecide.families.independent import coordinates
+from symdecide.formula.tree import Formula, whole
+from symdecide.mvn.discriminants import Discriminants
+from symdecide.numeric.arrays import Floats
+from symdecide.theory.engines.mvn.floats import exact_laws, has_symbols, vector_laws
+from symdecide.theory.engines.mvn.many_classes import float_rule
+
+MOST_TABLE_ENTRIES = 10**6
+ROW = Var("x", "row")
+
+
+def routines(setting: Setting) -> list[Routine]:
+    """`decide`, `llr` and `posterior`, and for two classes the levels on the ratio."""
+    size = whole(vector_laws(setting.model.laws)[0].dimension)
+    if len(setting.model.laws) > 2:
+        return _many_classes(setting, size)
+    ratio = _Ratio(setting)
+    scope, which = checked(setting, ROW, size)
+    return [
+        rule.decision_routine(setting, scope, which, ROW, ratio.passed),
+        *llr.from_ratios(setting, ROW, size, lambda scope, *_: ratio.value(scope)),
+        *rule.listings(setting),
+    ]
+
+
+def _finite(scope: Scope, wish: str, value: Expression) -> Var:
+    variable = scope.let(wish, value)
+    is_finite = ir.call("is_finite", narrowed(variable), kind="bool")
+    scope.refuse(ir.fails(is_finite), "x holds an infinity, or a number too large to square")
+    return variable
+
+
+def _form(helper: str, name: str, *parts: Floats) -> Expression:
+    """A helper's value for a table whose first row is the centre."""
+    rows = np.vstack(parts)
+    table = ir.Table(name, tuple(map(tuple, rows.tolist())))
+    return ir.call(helper, ROW, table, ir.whole(rows.shape[1]))
+
+
+def _require_room(entries: int) -> None:
+    if entries > MOST_TABLE_ENTRIES:
+        raise UnsupportedError(
+            f"the code would hold {entries:,} coefficients, and the limit is "
+            f"{MOST_TABLE_ENTRIES:,}. Use fewer components, or sd.Classifier."
+        )
+
+
+class _Ratio:
+    """The log-likelihood ratio of two classes."""
+
+    def __init__(self, setting: Setting) -> None:
+        self.model, laws = setting.model, exact_laws(setting.model.laws)
+        self.formula = setting.cases[0].outcome.results["llr"] if laws else None
+        self.quadratic = None
+        if laws and self.formula and not has_symbols(laws):
+            means, covariances = zip(*(law.floats() for law in laws), strict=True)
+            narrow = int(np.argmin([np.linalg.slogdet(c)[1] for c in covariances]))
+            spreads = np.sqrt(np.diag(covariances[narrow]))
+            self.quadratic = Quadratic.around(self.formula.value, means[narrow], spreads)
+
+    def value(self, scope: Scope, is_wide: bool = False) -> Var:
+        if self.quadratic and not is_wide:
+            return _finite(scope, "L", self.quadratic.in_floats(self.quadratic.offsets(scope, ROW)))
+        if self.formula:
+            for place, symbol in enumerate(coordinates(vector_laws(self.model.laws)[0].dimension)):
+                if symbol.value in self.formula.value.free_symbols:
+                    scope.variables[symbol.name] = scope.let(symbol.name, ir.item(ROW, place))
+            return _finite(scope, "L", scope.wide(self.formula.definition))
+        floats = float_rule(self.model)
+        if floats.quadratic is None:
+            form = _form("linear_form", "weights", floats.centre, floats.linear)
+        else:
+            _require_room(floats.quadratic.size)
+            form = _form(
+                "quadratic_form", "weights", floats.centre, floats.linear, floats.quadratic
+            )
+        return _finite(scope, "L", form + floats.constant)
+
+    def passed(self, scope: Scope, case: Case, _: Var) -> list[Expression]:
+        """For each level, whether the ratio belongs above it."""
+        regions = case.outcome.regions
+        levels = regions.thresholds
+        if not self.quadratic or any(level.value.free_symbols for level in levels):
+            value = self.value(scope, is_wide=True)
+            return rule.passed_thresholds(scope, value, regions)
+        offsets = self.quadratic.offsets(scope, ROW)
+        value = _finite(scope, "L", self.quadratic.in_floats(offsets))
+        margins = self.quadratic.margins(scope, ROW, offsets, value, [t.value for t in levels])
+        sides = zip(margins, regions.owners, regions.decisions[1:], strict=True)
+        return [compared(m, ">=" if owner == right else ">", Num(0.0)) for m, owner, right in sides]
+
+
+def _many_classes(setting: Setting, size: Formula) -> list[Routine]:
+    floats = float_rule(setting.model)
+    _require_room(floats.covariances.size)
+    scope, _ = checked(setting, ROW, size)
+    possible = [j for j, weight in enumerate(floats.log_priors) if math.isfinite(weight)]
+    scores = {j: _log_density(scope, floats, j) + floats.log_priors[j] for j in possible}
+    if floats.costs is None:
+        losses = {j: scope.let(f"loss{j}", -score) for j, score in scores.items()}
+    else:
+        losses = _expected_costs(scope, scores, floats.costs - floats.costs.min(axis=0))
+    action = rule.least(scope, losses)
+    summary = "The index of the action. A tie goes to the first."
+    decide = Routine("decide", summary, (ROW,), tuple(scope.statements), (action,))
+    densities: dict[int, Var] = {}
+
+    def ratio(inner: Scope, top: int, bottom: int) -> Expression:
+        densities.update(
+            {j: _log_density(inner, floats, j) for j in (bottom, top) if j not in densities}
+        )
+        return densities[top] - densities[bottom]
+
+    return [decide, *llr.from_ratios(setting, ROW, size, ratio)]
+
+
+def _log_density(scope: Scope, floats: Discriminants, index: int) -> Var:
+    distance = _form(
+        "squared_length", f"class{index}", floats.means[index], floats.whitenings[index]
+    )
+    return _finite(scope, f"g{index}", distance * -0.5 - floats.log_normalisers[index])
+
+
+def _expected_costs(scope: Scope, scores: dict[int, Expression], costs: Floats) -> dict[int, Var]:
+    """Up to a positive factor."""
+    top = scope.extreme("top", ">", list(scores.values()))
+    weights = {j: scope.let(f"weight{j}", ir.call("exp", s - top)) for j, s in scores.items()}
+    return {
+        action: scope.let(f"loss{action}", ir.joined("+", [w * row[j] for j, w in weights.items()]))
+        for action, row in enumerate(costs)
+    }

@@ -1,0 +1,154 @@
+"""A continuous statistic, on an axis that shows every class."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from symdecide.derivation.blocks import Text
+from symdecide.errors import UnsupportedError
+from symdecide.families.base import Law
+from symdecide.families.mixture import MixtureLaw
+from symdecide.families.normal import Gaussian
+from symdecide.figures.legends import as_float, tick_name
+from symdecide.figures.plot_data.base import UNEQUAL, Scene, logarithm_of_ratio
+from symdecide.figures.plot_data.extents import extent
+from symdecide.formula.branches import breaks_of
+from symdecide.formula.tidy import tidy
+from symdecide.formula.tree import INFINITY, ZERO, Call, Formula, X, spelled_out
+from symdecide.numeric.arrays import Floats
+from symdecide.problems.model import Model
+from symdecide.theory.detector import Outcome, Statistic
+
+
+class Curves(Scene):
+    """`is_cut` says whether the rule's thresholds are values of this statistic."""
+
+    height_name = "density"
+
+    def __init__(
+        self, model: Model, outcome: Outcome, statistic: Statistic, is_cut: bool = True
+    ) -> None:
+        super().__init__(model, outcome, statistic)
+        ends = list(map(extent, statistic.laws))
+        widths = [as_float(high - low) for low, high in ends]
+        if not all(1e-150 < width < 1e150 for width in widths):
+            raise UnsupportedError("a figure needs spreads between 1e-150 and 1e150: change units")
+        self.narrowest = min(widths)
+        self.is_stretched = max(widths) > UNEQUAL * self.narrowest
+        centre = tidy(spelled_out(statistic.laws[widths.index(self.narrowest)].location))
+        is_remote = abs(as_float(centre)) > 1e4 * max(widths)
+        self.origin = centre if self.is_stretched or is_remote else ZERO
+        self.ranges = [self.covered(*pair) for pair in ends]
+        self.thresholds = [self.place(t) for t in outcome.regions.thresholds if is_cut]
+        self.low, self.high = self._limits()
+        self.grid = self._grid()
+        self._crop()
+
+    def place(self, formula: Formula) -> float:
+        return as_float(formula - self.origin)
+
+    def covered(self, low: Formula, high: Formula) -> tuple[float, float]:
+        return self.place(low), self.place(high)
+
+    def _limits(self) -> tuple[float, float]:
+        """Wide enough for the classes, and for the thresholds unless they are very far out."""
+        low, high = min(r[0] for r in self.ranges), max(r[1] for r in self.ranges)
+        span = high - low
+        if not span < 1e12 * self.narrowest and not self.is_stretched:
+            raise UnsupportedError("the classes lie too far apart to be drawn on one axis")
+        for cut in self.thresholds:
+            if low - span / 2 < cut < high + span / 2:
+                low, high = min(low, cut - span / 20), max(high, cut + span / 20)
+        low, high = low - span / 50, high + span / 50
+        if self.statistic.low != -INFINITY:
+            edge = self.place(self.statistic.low)
+            low = edge if low - span / 4 < edge else low
+        return low, high
+
+    def _grid(self) -> Floats:
+        """Fine enough for the narrowest class, with both sides of each jump and each corner."""
+        laws = self.statistic.laws
+        ranges = [*self.ranges, *(self.covered(*extent(c)) for c in _components(laws))]
+        breaks = [self.place(b) for law in laws for b in breaks_of(law.density(X), X)]
+        hair = self.narrowest * np.array([-1e-6, 1e-6])
+        parts = [np.linspace(self.low, self.high, 160), np.array(self.thresholds)]
+        parts += [place + hair for place in breaks]
+        parts += [np.linspace(a - (b - a) / 4, b + (b - a) / 4, 140) for a, b in ranges]
+        if self.is_stretched:
+            outwards = np.geomspace(self.narrowest / 2, self.high - self.low, 160)
+            parts += [outwards, -outwards]
+        grid = np.unique(np.concatenate(parts))
+        grid = grid[(self.low <= grid) & (grid <= self.high)]
+        # A density may be infinite at a break.
+        return grid[(grid > self.place(self.statistic.low)) & ~np.isin(grid, breaks)]
+
+    def _crop(self) -> None:
+        """Leave out a long stretch at either end on which no curve can be told from the axis."""
+        bottom, top = self.heights
+        seen = self.grid[np.max(self.curves, axis=0) > top / 200]
+        if bottom or self.is_stretched or not len(seen):
+            return
+        marks = np.r_[seen, [cut for cut in self.thresholds if self.low < cut < self.high]]
+        margin, span = np.ptp(marks) / 20, self.high - self.low
+        if marks.min() - margin > self.low + span / 5:
+            self.low = marks.min() - margin
+        if marks.max() + margin < self.high - span / 5:
+            self.high = marks.max() + margin
+
+    def outline(self, truth: int) -> Floats:
+        law, x = self.statistic.laws[truth], self.statistic.symbol
+        if not any(isinstance(n, Call) and n.name == "chi2pdf" for n in law.density(x).walk()):
+            return self.values(law.density(x), self.grid)
+        # That function is only known as the slope of its tails. The smaller tail keeps more digits.
+        step = np.minimum(self.narrowest / 1e4, (self.grid - self.place(self.statistic.low)) / 100)
+        below, above = (
+            [self.values(tail(x), self.grid + s) for s in (-step, step)]
+            for tail in (law.below, law.above)
+        )
+        return np.where(below[0] < 0.5, below[1] - below[0], above[0] - above[1]) / (2 * step)
+
+    def peak(self, truth: int) -> float:
+        """It may be infinite at an end."""
+        curve, (low, high) = self.curves[truth], self.ranges[truth]
+        inner = curve[abs(self.grid - (low + high) / 2) < 0.49 * (high - low)].max(initial=0)
+        return float(min(curve.max(), 1.3 * inner))
+
+    def ratio(self) -> tuple[Floats, Floats]:
+        results, laws = self.outcome.results, self.statistic.laws
+        is_gaussian = all(isinstance(law, Gaussian) for law in self.model.laws)
+        if is_gaussian and self.statistic.symbol == X and "llr" in results:
+            return self.grid, self.values(results["llr"], self.grid)
+        supports = (self.covered(*law.support) for law in laws)
+        is_outside = np.array([(self.grid < low) | (high < self.grid) for low, high in supports])
+        heights = np.array([self.outline(0), self.outline(1)])
+        return self.grid, logarithm_of_ratio(heights, is_outside)
+
+    @property
+    def axis_name(self) -> Text:
+        return (*super().axis_name, " (logarithmic away from 0)" * self.is_stretched)
+
+    def stretch(self, places: Any) -> Floats:
+        """If at all: linear across the narrowest class, and logarithmic beyond it."""
+        places = np.asarray(places)
+        return np.arcsinh(places / (self.narrowest / 4)) if self.is_stretched else places
+
+    def unstretch(self, along: Any) -> Floats:
+        return np.sinh(np.clip(along, -700, 700)) * (self.narrowest / 4)
+
+    def ticks(self, most: int, least_step: float = 0) -> dict[float, Formula]:
+        if not self.is_stretched:
+            return super().ticks(most)
+        powers = 10.0 ** np.arange(np.floor(np.log10(self.narrowest / 2)), 152)
+        kept = [0.0] if self.low <= 0 else []
+        for tick in (sign * power for power in powers for sign in (1, -1)):
+            gaps = abs(self.share(kept) - self.share([tick]))
+            if self.low <= tick <= self.high and (gaps > 0.8 / most).all():
+                kept.append(float(tick))
+        return {tick: tick_name(tick) for tick in sorted(kept)}
+
+
+def _components(laws: tuple[Law, ...]) -> Iterator[Law]:
+    for law in laws:
+        if isinstance(law, MixtureLaw):
+            yield from (*law.components, *_components(law.components))

@@ -1,0 +1,58 @@
+"""The stretch of the line that holds nearly all of a law, found from its tails alone."""
+
+from collections.abc import Callable
+from fractions import Fraction
+
+from symdecide.errors import UnsupportedError
+from symdecide.families.base import Law
+from symdecide.families.chi_square import Energy
+from symdecide.formula.tidy import number, tidy
+from symdecide.formula.tree import Formula, Symbol, spelled_out
+from symdecide.numeric.arrays import Numbers
+from symdecide.numeric.evaluation import Evaluator, exact_value
+
+BULK = 0.04  # the share that lies beyond each end of a law's bulk
+# The share to leave out at each end, if the rest is then no more than so many times the bulk.
+LEFT_OUT = {2e-4: 2.4, 4e-3: 5}
+LARGEST_CHI_SQUARE = 10**5  # beyond it, each point of a curve takes interval arithmetic
+_Z = Symbol("place")
+
+
+def extent(law: Law) -> tuple[Formula, Formula]:
+    if isinstance(law, Energy) and (
+        exact_value((law.count + law.noncentrality).value) > LARGEST_CHI_SQUARE
+    ):
+        raise UnsupportedError("a figure of a sum of squares takes up to 100,000 samples")
+    at = law.location + law.scale * _Z
+    below, above = _function(law.below(at)), _function(law.above(at))
+
+    def ends(share: float) -> tuple[float, float]:
+        return _crossing(lambda z: below(z) > share), _crossing(lambda z: above(z) < share)
+
+    low, high = bulk = ends(BULK)
+    for share, most in LEFT_OUT.items():
+        first, last = ends(share)
+        if last - first <= most * (high - low) or low == high:
+            bulk = first, last
+            break
+    start, end = (law.location + law.scale * number(Fraction(z)) for z in bulk)
+    return start, end
+
+
+def _function(formula: Formula) -> Callable[[float], float]:
+    evaluator = Evaluator(tidy(spelled_out(formula)), 1e-6)
+    return lambda z: evaluator({_Z.name: Numbers.of(z, "x").broadcast((1,))}, 1, floor=1e-9)[0]
+
+
+def _crossing(is_past: Callable[[float], bool]) -> float:
+    """Where a condition turns true, by doubling and then halving."""
+    near, far = 0.0, -1.0 if is_past(0.0) else 1.0
+    while is_past(far) == (far < 0):
+        near, far = far, 2 * far
+        if abs(far) > 1e30:
+            raise UnsupportedError("a class is spread too widely to be drawn")
+    low, high = sorted((near, far))
+    for _ in range(16):
+        middle = (low + high) / 2
+        low, high = (low, middle) if is_past(middle) else (middle, high)
+    return high

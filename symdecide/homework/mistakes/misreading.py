@@ -1,0 +1,88 @@
+"""Slips in reading the problem. What follows from each is found by solving the misread one."""
+
+import warnings
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from fractions import Fraction
+
+from symdecide.errors import SymdecideError, SymdecideWarning
+from symdecide.families.base import Law
+from symdecide.families.binomial import BinomialLaw
+from symdecide.families.gamma import GammaLaw
+from symdecide.families.geometric import WaitingLaw
+from symdecide.families.laplace import LaplaceLaw
+from symdecide.families.rayleigh import RayleighLaw
+from symdecide.formula.tidy import number, tidy
+from symdecide.formula.tree import ONE, Formula, has_root, sqrt, symbols_in
+from symdecide.homework.evaluation.context import Setting
+from symdecide.homework.evaluation.instance import Scene
+from symdecide.homework.mistakes.mistake import require
+from symdecide.notation import as_plain
+from symdecide.problems.model import Model
+from symdecide.problems.problem import Problem
+from symdecide.theory.solver import solve
+
+
+def _with_laws(change: Callable[[Law], Law]) -> Callable[[Model], Model]:
+    return lambda model: replace(model, laws=tuple(map(change, model.laws)))
+
+
+@_with_laws
+def inverted(law: Law) -> Law:
+    """A rate for a mean or a scale, or the other way round."""
+    if isinstance(law, LaplaceLaw):
+        return replace(law, width=tidy(1 / law.width))
+    return replace(law, rate=tidy(1 / law.rate)) if isinstance(law, GammaLaw) else law
+
+
+@_with_laws
+def with_sigma_squared(law: Law) -> Law:
+    return RayleighLaw(sqrt(law.sigma)) if isinstance(law, RayleighLaw) else law
+
+
+@_with_laws
+def with_failures(law: Law) -> Law:
+    return replace(law, p=tidy(1 - law.p)) if isinstance(law, BinomialLaw | WaitingLaw) else law
+
+
+def with_one_sample(model: Model) -> Model:
+    return replace(model, samples=ONE)
+
+
+def twin_of(scene: Scene, change: Callable[[Model], Model]) -> Scene:
+    """The changed problem, solved at the scene's values. Each is tried once."""
+    if change not in scene.cache:
+        scene.cache[change] = None
+        model, regions = change(scene.setting.model), scene.setting.outcome.regions
+        # Crossings of unlike families that need a search could take seconds to find again.
+        is_quick = len(set(map(type, model.laws))) == 1 or not any(
+            map(has_root, regions.thresholds)
+        )
+        if model != scene.setting.model and scene.setting.is_plain and is_quick:
+            with suppress(SymdecideError):
+                scene.cache[change] = _solved(model, scene)
+    require(scene.cache[change] and scene.cache[change].setting.is_plain)
+    return scene.cache[change]
+
+
+def _solved(model: Model, scene: Scene) -> Scene:
+    def at(formula: Formula) -> str:
+        own = (s for s in symbols_in(formula) if s.name in model.symbol_names)
+        values = {s: Fraction(f"{float(scene.exact(s.value)):.12g}") for s in own}
+        return as_plain(formula.substitute({s: number(value) for s, value in values.items()}))
+
+    is_given = model.region is not None
+    with warnings.catch_warnings(action="ignore", category=SymdecideWarning):
+        problem = Problem(
+            *(at(law.written()) for law in model.laws),
+            priors=":".join(f"({at(prior)})" for prior in model.priors),
+            costs=[list(map(at, row)) for row in model.costs],
+            samples=at(model.samples),
+            rule=None if is_given else model.rule,
+            region=model.region and at(model.region),
+            alpha=model.alpha and at(model.alpha),
+            ties=model.ties or None,
+        )
+        solution = solve(problem)
+    return Scene(Setting(solution._model, solution._outcomes[0]), {})

@@ -1,0 +1,100 @@
+"""What a slip is: the name of a mistake, and the steps of a solution that it breaks."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from symdecide.homework.evaluation.partitions import Zone
+from symdecide.problems.model import Model
+
+if TYPE_CHECKING:
+    from symdecide.homework.mistakes.solver import Replay
+
+Table = Sequence[Sequence[float]]
+
+
+class NotApplicableError(ValueError):
+    """A slip cannot be made in this problem."""
+
+
+def require(is_true: object) -> None:
+    if not is_true:
+        raise NotApplicableError
+
+
+class Stakes(NamedTuple):
+    priors: Sequence[float]
+    costs: Table  # costs[decision][truth]
+
+    def level(self) -> float:
+        (c00, c01), (c10, c11) = self.costs
+        return math.log(self.priors[0] * (c10 - c00) / (self.priors[1] * (c01 - c11)))
+
+    def best(self, likelihoods: Sequence[float], tolerance: float = 1e-10) -> list[int]:
+        """The actions of least expected cost, and those within a share of the stakes."""
+        lowest = [min(column) for column in zip(*self.costs, strict=True)]
+        joint = [p * likelihood for p, likelihood in zip(self.priors, likelihoods, strict=True)]
+        losses = [
+            sum((cost - low) * j for cost, low, j in zip(row, lowest, joint, strict=True))
+            for row in self.costs
+        ]
+        return [a for a, loss in enumerate(losses) if loss <= min(losses) * (1 + tolerance)]
+
+    def equally_likely(self) -> "Stakes":
+        return self._replace(priors=[1 / len(self.priors)] * len(self.priors))
+
+    def zero_one(self) -> "Stakes":
+        require(len(self.costs) == len(self.priors))
+        size = range(len(self.priors))
+        return self._replace(costs=[[float(i != j) for j in size] for i in size])
+
+
+class Bell(NamedTuple):
+    """A Gaussian statistic under one hypothesis, beside what a slip might confuse it with."""
+
+    mean: float
+    sd: float
+    samples: float
+    other_sd: float
+    null_mean: float
+
+
+@dataclass(frozen=True)
+class Slip:
+    """The name of a mistake, and what it does to each step that it breaks."""
+
+    name: str
+    stakes: Callable[[Stakes], Stakes] | None = None  # as the rule sees them
+    level: Callable[[float], float] | None = None
+    alpha: Callable[[float], float] | None = None
+    ratio: Callable[[float, float, float], float] | None = None  # of L, its log term, and n
+    drops_constant: bool = False  # of the ratio
+    design: Callable[[Bell], Bell] | None = None  # the laws as the rule sees them
+    misread: Callable[[Model], Model] | None = None  # another problem, whose rule is taken
+    shift: Callable[["Replay"], float] | None = None  # of the statistic, in the ratio
+    ties: bool = False  # they go the other way
+    zone: Callable[["Replay", Zone], Zone] | None = None
+    tails: Callable[[Bell], Bell] | None = None  # the laws as the error rates see them
+    mistailed: Callable[[Model], Model] | None = None  # another problem, whose laws give the rates
+    mass: Callable[["Replay", int, Any, Any], float] | None = None  # of a truth, between two cuts
+    weights: Callable[[Stakes], Stakes] | None = None  # as the error and the risk see them
+    result: Callable[[float, Callable[[str], float]], float] | None = None
+    only: tuple[str, ...] = ()  # the quantities, if it does not bear on all that it changes
+    kinds: tuple[str, ...] = ()  # of problem, if not all: "gaussian", "continuous" or "discrete"
+
+    @property
+    def breaks_rates(self) -> bool:
+        """Whether it goes wrong after the rule is found."""
+        return bool(self.tails or self.mistailed or self.mass or self.weights)
+
+
+NO_SLIP = Slip("")
+
+
+def relative(logs: Sequence[float]) -> list[float]:
+    """Likelihoods from their logarithms, as shares of the largest."""
+    top = max(logs)
+    return [
+        float(log == top > -math.inf) if math.isinf(top) else math.exp(log - top) for log in logs
+    ]

@@ -1,0 +1,227 @@
+"""A solution's results as NumPy functions of its symbols."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from symdecide.analysis.intervals import UndefinedError
+from symdecide.errors import InputError, quoted, suggestion
+from symdecide.formula.conditions import SIGNS, compare
+from symdecide.formula.tidy import tidy
+from symdecide.formula.tree import ONE, Formula, Symbol, call, symbols_in, total
+from symdecide.notation import as_plain
+from symdecide.numeric.arrays import Floats, Numbers, unwrapped, written_number
+from symdecide.numeric.evaluation import Evaluator
+from symdecide.numeric.supports import can_occur, holds_in_floats, required_whole, where_holds
+from symdecide.reading import read_expression
+from symdecide.theory.solved import QUANTITIES, Solution, open_cases_error, require_solution
+from symdecide.theory.solver import solved_at
+
+Arguments = Mapping[str, Numbers]
+
+
+def lambdify(solution: Solution, quantity: str) -> "NumericFunction":
+    """A function that takes the free symbols by keyword, as numbers or arrays, and broadcasts.
+
+    `quantity` is an attribute such as "p_error" or "llr", or "thresholds", which gives a tuple.
+    A float means the decimal that it prints as, as under `values`.
+    """
+    require_solution(solution)
+    return NumericFunction(solution, quantity)
+
+
+def _at(arguments: Arguments, places: NDArray[Any]) -> Arguments:
+    return {name: argument.chosen(places) for name, argument in arguments.items()}
+
+
+def _values_at(formula: Formula, arguments: Arguments, place: Any) -> str:
+    names = [symbol.name for symbol in symbols_in(formula) if symbol.name in arguments]
+    return ", ".join(f"{name} = {arguments[name].floats[place]:g}" for name in names)
+
+
+class NumericFunction:
+    def __init__(self, solution: Solution, quantity: str) -> None:
+        outcomes, names = solution._outcomes, (*QUANTITIES, "thresholds")
+        if quantity not in names:
+            raise InputError(
+                f"unknown quantity {quoted(quantity)}. {suggestion(str(quantity), names)}"
+            )
+        if quantity == "thresholds":
+            self._formulas = [outcome.regions.thresholds for outcome in outcomes]
+            if len(set(map(len, self._formulas))) > 1:
+                raise open_cases_error("number of thresholds", [o.conditions for o in outcomes])
+        elif all(quantity in outcome.results for outcome in outcomes):
+            self._formulas = [(outcome.results[quantity],) for outcome in outcomes]
+        else:
+            present = [name for name in QUANTITIES if all(name in o.results for o in outcomes)]
+            raise InputError(f"this problem has no {quantity}. It has: {', '.join(present)}.")
+        self._solution, self._quantity = solution, quantity
+        self._conditions = [outcome.conditions for outcome in outcomes]
+        if quantity in ("llr", "posterior"):  # these hold in every case
+            self._formulas, self._conditions = self._formulas[:1], [()]
+        self._evaluators: dict[Formula, Evaluator] = {}
+
+    @property
+    def symbols(self) -> tuple[str, ...]:
+        """The keywords. Of priors that sum to 1, one may be left out."""
+        formulas = [f for some in self._formulas for f in some]
+        formulas += [part for some in self._conditions for c in some for part in c.children()]
+        return tuple(sorted({s.name for formula in formulas for s in formula.value.free_symbols}))
+
+    def __repr__(self) -> str:
+        return f"<function {self._quantity}(*, {', '.join(self.symbols)})>"
+
+    def __call__(self, *positional: Any, **given: Any) -> Any:
+        if positional and (given or len(positional) > 1 or len(self.symbols) != 1):
+            raise InputError(
+                f"give the symbols by keyword: {', '.join(f'{s}=...' for s in self.symbols)}"
+            )
+        arguments = self._read({self.symbols[0]: positional[0]} if positional else given)
+        try:
+            shape = np.broadcast_shapes(*(a.floats.shape for a in arguments.values()))
+        except ValueError:
+            shapes = ", ".join(f"{name} {a.floats.shape}" for name, a in arguments.items())
+            raise InputError(f"the arguments' shapes do not broadcast: {shapes}") from None
+        flat = {name: argument.broadcast(shape) for name, argument in arguments.items()}
+        results = self._evaluate(flat, int(np.prod(shape)))
+        shaped = tuple(unwrapped(result.reshape(shape)) for result in results)
+        return shaped if self._quantity == "thresholds" else shaped[0]
+
+    def _read(self, given: Mapping[str, Any]) -> dict[str, Numbers]:
+        model = self._solution.problem._model
+        known = dict.fromkeys((*self.symbols, *model.symbol_names))
+        arguments = {}
+        for key, data in given.items():
+            name = key if key in known else as_plain(read_expression(key))
+            if Symbol(name) in model.values:
+                raise InputError(
+                    f"{name} is fixed by the problem's `values`; remove it there to vary it"
+                )
+            if name not in known:
+                raise InputError(
+                    f"unknown symbol {quoted(key)}. {suggestion(key, known) or 'There are none.'}"
+                )
+            arguments[name] = Numbers.of(data, name, as_written=True)
+            if name in model.symbol_names and np.isinf(arguments[name].floats).any():
+                raise InputError(f"{name} must be finite")
+        return arguments
+
+    def _left_out(self, arguments: Arguments) -> dict[Formula, Formula]:
+        """A prior that is not given, as 1 minus the others."""
+        priors = self._solution._model.priors
+        for prior in priors:
+            rest = tidy(1 - total([other for other in priors if other is not prior]))
+            is_known = all(symbol.name in arguments for symbol in symbols_in(rest))
+            if isinstance(prior, Symbol) and prior.name not in arguments and is_known:
+                return {prior: rest}
+        return {}
+
+    def _evaluator(self, formula: Formula) -> Evaluator:
+        if formula not in self._evaluators:
+            self._evaluators[formula] = Evaluator(formula, as_written=True)
+        return self._evaluators[formula]
+
+    def _holds(self, condition: Formula, arguments: Arguments, size: int) -> NDArray[np.bool_]:
+        """A comparison whose symbols are not all given counts as true."""
+
+        def test(left: Formula, relation: str, right: Formula) -> NDArray[np.bool_]:
+            evaluator = self._evaluator(left - right)
+            if not set(evaluator.names) <= set(arguments):
+                return np.ones(size, bool)
+            return np.isin(evaluator.signs(arguments, size), list(SIGNS[relation]))
+
+        return where_holds(condition, test)
+
+    def _requirements(self) -> Iterator[Formula]:
+        model, stated = self._solution._model, self._solution.problem._model
+        yield from model.assumed
+        yield from (
+            requirement.comparison.substitute(stated.values) for requirement in stated.implied
+        )
+
+    def _check(self, arguments: Arguments, size: int, left_out: dict[Formula, Formula]) -> None:
+        if missing := [s for s in self.symbols if s not in arguments and Symbol(s) not in left_out]:
+            raise InputError(f"{self._quantity} needs a value for {', '.join(missing)}")
+        priors = self._evaluator(total(self._solution._model.priors))
+        if set(priors.names) <= set(arguments) and (abs(priors(arguments, size) - 1) > 1e-9).any():
+            raise InputError("the priors do not sum to 1. Leave one out to have it filled in.")
+        for requirement in self._requirements():
+            if not (holds := self._holds(requirement.substitute(left_out), arguments, size)).all():
+                where = _values_at(requirement, arguments, np.argmin(holds))
+                raise InputError(
+                    f"the derivation assumes {as_plain(requirement)}, which fails at {where}"
+                )
+        model = self._solution._model
+        for count in required_whole(model):
+            if where := self._first_failure(compare(count, "=", call("floor", count)), arguments):
+                raise InputError(f"{as_plain(count)} must be a whole number, but {where}")
+        support = can_occur(model.laws) if model.laws and model.samples == ONE else None
+        if support and (where := self._first_failure(support, arguments)):
+            raise InputError(f"at {where}, x cannot occur under any hypothesis")
+
+    def _first_failure(self, condition: Formula, arguments: Arguments) -> str:
+        """The values there, if any. Floats do the sifting, and exact arithmetic decides."""
+        if not {symbol.name for symbol in symbols_in(condition)} <= set(arguments):
+            return ""
+        known: dict[Formula, Floats] = {Symbol(name): a.floats for name, a in arguments.items()}
+        for place in np.flatnonzero(~holds_in_floats(condition, known)):
+            if not self._holds(condition, _at(arguments, np.array([place])), 1).all():
+                return _values_at(condition, arguments, place)
+        return ""
+
+    def _evaluate(self, arguments: Arguments, size: int) -> Floats:
+        left_out = self._left_out(arguments)
+        self._check(arguments, size, left_out)
+        results, waiting = np.empty((len(self._formulas[0]), size)), np.arange(size)
+        for formulas, conditions in zip(self._formulas, self._conditions, strict=True):
+            chosen = waiting
+            for condition in conditions:
+                some = _at(arguments, chosen)
+                chosen = chosen[self._holds(condition.substitute(left_out), some, len(chosen))]
+            some = _at(arguments, chosen)
+            for row, formula in zip(results, formulas, strict=True):
+                row[chosen] = self._values(formula.substitute(left_out), some, len(chosen))
+            chosen = chosen[~np.isnan(results[:, chosen]).any(axis=0)]
+            waiting = np.setdiff1d(waiting, chosen, assume_unique=True)
+        self._solve_again(arguments, waiting, results)
+        return results
+
+    def _values(self, formula: Formula, arguments: Arguments, size: int) -> Floats:
+        """NaN where the formula is 0/0 at the boundary of its case, to be solved again."""
+        try:
+            return self._evaluator(formula)(arguments, size)
+        except UndefinedError:
+            if not set(arguments) & set(self._solution._model.symbol_names):
+                raise
+        if size == 1:
+            return np.array([np.nan])
+        halves = np.array_split(np.arange(size), 2)
+        return np.concatenate([self._values(formula, _at(arguments, h), len(h)) for h in halves])
+
+    def _solve_again(
+        self, arguments: Arguments, places: NDArray[Any], results: NDArray[Any]
+    ) -> None:
+        """Entries that fall on an equality which the derivation set aside."""
+        model = self._solution._model
+        names = [name for name in arguments if name in model.symbol_names]
+        # The sum of all the priors may be off by an ulp, so one of them is left to be worked out.
+        if {s.name for s in symbols_in(*model.priors)} <= set(names):
+            names = [name for name in names if Symbol(name).value not in model.facts.definitions]
+        functions: dict[tuple[Any, ...], NumericFunction] = {}
+        for place in places:
+            values = tuple(written_number(arguments[name].originals[place]) for name in names)
+            if values not in functions:
+                solution = solved_at(self._solution, dict(zip(names, values, strict=True)))
+                functions[values] = NumericFunction(solution, self._quantity)
+            function = functions[values]
+            found = function(
+                **{name: arguments[name].originals[place] for name in function.symbols}
+            )
+            if np.size(found) != len(results):
+                where = ", ".join(f"{n} = {float(v):g}" for n, v in zip(names, values, strict=True))
+                raise InputError(
+                    f"at {where} there are {np.size(found)} thresholds, not {len(results)}"
+                )
+            results[:, place] = found

@@ -1,0 +1,148 @@
+"""Comparing quantities that may be infinite, numeric or symbolic, and writing them neatly."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from typing import TypeVar
+
+import sympy as sp
+
+from symdecide.analysis.quadrature import Approx
+from symdecide.analysis.special import settled_sign
+from symdecide.derivation.notes import NeedsNumbersError, Notes
+from symdecide.errors import InputError
+from symdecide.formula.conditions import between
+from symdecide.formula.tidy import tidy
+from symdecide.formula.tree import ZERO, Formula, has_root
+from symdecide.notation import as_plain
+from symdecide.reading.objects import from_object
+from symdecide.reasoning.assumptions import Facts
+
+LONGEST_CONDITION = 22  # operations
+LONGEST_SUM = 300  # characters
+DEEPEST_CASE = 4  # conditions
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+def is_infinite(formula: Formula) -> bool:
+    return formula.value in (sp.oo, -sp.oo)
+
+
+def _plain_sign(facts: Facts, a: Formula, b: Formula) -> int | None:
+    if a.value == b.value:
+        return 0
+    if is_infinite(a) or is_infinite(b):
+        return 1 if a.value == sp.oo or b.value == -sp.oo else -1
+    difference = facts.resolved(a.value - b.value)
+    if difference.free_symbols:
+        return None
+    if difference.has(Approx):  # digits beyond those that are right tell nothing
+        room = facts.resolved(a.value) / 2**120
+        return int(sum(settled_sign(difference + shift) for shift in (room, -room)) / 2)
+    return settled_sign(difference)
+
+
+def side(notes: Notes, a: Formula, b: Formula, equal: int | None = None) -> Iterator[int]:
+    """As `Notes.cases`, but an equality that is certain always gives 0."""
+    if (sign := _plain_sign(notes.facts, a, b)) is not None:
+        yield sign
+    elif notes.facts.is_zero(a.value - b.value):
+        yield 0
+    elif notes.values and _plain_sign(notes.with_values, a, b) == 0:
+        raise NeedsNumbersError("the values fall on the border between two cases")
+    elif _is_tangled(notes, a, b):
+        raise NeedsNumbersError("the cases depend on the symbols in too tangled a way")
+    else:
+        yield from notes.cases(a, b, equal)
+
+
+def _is_tangled(notes: Notes, a: Formula, b: Formula) -> bool:
+    """Whether cases on this comparison would be slow to settle, and of no use to a reader."""
+    difference = notes.facts.resolved(a.value - b.value)
+    if has_root(a) or has_root(b):
+        return (
+            notes.facts.usual_sign(difference) is None
+            or sp.count_ops(difference) > 4 * LONGEST_CONDITION
+        )
+    if len(difference.free_symbols) == 1 and difference.is_polynomial():
+        return False
+    depth = len(notes.conditions)
+    if sp.count_ops(difference) > LONGEST_CONDITION:
+        return depth >= DEEPEST_CASE - 1
+    return depth > DEEPEST_CASE and notes.with_values.usual_sign(difference) is None
+
+
+def sign_of(notes: Notes, expression: sp.Expr, equal: int | None = None) -> Iterator[int]:
+    """The sign of a SymPy expression, with its negative terms moved to the other side."""
+    terms = sp.Add.make_args(expression)
+    right = -sp.Add(*(term for term in terms if term.could_extract_minus_sign()))
+    yield from side(notes, written(expression + right), written(right), equal)
+
+
+def known_side(facts: Facts, a: Formula, b: Formula = ZERO) -> int | None:
+    """The sign of a - b, for two quantities that the cases have already put in order."""
+    sign = _plain_sign(facts, a, b)
+    return facts.usual_sign(a.value - b.value) if sign is None else sign
+
+
+def each(
+    items: Sequence[Item], branch: Callable[[Item], Iterator[Result]]
+) -> Iterator[list[Result]]:
+    """One result for each item, once for each case. It keeps a stack, for items are many."""
+    results: list[Result] = []
+    stack: list[Iterator[Result]] = []
+    while True:
+        if len(results) == len(items):
+            yield list(results)
+        else:
+            stack.append(branch(items[len(results)]))
+        while stack and not (found := _first(stack[-1])):
+            stack.pop()
+        if not stack:
+            return
+        results[len(stack) - 1 :] = found
+
+
+def _first(results: Iterator[Result]) -> list[Result]:
+    for result in results:
+        return [result]
+    return []
+
+
+def within(facts: Facts, low: Formula, x: Formula, high: Formula) -> Facts:
+    condition = between(low, x, high)
+    return facts if condition is None else facts.given(condition)
+
+
+def written(expression: sp.Expr) -> Formula:
+    try:
+        return tidy(from_object(expression))
+    except InputError:
+        raise NeedsNumbersError(
+            "a quantity in this problem has no closed form in symbols"
+        ) from None
+
+
+def _size(formula: Formula) -> int:
+    return sum(1 for _ in formula.walk(into_names=False))
+
+
+def neat(formula: Formula) -> Formula:
+    """The formula tidied, or SymPy's form of it if that is shorter."""
+    forms = [tidy(formula)]
+    value = formula.value
+    if not value.free_symbols and not settled_sign(value):
+        return ZERO
+    if not has_root(formula) and sp.count_ops(value) < 60:
+        with suppress(InputError):
+            forms.append(tidy(from_object(value)))
+            if value.is_rational_function() or not value.free_symbols:
+                forms.append(tidy(from_object(sp.expand_mul(value))))
+            if value.free_symbols and value.is_rational_function():
+                forms.append(tidy(from_object(sp.factor(value))))
+    return min(forms, key=_size)
+
+
+def is_unreadable(formula: Formula) -> bool:
+    """Whether a number is so long a sum that only its decimal is of use."""
+    return not formula.value.free_symbols and len(as_plain(formula)) > LONGEST_SUM

@@ -1,0 +1,161 @@
+"""Any cost table and any variances, in numbers: walk along the line from crossing to crossing."""
+
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+import sympy as sp
+
+from symdecide.analysis.intervals import Enclosure, as_fraction, ends, numeric_sign
+from symdecide.analysis.roots import ROOT_DIGITS
+from symdecide.derivation.claims import LeastLoss
+from symdecide.derivation.notes import NeedsNumbersError, Notes, inline
+from symdecide.families.normal import Gaussian
+from symdecide.formula.conditions import compare
+from symdecide.formula.tidy import number, tidy
+from symdecide.formula.tree import (
+    INFINITY,
+    Formula,
+    Named,
+    Symbol,
+    call,
+    has_root,
+    ln,
+    spelled_out,
+    total,
+)
+from symdecide.problems.model import Matrix, Model
+from symdecide.theory.criteria.classes import loss_weights
+from symdecide.theory.detector import Regions, Statistic, tied_to_first
+from symdecide.theory.engines.gaussian.crossings import brackets
+from symdecide.theory.engines.gaussian.llr import gaussians, pair_ratio
+from symdecide.theory.labels import action_symbol, likelihood_label
+
+
+def least_loss_regions(notes: Notes, model: Model, statistic: Statistic) -> Regions:
+    laws, x, weights = gaussians(statistic.laws), statistic.symbol, loss_weights(model)
+    parameters = [f for law in laws for f in (law.mean, law.variance)]
+    parameters += (weight for row in weights for weight in row)
+    if any(formula.value.free_symbols for formula in parameters):
+        raise NeedsNumbersError(
+            "with more than two classes, unequal variances or a general cost table can only be "
+            "solved in numbers. Give `values` for all the symbols."
+        )
+    notes.section("The decision regions")
+    densities = [Named(likelihood_label(x, j), law.density(x)) for j, law in enumerate(laws)]
+    losses = tuple(
+        tidy(total([w * f for w, f in zip(row, densities, strict=True)])) for row in weights
+    )
+    if model.rule == "bayes":
+        notes.say("Up to a shared positive factor, the expected costs of the actions are")
+        notes.show(*(compare(Symbol(f"R{a}"), "=", loss) for a, loss in enumerate(losses)))
+    notes.say(
+        "The choice can change only where two of them tie. We find every tie, and keep those at "
+        "which it does."
+    )
+    thresholds, decisions = _Walk(notes, laws, weights, x).regions()
+    if any(map(has_root, thresholds)):
+        notes.say(
+            "Where three or more densities enter a tie, it has no closed form and is found "
+            "numerically, to {} digits.",
+            str(ROOT_DIGITS),
+        )
+    named = []
+    for place, (threshold, pair) in enumerate(
+        zip(thresholds, pairwise(decisions), strict=True), start=1
+    ):
+        notes.say("Between {} and {}:", *(action_symbol(model, action) for action in pair))
+        label, unit = notes.symbol(f"t{place}"), statistic.unit
+        if has_root(threshold):
+            named.append(inline(notes.found(Named(label, threshold), unit)))
+        else:
+            named.append(inline(notes.define(label, threshold, unit)))
+    notes.check(LeastLoss(losses, x, tuple(named), decisions, -INFINITY, INFINITY))
+    return tied_to_first(tuple(named), decisions)
+
+
+@dataclass
+class _Walk:
+    notes: Notes
+    laws: list[Gaussian]
+    weights: Matrix
+    x: Symbol
+    _pairs: dict[tuple[int, int], Regions] = field(default_factory=dict)
+
+    def regions(self) -> tuple[tuple[Formula, ...], tuple[int, ...]]:
+        thresholds: list[Formula] = []
+        decisions = [self._best_after(None)]
+        while True:
+            here = thresholds[-1] if thresholds else None
+            rivals = (b for b in range(len(self.weights)) if b != decisions[-1])
+            cuts = [cut for b in rivals for cut in self._duel(decisions[-1], b).thresholds]
+            nearest = None
+            for cut in cuts:
+                if _is_after(cut, here) and (nearest is None or _is_after(nearest, cut)):
+                    nearest = cut
+            if nearest is None:
+                return tuple(thresholds), tuple(decisions)
+            thresholds.append(nearest)
+            decisions.append(self._best_after(nearest))
+
+    def _best_after(self, place: Formula | None) -> int:
+        """The best action just to the right of a place, or far to the left."""
+        best = 0
+        for rival in range(1, len(self.weights)):
+            duel = self._duel(best, rival)
+            passed = sum(not _is_after(cut, place) for cut in duel.thresholds)
+            best = rival if duel.decisions[passed] else best
+        return best
+
+    def _duel(self, a: int, b: int) -> Regions:
+        """Where the later of two actions has the smaller loss."""
+        a, b = sorted((a, b))
+        if (a, b) not in self._pairs:
+            gains: dict[tuple[sp.Expr, sp.Expr], tuple[Formula, Gaussian]] = {}
+            for law, first, second in zip(self.laws, self.weights[a], self.weights[b], strict=True):
+                key = law.mean.value, law.variance.value
+                earlier = [gains[key][0]] if key in gains else []
+                gains[key] = tidy(total([*earlier, first - second])), law
+            terms = [(self.notes.facts.sign(w.value) or 0, w, law) for w, law in gains.values()]
+            self._pairs[a, b] = self._positive_where(
+                sorted((t for t in terms if t[0]), key=lambda t: t[0])
+            )
+        return self._pairs[a, b]
+
+    def _positive_where(self, terms: list[tuple[int, Formula, Gaussian]]) -> Regions:
+        """Where a sum of weighted densities is positive. The negative weights come first."""
+        if len({sign for sign, _, _ in terms}) < 2:
+            return Regions((), (int(bool(terms) and terms[0][0] > 0),))
+        _, weights, laws = zip(*terms, strict=True)
+        if len(terms) == 2:
+            with self.notes.unwritten():
+                shape = pair_ratio(self.notes, laws, Symbol("L"))
+                (regions,) = shape.cut(self.notes, tidy(ln(-weights[0] / weights[1])), 0)
+            return Regions(
+                tuple(tidy(spelled_out(t)) for t in regions.thresholds), regions.decisions
+            )
+        u = Symbol("u")
+        sides = [
+            total([s * w * law.density(u) for s, w, law in terms if s == side]) for side in (1, -1)
+        ]
+        equation = ln(tidy(sides[0])) - ln(tidy(sides[1]))
+        found = [(number(low), number(high)) for low, high in brackets(weights, laws)]
+        start = found[0][0].value if found else sp.Rational(1371, 1000)
+        first = int(numeric_sign(equation.value.xreplace({u.value: start})) == 1)
+        cuts = tuple(self._root(call("root", equation, u, *bounds), sides, u) for bounds in found)
+        return Regions(cuts, tuple((first + place) % 2 for place in range(len(cuts) + 1)))
+
+    def _root(self, root: Formula, sides: list[Formula], u: Symbol) -> Formula:
+        """By symmetry a root may be a plain number; then it is given as that."""
+        near = ends(Enclosure({}, 64)(root.value))[0]
+        plain = number(as_fraction(near).limit_denominator(1000))
+        is_exact = self.notes.facts.is_zero((sides[0] - sides[1]).substitute({u: plain}).value)
+        return (
+            plain
+            if is_exact and numeric_sign((root - plain).value, most_bits=128) is None
+            else root
+        )
+
+
+def _is_after(cut: Formula, place: Formula | None) -> bool:
+    """Crossings that agree to 300 digits count as one."""
+    return place is None or numeric_sign(cut.value - place.value, most_bits=1024) == 1

@@ -1,0 +1,115 @@
+"""Three or more classes. With one variance and plain costs the discriminants are straight lines."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from symdecide.derivation.claims import LeastLoss, SameDecision
+from symdecide.derivation.notes import Notes
+from symdecide.errors import UnsupportedError
+from symdecide.families.normal import Gaussian
+from symdecide.formula.conditions import compare
+from symdecide.formula.tidy import tidy
+from symdecide.formula.tree import INFINITY, ONE, ZERO, Formula, Named, Symbol, X, ln
+from symdecide.problems.model import Model
+from symdecide.theory.criteria.classes import class_weights, state_aim
+from symdecide.theory.detector import Design, Regions, Statistic, tied_to_first
+from symdecide.theory.engines.gaussian.general_costs import least_loss_regions
+from symdecide.theory.engines.gaussian.llr import gaussians, mean_statistic
+from symdecide.theory.ordering import best_of_each, envelope, ordered, pair_name, remembered
+
+
+def many_classes(notes: Notes, model: Model) -> Iterator[Design]:
+    notes.section("The criterion")
+    state_aim(notes, model)
+    weights = class_weights(notes, model)
+    laws = gaussians(model.laws)
+    is_shared = all(notes.facts.is_zero((law.variance - laws[0].variance).value) for law in laws)
+    statistic = _statistic(notes, model, is_shared)
+    if weights is not None and is_shared:
+        if model.rule == "bayes":
+            notes.say(
+                "Every wrong decision on a class costs the same, so this is the MAP rule with each "
+                "prior weighted by that extra cost."
+            )
+        yield from (Design(statistic, regions) for regions in _linear(notes, statistic, weights))
+        return
+    yield Design(statistic, least_loss_regions(notes, model, statistic))
+
+
+def _statistic(notes: Notes, model: Model, is_shared: bool) -> Statistic:
+    if model.samples == ONE:
+        return Statistic(X, model.laws)
+    if not is_shared:
+        raise UnsupportedError(
+            "with several samples and more than two classes, the variances must be equal: "
+            "otherwise no single statistic is sufficient. Use one sample, or two classes at a "
+            "time."
+        )
+    notes.quote("the sample mean is sufficient for a Gaussian mean")
+    notes.say("The classes share one variance, so the data matter only through their mean.")
+    return mean_statistic(notes, model)
+
+
+def _discriminant(law: Gaussian, weight: Formula, x: Formula) -> Formula:
+    return tidy(ln(weight) - law.exponent(x))
+
+
+def _crossing(laws: Sequence[Gaussian], weights: Sequence[Formula]) -> Formula:
+    a, b = laws
+    return tidy(
+        (a.mean + b.mean) / 2 + a.variance * ln(weights[0] / weights[1]) / (b.mean - a.mean)
+    )
+
+
+def _general_pair(notes: Notes, law: Gaussian, x: Symbol, is_weighted: bool) -> None:
+    """Derive the boundary between any two classes, once."""
+    laws = [Gaussian(Symbol(f"mu_{index}"), law.variance, law.sd) for index in "ij"]
+    weights = [Symbol(f"w_{index}") if is_weighted else ONE for index in "ij"]
+    facts = notes.facts.given(compare(laws[1].mean, ">", laws[0].mean))
+    for weight in weights:
+        facts = facts.given(compare(weight, ">", ZERO))
+    notes.say("We compare logarithms, in which the shared constant drops out.")
+    if is_weighted:
+        notes.say("Let {} be the weight on the likelihood of class {}.", weights[1], Symbol("j"))
+    notes.say(
+        "If {}, class {} beats class {} when",
+        compare(laws[1].mean, ">", laws[0].mean),
+        Symbol("j"),
+        Symbol("i"),
+    )
+    with notes.assuming(facts):
+        lower, upper = (_discriminant(g, w, x) for g, w in zip(laws, weights, strict=True))
+        notes.chain(compare(upper, ">", lower)).rearranges(
+            compare(x, ">", _crossing(laws, weights)),
+            law.variance / (laws[1].mean - laws[0].mean),
+            "{} cancels",
+            x**2,
+        )
+
+
+def _linear(notes: Notes, statistic: Statistic, weights: list[Formula]) -> Iterator[Regions]:
+    laws, x = gaussians(statistic.laws), statistic.symbol
+    notes.section("The decision regions")
+    _general_pair(notes, laws[0], x, is_weighted=len(set(weights)) > 1)
+    notes.say(
+        "A class is chosen between its boundaries with its neighbours, if they leave it room."
+    )
+
+    def define(a: int, b: int) -> Named:
+        formula = _crossing((laws[a], laws[b]), (weights[a], weights[b]))
+        point = notes.define(notes.symbol(pair_name("t", a, b)), formula, statistic.unit)
+        lower, upper = (_discriminant(laws[j], weights[j], x) for j in (a, b))
+        factor = laws[a].variance / (laws[b].mean - laws[a].mean)
+        notes.check(SameDecision(compare(upper, ">", lower), compare(x, ">", point), factor))
+        return point
+
+    crossing = remembered(notes, define)
+    possible = [j for j, weight in enumerate(weights) if not notes.facts.is_zero(weight.value)]
+    losses = tuple(-_discriminant(laws[j], weights[j], x) for j in possible)
+    for groups in ordered(notes, possible, lambda j: laws[j].mean):
+        for candidates in best_of_each(notes, groups, weights.__getitem__):
+            for chosen in envelope(notes, candidates, crossing):
+                thresholds = tuple(crossing(a, b) for a, b in pairwise(chosen))
+                places = tuple(map(possible.index, chosen))
+                notes.check(LeastLoss(losses, x, thresholds, places, -INFINITY, INFINITY))
+                yield tied_to_first(thresholds, chosen)

@@ -1,0 +1,163 @@
+"""The operating characteristic of a family of tests: rates, area and equal error rate."""
+
+from collections.abc import Iterator
+from contextlib import nullcontext
+
+from symdecide.derivation.notes import Notes, inline
+from symdecide.families.chi_square import Energy
+from symdecide.families.normal import Gaussian
+from symdecide.formula.conditions import compare
+from symdecide.formula.displays import Applied, Hypothesis
+from symdecide.formula.tidy import tidy
+from symdecide.formula.tree import (
+    ONE,
+    PI,
+    TWO,
+    ZERO,
+    Formula,
+    Named,
+    Symbol,
+    X,
+    call,
+    ln,
+    mapped,
+    spelled_out,
+    sqrt,
+)
+from symdecide.problems.model import Model
+from symdecide.theory.detector import Statistic
+from symdecide.theory.engines.gaussian.llr import derive_ratio, gaussians, mean_statistic
+from symdecide.theory.engines.gaussian.minimax import equal_error_point
+from symdecide.theory.engines.gaussian.neyman_pearson import for_false_alarm
+from symdecide.theory.engines.gaussian.shapes import Flat
+from symdecide.theory.engines.gaussian.sweeping import error_rates, solve_numerically
+from symdecide.theory.labels import RATE_NAMES
+from symdecide.theory.tails import introduce_q, mass, probability
+from symdecide.theory.threshold_family import TESTS, Characteristic, Sweep
+
+FALSE_ALARM = Symbol("P_FA")
+
+
+def gaussian_characteristics(
+    notes: Notes, model: Model, test: str, is_sequel: bool
+) -> Iterator[Characteristic]:
+    shape, statistic = None, Statistic(X, model.laws)
+    if test == "lrt":
+        with notes.unwritten(again=True) if is_sequel else nullcontext():
+            shape = derive_ratio(notes, model)
+        statistic = shape.statistic
+    notes.section(f"The operating characteristic of {TESTS[test]}")
+    if shape is not None and not isinstance(shape, Flat):
+        sweeps = (mapped(sweep, _opened) for sweep in shape.sweeps(notes))
+    else:
+        if test != "lrt" and model.samples != ONE:
+            statistic = mean_statistic(notes, model)
+        low, high = (law.location for law in statistic.laws)
+        sweeps = (Sweep(statistic, sign) for sign in notes.cases(high, low, equal=1))
+    for sweep in sweeps:
+        yield derive_characteristic(notes, sweep)
+
+
+def _opened(formula: Formula) -> Formula:
+    return tidy(spelled_out(formula))
+
+
+def derive_characteristic(notes: Notes, sweep: Sweep) -> Characteristic:
+    u = notes.symbol("tau", "u")
+    if isinstance(sweep.statistic.laws[0], Gaussian) and notes.is_new("Q"):
+        introduce_q(notes)
+    notes.say(
+        "As {} varies, the test that decides {} when {} has the rates",
+        u,
+        Hypothesis(1),
+        sweep.condition(u),
+    )
+    regions, results = sweep.regions(u), {}
+    within = notes.facts if sweep.low != ZERO else notes.facts.given(compare(u, ">", ZERO))
+    with notes.assuming(within):
+        for key, truth in (("p_fa", 0), ("p_d", 1)):
+            label = Applied(Symbol(RATE_NAMES[key]), (u,))
+            results[key] = notes.name(
+                probability(notes, label, sweep.statistic, truth, regions.spans(1))
+            )
+        p_fa, p_md = error_rates(notes, sweep, u)
+    results["p_md"] = Named(Applied(Symbol("P_MD"), (u,)), p_md)
+    results |= _closed_curve(notes, sweep)
+    results["auc"] = _area(notes, sweep)
+    notes.say("The equal error rate is where false alarms and misses are as likely:")
+    notes.show(compare(p_fa, "=", p_md))
+    unknown, point = notes.symbol(f"{u.name}_e"), equal_error_point(sweep)
+    if point is None:
+        cut: Formula = solve_numerically(
+            notes, sweep, unknown, (ln(p_fa) - ln(p_md)).substitute({u: unknown})
+        )
+    else:
+        notes.say("That holds at")
+        cut = inline(notes.define(unknown, point, sweep.statistic.unit))
+    notes.established(p_fa.substitute({u: cut}), "=", p_md.substitute({u: cut}))
+    notes.say("There,")
+    working = notes.chain(tidy(p_fa.substitute({u: cut})), notes.symbol("EER"))
+    if point is not None:
+        a, b = sweep.statistic.laws
+        working.equals(
+            tidy(call("Q", sweep.direction * (b.location - a.location) / (a.scale + b.scale)))
+        )
+    results["eer"] = notes.name(working)
+    return Characteristic(sweep, u, results, notes.conditions, notes.facts)
+
+
+def _closed_curve(notes: Notes, sweep: Sweep) -> dict[str, Named]:
+    cut = for_false_alarm(sweep, FALSE_ALARM)
+    if cut is None:
+        notes.say("The ROC is the curve that these two trace; it has no closed form.")
+        return {}
+    notes.say("Eliminating the threshold gives the ROC in closed form:")
+    a, b = sweep.statistic.laws
+    with notes.assuming(notes.facts.given(compare(ZERO, "<", FALSE_ALARM, "<", ONE))):
+        spans = sweep.regions(cut).spans(1)
+        notes.established(mass(notes, a, spans), "=", FALSE_ALARM)
+        working = notes.chain(mass(notes, b, spans), Symbol("P_D"))
+        if sweep.centre is None and isinstance(a, Gaussian):
+            gap = sweep.direction * (b.location - a.location) / b.scale
+            working.equals(
+                tidy(call("Q", tidy(a.scale / b.scale) * call("Qinv", FALSE_ALARM) - gap))
+            )
+    return {"closed_form": notes.name(working)}
+
+
+def _area(notes: Notes, sweep: Sweep) -> Named:
+    notes.quote("the area under the ROC as the probability of a right ranking")
+    notes.say(
+        "The area under the ROC is the probability that the test ranks a draw under {} above an "
+        "independent draw under {}.",
+        *(Hypothesis(1), Hypothesis(0)),
+    )
+    label, laws = notes.symbol("AUC"), sweep.statistic.laws
+    if sweep.centre is None and isinstance(laws[0], Gaussian):
+        a, b = gaussians(laws)
+        variance = tidy(a.variance + b.variance)
+        spread = tidy(a.sd * sqrt(TWO)) if a.variance == b.variance else tidy(sqrt(variance))
+        lead = Gaussian(tidy(sweep.direction * (b.mean - a.mean)), variance, spread)
+        notes.quote("a sum of independent Gaussians is Gaussian")
+        notes.say("Its lead is distributed as {}, so", lead.written())
+        return notes.name(notes.chain(lead.above(ZERO), label).equals(tidy(1 - lead.below(ZERO))))
+    if sweep.centre is not None:
+        shifts = [(law.mean - sweep.centre) ** 2 / law.variance for law in gaussians(laws)]
+        laws = tuple(
+            Energy(g.variance, ONE, tidy(s)) for g, s in zip(gaussians(laws), shifts, strict=True)
+        )
+    narrow, wide = laws[:: sweep.direction]
+    assert isinstance(narrow, Energy) and isinstance(wide, Energy)
+    ratio = tidy(wide.variance / narrow.variance)
+    c, n, a0, a1 = (Symbol(name) for name in ("c", "n", "a", "b"))
+    notes.say(
+        "The test compares two scaled chi-square variables, whose ratio has an F distribution. Let "
+        "{} be the probability that {} exceeds {}. Then",
+        *(call("QF", c, n, a0, a1), Energy(ONE, n, a0).written(), Energy(c, n, a1).written()),
+    )
+    shape = narrow.count, narrow.noncentrality, wide.noncentrality
+    working = notes.chain(1 - call("QF", ratio, *shape), label)
+    if shape == (ONE, ZERO, ZERO):
+        deviations = [law.sd for law in gaussians(sweep.statistic.laws)][:: sweep.direction]
+        working.equals(2 / PI * call("atan", tidy(deviations[1] / deviations[0])), "a Cauchy tail")
+    return notes.name(working)

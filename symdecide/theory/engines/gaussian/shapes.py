@@ -1,0 +1,150 @@
+"""The shapes that a log-likelihood ratio can have, and where each exceeds a level."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from symdecide.derivation.blocks import Text, text
+from symdecide.derivation.notes import Notes, inline
+from symdecide.errors import UnsupportedError
+from symdecide.formula.conditions import compare, turned
+from symdecide.formula.displays import Hypothesis
+from symdecide.formula.tidy import tidy
+from symdecide.formula.tree import INFINITY, ONE, TWO, ZERO, Formula, Named, Quotient, sqrt
+from symdecide.theory.detector import Regions, Statistic, always
+from symdecide.theory.threshold_family import Sweep
+
+Order = tuple[Formula, Formula]  # two quantities whose difference has the sign that matters
+
+
+def _sign_word(direction: int) -> str:
+    return "positive" if direction > 0 else "negative, so the inequality turns"
+
+
+@dataclass(frozen=True)
+class Shape(ABC):
+    llr: Named
+    statistic: Statistic
+
+    @abstractmethod
+    def sweeps(self, notes: Notes) -> Iterator[Sweep]:
+        """The regions of all likelihood ratio tests, once for each case."""
+
+    @abstractmethod
+    def cut(self, notes: Notes, level: Formula, ties: int, tag: str = "") -> Iterator[Regions]:
+        """The regions of the test llr > level, once for each case. `tag` marks the names."""
+
+    def _test(self, level: Formula, ties: int) -> Formula:
+        return compare(self.llr, ">=" if ties else ">", level)
+
+
+@dataclass(frozen=True)
+class Flat(Shape):
+    """L = 0"""
+
+    def sweeps(self, notes: Notes) -> Iterator[Sweep]:
+        raise UnsupportedError(
+            "the two hypotheses are the same distribution, so only a rule that tosses a coin has "
+            "error rates between 0 and 1 (and P_D = P_FA). Make them differ, or use ml, map or "
+            "bayes."
+        )
+
+    def cut(self, notes: Notes, level: Formula, ties: int, tag: str = "") -> Iterator[Regions]:
+        for sign in notes.cases(level, ZERO, equal=-1 if ties else 1):
+            winner = int(sign < 0)
+            notes.say(
+                "The ratio is 0 everywhere, so {} holds for {} observation: {}.",
+                *(self._test(level, ties), "every" if winner else "no", _verdict(winner, tag)),
+            )
+            yield always(winner)
+
+
+@dataclass(frozen=True)
+class Line(Shape):
+    """L = slope (statistic - zero)"""
+
+    slope: Formula
+    zero: Formula
+    order: Order
+
+    def sweeps(self, notes: Notes) -> Iterator[Sweep]:
+        for direction in notes.cases(*self.order):
+            yield Sweep(self.statistic, direction)
+
+    def cut(self, notes: Notes, level: Formula, ties: int, tag: str = "") -> Iterator[Regions]:
+        for sweep in self.sweeps(notes):
+            threshold = tidy(self.zero + Quotient(tidy(1 / self.slope) * level, ONE))
+            notes.say("We solve the test for {}:", self.statistic.symbol)
+            working = notes.chain(self._test(level, ties))
+            working.rearranges(compare(self.llr.definition, ">=" if ties else ">", level))
+            why = f"the slope is {_sign_word(sweep.direction)}"
+            working.rearranges(sweep.condition(threshold, ties), sweep.direction / self.slope, why)
+            notes.say("The threshold is")
+            named = notes.define(notes.symbol(f"t{tag}"), threshold, self.statistic.unit)
+            if sweep.low == -INFINITY:
+                yield sweep.regions(inline(named), ties)
+                continue
+            for side in notes.cases(named, sweep.low, equal=-1):
+                if side > 0:
+                    yield sweep.regions(inline(named), ties)
+                else:
+                    yield _one_sided(notes, notes.established(named, "<=", sweep.low), sweep, tag)
+
+
+@dataclass(frozen=True)
+class Parabola(Shape):
+    """L = (curvature (x - centre)² - offset) / 2"""
+
+    curvature: Formula
+    centre: Formula
+    offset: Formula
+    order: Order
+
+    def sweeps(self, notes: Notes) -> Iterator[Sweep]:
+        for direction in notes.cases(*self.order):
+            yield Sweep(self.statistic, direction, self.centre)
+
+    def cut(self, notes: Notes, level: Formula, ties: int, tag: str = "") -> Iterator[Regions]:
+        height = tidy(2 * level + self.offset)
+        bound = tidy(height / self.curvature)
+        square = tidy((self.statistic.symbol - self.centre) ** 2)
+        relation = ">=" if ties else ">"
+        for sweep in self.sweeps(notes):
+            notes.say("We solve the test for {}:", self.statistic.symbol)
+            working = notes.chain(self._test(level, ties))
+            working.rearranges(compare(tidy(self.curvature * square), relation, height), TWO)
+            squared = compare(square, turned(relation, sweep.direction), bound)
+            why = f"the factor is {_sign_word(sweep.direction)}"
+            working.rearranges(squared, sweep.direction / self.curvature, why)
+            for side in notes.cases(height, ZERO, equal=-sweep.direction, first=sweep.direction):
+                if side != sweep.direction:
+                    yield _one_sided(notes, notes.established(bound, "<=", ZERO), sweep, tag)
+                    continue
+                notes.established(bound, ">", ZERO)
+                notes.say("The right side is positive, so it has a square root,")
+                names = (name + tag for name in sweep.parameter_name())
+                radius = inline(
+                    notes.define(notes.symbol(*names), sqrt(bound), self.statistic.unit)
+                )
+                regions = sweep.named_regions(notes, radius, ties, tag)
+                notes.say("The test becomes")
+                working = notes.chain(squared).rearranges(sweep.condition(radius, ties))
+                working.rearranges(regions.condition(1, self.statistic.symbol))
+                yield regions
+
+
+def _verdict(winner: int, tag: str) -> Text:
+    """A level with a tag is one of several, and does not settle the decision alone."""
+    if tag:
+        return text("the ratio {} exceeds this level", "always" if winner else "never")
+    return text("{} is always decided", Hypothesis(winner))
+
+
+def _one_sided(notes: Notes, fact: Formula, sweep: Sweep, tag: str) -> Regions:
+    """The bound on a square, or a sum of squares, is not positive."""
+    winner = int(sweep.direction > 0)
+    notes.say(
+        "Here {}, and a square is never negative. There is no threshold: {}.",
+        *(fact, _verdict(winner, tag)),
+    )
+    return always(winner)

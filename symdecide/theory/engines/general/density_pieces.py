@@ -1,0 +1,143 @@
+"""The intervals on which every density is one formula, and the log-likelihood ratio on each."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+
+from symdecide.derivation.notes import Notes
+from symdecide.families.scalar import Count
+from symdecide.formula.branches import breaks_of, by_pieces, if_less, on_side
+from symdecide.formula.conditions import between, compare
+from symdecide.formula.displays import Hypothesis
+from symdecide.formula.tidy import tidy
+from symdecide.formula.tree import INFINITY, ZERO, Formula, Named, Symbol, ln
+from symdecide.theory.comparisons import side, within
+from symdecide.theory.detector import Statistic
+from symdecide.theory.engines.general.llr_forms import ratio_forms
+from symdecide.theory.labels import likelihood_label
+from symdecide.theory.ordering import ordered
+
+
+@dataclass(frozen=True)
+class Cell:
+    low: Formula
+    high: Formula
+    variable: Symbol
+    passed: frozenset[Formula]  # the breaks at `low` and below
+    densities: tuple[Formula, ...]  # with their bars |x - m| kept
+    claim: int  # which side the point `low` goes with: -1, 1, or 0 for neither
+
+    def local(self, formula: Formula) -> Formula:
+        """The piece of a formula that holds here."""
+        return on_side(formula, self.variable, lambda place: 1 if place in self.passed else -1)
+
+
+def cells_of(notes: Notes, statistic: Statistic) -> Iterator[list[Cell]]:
+    """The cells in which some density is not zero, from left to right, once for each case."""
+    x = statistic.symbol
+    densities = [law.density(x) for law in statistic.laws]
+    tails = [law.above(x) for law in statistic.laws]
+    breaks = list(dict.fromkeys(b for f in (*densities, *tails) for b in breaks_of(f, x)))
+
+    def pieces(passed: frozenset[Formula], here: list[Formula]) -> tuple[Formula, ...]:
+        def sign(place: Formula) -> int:
+            return 0 if place in here else 1 if place in passed else -1
+
+        return tuple(on_side(density, x, sign, keep_bars=True) for density in densities)
+
+    for groups in ordered(notes, breaks, lambda place: place, side):
+        cells: list[Cell] = []
+        passed: frozenset[Formula] = frozenset()
+        edges: list[list[Formula]] = [[-INFINITY], *groups, [INFINITY]]
+        for start, end in pairwise(edges):
+            before, at = pieces(passed, []), pieces(passed, start)
+            passed |= set(start)
+            inside = pieces(passed, [])
+            claim = (at == inside) - (at == before)
+            cells.append(Cell(start[0], end[0], x, passed, inside, claim))
+        yield [cell for cell in cells if set(cell.densities) != {ZERO}]
+
+
+def runs_of(notes: Notes, laws: Sequence[Count], x: Symbol) -> Iterator[list[Cell]]:
+    """The cells of counts: runs of whole numbers, each with both its ends."""
+    spans = [
+        (low, high if high == INFINITY else tidy(high + 1))
+        for low, high in (law.support for law in laws)
+    ]
+    breaks = list(dict.fromkeys(end for span in spans for end in span if end != INFINITY))
+    for groups in ordered(notes, breaks, lambda place: place, side):
+        cells: list[Cell] = []
+        passed: frozenset[Formula] = frozenset()
+        edges: list[list[Formula]] = [*groups, [INFINITY]]
+        for start, end in pairwise(edges):
+            passed |= set(start)
+            low, high = start[0], end[0] if end[0] == INFINITY else tidy(end[0] - 1)
+            masses = tuple(
+                tidy(law.height(low if low.value == high.value else x))
+                if first in passed and beyond not in passed
+                else ZERO
+                for law, (first, beyond) in zip(laws, spans, strict=True)
+            )
+            cells.append(Cell(low, high, x, passed, masses, 1))
+        yield [cell for cell in cells if set(cell.densities) != {ZERO}]
+
+
+def derive_ratios(
+    notes: Notes,
+    cells: list[Cell],
+    label: Formula,
+    top: int = 1,
+    bottom: int = 0,
+    is_count: bool = False,
+) -> tuple[list[Formula | None], Formula]:
+    """The ratio on each cell (None where both densities are 0), and one formula for them all."""
+    x, ratios = cells[0].variable, list[Formula | None]()
+    groups = [list(g) for _, g in groupby(cells, lambda c: (c.densities[top], c.densities[bottom]))]
+    pieces: list[tuple[Cell, Formula]] = []
+    for group in groups:
+        f1, f0 = group[0].densities[top], group[0].densities[bottom]
+        low, high = group[0].low, group[-1].high
+        is_point = low.value == high.value
+        where = (
+            compare(x, "=", low) if is_point else between(low, x, high, "<=" if is_count else "<")
+        )
+        if f1 == ZERO == f0:
+            ratios += [None] * len(group)
+            continue
+        if ZERO in (f1, f0):
+            ratio = INFINITY if f0 == ZERO else -INFINITY
+            possible = Hypothesis(top if f0 == ZERO else bottom)
+            notes.say(
+                "For {}, only {} is possible, so {} is {}.", where or x, possible, label, ratio
+            )
+        else:
+            if where is not None and (groups[1:] or not is_count):
+                notes.say("For {},", where)
+            with notes.assuming(notes.facts if is_point else within(notes.facts, low, x, high)):
+                ratio = _worked(notes, label, x, is_count, (top, f1), (bottom, f0))
+        ratios += [cell.local(ratio) for cell in group]
+        pieces.append((group[0], ratio))
+    return ratios, by_cells(x, pieces)
+
+
+def _worked(
+    notes: Notes, label: Formula, x: Symbol, is_count: bool, *densities: tuple[int, Formula]
+) -> Formula:
+    f1, f0 = (Named(likelihood_label(x, j), density) for j, density in densities)
+    working = notes.chain(ln(f1 / f0), label)
+    for form, why in ratio_forms(notes.facts, f1.definition, f0.definition, x):
+        working.equals(form, why.replace("densit", "probabilit") if is_count else why)
+    return working.exact
+
+
+def by_cells(x: Symbol, pieces: list[tuple[Cell, Formula]]) -> Formula:
+    """One formula that is each piece from its cell on."""
+    if all(cell.claim >= 0 for cell, _ in pieces[1:]):
+        return by_pieces(x, [cell.low for cell, _ in pieces[1:]], [ratio for _, ratio in pieces])
+    result = pieces[0][1]
+    for cell, ratio in pieces[1:]:
+        is_left = cell.claim < 0
+        result = (
+            if_less(cell.low, x, ratio, result) if is_left else if_less(x, cell.low, result, ratio)
+        )
+    return result

@@ -1,0 +1,109 @@
+"""Rules on whole numbers, where the ratio is a straight line."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from symdecide.derivation.notes import NeedsNumbersError, Notes, inline
+from symdecide.families.scalar import Count
+from symdecide.formula.conditions import compare
+from symdecide.formula.displays import Hypothesis
+from symdecide.formula.tidy import tidy
+from symdecide.formula.tree import Formula, Named, call, spelled_out, whole
+from symdecide.theory.comparisons import neat, side
+from symdecide.theory.detector import Coin, Design, Regions, Statistic, always
+from symdecide.theory.engines.general.goals import Goal, Rates
+from symdecide.theory.engines.general.integration import explain_tails
+from symdecide.theory.engines.general.line.parts import Part, joined, parts_of
+
+
+def whole_regions(
+    notes: Notes, regions: Regions, statistic: Statistic, is_within: bool = False
+) -> Iterator[Regions]:
+    """The same decisions on the values of the statistic, each threshold the last of its run.
+
+    With `is_within`, the thresholds are known to lie inside the range of those values.
+    """
+    all_parts = parts_of(regions)
+    for parts in [all_parts] if is_within else _possible(notes, all_parts, statistic):
+        if parts[1:]:
+            notes.say("Since {} is a whole number, the decision changes after", statistic.symbol)
+        kept, last = parts[:1], None
+        for place, part in enumerate(parts[1:], start=1):
+            end = call("floor", part.low) if part.claim < 0 else call("ceil", part.low) - 1
+            working = notes.chain(end, notes.symbol(f"k{place}" if parts[2:] else "k")).simplifies()
+            cut = inline(notes.name(working))
+            valued = notes.with_values.resolved(cut.value)
+            if valued == last:
+                if cut.value.free_symbols and notes.values:
+                    raise NeedsNumbersError("the values leave an action no whole number")
+                kept.pop()
+            kept, last = [*kept, part._replace(low=cut, claim=-1)], valued
+        yield joined(kept)
+
+
+def _possible(notes: Notes, parts: list[Part], statistic: Statistic) -> Iterator[list[Part]]:
+    """Without the parts at either end that hold no value of the statistic."""
+    if not parts[1:]:
+        yield parts
+        return
+    first, last = parts[1], parts[-1]
+    for start in side(notes, first.low, statistic.low, -first.claim):
+        if (start or -first.claim) < 0:
+            yield from _possible(notes, parts[1:], statistic)
+            continue
+        for end in side(notes, last.low, statistic.high, -last.claim):
+            is_beyond = (end or -last.claim) > 0
+            yield from _possible(notes, parts[:-1], statistic) if is_beyond else iter([parts])
+
+
+def sweep_counts(
+    notes: Notes, goal: Goal, statistic: Statistic, direction: int, results: dict[str, Named]
+) -> Design:
+    x, k = statistic.symbol, notes.symbol("k")
+    h0, h1 = (law for law in statistic.laws if isinstance(law, Count))
+
+    def rates(cut: Formula) -> Rates:
+        """Of the test that changes its decision just after `cut`."""
+        if direction > 0:
+            return tidy(h0.upper_tail(cut)), tidy(h1.lower_tail(cut))
+        return tidy(h0.lower_tail(cut)), tidy(h1.upper_tail(cut))
+
+    left, right = goal.sides(rates(k))
+    notes.say(
+        "Each such test decides {} when {}, and perhaps by chance when {}. For {}, {} is the "
+        "least whole number with",
+        *(
+            Hypothesis(1),
+            compare(x, ">" if direction > 0 else "<", k),
+            compare(x, "=", k),
+            goal.condition,
+            k,
+        ),
+    )
+    notes.show(compare(left, "<=" if direction > 0 else ">=", right))
+    explain_tails(notes, left, right)
+    least = call("least", spelled_out(tidy(direction * (right - left))), k, statistic.low)
+    cut: Formula = notes.keep(Named(k, least))
+    if not least.value.free_symbols:
+        cut = whole(int(least.value))
+        notes.definitions = notes.definitions[:-1]
+        notes.say("That is {}.", compare(k, "=", cut))
+    elif notes.values:
+        raise NeedsNumbersError("whether the test randomises depends on the numbers")
+    before = tidy(cut - 1)
+    level = neat(results["llr"].definition.substitute({x: cut}))
+    if not cut.value.free_symbols and notes.facts.is_zero(
+        (left - right).substitute({k: cut}).value
+    ):
+        return goal.design(notes, statistic, _after(statistic, cut, direction), level, results)
+    chance = goal.chance(notes, *(rates(cut), rates(before))[::direction])
+    regions = _after(statistic, cut if direction > 0 else before, direction)
+    regions = replace(regions, coins=(Coin(cut, cut, chance),))
+    return goal.design(notes, statistic, regions, level, results | {"randomisation": chance})
+
+
+def _after(statistic: Statistic, cut: Formula, direction: int) -> Regions:
+    first = int(direction < 0)
+    if cut.value in (statistic.low.value - 1, statistic.high.value):
+        return always(0)
+    return Regions((cut,), (first, 1 - first), (first,))

@@ -1,0 +1,88 @@
+"""The regions of least loss where no closed form gives them: every crossing is found by search."""
+
+from collections.abc import Sequence
+from functools import cmp_to_key
+from itertools import combinations, pairwise
+
+import sympy as sp
+
+from symdecide.analysis.isolation import FINEST, REACH, rescaled, sign_changes
+from symdecide.analysis.limits import inside
+from symdecide.analysis.roots import ROOT_DIGITS
+from symdecide.analysis.special import settled_sign
+from symdecide.derivation.notes import NeedsNumbersError, Notes
+from symdecide.formula.tidy import number
+from symdecide.formula.tree import TWO, Formula, Symbol, call, total
+from symdecide.theory.comparisons import written
+from symdecide.theory.criteria.classes import least_of
+from symdecide.theory.detector import Regions
+from symdecide.theory.engines.general.density_pieces import Cell
+from symdecide.theory.engines.general.line.equations import exact_if_simple, named
+from symdecide.theory.engines.general.line.parts import Part, joined
+
+_UNKNOWN = Symbol("u_zero")
+
+
+def say_search(notes: Notes, what: str) -> None:
+    if notes.is_new(what):
+        notes.say(
+            "The {} have no closed form. Interval arithmetic finds them all, out to {} times the "
+            "scale of the distributions and down to {} of it apart, and each is refined to {} "
+            "digits.",
+            *(what, TWO**REACH, TWO**-FINEST, str(ROOT_DIGITS)),
+        )
+
+
+def zeros_of(
+    value: sp.Expr, x: Symbol, low: Formula, high: Formula, unit: Formula
+) -> list[Formula]:
+    """Each change of sign between two ends, ascending."""
+    zeros = []
+    for bracket in sign_changes(value, x.value, low.value, high.value, unit.value):
+        equation = written(rescaled(value, x.value, bracket)).substitute({x: _UNKNOWN})
+        root = call("root", equation, _UNKNOWN, *map(number, bracket))
+        zeros.append(exact_if_simple(root, equation, _UNKNOWN))
+    return zeros
+
+
+def searched_regions(
+    notes: Notes,
+    cells: Sequence[Cell],
+    weights: Sequence[Sequence[Formula]],
+    ties: int,
+    unit: Formula,
+) -> Regions:
+    """`weights[action][truth]` multiplies each density in the loss of each action."""
+    x, parts = cells[0].variable, []
+    say_search(notes, "crossings")
+    for cell in cells:
+        densities = [cell.local(density) for density in cell.densities]
+        losses = [
+            total([w * f for w, f in zip(row, densities, strict=True)]).value for row in weights
+        ]
+        if any(
+            f.free_symbols - {x.value}
+            for f in (*losses, cell.low.value, cell.high.value, unit.value)
+        ):
+            raise NeedsNumbersError("the crossings of the densities have no closed form")
+        zeros = [
+            z
+            for a, b in combinations(losses, 2)
+            for z in zeros_of(a - b, x, cell.low, cell.high, unit)
+        ]
+        zeros.sort(key=cmp_to_key(lambda a, b: settled_sign(a.value - b.value)))
+        edges = [cell.low, *zeros, cell.high]
+        edges[1:] = [b for a, b in pairwise(edges) if settled_sign(b.value - a.value)]
+        for low, high in pairwise(edges):
+            here = [loss.xreplace({x.value: inside(low.value, high.value)}) for loss in losses]
+            best = least_of(here, ties)
+            parts.append(Part(low, high, best, cell.claim if low == cell.low else 0))
+    regions = joined(parts, ties)
+    edges = [end for cell in cells for end in (cell.low, cell.high)]
+    thresholds = [
+        t
+        if t in edges
+        else named(notes, notes.symbol(f"t{i}" if regions.thresholds[1:] else "t"), t, unit)
+        for i, t in enumerate(regions.thresholds, start=1)
+    ]
+    return Regions(tuple(thresholds), regions.decisions, regions.owners)

@@ -1,0 +1,82 @@
+"""Where a ratio exceeds a level, stretch by stretch."""
+
+from collections.abc import Iterator, Sequence
+
+from symdecide.derivation.notes import Notes
+from symdecide.formula.collecting import terms_of
+from symdecide.formula.conditions import between, compare
+from symdecide.formula.tidy import tidy
+from symdecide.formula.tree import ONE, Formula, has_root
+from symdecide.theory.comparisons import each, side
+from symdecide.theory.detector import Regions
+from symdecide.theory.engines.general.line.equations import named, say_solved, solved
+from symdecide.theory.engines.general.line.monotone_intervals import Stretch
+from symdecide.theory.engines.general.line.parts import Part, joined
+
+
+def cut(
+    notes: Notes,
+    stretches: Sequence[Stretch],
+    level: Formula,
+    ties: int,
+    unit: Formula,
+    tag: str = "",
+) -> Iterator[Regions]:
+    """The regions of the test ratio > level, once for each case. `tag` marks the names."""
+    values = list({end.value: end for s in stretches for end in (s.start, s.end)}.values())
+    for signs in each(values, lambda value: side(notes, value, level, 1 if ties else -1)):
+        sign = {value.value: s for value, s in zip(values, signs, strict=True)}
+        crossed = [s for s in stretches if sign[s.start.value] * sign[s.end.value] < 0]
+        parts: list[Part] = []
+        for s in stretches:
+            if s in crossed:
+                number = f"{crossed.index(s) + 1}" if crossed[1:] else ""
+                t = crossing(notes, s, level, f"t{tag}{number}", unit, ties, len(stretches) > 1)
+                parts += split(s, t)
+                continue
+            lead = sign[s.start.value] + sign[s.end.value]
+            if not lead:
+                where = between(s.low, s.cell.variable, s.high) or "every observation"
+                notes.say("For {}, the ratio equals the level: an exact tie.", where)
+            parts.append(Part(s.low, s.high, int(lead > 0) if lead else ties, s.claim))
+        if not crossed:
+            notes.say("The ratio does not cross the level {} within any stretch.", level)
+        yield joined(parts, ties)
+
+
+def split(stretch: Stretch, t: Formula) -> list[Part]:
+    rises = int(stretch.direction > 0)
+    return [Part(stretch.low, t, 1 - rises, stretch.claim), Part(t, stretch.high, rises)]
+
+
+def crossing(
+    notes: Notes,
+    s: Stretch,
+    level: Formula,
+    name: str,
+    unit: Formula,
+    ties: int = 0,
+    is_one_of_many: bool = True,
+) -> Formula:
+    """The threshold on a stretch that is known to cross the level."""
+    x = s.cell.variable
+    place = solved(notes.facts, s.ratio, level, x, s.low, s.high)
+    if is_one_of_many:
+        notes.say("For {}:", between(s.low, x, s.high) or x)
+    terms = terms_of(s.ratio, x)
+    if set(terms) - {ONE} == {x} and not has_root(place, into_names=False):
+        relation = (">" if s.direction > 0 else "<") + "=" * ties
+        why = "the slope is " + (
+            "positive" if s.direction > 0 else "negative, so the inequality turns"
+        )
+        notes.say("we solve the test for {}." if is_one_of_many else "We solve the test for {}:", x)
+        working = notes.chain(compare(s.ratio, ">" + "=" * ties, level))
+        working.rearranges(compare(x, relation, place), tidy(s.direction / terms[x]), why)
+        notes.say("The threshold is")
+    else:
+        opening = "the" if is_one_of_many else "The"
+        notes.say("{} threshold is where {}.", opening, compare(s.ratio, "=", level))
+        say_solved(notes, x, place)
+    t = named(notes, notes.symbol(name), place, unit)
+    notes.established(s.ratio.substitute({x: t}), "=", level)
+    return t

@@ -1,0 +1,201 @@
+"""The stretches on which a log-likelihood ratio rises, falls or is constant."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import sympy as sp
+
+from symdecide.analysis.limits import inside, limit
+from symdecide.derivation.blocks import Table, text
+from symdecide.derivation.claims import BestWithin
+from symdecide.derivation.notes import NeedsNumbersError, Notes
+from symdecide.formula.collecting import merged_logarithms
+from symdecide.formula.conditions import between
+from symdecide.formula.tidy import tidy
+from symdecide.formula.tree import ZERO, Formula, Named, Symbol, has_root, sqrt
+from symdecide.theory.comparisons import each, neat, side, sign_of, within, written
+from symdecide.theory.engines.general.density_pieces import Cell
+from symdecide.theory.engines.general.line.crossings import say_search, zeros_of
+from symdecide.theory.engines.general.line.equations import frozen
+
+LONGEST_SHOWN = 16  # nodes of a number; a longer one is shown as a decimal
+
+
+@dataclass(frozen=True)
+class Stretch:
+    cell: Cell
+    low: Formula
+    high: Formula
+    ratio: Formula
+    direction: int
+    start: Formula  # the ratio's limit at `low`
+    end: Formula
+
+    @property
+    def claim(self) -> int:
+        return self.cell.claim if self.low == self.cell.low else 0
+
+
+def _slope_factors(notes: Notes, cell: Cell, ratio: Formula) -> list[sp.Expr] | None:
+    """The constant, linear and quadratic factors of the slope, if the rest keeps its sign."""
+    x = cell.variable.value
+    slope = ratio.value.diff(x)
+    if sp.count_ops(slope) > 200:
+        return None
+    is_transcendental = any(a.has(x) for a in slope.atoms(sp.exp))
+    factors = []
+    for factor in sp.Mul.make_args(
+        sp.factor_terms(sp.expand_power_exp(slope)) if is_transcendental else sp.factor(slope)
+    ):
+        base, power = factor.as_base_exp()
+        base = base.args[0] if base.func is sp.sinh else base
+        if not base.free_symbols or base.func is sp.cosh or (not base.has(x) and power.is_even):
+            continue
+        if not base.has(x) or (base.is_polynomial(x) and sp.degree(base, x) <= 2):
+            factors.append(base)
+        elif not within(notes.facts, cell.low, cell.variable, cell.high).sign(base):
+            return None
+    return factors
+
+
+def has_closed_turns(notes: Notes, cells: Sequence[Cell], ratios: Sequence[Formula | None]) -> bool:
+    pairs = zip(cells, ratios, strict=True)
+    return all(_slope_factors(notes, cell, r) is not None for cell, r in pairs if r is not None)
+
+
+def _zeros(notes: Notes, coefficients: list[sp.Expr]) -> Iterator[list[Formula] | None]:
+    """Where a polynomial changes sign, with None if it is zero throughout."""
+    if not coefficients:
+        yield None
+        return
+    for sign in sign_of(notes, coefficients[0]):
+        if not sign:
+            yield from _zeros(notes, coefficients[1:])
+        elif len(coefficients) < 3:
+            yield [written(sp.factor(-c / coefficients[0])) for c in coefficients[1:]]
+        else:
+            a, b, c = coefficients
+            vertex, square = written(sp.factor(-b / (2 * a))), sp.expand(b**2 - 4 * a * c)
+            reach = sqrt(written(sp.factor(square / (4 * a**2))))
+            for real in sign_of(notes, square, -1):
+                yield [neat(vertex - reach), neat(vertex + reach)] if real > 0 else []
+
+
+def _inserted(
+    notes: Notes, edges: list[Formula], places: list[Formula], at: int = 0
+) -> Iterator[list[Formula]]:
+    """The edges with those of the places that lie strictly between the outer two."""
+    if not places:
+        yield edges
+        return
+    equal = -1 if at == 0 else 1 if at == len(edges) - 1 else None
+    for sign in side(notes, places[0], edges[at], equal):
+        if sign > 0 and at < len(edges) - 1:
+            yield from _inserted(notes, edges, places, at + 1)
+        else:
+            is_new = sign < 0 < at
+            yield from _inserted(notes, [*edges[:at], *places[:is_new], *edges[at:]], places[1:])
+
+
+def _edges(
+    notes: Notes, cell: Cell, ratio: Formula, unit: Formula
+) -> Iterator[list[Formula] | None]:
+    """The cell's ends with the ratio's turning points, or None if the ratio is constant."""
+    x = cell.variable
+    factors = _slope_factors(notes, cell, ratio)
+    if factors is None:
+        top, bottom = (cell.local(d).value for d in cell.densities[1::-1])
+        slope = top.diff(x.value) * bottom - top * bottom.diff(x.value)
+        if len(cell.densities) > 2 or (
+            slope.free_symbols | cell.low.value.free_symbols | cell.high.value.free_symbols
+        ) - {x.value}:
+            raise NeedsNumbersError("the turning points of the ratio have no closed form")
+        say_search(notes, "turning points of the ratio")
+        turns = map(frozen, zeros_of(slope, x, cell.low, cell.high, unit))
+        names = [
+            notes.found(Named(notes.symbol("m", "m1", "m2", "m3"), t), unit) if has_root(t) else t
+            for t in turns
+        ]
+        yield [cell.low, *names, cell.high]
+        return
+    for found in each(factors, lambda f: _zeros(notes, sp.Poly(f, x.value).all_coeffs())):
+        if None in found:
+            yield None
+        else:
+            places = [place for some in found for place in some or ()]
+            yield from _inserted(notes, [cell.low, cell.high], places)
+
+
+def _end_value(notes: Notes, ratio: Formula, x: Symbol, end: Formula, inward: int) -> Formula:
+    resolved = notes.facts.resolved
+    point = notes.facts.points(resolved(ratio.value), resolved(end.value))[0]
+    value = limit(resolved(ratio.value), x.value, resolved(end.value), inward, point)
+    if value is None:
+        raise NeedsNumbersError("the limit of the ratio at an end of its interval is not known")
+    if not value.is_infinite and not end.value.is_infinite:
+        plain = ratio.substitute({x: end})
+        if not plain.value.has(sp.zoo, sp.nan, sp.oo, -sp.oo):
+            return neat(merged_logarithms(plain))
+    return written(value)
+
+
+def _of_cell(notes: Notes, cell: Cell, ratio: Formula, unit: Formula) -> Iterator[list[Stretch]]:
+    x = cell.variable
+    is_flat = notes.facts.is_zero(ratio.value.diff(x.value))
+    for edges in iter([None]) if is_flat else _edges(notes, cell, ratio, unit):
+        if edges is None:
+            level = neat(ratio.substitute({x: written(inside(cell.low.value, cell.high.value))}))
+            yield [Stretch(cell, cell.low, cell.high, ratio, 0, level, level)]
+            continue
+        stretches = []
+        for low, high in pairwise(edges):
+            slope = ratio.value.diff(x.value).xreplace({x.value: inside(low.value, high.value)})
+            if not (direction := notes.facts.usual_sign(slope)):
+                raise NeedsNumbersError("whether the ratio rises or falls is not known")
+            rise = written(direction * ratio.value.diff(x.value))  # it is nowhere below 0
+            notes.check(BestWithin((ZERO, rise), x, (), (0,), low, high))
+            start, end = _end_value(notes, ratio, x, low, 1), _end_value(notes, ratio, x, high, -1)
+            stretches.append(Stretch(cell, low, high, ratio, direction, start, end))
+        yield stretches
+
+
+def stretches_of(
+    notes: Notes,
+    cells: Sequence[Cell],
+    ratios: Sequence[Formula | None],
+    label: Formula,
+    unit: Formula,
+    is_told: bool = True,
+) -> Iterator[list[Stretch]]:
+    """From left to right, once for each case."""
+    pairs = [(cell, ratio) for cell, ratio in zip(cells, ratios, strict=True) if ratio is not None]
+    for found in each(pairs, lambda pair: _of_cell(notes, *pair, unit)):
+        stretches = [stretch for some in found for stretch in some]
+        if is_told:
+            _describe(notes, stretches, label)
+        yield stretches
+
+
+def _shown(notes: Notes, value: Formula) -> Formula:
+    is_long = has_root(value, False) or len(list(tidy(value).walk(False))) > LONGEST_SHOWN
+    return (is_long and notes.decimal(value)) or tidy(value)
+
+
+def _describe(notes: Notes, stretches: list[Stretch], label: Formula) -> None:
+    x, rows = stretches[0].cell.variable, []
+    for s in stretches:
+        start, end = (_shown(notes, value) for value in (s.start, s.end))
+        course = text("{} from {} to {}", "rises" if s.direction > 0 else "falls", start, end)
+        where = between(s.low, x, s.high)
+        rows.append(
+            (
+                text("{}", where or text("every {}", x)),
+                course if s.direction else text("is {} throughout", start),
+            )
+        )
+    if rows[1:]:
+        notes.say("The ratio is monotone or constant on each of these stretches:")
+        notes.add(Table((text("Stretch"), (label,)), tuple(rows)))
+    else:
+        notes.say("For {}, the ratio {}.", *rows[0])

@@ -1,0 +1,126 @@
+"""The log-likelihood ratio of any two densities, worked into its textbook form."""
+
+import sympy as sp
+
+from symdecide.formula.collecting import (
+    collected,
+    holds,
+    log_terms,
+    merged_logarithms,
+    terms_of,
+    written_out,
+)
+from symdecide.formula.tidy import signed_terms, tidy
+from symdecide.formula.tree import (
+    ONE,
+    TWO,
+    ZERO,
+    Call,
+    Formula,
+    Power,
+    Product,
+    Quotient,
+    Sum,
+    Symbol,
+    call,
+    has_root,
+    ln,
+    total,
+)
+from symdecide.reasoning.assumptions import Facts
+from symdecide.theory.comparisons import neat, written
+
+
+def _is_positive(facts: Facts, node: Formula) -> bool:
+    match node:
+        case Call("exp" | "factorial" | "choose" | "cosh", _):
+            return True
+        case Power(base, _) if _is_positive(facts, base):
+            return True
+        case Product() | Quotient() | Sum() if all(_is_positive(facts, c) for c in node.children()):
+            return True
+    return facts.sign(node.value) == 1
+
+
+def ratio_forms(
+    facts: Facts, top: Formula, bottom: Formula, x: Symbol
+) -> list[tuple[Formula, str]]:
+    """ln(top / bottom) in ever plainer forms, each with its reason. `facts` confine x."""
+
+    def logarithm(density: Formula) -> Formula:
+        return log_terms(density, x, lambda node: _is_positive(facts, node))
+
+    for mixture, other, sign in ((top, bottom, ONE), (bottom, top, -ONE)):
+        parts = signed_terms(mixture)
+        is_mixture = parts[1:] and any(
+            isinstance(n, Call) and n.name == "exp" for n in mixture.walk()
+        )
+        if is_mixture and not isinstance(other, Sum) and all(_is_positive(facts, p) for p in parts):
+            exponents = [tidy(logarithm(part) - logarithm(other)) for part in parts]
+            return [(tidy(sign * form), why) for form, why in _mixture_forms(exponents, x)]
+    difference = total([*signed_terms(logarithm(top)), *signed_terms(logarithm(bottom), True)])
+    terms = terms_of(difference, x)
+    if ONE in terms:
+        terms[ONE] = _gathered(facts, terms[ONE])
+    varying = [(g, c) for g, c in terms.items() if g != ONE]
+    if (top / bottom).value.is_rational_function(x.value) and all(
+        c.value in (1, -1) for _, c in varying
+    ):
+        return [
+            (
+                tidy(ln(neat(top / bottom) if not varying else tidy(top / bottom))),
+                "put in the densities",
+            )
+        ]
+    return [
+        (
+            total([t for t in signed_terms(difference) if t not in (ZERO, -ZERO)]),
+            "take the logarithm of each density",
+        ),
+        (written_out(terms), "collect the terms"),
+    ]
+
+
+def _gathered(facts: Facts, constant: Formula) -> Formula:
+    """n ln(a/b), for (n - 1) ln a + ln(a/b) + (1 - n) ln b."""
+    if constant.value.has(sp.pi) and not constant.value.free_symbols:
+        return neat(constant)
+    logarithms = constant.value.atoms(sp.log)
+    symbols = set().union(*(logarithm.free_symbols for logarithm in logarithms))
+    if len(logarithms) < 3 or has_root(constant) or any(facts.sign(s) != 1 for s in symbols):
+        return constant
+    opened = sp.expand(sp.expand_log(constant.value, force=True), log=False)
+    parts = sp.collect(opened, sorted(opened.atoms(sp.log), key=str), sp.factor)
+    if not facts.is_zero(parts - constant.value):
+        return constant
+    return min(constant, merged_logarithms(written(parts)), key=lambda f: len(list(f.walk())))
+
+
+def _weighted(exponent: Formula, x: Symbol) -> Formula:
+    """exp of it, with the constant in front. A square stays shut if that would be huge."""
+    terms = terms_of(exponent, x)
+    constant, rest = terms.pop(ONE, ZERO), written_out(terms)
+    if not constant.value.free_symbols and abs(constant.value) > 10:
+        parts = signed_terms(exponent)
+        constant, rest = (
+            total(p for p in parts if holds(p, x) == has_x) for has_x in (False, True)
+        )
+    return tidy(neat(call("exp", constant)) * call("exp", rest))
+
+
+def _mixture_forms(exponents: list[Formula], x: Symbol) -> list[tuple[Formula, str]]:
+    forms = [
+        (
+            ln(tidy(total(_weighted(exponent, x) for exponent in exponents))),
+            "divide each component by the other density",
+        )
+    ]
+    if len(exponents) == 2:
+        a, b = exponents
+        halves = collected((a - b) / 2, x), collected((b - a) / 2, x)
+        half = min(halves, key=lambda form: form.value.could_extract_minus_sign())
+        if holds(half, x):
+            paired = (a + b) / 2 + ln(TWO) + ln(call("cosh", half))
+            if ONE not in terms_of(half, x) or not holds(collected(a + b, x), x):
+                forms.append((collected(paired, x), "two opposite exponentials make a cosh"))
+    return forms

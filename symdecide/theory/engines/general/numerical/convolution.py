@@ -1,0 +1,185 @@
+"""The rates of a test on a sum of independent log-likelihood ratios, by numerical convolution.
+
+Each result is found on two grids. Their difference, several times over, is taken as its error.
+"""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from symdecide.families.base import Law
+from symdecide.formula.floats import float_of
+from symdecide.formula.tree import ONE
+from symdecide.mvn.covariances import Floats
+from symdecide.theory.detector import Regions, Term
+from symdecide.theory.engines.general.numerical.estimates import (
+    TIE,
+    Estimate,
+    OutOfReachError,
+    Target,
+)
+from symdecide.theory.engines.general.numerical.grids import Draw, draw_of
+from symdecide.theory.engines.general.numerical.tilted_sum import (
+    TiltedSum,
+    cumulants,
+    finite_share,
+    magnified,
+    tilt_towards,
+)
+
+ROUGH, COARSE, FINE = (4, 1 << 13), (23, 1 << 17), (96, 1 << 19)  # points in a cell; in a lattice
+SAFETY = 3
+LEAST_ERROR = 2e-5  # relative
+SMALLEST = 1e-290
+METHOD = (
+    "The ratio is a sum of independent terms, so its law is found by convolving theirs numerically."
+)
+
+
+class RatioSum:
+    """The log-likelihood ratio of all the data, under both hypotheses."""
+
+    def __init__(self, terms: Sequence[Term]) -> None:
+        self._draws = {
+            grid: [draw_of(term, grid[0]) for term in terms] for grid in (ROUGH, COARSE, FINE)
+        }
+
+    def finite_shares(self) -> list[tuple[float, float]]:
+        return [finite_share(self._draws[FINE], truth) for truth in (0, 1)]
+
+    def _capped(self, grid: tuple[int, int], cap: float) -> list[Draw]:
+        draws = [draw.capped(cap) for draw in self._draws[grid]]
+        if not all(draw.levels.size for draw in draws):
+            raise OutOfReachError
+        return draws
+
+    def near(self, level: float, grid: tuple[int, int]) -> TiltedSum:
+        _, depth = tilt_towards(self._capped(ROUGH, abs(level) + 750), level)
+        cap = abs(level) + 40 + min(max(depth, 0), 710)
+        rough = self._capped(ROUGH, cap)
+        return self.tilted(magnified(rough, tilt_towards(rough, level)[0], level), cap, grid)
+
+    def tilted(self, tilt: float, cap: float, grid: tuple[int, int]) -> TiltedSum:
+        return TiltedSum(self._capped(grid, cap), self._capped(ROUGH, cap), tilt, grid[1])
+
+
+def _shares(law: TiltedSum, level: float, chance: float) -> tuple[Floats, Floats]:
+    """By side of the level and truth: the probabilities, and errors that two grids do not show."""
+    splits = [law.split(level, truth) for truth in (0, 1)]
+    table = np.array([[s.below + (1 - chance) * s.on, s.above + chance * s.on] for s in splits]).T
+    errors = np.zeros((2, 2))
+    for truth in (0, 1):
+        far = int(truth <= law.tilt)
+        lesser = table[:, truth].min()
+        errors[:, truth] = LEAST_ERROR * lesser
+        side = int(table[:, truth].argmin())
+        table[1 - side, truth] = 1 - lesser
+        if not law.is_beyond_all(level, bool(side)):  # the near side is found by subtraction
+            errors[:, truth] += (
+                SMALLEST if side == far else 1e-8 * finite_share(law.draws, truth)[0]
+            )
+    return table, errors
+
+
+def at_levels(
+    terms: Sequence[Term], levels: Regions, actions: int, are_ties_exact: bool = True
+) -> Estimate:
+    """For a rule that takes an action between each two levels.
+
+    Unless `are_ties_exact`, an atom that floats cannot tell from a level may lie on either side.
+    """
+    ratio, tables = RatioSum(terms), []
+    for grid in (COARSE, FINE):
+        cuts = [(np.array([[0.0, 0.0], [1.0, 1.0]]), np.zeros(2), np.zeros(2))]
+        for level, owner, upper in zip(
+            map(float_of, levels.thresholds), levels.owners, levels.decisions[1:], strict=True
+        ):
+            law = ratio.near(level, grid)
+            sides, errors = _shares(law, level, float(owner == upper))
+            ties = [
+                law.unsettled(level, j) + law.split(level, j).on * (not are_ties_exact)
+                for j in (0, 1)
+            ]
+            cuts.append((sides, errors[0], np.array(ties)))
+        cuts.append((cuts[0][0][::-1], *cuts[0][1:]))
+        table, errors, near_ties = np.zeros((3, actions, 2))
+        for action, (low, high) in zip(levels.decisions, pairwise(cuts), strict=True):
+            is_upper = low[0][1] < high[0][0]  # the difference of the two smaller tails
+            table[action] = np.where(is_upper, low[0][1] - high[0][1], high[0][0] - low[0][0])
+            errors[action], near_ties[action] = low[1] + high[1], low[2] + high[2]
+        tables.append(table)
+    change = SAFETY * abs(tables[1] - tables[0])
+    near_ties = near_ties + np.minimum(change, SAFETY * near_ties)
+    return Estimate(table, errors + np.maximum(change, near_ties), METHOD, near_ties)
+
+
+def _level_on(law: TiltedSum, target: Target) -> tuple[float, float]:
+    """The level that meets the target, and the chance of H1 on it."""
+
+    def excess(level: float) -> tuple[float, float]:
+        """Without the level itself, and what that would add."""
+        h0, h1 = law.split(level, 0), law.split(level, 1)
+        without = target.excess(h0.above, h0.below + h0.on, h1.below + h1.on)
+        return without, target.alarm * h0.on + target.miss * h1.on
+
+    low, high = law.low, law.high
+    for _ in range(60):
+        middle = (low + high) / 2
+        low, high = (middle, high) if excess(middle)[0] > 0 else (low, middle)
+    if law.atoms.size:
+        atom = float(law.atoms[np.argmin(abs(law.atoms - high))])
+        short, gain = excess(atom)
+        if abs(atom - high) < 10 * TIE * (1 + abs(atom)) and gain > 0:
+            return atom, float(np.clip(-short / gain, 0, 1))
+    return high, 0.0
+
+
+def at_target(terms: Sequence[Term], target: Target) -> Estimate:
+    """For a Neyman-Pearson or minimax test."""
+    ratio = RatioSum(terms)
+    (f0, sure0), (f1, sure1) = ratio.finite_shares()
+    for level, rows in ((-np.inf, [[sure0, 0], [f0, 1]]), (np.inf, [[1, f1], [0, sure1]])):
+        table = np.array(rows, float)
+        if np.sign(level) * target.excess(table[1, 0], table[0, 0], table[0, 1]) >= 0:
+            errors = LEAST_ERROR * table.min(axis=0) + 0 * table  # no finite level will do
+            return Estimate(table, errors, METHOD, level=level)
+    level, law = 0.0, ratio.near(0.0, ROUGH)
+    for _ in range(40):
+        earlier, tilt, (level, _) = level, law.tilt, _level_on(law, target)
+        is_near = abs(level - earlier) <= law.spread / 4 + TIE
+        law = ratio.near(level, ROUGH)
+        if is_near and (abs(law.tilt) <= 2 * abs(tilt) + 1 or not law.unsettled(level, 0)):
+            break
+    else:
+        raise OutOfReachError
+    laws = [ratio.near(level, grid) for grid in (COARSE, FINE)]
+    (rough_level, rough_chance), (level, chance) = found = [_level_on(w, target) for w in laws]
+    (rough, _), (table, errors) = (_shares(law, *at) for law, at in zip(laws, found, strict=True))
+    errors += SAFETY * abs(table - rough) + [laws[1].unsettled(level, truth) for truth in (0, 1)]
+    if (
+        abs(target.excess(table[1, 0], table[0, 0], table[0, 1]))
+        > target.alarm * errors[0, 0] + target.miss * errors[0, 1]
+    ):
+        raise OutOfReachError
+    return Estimate(
+        table,
+        errors,
+        METHOD,
+        level=level,
+        level_error=SAFETY * abs(level - rough_level) + LEAST_ERROR * laws[1].spread * (not chance),
+        chance=chance,
+        chance_error=SAFETY * abs(chance - rough_chance) + LEAST_ERROR * chance,
+    )
+
+
+def samples_guess(laws: tuple[Law, ...], alarm: float, power: float) -> float:
+    """About how many samples give the rates that these two normal deviates have."""
+    try:
+        draw = draw_of(Term(laws, ONE), ROUGH[0]).capped(20)
+    except OutOfReachError:
+        return 1.0
+    if max(draw.infinite) > 1e-6:
+        return 1.0
+    (_, m0, v0), (_, m1, v1) = (cumulants([draw], truth) for truth in (0, 1))
+    return float((alarm * np.sqrt(v0) - power * np.sqrt(v1)) ** 2 / max((m1 - m0) ** 2, 1e-30))

@@ -1,0 +1,46 @@
+"""What a method in floats finds: a confusion table, with how far each entry may be off."""
+
+from typing import NamedTuple
+
+from symdecide.formula.floats import float_of
+from symdecide.formula.tree import ONE, ZERO
+from symdecide.mvn.covariances import Floats
+from symdecide.problems.model import Model
+
+TIE = 1e-10  # losses or levels that are this near each other, relatively, are equal
+
+
+class OutOfReachError(Exception):
+    """The method cannot give this result."""
+
+
+class Estimate(NamedTuple):
+    table: Floats  # by action and truth
+    errors: Floats
+    method: str  # a sentence
+    near_ties: Floats | float = 0.0  # the part of the errors that lies on the border of two actions
+    level: float = 0.0  # of a Neyman-Pearson or minimax test
+    level_error: float = 0.0
+    chance: float = 0.0  # of deciding H1 on that level
+    chance_error: float = 0.0
+
+
+class Target(NamedTuple):
+    """A Neyman-Pearson or minimax test has alarm P_FA = miss P_MD + offset."""
+
+    alarm: float
+    miss: float
+    offset: float
+    slack: float  # alarm - offset, with all its digits
+
+    def excess(self, p_fa: float, p_quiet: float, p_md: float) -> float:
+        """Of the left side over the right. `p_quiet` is 1 - P_FA."""
+        is_small = p_fa < 0.5
+        lead = self.alarm * p_fa - self.offset if is_small else self.slack - self.alarm * p_quiet
+        return lead - self.miss * p_md
+
+
+def target_of(model: Model) -> Target:
+    alarm, miss = (ONE, ZERO) if model.alpha else model.stakes
+    offset = model.alpha or model.costs[1][1] - model.costs[0][0]
+    return Target(*map(float_of, (alarm, miss, offset, alarm - offset)))

@@ -1,0 +1,123 @@
+"""The confusion table by quasi-Monte Carlo integration: many classes, dependent components."""
+
+from collections.abc import Iterator
+from itertools import count
+from typing import Any
+
+import numpy as np
+
+from symdecide.families.base import Law
+from symdecide.families.floats import from_uniform, log_density
+from symdecide.families.mixture import MixtureLaw
+from symdecide.formula.floats import float_of
+from symdecide.problems.model import Model
+from symdecide.theory.criteria.classes import loss_weights
+from symdecide.theory.engines.general.numerical.estimates import (
+    TIE,
+    Estimate,
+    OutOfReachError,
+    target_of,
+)
+
+MOST_NUMBERS = 64  # in one observation
+WORK = 1 << 20  # numbers drawn for each hypothesis, or each component of a mixture
+ROUNDS = 8
+STANDARD_ERRORS = 4
+
+
+def best_actions(weights: Any, logarithms: Any, ties: int) -> Any:
+    """The action of least loss. The last axis has the log-likelihood of each hypothesis."""
+    with np.errstate(invalid="ignore"):
+        scaled = np.nan_to_num(np.exp(logarithms - logarithms.max(axis=-1, keepdims=True)), nan=1.0)
+    losses = scaled @ np.transpose(weights)
+    room = TIE * (scaled @ np.abs(weights).max(axis=0))[..., None]
+    is_best = losses <= losses.min(axis=-1, keepdims=True) + room
+    return (
+        is_best.shape[-1] - 1 - is_best[..., ::-1].argmax(axis=-1)
+        if ties
+        else is_best.argmax(axis=-1)
+    )
+
+
+def _strata(law: Law, samples: int) -> list[tuple[float, Law]]:
+    if isinstance(law, MixtureLaw) and samples == 1:
+        return list(zip(map(float_of, law.weights), law.components, strict=True))
+    return [(1.0, law)]
+
+
+def _rounds(model: Model, truth: int) -> Iterator[tuple[int, Any, Any]]:
+    """Each round's number, a weight, and the log-likelihoods on a shifted Kronecker sequence."""
+    samples, size = int(model.samples.value), model.laws[0].dimension
+    random, primes = (
+        np.random.default_rng(truth),
+        (n for n in count(2) if all(n % d for d in range(2, n))),
+    )
+    steps = np.sqrt([next(primes) for _ in range(samples * size)]) % 1
+    points = max(WORK // (ROUNDS * len(steps)), 1 << 13)
+    lattice = np.arange(points)[:, None] * steps
+    lattice[:, 0] = np.arange(points) / points
+    for place in range(ROUNDS):
+        for weight, law in _strata(model.laws[truth], samples):
+            uniform = (lattice + random.random(len(steps))) % 1
+            x = from_uniform(law, uniform.reshape(points, samples, size))
+            logarithms = [log_density(other, x).sum(axis=-1) for other in model.laws]
+            yield place, weight / points, np.stack(logarithms, axis=-1)
+
+
+def _level(model: Model, draws: list[list[tuple[int, Any, Any]]]) -> tuple[float, float]:
+    """The level of a Neyman-Pearson or minimax test, and the chance of H1 on it."""
+    *stakes, offset, _ = target_of(model)
+    goal = stakes[1] + offset
+    ratios = np.concatenate([_ratio(logs) for some in draws for _, _, logs in some])
+    gains = np.concatenate(
+        [
+            np.full(len(logs), stake * w / ROUNDS)
+            for stake, some in zip(stakes, draws, strict=True)
+            for _, w, logs in some
+        ]
+    )
+    order = np.argsort(-ratios)
+    level = ratios[order[np.searchsorted(np.cumsum(gains[order])[:-1], goal)]]
+    is_on = np.isclose(ratios, level, rtol=TIE, atol=TIE)
+    if not np.isfinite(level):
+        return float(level), float(level > 0)
+    chance = (goal - gains[(ratios > level) & ~is_on].sum()) / gains[is_on].sum()
+    return float(level), float(np.clip(chance, 0, 1)) if is_on.sum() > 16 else 0.0
+
+
+def _ratio(logarithms: Any) -> Any:
+    return logarithms[..., 1] - logarithms[..., 0]
+
+
+def sampled(model: Model) -> Estimate:
+    if int(model.samples.value) * model.laws[0].dimension > MOST_NUMBERS:
+        raise OutOfReachError
+    draws = [list(_rounds(model, truth)) for truth in range(len(model.laws))]
+    is_swept = model.rule in ("np", "minimax")
+    level, chance = _level(model, draws) if is_swept else (0.0, 0.0)
+    weights = np.array([[float_of(w) for w in row] for row in loss_weights(model)])
+    shares = np.zeros((ROUNDS, len(model.costs), len(model.laws)))
+    for truth, some in enumerate(draws):
+        for place, weight, logarithms in some:
+            if is_swept:
+                ratios = _ratio(logarithms)
+                ones = np.where(
+                    np.isclose(ratios, level, rtol=TIE, atol=TIE), chance, ratios > level
+                ).sum()
+                counts = np.array([len(ratios) - ones, ones])
+            else:
+                counts = np.bincount(
+                    best_actions(weights, logarithms, model.ties), minlength=len(model.costs)
+                )
+            shares[place, :, truth] += weight * counts
+    means = shares.mean(axis=0)
+    # A level that was itself estimated passes its error on, at the slope of the ROC.
+    errors = shares.std(axis=0, ddof=1) / np.sqrt(ROUNDS) + 2 / (ROUNDS * len(draws[0][0][2]))
+    if is_swept and np.isfinite(level):
+        errors += errors[:, ::-1] * np.exp(np.clip([-level, level], -30, 30))
+    method = (
+        "The densities are integrated over the regions by a quasi-Monte Carlo rule, whose error is "
+        f"taken as {STANDARD_ERRORS} standard errors."
+    )
+    rough = (0.02 * (1 + abs(level)), chance, 0.02 * chance) if np.isfinite(level) else ()
+    return Estimate(means, STANDARD_ERRORS * errors, method, 0.0, level, *rough)

@@ -1,0 +1,85 @@
+"""The plainest description of the data that loses nothing, and whose law is known."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from symdecide.derivation.notes import Notes
+from symdecide.families.independent import coordinates
+from symdecide.families.scalar import Count
+from symdecide.formula.tree import ONE, X, total, whole
+from symdecide.problems.model import Model
+from symdecide.theory.criteria.classes import class_weights
+from symdecide.theory.detector import Statistic, statistic_of
+from symdecide.theory.engines.general.llr import terms_of_model
+from symdecide.theory.engines.general.statistics.enumerated import (
+    TooManyError,
+    listed_outcomes,
+    listed_values,
+)
+from symdecide.theory.engines.general.statistics.quantised import zone_statistics
+from symdecide.theory.engines.general.statistics.sufficient import by_extreme, by_sum, shared_terms
+
+MOST_LISTED_COUNTS = 12  # a longer count is cut at a threshold, and not listed
+
+
+def sufficient_statistics(notes: Notes, model: Model) -> Iterator[Statistic | None]:
+    """The statistic, once for each case, or None if there is none."""
+    is_discrete = all(law.is_discrete for law in model.laws)
+    if model.samples == ONE and model.laws[0].dimension == 1:
+        yield _of_one(notes, model) if is_discrete else statistic_of(X, model.laws)
+        return
+    for statistic in _pooled(notes, model):
+        if statistic is None:
+            yield _listed(model) if is_discrete else None
+        elif statistic.is_discrete and not statistic.entries and _needs_list(notes, model):
+            yield _with_entries(statistic)
+        else:
+            yield statistic
+
+
+def _needs_list(notes: Notes, model: Model) -> bool:
+    """Whole-number cuts serve two classes, and more only if the largest weighted one wins."""
+    return len(model.laws) > 2 and class_weights(notes, model) is None
+
+
+def _of_one(notes: Notes, model: Model) -> Statistic | None:
+    laws, high = model.laws, model.laws[0].support[1].value
+    are_counts = all(isinstance(law, Count) for law in laws)
+    ratios = shared_terms(notes.facts, laws) if are_counts else None
+    is_line = ratios is not None and all(set(terms) <= {X, ONE} for terms in ratios)
+    is_short = high.is_Integer and high <= (1 if model.has_symbols else MOST_LISTED_COUNTS)
+    statistic = statistic_of(X, laws)
+    is_cut = is_line and not is_short and not _needs_list(notes, model)
+    return statistic if is_cut else _with_entries(statistic)
+
+
+def _with_entries(statistic: Statistic) -> Statistic | None:
+    try:
+        return replace(statistic, entries=listed_values(statistic.laws, statistic.symbol))
+    except TooManyError:
+        return None
+
+
+def _listed(model: Model) -> Statistic | None:
+    try:
+        return listed_outcomes(model)
+    except TooManyError:
+        return None
+
+
+def _pooled(notes: Notes, model: Model) -> Iterator[Statistic | None]:
+    """Like components count as samples."""
+    terms, size = terms_of_model(model), model.laws[0].dimension
+    if not terms or len(set(terms)) > 1:
+        yield None
+        return
+    laws, count = terms[0].laws, model.samples if size == 1 else whole(size)
+    found = by_sum(notes, laws, count) or by_extreme(notes, laws, count)
+    for statistic in [found] if found else zone_statistics(notes, laws, count):
+        if statistic is None or size == 1 or statistic.summand is None:
+            yield statistic
+        elif statistic.pooling != "sum":
+            yield replace(statistic, components=size, summand=None)
+        else:
+            summand = total(statistic.summand.substitute({X: x}) for x in coordinates(size))
+            yield replace(statistic, summand=summand, components=size)

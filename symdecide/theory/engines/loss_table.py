@@ -1,0 +1,110 @@
+"""A table of costs or utilities with no densities: the best action for each belief."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import sympy as sp
+
+from symdecide.derivation.blocks import Box, listed, text
+from symdecide.derivation.notes import Notes
+from symdecide.errors import InputError
+from symdecide.formula.conditions import compare
+from symdecide.formula.displays import Hypothesis
+from symdecide.formula.tree import INFINITY, ONE, ZERO, Formula, Named, total
+from symdecide.problems.model import Model
+from symdecide.theory.boxes import box_rule
+from symdecide.theory.detector import Observation, Outcome, Regions, Statistic, always
+from symdecide.theory.labels import action_label, prior_label
+from symdecide.theory.posterior_regions import belief_regions, loss_label
+
+
+def solve_table(notes: Notes, model: Model) -> Iterator[Outcome]:
+    q = notes.symbol("q")
+    statistic = Statistic(q, (), low=ZERO)
+    if len(model.priors) > 2:
+        if "priors" not in model.stated:
+            raise InputError(
+                "with more than two states there are no thresholds on one belief. Give the belief "
+                "in each state as `priors`."
+            )
+        yield Outcome(statistic, Regions((), ()), {})
+        return
+    notes.section("The best action for each belief")
+    notes.say(
+        "Let {} be the belief in {}, with {}.", q, Hypothesis(1), compare(ZERO, "<", q, "<", ONE)
+    )
+    actions = _contenders(notes, model)
+    for regions in (
+        belief_regions(notes, model, q, actions) if actions[1:] else [always(actions[0])]
+    ):
+        box_rule(notes, model, regions, q)
+        yield Outcome(statistic, regions, {})
+
+
+def _infinite_cost(action: int, costs: list[Formula]) -> Formula | None:
+    """The infinity that the expected cost is, if one of the possible costs is infinite."""
+    infinities = {cost.value for cost in costs} & {sp.oo, -sp.oo}
+    if len(infinities) == 2:
+        raise InputError(
+            f"row {action + 1} of the table holds both inf and -inf, so its expected value is "
+            "undefined. Make one of them a large number."
+        )
+    return None if not infinities else INFINITY if sp.oo in infinities else -INFINITY
+
+
+def _contenders(notes: Notes, model: Model) -> list[int]:
+    """The actions that infinite entries do not rule out."""
+    infinite = {a: _infinite_cost(a, list(row)) for a, row in enumerate(model.costs)}
+    found = [
+        text("{} the expected cost {}", action_label(model, a), c) for a, c in infinite.items() if c
+    ]
+    if found:
+        notes.say("However small its probability, an infinite entry gives {}.", listed(found))
+    return _least_by_infinity(notes, model, infinite)
+
+
+def _least_by_infinity(
+    notes: Notes, model: Model, infinite: dict[int, Formula | None]
+) -> list[int]:
+    for kind in (-INFINITY, None, INFINITY):
+        if best := [action for action, cost in infinite.items() if cost == kind]:
+            break
+    if kind is not None and best[1:]:
+        tied = listed([action_label(model, action) for action in best])
+        notes.say("Expected cost cannot rank {}, so the tie goes to the first.", tied)
+    return best if kind is None else best[:1]
+
+
+def at_belief(notes: Notes, model: Model, outcome: Outcome) -> Outcome:
+    """Each action's expected cost under the stated priors, and the best of them."""
+    notes.section("At the given belief")
+    beliefs = listed([compare(prior_label(j), "=", prior) for j, prior in enumerate(model.priors)])
+    possible = [j for j, prior in enumerate(model.priors) if not notes.facts.is_zero(prior.value)]
+    if len(possible) < len(model.priors):
+        notes.say("A state of probability 0 adds nothing, whatever it would cost.")
+    notes.say("With {}, the expected costs are", beliefs)
+    losses: list[Named] = []
+    infinite = {}
+    for action, row in enumerate(model.costs):
+        infinite[action] = _infinite_cost(action, [row[j] for j in possible])
+        expected = infinite[action] or total([model.priors[j] * row[j] for j in possible])
+        losses.append(notes.name(notes.chain(expected, loss_label(model, action)).simplifies()))
+    actions = _least_by_infinity(notes, model, infinite)
+    least = (
+        a
+        for a in actions
+        if all(
+            a == b or notes.facts.proves(compare(losses[a], "<" if b < a else "<=", losses[b]))
+            for b in actions
+        )
+    )
+    decision = next(least, None)
+    results = {}
+    if decision is None:
+        notes.say("Which is least depends on the symbols.")
+    else:
+        notes.add(Box((text("The best action is {}.", action_label(model, decision)),)))
+        results["risk"] = losses[decision]
+    return replace(
+        outcome, results=results, observation=Observation((), model.priors, tuple(losses), decision)
+    )

@@ -1,0 +1,175 @@
+"""Three or more Gaussian vectors: a discriminant for each, and the errors by integration."""
+
+import numpy as np
+import sympy as sp
+
+from symdecide.derivation.blocks import Box, Table, Text, text
+from symdecide.derivation.notes import NeedsNumbersError
+from symdecide.formula.conditions import compare
+from symdecide.formula.displays import Applied, Hypothesis
+from symdecide.formula.tidy import signed_terms
+from symdecide.formula.tree import HALF, PI, Formula, Named, Symbol, call, ln, total
+from symdecide.mvn.confusion import estimate_confusion
+from symdecide.mvn.covariances import Floats
+from symdecide.mvn.discriminants import Discriminants
+from symdecide.problems.entries import zero_one
+from symdecide.problems.model import Model
+from symdecide.theory.detector import Outcome, Regions, Statistic
+from symdecide.theory.engines.mvn.floats import (
+    computed,
+    digits_for,
+    exact_laws,
+    has_symbols,
+    number_of,
+    polynomial,
+    share_covariance,
+    vector_laws,
+)
+from symdecide.theory.engines.mvn.llr import SIZE, covariance, density, entries_of, exponent, mean
+from symdecide.theory.engines.mvn.matrices import (
+    VECTOR,
+    Entries,
+    MatrixNotes,
+    between,
+    inverse,
+    matrix_value,
+    written,
+)
+from symdecide.theory.labels import P, action_symbol, cell_label
+
+
+def float_rule(model: Model) -> Discriminants:
+    """The ML, MAP or Bayes rule on float arrays."""
+    means, covariances = zip(*(law.floats() for law in vector_laws(model.laws)), strict=True)
+    priors = [1.0 if model.rule == "ml" else float(number_of(p.value)) for p in model.priors]
+    costs = [[float(number_of(cost.value)) for cost in row] for row in model.costs]
+    return Discriminants(means, covariances, priors, costs if model.rule == "bayes" else None)
+
+
+def many_classes(notes: MatrixNotes, model: Model) -> tuple[Outcome, int, Floats]:
+    """The outcome, its digits, and the error of each entry of its confusion table."""
+    stakes = (*model.priors, *(cost for row in model.costs for cost in row))
+    if has_symbols(model.laws) or any(stake.value.free_symbols for stake in stakes):
+        raise NeedsNumbersError(
+            "three or more vector classes need numbers: give `values` for the symbols"
+        )
+    _discriminants(notes, model)
+    notes.section("The error probabilities")
+    count = len(model.laws)
+    table, errors, points = estimate_confusion(float_rule(model), len(model.costs))
+    wrong = 1 - np.eye(count)
+    chances, doubts = ((part[:count] * wrong).sum(axis=0) for part in (table, errors))
+    priors = np.array([float(number_of(prior.value)) for prior in model.priors])
+    overall_error, doubt = priors @ chances, priors @ doubts
+    digits = digits_for(doubt / overall_error) if overall_error else 0
+    notes.say(
+        "They have no closed form, and are integrated by randomised quasi-Monte Carlo with {} "
+        "points for each class. At 99.9% confidence, each is right to the digits shown, "
+        "or to within the error that stands beside it. The confusion "
+        "table has the probability of each decision, given the truth:",
+        f"{points:,}",
+    )
+    truths = [text("{} true", Hypothesis(j)) for j in range(count)]
+    rows = (
+        ((action_symbol(model, a),), *map(_estimate, table[a], errors[a]))
+        for a in range(len(table))
+    )
+    notes.add(Table((text("Decision"), *truths), tuple(rows)))
+    notes.section("Results")
+    notes.say("The probability of an error is {}.", _estimate(overall_error, doubt))
+    weights = priors * [[float(number_of(cost.value)) for cost in row] for row in model.costs]
+    extra = weights - np.diag(weights)  # each column sums to 1, so the diagonal adds no error
+    risk, risk_doubt = np.trace(weights) + (extra * table).sum(), (abs(extra) * errors).sum()
+    if model.costs != zero_one(count):
+        notes.say("The risk is {}.", _estimate(risk, risk_doubt))
+        digits = min(digits, digits_for(risk_doubt / abs(risk))) if risk else digits
+    results = {"p_error": ("P_e", overall_error), "risk": ("R", risk)} if digits else {}
+    named = {
+        key: Named(Symbol(name), computed(p, digits + 1)) for key, (name, p) in results.items()
+    }
+    cells = tuple(
+        tuple(Named(cell_label(model, a, j), computed(p, 4)) for j, p in enumerate(row))
+        for a, row in enumerate(table)
+    )
+    return Outcome(Statistic(Symbol("g"), ()), Regions((), ()), named, cells), digits, errors
+
+
+def _estimate(value: float, error: float) -> Text:
+    """Only the digits that hold, or else a bound."""
+    if error >= abs(value) / 2:
+        return text("below {}", computed(1.05 * (value + error) or 1e-300, 2))
+    digits = digits_for(error / abs(value))
+    return (
+        (computed(value, 4),)
+        if digits >= 5
+        else text("{} ± {}", computed(value, digits + 2), computed(error, 2))
+    )
+
+
+def _discriminants(notes: MatrixNotes, model: Model) -> None:
+    notes.section("The discriminants")
+    is_shared, j = share_covariance(model.laws, notes.facts), Symbol("j")
+    constant = SIZE / 2 * ln(2 * PI)
+
+    notes.say("The logarithm of each density is")
+    sigma = covariance("_j", is_shared)
+    likelihood = Named(Applied(Symbol("p"), (VECTOR,), (Symbol("H_j"),)), density("_j", is_shared))
+    working = notes.chain(Named(ln(likelihood), ln(likelihood)))
+    working.equals(-exponent("_j", is_shared) - HALF * ln(call("det", sigma)) - constant)
+    if is_shared:
+        rest = (
+            HALF * between(VECTOR, inverse(sigma), VECTOR)
+            + HALF * ln(call("det", sigma))
+            + constant
+        )
+        working.equals(_own_part("_j", True) - rest, "expand")
+    weight = [] if model.rule == "ml" else [ln(Applied(P, (Symbol("H_j"),)))]
+    label = Applied(Symbol("g_j"), (VECTOR,))
+    notes.say(
+        "Dropping what all the classes share leaves the {} discriminants",
+        "linear" if is_shared else "quadratic",
+    )
+    notes.show(compare(label, "=", total([*signed_terms(_own_part("_j", is_shared)), *weight])))
+    if laws := exact_laws(model.laws):
+        notes.say("With the entries,")
+        with notes.with_entries(entries := entries_of(laws)):
+            for index, prior in enumerate(model.priors):
+                if not notes.facts.is_zero(prior.value):
+                    own = _own_part(index, is_shared)
+                    own = own if model.rule == "ml" else own + ln(prior)
+                    notes.chain(own, Applied(Symbol(f"g{index}"), (VECTOR,))).equals(
+                        _expanded(own, entries)
+                    )
+    if model.rule != "ml":
+        notes.say("The posterior of class {} is proportional to {}.", j, call("exp", label))
+    best = "Take the action of least expected cost under those posteriors."
+    notes.add(
+        Box(
+            (
+                text(best)
+                if model.rule == "bayes"
+                else text("Decide the class {} whose {} is largest.", j, label),
+            )
+        )
+    )
+
+
+def _own_part(index: int | str, is_shared: bool) -> Formula:
+    sigma = covariance(index, is_shared)
+    if is_shared:
+        return between(mean(index), inverse(sigma), VECTOR) - HALF * between(
+            mean(index), inverse(sigma), mean(index)
+        )
+    return -exponent(index, False) - HALF * ln(call("det", sigma))
+
+
+def _expanded(formula: Formula, entries: Entries) -> Formula:
+    value = matrix_value(formula, entries)
+    value, xs = value[0] if value.is_Matrix else value, list(entries[VECTOR])
+    at_zero = dict.fromkeys(xs, sp.S.Zero)
+    linear = [written(value.diff(x).xreplace(at_zero)) for x in xs]
+    return polynomial(
+        lambda i, k: written(value.diff(xs[i], xs[k]) / (1 + (i == k))),
+        linear,
+        written(value.xreplace(at_zero)),
+    )

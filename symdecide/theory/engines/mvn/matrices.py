@@ -1,0 +1,172 @@
+"""Steps in matrix notation, and how they are verified.
+
+A general step is tried on seeded random matrices of one, two and three components, in exact
+arithmetic. A step that puts a problem's entries in is proved entry by entry.
+"""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import cache, reduce
+from operator import add, mul
+from random import Random
+from typing import Any
+
+import sympy as sp
+
+from symdecide.derivation.blocks import Step, Text
+from symdecide.derivation.claims import Claim, Equality
+from symdecide.derivation.notes import Notes
+from symdecide.derivation.verifier import verify
+from symdecide.errors import VerificationError
+from symdecide.formula.displays import Array, Bold, Transposed
+from symdecide.formula.tidy import tidy
+from symdecide.formula.tree import (
+    ONE,
+    Call,
+    Formula,
+    Named,
+    Negative,
+    Power,
+    Product,
+    Quotient,
+    Sum,
+    Symbol,
+)
+from symdecide.reading.objects import from_object
+from symdecide.reasoning.assumptions import Facts
+
+DIMENSION = Symbol("_dimension")
+VECTOR = Bold("x")
+Entries = Mapping[Formula, Any]
+
+
+def inverse(matrix: Formula) -> Formula:
+    return Power(matrix, Negative(ONE))
+
+
+def between(left: Formula, matrix: Formula, right: Formula) -> Formula:
+    return Product((Transposed(left), matrix, right))
+
+
+def has_matrices(formula: Formula) -> bool:
+    return any(isinstance(node, Bold | Array) for node in formula.walk())
+
+
+def matrix_value(formula: Formula, entries: Entries) -> Any:
+    """A SymPy matrix, or a scalar where the matrix has one entry."""
+    if formula in entries:
+        return entries[formula]
+    if isinstance(formula, Array) or not (has_matrices(formula) or DIMENSION in formula.walk()):
+        return formula.value
+    parts = [matrix_value(child, entries) for child in formula.children()]
+    match formula:
+        case Named():
+            value = parts[0]
+        case Negative():
+            value = -parts[0]
+        case Sum():
+            value = (
+                reduce(add, map(_scalar, parts))
+                if any(map(_is_scalar, parts))
+                else reduce(add, parts)
+            )
+        case Product():
+            value = reduce(mul, parts)
+        case Quotient():
+            value = parts[0] / _scalar(parts[1])
+        case Transposed():
+            value = parts[0].T
+        case Power() if not _is_scalar(parts[0]) and parts[1] == -1:
+            value = parts[0].inv()
+        case Power():
+            value = _scalar(parts[0]) ** parts[1]
+        case Call("det"):
+            value = parts[0].det()
+        case Call(name):
+            value = {"ln": sp.log, "exp": sp.exp, "sqrt": sp.sqrt}[name](_scalar(parts[0]))
+        case _:
+            raise TypeError(f"{type(formula).__name__} has no matrix value")
+    return value
+
+
+def _is_scalar(value: Any) -> bool:
+    return not isinstance(value, sp.MatrixBase)
+
+
+def _scalar(value: Any) -> sp.Expr:
+    if not _is_scalar(value) and value.shape != (1, 1):
+        raise VerificationError("a step uses a matrix as a number")
+    return value if _is_scalar(value) else value[0]
+
+
+def written(value: Any) -> Formula:
+    """A SymPy scalar or matrix as a formula."""
+    if _is_scalar(value) or value.shape == (1, 1):
+        return tidy(
+            from_object(
+                sp.factor(_scalar(value)) if _scalar(value).free_symbols else _scalar(value)
+            )
+        )
+    return Array(tuple(map(written, value)), value.cols)
+
+
+@cache
+def _random_entries(dimension: int) -> dict[Formula, Any]:
+    random = Random(dimension)
+
+    def matrix(columns: int) -> sp.Matrix:
+        return sp.ImmutableMatrix(
+            dimension, columns, lambda *_: random.choice((-1, 1)) * random.randint(1, 9)
+        )
+
+    entries: dict[Formula, Any] = {DIMENSION: sp.Integer(dimension), VECTOR: matrix(1)}
+    for index in ("", "0", "1", "_j"):
+        root = matrix(dimension)
+        entries[Bold(f"Sigma{index}")] = root * root.T + sp.eye(dimension)
+        entries[Bold(f"mu{index}")] = matrix(1)
+    return entries
+
+
+@cache
+def _holds_in_general(claim: Equality) -> bool:
+    for dimension in (1, 2, 3):
+        _verify_with(claim, _random_entries(dimension), Facts())
+    return True
+
+
+def _verify_with(claim: Equality, entries: Entries, facts: Facts) -> bool:
+    """Whether each entry was proved. Raises if one is refuted."""
+    sides = [matrix_value(side, entries) for side in (claim.before, claim.after)]
+    before, after = ([side] if _is_scalar(side) else list(side) for side in sides)
+    if len(before) != len(after):
+        raise VerificationError("the two sides of a step differ in shape")
+    claims = (
+        Equality(from_object(a), from_object(b))
+        for a, b in zip(before, after, strict=True)
+        if a != b
+    )
+    return {verify(entry, facts) for entry in claims} <= {"proved"}
+
+
+class MatrixNotes(Notes):
+    entries: Entries | None = None
+
+    @contextmanager
+    def with_entries(self, entries: Entries) -> Iterator[None]:
+        self.entries = entries
+        yield
+        self.entries = None
+
+    def check(self, claim: Claim, why: Text = (), facts: Facts | None = None) -> Step:
+        if not isinstance(claim, Equality) or not (
+            has_matrices(claim.before) or has_matrices(claim.after)
+        ):
+            return super().check(claim, why, facts)
+        step = Step(claim, why, "numeric", facts or self.facts)
+        if self.entries is None:
+            _holds_in_general(claim)
+        elif _verify_with(claim, self.entries, step.facts):
+            step = replace(step, status="proved")
+        self.steps.append(step)
+        return step

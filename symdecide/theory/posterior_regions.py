@@ -1,0 +1,86 @@
+"""The best action as a function of the belief q in H1, from a table of costs with two columns."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from symdecide.derivation.claims import LeastLoss, SameDecision
+from symdecide.derivation.notes import Notes, inline
+from symdecide.formula.conditions import compare
+from symdecide.formula.displays import Applied
+from symdecide.formula.tidy import tidy
+from symdecide.formula.tree import ONE, ZERO, Formula, Named, Symbol, ln
+from symdecide.problems.model import Model
+from symdecide.theory.detector import Regions, tied_to_first
+from symdecide.theory.labels import action_symbol, data, posterior_label
+from symdecide.theory.ordering import best_of_each, envelope, ordered, pair_name, remembered
+
+
+def loss_label(model: Model, action: int, *given: Formula) -> Formula:
+    return Applied(Symbol("R"), (action_symbol(model, action),), given)
+
+
+def _line(under_h0: Formula, under_h1: Formula, q: Symbol) -> Formula:
+    return under_h0 if under_h0 == under_h1 else tidy(under_h0 * (1 - q) + under_h1 * q)
+
+
+def belief_regions(
+    notes: Notes, model: Model, q: Symbol, actions: Sequence[int]
+) -> Iterator[Regions]:
+    """The thresholds on q between 0 and 1, once for each case."""
+    costs = model.costs
+    notes.say("The expected cost of each action is a straight line in {}:", q)
+    losses = {a: Named(loss_label(model, a), _line(costs[a][0], costs[a][1], q)) for a in actions}
+    notes.show(*(compare(loss, "=", loss.definition) for loss in losses.values()))
+    notes.say("The best action is the lowest line, and it changes where two lines cross.")
+
+    def define(a: int, b: int) -> Named:
+        regret, gain = tidy(costs[b][0] - costs[a][0]), tidy(costs[a][1] - costs[b][1])
+        point = notes.define(notes.symbol(pair_name(q.name, a, b)), regret / (regret + gain))
+        before = compare(losses[a], ">", losses[b])
+        notes.check(SameDecision(before, compare(q, ">", point), 1 / (regret + gain)))
+        return point
+
+    crossing = remembered(notes, define)
+    for groups in ordered(notes, actions, lambda a: tidy(costs[a][0] - costs[a][1])):
+        for candidates in best_of_each(notes, groups, lambda a: tidy(-costs[a][0])):
+            for lowest in envelope(notes, candidates, crossing):
+                cuts = tuple(crossing(a, b) for a, b in pairwise(lowest))
+                for thresholds, decisions in _within_beliefs(notes, cuts, lowest):
+                    places = tuple(map(list(actions).index, decisions))
+                    notes.check(LeastLoss(tuple(losses.values()), q, thresholds, places, ZERO, ONE))
+                    yield tied_to_first(thresholds, decisions)
+
+
+def ratio_levels(notes: Notes, model: Model) -> Iterator[Regions]:
+    """The best action for each value of the log-likelihood ratio, once for each case."""
+    notes.section("The best action for each posterior")
+    q, (p0, p1) = notes.symbol("q"), model.priors
+    notes.say("Let {}.", compare(q, "=", posterior_label(data(model), 1)))
+    for beliefs in belief_regions(notes, model, q, range(len(model.costs))):
+        if beliefs.thresholds:
+            notes.say(
+                "The posterior rises with the ratio, and passes those crossings at the levels"
+            )
+        odds = (tidy(p0 * cut / (p1 * (1 - cut))) for cut in beliefs.thresholds)
+        levels = (notes.define(notes.symbol(f"gamma{i}"), ln(o)) for i, o in enumerate(odds, 1))
+        yield replace(beliefs, thresholds=tuple(map(inline, levels)))
+
+
+def _within_beliefs(
+    notes: Notes, cuts: tuple[Formula, ...], actions: tuple[int, ...]
+) -> Iterator[tuple[tuple[Formula, ...], tuple[int, ...]]]:
+    """Drop the actions that are best only below 0 or above 1."""
+    if not cuts:
+        yield cuts, actions
+        return
+    for above_zero in notes.cases(cuts[0], ZERO, equal=-1):
+        if above_zero < 0:
+            yield from _within_beliefs(notes, cuts[1:], actions[1:])
+            continue
+        for beyond_one in notes.cases(cuts[-1], ONE, equal=1):
+            yield from (
+                _within_beliefs(notes, cuts[:-1], actions[:-1])
+                if beyond_one > 0
+                else [(cuts, actions)]
+            )
