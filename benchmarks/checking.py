@@ -16,6 +16,7 @@ from math_verify import parse, verify
 from timing import report
 
 import symdecide as sd
+from symdecide.api.solution import solved_of
 from symdecide.formula.tree import mapped, spelled_out
 from symdecide.homework import MISTAKES
 from symdecide.notation import as_latex
@@ -33,7 +34,7 @@ def labelled():
 
 def reference(solution, quantity):
     """The right answer in LaTeX, or None for what is not one formula."""
-    outcome = solution._outcomes[0]
+    outcome = solved_of(solution).cases[0]
     regions = mapped(outcome.regions, spelled_out)
     if quantity == "region" and regions.thresholds:
         return as_latex(regions.condition(1, outcome.statistic.symbol))

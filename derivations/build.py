@@ -6,7 +6,9 @@ They hold no figures, whose bytes would depend on the version of Matplotlib.
 from pathlib import Path
 
 import symdecide as sd
-from symdecide.documents import render
+from symdecide.api.documents import handout
+from symdecide.api.solution import solved_of
+from symdecide.documents.composing.options import Options
 from symdecide.documents.markdown import escaped
 from symdecide.saving import save
 
@@ -33,9 +35,10 @@ def documents(solutions: dict[str, sd.Solution]) -> dict[str, str]:
     files, index = {}, OPENING
     for name, solution in solutions.items():
         files[f"{name}.tex"] = sd.latex(solution, figures="none")
-        files[f"{name}.md"] = render(solution, "markdown", figures="none")
+        files[f"{name}.md"] = handout(solution, Options(figures="none")).text("markdown")
         links = f"[{name}.toml]({name}.toml) | [.tex]({name}.tex)"
-        index += f"| [{escaped(solution._title)}]({name}.md) | {links} | {len(solution.steps)} |\n"
+        title = escaped(solved_of(solution).title)
+        index += f"| [{title}]({name}.md) | {links} | {len(solution.steps)} |\n"
     return files | {"README.md": index}
 
 

@@ -39,18 +39,25 @@ class ReadError(InputError):
         return f"{self.cause}\n    {lead}{shown}{trail}\n    {caret}"
 
 
-def suggestion(word: str, known: Iterable[str]) -> str:
-    """A sentence that offers the nearest of the known words, or lists them."""
+class AmbiguousCommaError(ReadError):
+    """A comma may be a decimal mark or a separator, and the two give different answers."""
+
+
+def suggestion(word: str, known: Iterable[str], otherwise: str = "") -> str:
+    """A sentence that offers the nearest of the known words; or `otherwise`, or their list."""
     from difflib import get_close_matches
 
     by_lower_case = {name.lower(): name for name in known}
     nearest = get_close_matches(word.lower()[:60], by_lower_case, n=1, cutoff=0.6)
     if nearest:
         return f"Did you mean '{by_lower_case[nearest[0]]}'?"
-    return f"Choose from: {', '.join(by_lower_case.values())}." if by_lower_case else ""
+    return otherwise or f"Choose from: {', '.join(by_lower_case.values())}." * bool(by_lower_case)
 
 
 def quoted(item: object) -> str:
     """A user's input, short enough for a message."""
-    text = repr(item)
-    return text if len(text) <= 60 else text[:57] + "..."
+    return shortened(repr(item), 60)
+
+
+def shortened(text: str, longest: int) -> str:
+    return text if len(text) <= longest else text[: longest - 3] + "..."

@@ -1,8 +1,11 @@
 """The plug-in rule as a scikit-learn classifier. It needs the `sklearn` extra."""
 
+from dataclasses import fields, replace
 from typing import Any, Self
 
 import numpy as np
+
+from symdecide.learning.plug_in import Fitted
 
 try:
     from sklearn.base import BaseEstimator, ClassifierMixin
@@ -13,13 +16,13 @@ except ImportError as error:
         "symdecide.estimator needs scikit-learn 1.6 or later: pip install 'symdecide[sklearn]'"
     ) from error
 
+from symdecide.api.problem import Problem
+from symdecide.api.solution import Solution
 from symdecide.errors import InputError
 from symdecide.learning.plug_in import Method, estimate
 from symdecide.learning.samples import Samples
 from symdecide.learning.scoring import Stakes
 from symdecide.numeric.arrays import Floats
-from symdecide.problems.problem import Problem
-from symdecide.theory.solved import Solution
 
 __all__ = ["GaussianClassifier"]
 
@@ -29,11 +32,18 @@ MOST_CLASSES = 127  # a decision takes one byte
 class GaussianClassifier(ClassifierMixin, BaseEstimator):
     """Fits a Gaussian to each class, and decides by the least expected cost.
 
-    The parameters are those of `symdecide.fit`. `priors` and `costs[decision][truth]` follow the
-    order of `classes_`. With costs, `predict` need not give the most probable class.
-
     After `fit` it has `classes_`, `priors_`, `means_` and `covariances_`; `problem_`; and
     `solution_`, which is derived when it is first asked for.
+
+    Args:
+        variance, unbiased, shrinkage: as for `fit`.
+        priors, costs: as for `Problem`, in the order of `classes_`. With costs, `predict` need not
+            give the most probable class.
+
+    Example:
+        >>> from symdecide.estimator import GaussianClassifier
+        >>> GaussianClassifier().fit([[1], [3], [6], [8]], [0, 0, 1, 1]).predict([[4], [5]])
+        array([0, 1])
     """
 
     def __init__(
@@ -73,6 +83,20 @@ class GaussianClassifier(ClassifierMixin, BaseEstimator):
         self.classes_, self.priors_ = classes, self._fitted.priors
         self.means_, self.covariances_ = self._fitted.means, self._fitted.covariances
         return self
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Arrays and plain values, so that a pickle names no class of the package but this one."""
+        state = dict(super().__getstate__())
+        if fitted := state.get("_fitted"):
+            state["_fitted"] = {field.name: getattr(fitted, field.name) for field in fields(fitted)}
+            state["_fitted"]["stakes"] = tuple(fitted.stakes)
+        return state
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(state)
+        if stored := state.get("_fitted"):
+            given = {field.name: stored[field.name] for field in fields(Fitted)}
+            self._fitted = replace(Fitted(**given), stakes=Stakes(*stored["stakes"]))
 
     def _rows(self, X: Any) -> Floats:
         check_is_fitted(self, "classes_")

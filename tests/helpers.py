@@ -6,6 +6,8 @@ from functools import cache
 from pathlib import Path
 
 import symdecide as sd
+from symdecide.api.documents import handout
+from symdecide.documents.composing.options import Options
 
 ROOT = Path(__file__).parent.parent
 
@@ -67,3 +69,7 @@ def differences(found, wanted):
         for place, (a, b) in enumerate(zip([*ours, ""], [*theirs, ""], strict=False))
         if a != b and not (place % 2 and a and b and math.isclose(float(a), float(b), rel_tol=1e-9))
     ]
+
+
+def render(derivation, format, **options):
+    return handout(derivation, Options(**options)).text(format)

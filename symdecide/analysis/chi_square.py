@@ -8,11 +8,11 @@ import mpmath
 import sympy as sp
 from mpmath import libmp
 
+from symdecide.analysis.bessel import hyp0f1
 from symdecide.analysis.intervals import (
     Enclosure,
     ImpreciseError,
     Interval,
-    UndefinedError,
     ends,
     refuse_huge,
     require_positive,
@@ -32,9 +32,8 @@ class Chi2Density(sp.Function):
 
     def enclosure(self, around: Enclosure) -> Interval:
         t, n, lam = self.args
-        if lam != 0:
-            raise UndefinedError("a non-central chi-square density is not evaluated")
-        top = around((t / 2) ** (n / 2 - 1) * sp.exp(-t / 2) / 2)
+        series = hyp0f1(n / 2, lam * t / 4)
+        top = around((t / 2) ** (n / 2 - 1) * sp.exp(-(t + lam) / 2) * series / 2)
         return libmp.mpi_div(top, libmp.mpi_gamma(around(n / 2), around.bits), around.bits)
 
 

@@ -5,6 +5,7 @@ Those that a formula calls by name are named as the formula names them.
 """
 
 import math
+from bisect import bisect_left
 from functools import lru_cache
 
 import mpmath
@@ -210,12 +211,9 @@ class Least(EnclosedFunction):
         short, enough = -1, 0
         while not reaches(enough):
             short, enough = enough, 2 * enough + 1
-            if enough.bit_length() > 64:
+            if enough.bit_length() > 62:
                 raise UndefinedError("no whole number meets a condition in it")
-        while enough - short > 1:
-            middle = (short + enough) // 2
-            short, enough = (short, middle) if reaches(middle) else (middle, enough)
-        return low + enough
+        return low + bisect_left(range(enough), True, short + 1, key=reaches)
 
     def enclosure(self, around: Enclosure) -> Interval:
         return around(around.put_in(self))

@@ -1,5 +1,6 @@
 """The one zero of a monotone expression, enclosed to any precision."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
 from typing import Any
@@ -146,3 +147,13 @@ class _Search:
         if self._value(low, bits, 8 * bits) * self._value(high, bits, 8 * bits) >= 0:
             raise ImpreciseError("an equation is too flat to locate its root")
         return low, high
+
+
+def bisected(
+    is_past: Callable[[float], Any], low: float, high: float, steps: int
+) -> tuple[float, float]:
+    """Bisection in floats: the ends, after so many halvings, between which a test turns true."""
+    for _ in range(steps):
+        middle = (low + high) / 2
+        low, high = (low, middle) if is_past(middle) else (middle, high)
+    return low, high

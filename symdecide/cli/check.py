@@ -8,10 +8,10 @@ from symdecide.cli.options import json_option, print_json, takes_problem
 from symdecide.errors import InputError, SymdecideError
 
 if TYPE_CHECKING:
+    from symdecide.api.problem import Problem
+    from symdecide.api.solution import Solution
     from symdecide.homework import Verdict
     from symdecide.homework.work import Review
-    from symdecide.problems.problem import Problem
-    from symdecide.theory.solved import Solution
 
 WIDTH = 88
 _COLOURS = {"correct": "green", "incorrect": "red", "unreadable": "yellow", "undecided": "yellow"}
@@ -45,11 +45,11 @@ def command(
 
     The exit status is 1 if anything is wrong, and otherwise 2 if anything could not be judged.
     """
+    from symdecide.api.solution import solve
     from symdecide.homework.verdict import CUTS, quantity_named
     from symdecide.homework.work import check_work
     from symdecide.problems.files import read_text
     from symdecide.reading import reading
-    from symdecide.theory.solver import solve
 
     if not answers and work is None:
         raise InputError('give an answer, as in --answer p_fa "Q(1.42)", or --work FILE')

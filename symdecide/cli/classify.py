@@ -12,7 +12,7 @@ from symdecide.cli.options import (
 )
 
 if TYPE_CHECKING:
-    from symdecide.problems.problem import Problem
+    from symdecide.api.problem import Problem
 
 
 @click.command("classify", short_help="Add decisions and posteriors to a table.")
@@ -35,9 +35,9 @@ def command(
     PROBLEM is a .toml file, such as `symdecide fit` saves, or the hypotheses themselves. Every row
     and column is kept. Without -o, the table is printed as CSV.
     """
+    from symdecide.api.solution import solve
     from symdecide.learning.classifying import classify_table
     from symdecide.tables import check_table_name, table_text, write_table
-    from symdecide.theory.solver import solve
 
     if output is not None:
         check_table_name(output)

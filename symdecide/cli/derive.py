@@ -7,8 +7,8 @@ from symdecide.cli.options import json_option, print_json, takes_problem
 from symdecide.errors import InputError
 
 if TYPE_CHECKING:
+    from symdecide.api.problem import Problem
     from symdecide.documents import Options
-    from symdecide.problems.problem import Problem
 
 
 @click.command("derive", short_help="Derive the rule and its error probabilities.")
@@ -22,17 +22,17 @@ def command(problem: "Problem", output: str | None, options: "Options", as_json:
     PROBLEM is a .toml file, or the hypotheses themselves: "N(0, 1)" "N(2, 1)". The second
     parameter is the variance. Options override a file's keys.
     """
+    from symdecide.api.solution import solve, solved_of
     from symdecide.documents import Handout
-    from symdecide.theory.solver import solve
 
     if as_json and output is None and options.simulate is not False:
         raise InputError("--simulate adds to a document. For JSON: symdecide simulate --json")
     solution = solve(problem)
     if output is not None or not as_json:
         summary = f"{len(solution.steps)} steps verified"
-        deliver(Handout(solution, options), output, summary, aside=as_json)
+        deliver(Handout(solved_of(solution), options), output, summary, aside=as_json)
     if as_json:
         from symdecide.documents.records import solution_record
 
         notation = options.tail, options.labels, options.digits, options.steps
-        print_json(solution_record(solution, *notation))
+        print_json(solution_record(solved_of(solution), *notation))

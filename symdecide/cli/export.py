@@ -6,8 +6,8 @@ import click
 from symdecide.cli.options import json_option, print_json, takes_problem
 
 if TYPE_CHECKING:
+    from symdecide.api.problem import Problem
     from symdecide.codegen.verifying import Verification
-    from symdecide.problems.problem import Problem
 
 
 @click.command("export", short_help="Write the rule as Python, C, JavaScript, R or MATLAB.")
@@ -30,30 +30,30 @@ def command(
     PROBLEM is a .toml file, or the hypotheses themselves. Symbols without values become
     parameters. Without -o the code is printed. The exit status is 1 if --verify finds a difference.
     """
+    from symdecide.api.solution import solve, solved_of
     from symdecide.codegen import verifying
     from symdecide.codegen.backends import backend_for_file, backend_named
-    from symdecide.codegen.cases import setting_of
+    from symdecide.codegen.cases import context_of
     from symdecide.codegen.routines import describe
     from symdecide.saving import save
-    from symdecide.theory.solver import solve
 
     is_named = language is not None or output is None
     kind = backend_named(language or "python") if is_named else backend_for_file(output or "")
-    solution = solve(problem)
-    setting = setting_of(solution)
-    backend = kind(describe(solution, setting), name)
+    solved = solved_of(solve(problem))
+    context = context_of(solved)
+    backend = kind(describe(solved, context), name)
     source, functions = backend.source(), list(map(backend.public, backend.program.public))
     if output is not None:
         save(output, source)
         click.echo(f"Wrote {output}: {', '.join(functions)}.", err=as_json)
     elif not as_json:
         click.echo(source, nl=False)
-    result = verifying.verify(solution, setting, backend, source) if verify else None
+    result = verifying.verify(solved, context, backend, source) if verify else None
     if as_json:
         record = {"language": kind.language, "file": output, "functions": functions}
         print_json(
             record
-            | {"parameters": [backend.show(argument) for argument in setting.arguments]}
+            | {"parameters": [backend.show(argument) for argument in context.arguments]}
             | {"source": None if output else source, "verification": result and asdict(result)}
         )
     elif result is not None:

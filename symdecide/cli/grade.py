@@ -122,8 +122,8 @@ def _responses(
             if folded(student) in map(folded, filter(None, names))
         ]
         if not groups:
-            advice = suggestion(student, sorted(set().union(*known) - {""}))
-            advice = advice if advice.startswith("Did") else "Give an id, an email or a name."
+            names = sorted(set().union(*known) - {""})
+            advice = suggestion(student, names, "Give an id, an email or a name.")
             raise InputError(f"{source} has no student {quoted(student)}. {advice}")
     if len(groups) > 1 and (results or student is not None):
         raise InputError(

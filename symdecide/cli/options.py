@@ -11,7 +11,7 @@ import click
 from symdecide.errors import InputError
 
 if TYPE_CHECKING:
-    from symdecide.problems.problem import Problem
+    from symdecide.api.problem import Problem
 
 _OPTIONS = {
     "priors": ("LIST", "One for each hypothesis: 0.7,0.3 or p0,p1 or 2:1."),
@@ -71,9 +71,9 @@ def takes_problem(command: Callable[..., Any]) -> Callable[..., Any]:
 
 def read_problem(source: tuple[str, ...], options: dict[str, Any]) -> "Problem":
     """A file or the hypotheses themselves, with the options over them."""
+    from symdecide.api.problem import Problem
     from symdecide.problems.entries import read_values
     from symdecide.problems.files import problem_table
-    from symdecide.problems.problem import Problem
     from symdecide.reading import reading
 
     if not source and not options:

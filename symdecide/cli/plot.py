@@ -6,7 +6,7 @@ from symdecide.cli.handouts import digits_option, labels_option
 from symdecide.cli.options import takes_problem
 
 if TYPE_CHECKING:
-    from symdecide.problems.problem import Problem
+    from symdecide.api.problem import Problem
 
 
 @click.command("plot", short_help="Draw the densities, the ROC or another figure.")
@@ -26,10 +26,10 @@ def command(problem: "Problem", kind: str, output: str, labels: str, digits: int
 
     PROBLEM is a .toml file, or the hypotheses themselves: "N(0, 1)" "N(2, 1)".
     """
-    from symdecide.figures import chosen_figure
+    from symdecide.api.solution import solve, solved_of
     from symdecide.figures.images import image_format, save_figure
-    from symdecide.theory.solver import solve
+    from symdecide.figures.kinds import chosen_figure
 
     image_format(output)
-    save_figure(chosen_figure(solve(problem), kind, labels, digits), output)
+    save_figure(chosen_figure(solved_of(solve(problem)), kind, labels, digits), output)
     click.echo(f"Wrote {output}.")

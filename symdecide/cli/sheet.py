@@ -21,11 +21,11 @@ def command(
 
     Each is solved first, so that a sheet asks nothing that its key cannot answer.
     """
+    from symdecide.api.problem import load
+    from symdecide.api.solution import solve, solved_of
     from symdecide.documents import Handout
     from symdecide.documents.composing import MOST_PROBLEMS
-    from symdecide.problems.files import load
     from symdecide.progress import progress_bar
-    from symdecide.theory.solver import solve
 
     if len(files) > MOST_PROBLEMS:
         raise InputError(f"a sheet takes up to {MOST_PROBLEMS} problems, not {len(files)}")
@@ -33,7 +33,7 @@ def command(
     with progress_bar("Solving", len(files), None) as advance:
         for file, problem in zip(files, problems, strict=True):
             try:
-                solutions.append(solve(problem))
+                solutions.append(solved_of(solve(problem)))
             except (InputError, UnsupportedError) as error:
                 raise InputError(f"{file}: {error}") from None
             advance(1)

@@ -6,7 +6,7 @@ import click
 from symdecide.cli.options import json_option, print_json, takes_problem
 
 if TYPE_CHECKING:
-    from symdecide.problems.problem import Problem
+    from symdecide.api.problem import Problem
 
 
 @click.command("simulate", short_help="Check the exact error rates against random draws.")
@@ -21,8 +21,8 @@ def command(problem: "Problem", trials: float, seed: int, as_json: bool) -> None
 
     PROBLEM is a .toml file, or the hypotheses themselves. The exit status is 1 if they disagree.
     """
-    from symdecide.numeric.simulation import simulate
-    from symdecide.theory.solver import solve
+    from symdecide.api.arrays import simulate
+    from symdecide.api.solution import solve
 
     simulation = simulate(solve(problem), trials, seed)
     if as_json:

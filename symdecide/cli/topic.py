@@ -15,6 +15,7 @@ def command(
     name: str | None, values: tuple[str, ...], output: str | None, fragment: bool, as_json: bool
 ) -> None:
     """Derive a topic, verifying each step. With no NAME, list the topics."""
+    from symdecide.api.solution import transcript_of
     from symdecide.documents import Handout, Options, format_of
     from symdecide.documents.records import step_record
     from symdecide.topics import derive
@@ -26,13 +27,13 @@ def command(
         return
     if output is not None:
         format_of(output)
-    derivation = derive(name, values)
+    derivation = transcript_of(derive(name, values))
     if output is not None or not as_json:
         summary = f"{len(derivation.steps)} steps verified"
         deliver(Handout(derivation, Options(fragment=fragment)), output, summary, aside=as_json)
     if as_json:
         steps = [step_record(step, lambda formula: formula) for step in derivation.steps]
-        print_json({"title": derivation._title, "steps": steps})
+        print_json({"title": derivation.title, "steps": steps})
 
 
 def _list_topics(as_json: bool) -> None:

@@ -3,18 +3,29 @@
 `routines` describes the functions in the neutral terms of `ir`, and `backends` prints them.
 """
 
+from symdecide.api.solution import Solution, solved_of
 from symdecide.codegen.backends import backend_named
-from symdecide.codegen.cases import setting_of
+from symdecide.codegen.cases import context_of
 from symdecide.codegen.routines import describe
-from symdecide.theory.solved import Solution, require_solution
 
 
 def export(solution: Solution, language: str = "python", *, name: str | None = None) -> str:
-    """The text of one file in "python", "c", "javascript", "r" or "matlab".
+    """Write a solution as one source file that stands alone.
 
     It defines `decide`, `llr`, `posterior`, the thresholds and the error probabilities, as
-    functions of the open symbols. With `name="fish"` they are `fish_decide` and so on.
+    functions of the open symbols.
+
+    Args:
+        solution: a `Solution`.
+        language: "python", "c", "javascript", "r" or "matlab".
+        name: a prefix. With "fish", the functions are `fish_decide` and so on.
+
+    Returns:
+        The text of the file.
+
+    Example:
+        >>> "int decide(double x)" in sd.export(sd.solve(sd.Problem("N(0, 1)", "N(2, 1)")), "c")
+        True
     """
-    require_solution(solution)
-    backend = backend_named(language)
-    return backend(describe(solution, setting_of(solution)), name).source()
+    solved, backend = solved_of(solution), backend_named(language)
+    return backend(describe(solved, context_of(solved)), name).source()

@@ -11,27 +11,28 @@ from symdecide.codegen import ir
 from symdecide.codegen.functions import is_rough, parameter_value
 from symdecide.codegen.ir import Expression, Num, Routine, Var, operation
 from symdecide.codegen.lowering import Scope, fresh
-from symdecide.codegen.special_cases import Case, all_cases
+from symdecide.codegen.roots import SearchingScope
+from symdecide.codegen.special_cases import Branch, all_branches
 from symdecide.families.normal import Gaussian
-from symdecide.formula.conditions import compare
-from symdecide.formula.tree import Call, Formula, Sum, Symbol, mapped, symbols_in
+from symdecide.formula.conditions import compare, open_conditions
+from symdecide.formula.tree import Call, Formula, Sum, Symbol, formulas_in, mapped, symbols_in
 from symdecide.notation import as_plain
 from symdecide.numeric.supports import required_whole, whole_numbers
 from symdecide.problems.model import Model
 from symdecide.reading import read_expression
 from symdecide.reasoning.assumptions import Facts
-from symdecide.theory.solved import Solution
-from symdecide.theory.values import open_conditions
+from symdecide.theory.detector import PartitionTest, ThresholdTest
+from symdecide.theory.solved import SolvedProblem
 
 _DEFERRED = ("numerically", "quadrature")
 
 
 @dataclass
-class Setting:
+class ProgramContext:
     """What all the routines of one program share."""
 
     model: Model
-    cases: list[Case]
+    cases: list[Branch]
     parameters: dict[str, Var]  # by the names of their symbols
     requirements: list[Formula]
     private: dict[object, Routine] = field(default_factory=dict)
@@ -43,8 +44,13 @@ class Setting:
     @property
     def has_rough_thresholds(self) -> bool:
         """Whether the code finds a threshold on a continuous statistic to a float's digits only."""
-        outcomes = (case.outcome for case in self.cases if not case.outcome.statistic.is_discrete)
-        return any(is_rough(cut) for outcome in outcomes for cut in outcome.regions.thresholds)
+        return any(
+            is_rough(threshold)
+            for case in self.cases
+            if isinstance(test := case.outcome.detector, PartitionTest)
+            if not (isinstance(test, ThresholdTest) and test.statistic.is_discrete)
+            for threshold in test.regions.thresholds
+        )
 
     @property
     def has_rates(self) -> bool:
@@ -57,7 +63,7 @@ class Setting:
         )
 
     def scope(self, *data: Var) -> Scope:
-        return Scope(self.parameters, self.private, self.model.facts, data)
+        return SearchingScope(self.parameters, self.private, self.model.facts, data)
 
     def keep(self, routine: Routine) -> Routine:
         return self.private.setdefault(routine.name, routine)
@@ -91,7 +97,7 @@ class Setting:
         self,
         scope: Scope,
         which: Expression,
-        find: Callable[[Scope, Case], list[Expression]],
+        find: Callable[[Scope, Branch], list[Expression]],
         defaults: Sequence[Expression],
         wish: str,
     ) -> tuple[Expression, ...]:
@@ -110,8 +116,8 @@ class Setting:
         return tuple(results)
 
 
-def setting_of(solution: Solution) -> Setting:
-    model = solution._model
+def context_of(solved: SolvedProblem) -> ProgramContext:
+    model = solved.model
     # The last of the priors that sum to 1 is worked out from the others.
     defined = {
         Symbol(symbol.name): read_expression(value)
@@ -121,8 +127,8 @@ def setting_of(solution: Solution) -> Setting:
     def completed(formula: Formula) -> Formula:
         return formula.substitute(defined)
 
-    cases = [_with_shared_gaps(mapped(case, completed)) for case in all_cases(solution)]
-    stated = solution.problem._model
+    cases = [_with_shared_gaps(mapped(case, completed)) for case in all_branches(solved)]
+    stated = solved.stated
     requirements = [
         *model.assumed,
         *(r.comparison.substitute(stated.values) for r in stated.implied),
@@ -133,7 +139,8 @@ def setting_of(solution: Solution) -> Setting:
     used = formulas_in((model.laws, model.costs, model.samples))
     used += model.priors if model.laws else ()
     for case in cases:
-        used += formulas_in((case.conditions, case.outcome.regions, case.outcome.confusion))
+        regions = case.regions if isinstance(case.outcome.detector, PartitionTest) else ()
+        used += formulas_in((case.conditions, regions, case.outcome.confusion))
     names = {symbol.name for symbol in symbols_in(*used)} & set(model.symbol_names)
     taken = {"x", "coin"} if model.laws else {"belief"}
     parameters = {name: Var(fresh(name, taken)) for name in model.symbol_names if name in names}
@@ -142,10 +149,10 @@ def setting_of(solution: Solution) -> Setting:
         for requirement in open_conditions(map(completed, requirements))
         if {symbol.name for symbol in symbols_in(requirement)} <= names
     ]
-    return Setting(model, cases, parameters, relevant)
+    return ProgramContext(model, cases, parameters, relevant)
 
 
-def _with_shared_gaps(case: Case) -> Case:
+def _with_shared_gaps(case: Branch) -> Branch:
     """Each multiple of a difference of two variances, written as that difference times the rest.
 
     Where the variances all but agree, huge terms in its reciprocal cancel. They do so only if all
@@ -172,42 +179,31 @@ def _with_shared_gaps(case: Case) -> Case:
     return replace(case, outcome=mapped(case.outcome, shared))
 
 
-def formulas_in(holder: object) -> list[Formula]:
-    found: list[Formula] = []
-
-    def note(formula: Formula) -> Formula:
-        found.append(formula)
-        return formula
-
-    mapped(holder, note)
-    return found
-
-
-def _case_routine(setting: Setting) -> Routine:
-    scope = setting.scope()
-    in_laws = formulas_in(setting.model.laws)
-    for name, parameter in setting.parameters.items():
+def _case_routine(context: ProgramContext) -> Routine:
+    scope = context.scope()
+    in_laws = formulas_in(context.model.laws)
+    for name, parameter in context.parameters.items():
         if Symbol(name) in symbols_in(*in_laws):
             fits = ir.call("is_moderate", parameter, kind="bool")
             scope.refuse(ir.fails(fits), f"{name} must be 0, or from 1e-60 to 1e60 in size")
         else:
             fits = ir.call("is_finite", parameter, kind="bool")
             scope.refuse(ir.fails(fits), f"{name} must be finite")
-    for count in required_whole(setting.model):
+    for count in required_whole(context.model):
         value = scope.plain(count)
         is_broken = operation("!=", value, ir.call("floor", value))
         scope.refuse(is_broken, f"{as_plain(count)} must be a whole number")
-    for requirement in setting.requirements:
+    for requirement in context.requirements:
         words = f"the derivation assumes {as_plain(requirement)}"
         scope.refuse(ir.fails(scope.holds(requirement)), words)
     result: Expression = Num(0.0)
-    if any(case.conditions for case in setting.cases):
+    if any(case.conditions for case in context.cases):
         result = scope.let("which", ir.NAN)
-        for index, case in reversed(list(enumerate(setting.cases))):
+        for index, case in reversed(list(enumerate(context.cases))):
             scope.facts = case.outcome.facts
             tests = [scope.holds(condition) for condition in case.conditions]
             value = ir.where(ir.joined("and", tests), Num(index), result) if tests else Num(index)
             words = " and ".join(map(as_plain, case.conditions))
             scope.statements.append(ir.Let(result, value, words))
     summary = "Checks the parameters, and gives the number of the case that they fall in."
-    return Routine("case_of", summary, setting.arguments, tuple(scope.statements), (result,))
+    return Routine("case_of", summary, context.arguments, tuple(scope.statements), (result,))

@@ -4,7 +4,7 @@ A routine is written for one observation. NumPy, R and MATLAB run the same state
 arrays, so a branch is entered, and a loop goes on, while its condition holds for any entry.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, fields
 from functools import cached_property, reduce
 from typing import Any, Literal
@@ -248,9 +248,9 @@ def is_nan(value: Expression) -> Expression:
     return call("is_nan", narrowed(value), kind="bool")
 
 
-def joined(sign: str, parts: Sequence[Expression]) -> Expression:
+def joined(sign: str, operands: Iterable[Expression]) -> Expression:
     """A long chain is halved, since compilers and our printers limit how deep it may nest."""
-    if len(parts) <= LONGEST_CHAIN:
+    if len(parts := list(operands)) <= LONGEST_CHAIN:
         return reduce(lambda left, right: operation(sign, left, right), parts)
     half = len(parts) // 2
     before, (first, *others) = joined(sign, parts[:half]), parts[half:]

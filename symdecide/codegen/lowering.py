@@ -8,24 +8,19 @@ import math
 import re
 from collections.abc import Iterable, Sequence
 from copy import copy
+from functools import partial
+from typing import Self
 
 import mpmath
 import sympy as sp
 
 from symdecide.codegen import ir
-from symdecide.codegen.functions import (
-    HELPERS,
-    IN_OTHER_TERMS,
-    SHARPER,
-    holds_tail,
-    with_complement,
-)
+from symdecide.codegen.functions import holds_tail, with_complement
 from symdecide.codegen.ir import Expression, Num, Routine, Statement, Var, narrowed, widened
-from symdecide.codegen.roots import least_search, polished, root_search
 from symdecide.codegen.runtime import helper_call
 from symdecide.errors import UnsupportedError
 from symdecide.formula import tree
-from symdecide.formula.conditions import AllOf, AnyOf, Comparison
+from symdecide.formula.conditions import fold
 from symdecide.formula.tidy import signed_terms, tidy
 from symdecide.formula.tree import Call, Formula, Named, Negative, Sum
 from symdecide.notation import as_plain
@@ -92,15 +87,14 @@ class Scope:
         self.is_in_floats = False  # if so, the float 0.1 counts as a table's value 1/10
         self._taken = {variable.name for variable in self.variables.values()}
         self._known: dict[tuple[Formula, bool], Expression] = {}
-        self._roots: dict[Call, Var] = {}
 
-    def inner(self, facts: Facts | None = None, is_sharp: bool = False) -> "Scope":
+    def inner(self, facts: Facts | None = None, is_sharp: bool = False) -> Self:
         """The body of a branch."""
         scope = copy(self)
         scope.statements, scope._taken = [], set(self._taken)
         scope.variables = dict(self.variables)
         scope.facts, scope.is_sharp = facts or self.facts, is_sharp
-        scope._known, scope._roots = {} if is_sharp else dict(self._known), dict(self._roots)
+        scope._known = {} if is_sharp else dict(self._known)
         return scope
 
     def variable(self, wish: str, kind: ir.Kind = "real", length: int | None = None) -> Var:
@@ -123,11 +117,7 @@ class Scope:
         self.statements.append(ir.Refuse(condition, message))
 
     def holds(self, condition: Formula) -> Expression:
-        if isinstance(condition, AllOf | AnyOf):
-            parts = [self.holds(part) for part in condition.conditions]
-            return ir.joined("and" if isinstance(condition, AllOf) else "or", parts)
-        assert isinstance(condition, Comparison)
-        return ir.joined("and", [self.compare(*link) for link in condition.links()])
+        return fold(condition, self.compare, partial(ir.joined, "and"), partial(ir.joined, "or"))
 
     def compare(self, left: Formula, relation: str, right: Formula) -> Expression:
         if self.is_in_floats:
@@ -261,17 +251,14 @@ class Scope:
         return helper_call("wide_power", self.wide(base), self.wide(exponent))
 
     def _call(self, node: Call, is_wide: bool) -> Expression:
-        if node.name in IN_OTHER_TERMS:
-            return self._lower(IN_OTHER_TERMS[node.name](*node.arguments), is_wide)
+        if expanded := node.expanded():
+            return self._lower(expanded, is_wide)
         if node.name == "ifless":
             left, right, *branches = node.arguments
             test = self.compare(left, "<", right)
             return ir.where(test, *(self._lower(branch, is_wide) for branch in branches))
-        if node.name == "least":
-            return self._root(node)
-        if node.name == "root":
-            return polished(self, node, self._root(node)) if self.is_sharp else self._root(node)
-        if node.name not in HELPERS:
+
+        if not (helper := node.function.helper):
             raise UnsupportedError(_inexpressible(f"the function {node.name}"))
         if node.name == "ln" and holds_tail(node) and not is_wide:
             (chance,) = node.arguments
@@ -281,30 +268,10 @@ class Scope:
             return ir.call("floor", self.plain(node.arguments[0]))
         if node.name in ("sqrt", "abs", "exp") and not is_wide:
             return ir.call(node.name, self.plain(node.arguments[0]))
-        if self.is_sharp and node.name in SHARPER:
-            return helper_call(SHARPER[node.name], self.wide(node.arguments[0]))
+        if self.is_sharp and (sharper := node.function.sharper_helper):
+            return helper_call(sharper, self.wide(node.arguments[0]))
         lower = self.plain if node.name == "Q" else self.wide
-        return helper_call(HELPERS[node.name], *map(lower, node.arguments))
-
-    def _root(self, node: Call) -> Var:
-        names = {symbol.name for symbol in node.value.free_symbols}
-        variables = {name: v for name, v in self.variables.items() if name in names}
-        if node not in self.private:
-            scope = Scope(self.parameters, self.private, self.facts)
-            scope.variables |= variables
-            scope._taken |= {variable.name for variable in variables.values()}
-            result = (root_search if node.name == "root" else least_search)(scope, node)
-            summary = f"The {as_plain(node.arguments[1])} at which this reaches zero: "
-            self.private[node] = Routine(
-                fresh("root", {routine.name for routine in self.private.values()}),
-                summary + as_plain(node.arguments[0]),
-                tuple(variables.values()),
-                tuple(scope.statements),
-                (result,),
-            )
-        if node not in self._roots:
-            self._roots[node] = self.let("root", self.private[node](*variables.values()))
-        return self._roots[node]
+        return helper_call(helper, *map(lower, node.arguments))
 
 
 def compared(left: Expression, relation: str, right: Expression) -> Expression:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import sympy as sp
@@ -15,17 +15,19 @@ from symdecide.errors import InputError, UnsupportedError
 from symdecide.families.base import Law
 from symdecide.families.floats import from_uniform
 from symdecide.families.independent import IndependentLaw, coordinates
+from symdecide.families.vector import vector_laws
 from symdecide.formula.tidy import number
 from symdecide.formula.tree import Formula
 from symdecide.numeric.arrays import Floats
-from symdecide.numeric.classifier import Classifier
-from symdecide.numeric.classifier.general import GeneralClassifier
 from symdecide.numeric.evaluation import float_value
-from symdecide.numeric.outcomes import stated_error
+from symdecide.numeric.guards import stated_error
+from symdecide.numeric.models import classifier_for
+from symdecide.numeric.models.general import GeneralClassifier
 from symdecide.reasoning.assumptions import Facts
-from symdecide.theory.engines.mvn.floats import exact_laws, vector_laws
-from symdecide.theory.questions.observation import decision_at
-from symdecide.theory.solved import Solution
+from symdecide.theory.detector import PartitionTest, ThresholdTest
+from symdecide.theory.engines.mvn.floats import exact_laws
+from symdecide.theory.partition import decision_at
+from symdecide.theory.solved import SolvedProblem
 
 TOLERANCE = 1e-11  # relative
 MOST_SAMPLES = 10_000
@@ -42,15 +44,15 @@ def _with_neighbours(values: Floats) -> Floats:
 class Reference:
     """A table of losses. The subclasses have observations."""
 
-    def __init__(self, solution: Solution) -> None:
-        self.solution, self.model, self.outcome = solution, solution._model, solution._outcomes[0]
+    def __init__(self, solved: SolvedProblem) -> None:
+        self.model, self.outcome = solved.model, solved.cases[0]
 
     def points(self, random: np.random.Generator) -> Floats:
         """Ordinary arguments for `decide`, and those on either side of each threshold."""
         if len(self.model.priors) > 2:
             weights = random.multinomial(16, random.dirichlet([1] * len(self.model.priors), 200))
             return weights / 16
-        edges = _with_neighbours(_floats(*self.outcome.regions.thresholds))
+        edges = _with_neighbours(_floats(*self.outcome.thresholds))
         return np.concatenate([edges[(edges > 0) & (edges < 1)], random.uniform(size=50)])
 
     def borderline(self, points: Floats, halvings: int) -> Floats:
@@ -68,9 +70,12 @@ class Reference:
         """The actions for these uniform numbers, which only a randomised rule heeds."""
         return self.at("decide", points)
 
+    def exact_decision(self, statistic: Formula) -> int | None:
+        return decision_at(Facts(), cast(PartitionTest, self.outcome.detector).regions, statistic)
+
     def _best(self, belief: Floats) -> int | None:
         if not belief.shape:
-            return decision_at(Facts(), self.outcome.regions, number(Fraction(float(belief))))
+            return self.exact_decision(number(Fraction(float(belief))))
         losses = [
             sum(sp.Rational(q) * cost.value for q, cost in zip(belief, row, strict=True) if q)
             for row in self.model.costs
@@ -78,13 +83,12 @@ class Reference:
         return losses.index(min(losses))
 
     def constant(self, name: str, shape: tuple[int, ...]) -> Floats:
-        regions = self.outcome.regions
         if name == "confusion":
             return _floats(*(cell for row in self.outcome.confusion for cell in row))
         if name == "thresholds":
-            return np.append(_floats(*regions.thresholds), [np.nan] * shape[0])[: shape[0]]
+            return np.append(_floats(*self.outcome.thresholds), [np.nan] * shape[0])[: shape[0]]
         if name == "decisions":
-            return np.append(regions.decisions, [-1.0] * shape[0])[: shape[0]]
+            return np.append(self.outcome.decisions, [-1.0] * shape[0])[: shape[0]]
         return _floats(self.outcome.results[name])
 
     def draws(
@@ -97,9 +101,9 @@ class Reference:
 class _Observed(Reference):
     """A subclass draws observations."""
 
-    def __init__(self, solution: Solution) -> None:
-        super().__init__(solution)
-        self.classifier, self.width = Classifier(solution), int(self.model.samples.value)
+    def __init__(self, solved: SolvedProblem) -> None:
+        super().__init__(solved)
+        self.classifier, self.width = classifier_for(solved), int(self.model.samples.value)
         if self.width > MOST_SAMPLES:
             raise UnsupportedError(f"--verify takes up to {MOST_SAMPLES:,} samples a decision")
 
@@ -115,7 +119,7 @@ class _Observed(Reference):
         return np.concatenate([self.drawn(random, j, 10, s) for j in truths for s in (1, 10)])
 
     def beside_thresholds(self, halvings: int = 53) -> Floats:
-        edges = _floats(*self.outcome.regions.thresholds)
+        edges = _floats(*self.outcome.thresholds)
         edges = edges[np.isfinite(edges)]
         if halvings >= 53:
             return _with_neighbours(edges)
@@ -154,7 +158,7 @@ class _Observed(Reference):
         for truth in filter(self.is_resolved, truths):
             rates = _floats(*(row[truth] for row in self.outcome.confusion))
             errors = np.array(
-                [stated_error(self.solution, d, truth) for d in range(len(rates))], float
+                [stated_error(self.outcome, d, truth) for d in range(len(rates))], float
             )
             yield (
                 self.drawn(random, truth, count),
@@ -176,8 +180,8 @@ class _Gaussians(_Observed):
 class _Vectors(_Observed):
     """The classifier works in floats. For two exact classes, their ratio is the reference."""
 
-    def __init__(self, solution: Solution) -> None:
-        super().__init__(solution)
+    def __init__(self, solved: SolvedProblem) -> None:
+        super().__init__(solved)
         self.laws = [law.floats() for law in vector_laws(self.model.laws)]
         self.width = len(self.laws[0][0])
         self.ratio = self.outcome.results.get("llr") if exact_laws(self.model.laws) else None
@@ -201,8 +205,7 @@ class _Vectors(_Observed):
         places = (dict(zip(symbols, map(sp.Rational, row), strict=True)) for row in points)
         ratios = [self.ratio.value.xreplace(place) for place in places]
         if name == "decide":
-            regions = self.outcome.regions
-            return np.array([decision_at(Facts(), regions, _Exact(r)) for r in ratios], float)
+            return np.array([self.exact_decision(_Exact(ratio)) for ratio in ratios], float)
         values = np.array([float_value(ratio) for ratio in ratios])
         if name == "llr":
             return values
@@ -220,8 +223,8 @@ class _Exact(Formula):
 
 
 class _General(_Observed):
-    def __init__(self, solution: Solution) -> None:
-        super().__init__(solution)
+    def __init__(self, solved: SolvedProblem) -> None:
+        super().__init__(solved)
         self.samples = self.width
         self.width *= self.model.laws[0].dimension
 
@@ -238,11 +241,13 @@ class _General(_Observed):
         return self.ordinary(random)  # beside a threshold, x may be impossible, and has no ratio
 
     def borderline(self, points: Floats, halvings: int) -> Floats:
-        statistic, regions = self.outcome.statistic, self.outcome.regions
+        test = self.outcome.detector
+        if not isinstance(test, ThresholdTest):
+            return points[:0]
+        statistic, edges = test.statistic, _floats(*test.regions.thresholds)
         if points.ndim == 1 and statistic.summand is None:
-            edges = _floats(*regions.thresholds)
             return edges if statistic.is_discrete else self.beside_thresholds(halvings)
-        is_smooth = statistic.laws and not statistic.is_discrete and not regions.coins
+        is_smooth = not statistic.is_discrete and not test.regions.randomised
         return super().borderline(points, halvings) if is_smooth else points[:0]
 
     def least_size(self, name: str, points: Floats) -> Any:
@@ -265,10 +270,6 @@ def _is_resolved(law: Law) -> bool:
     return bool(np.spacing(abs(location)) < 1e-5 * scale)
 
 
-def reference_for(solution: Solution) -> Reference:
-    model = solution._model
-    if not model.laws:
-        return Reference(solution)
-    if model.is_vector:
-        return _Vectors(solution)
-    return _Gaussians(solution) if model.is_gaussian else _General(solution)
+def reference_for(solved: SolvedProblem) -> Reference:
+    kinds = {"loss_table": Reference, "gaussian": _Gaussians, "mvn": _Vectors, "general": _General}
+    return kinds[solved.engine](solved)

@@ -1,24 +1,66 @@
 """The searches for the root of a monotone equation, and for the least count that meets one."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Mapping
 
 import sympy as sp
 
 from symdecide.analysis.intervals import numeric_sign, precise
 from symdecide.codegen import ir
 from symdecide.codegen.functions import is_rough
-from symdecide.codegen.ir import Expression, Let, Num, narrowed, operation, where, widened
+from symdecide.codegen.ir import (
+    Expression,
+    Let,
+    Num,
+    Routine,
+    Var,
+    narrowed,
+    operation,
+    where,
+    widened,
+)
+from symdecide.codegen.lowering import Scope, fresh
 from symdecide.codegen.runtime import helper_call
 from symdecide.errors import UnsupportedError
 from symdecide.formula.tidy import signed_terms
 from symdecide.formula.tree import Call, Formula, Negative, Symbol, total
+from symdecide.notation import as_plain
 from symdecide.reasoning.assumptions import Facts
-
-if TYPE_CHECKING:
-    from symdecide.codegen.lowering import Scope
 
 REACH = 1e140
 MOST_STEPS = 300
+
+
+class SearchingScope(Scope):
+    """A scope that also lowers `root` and `least`, each to a private routine that searches."""
+
+    _roots: Mapping[Call, Var] = {}  # replaced and never changed, so a branch can share it
+
+    def _call(self, node: Call, is_wide: bool) -> Expression:
+        if node.name not in ("root", "least"):
+            return super()._call(node, is_wide)
+        is_polished = self.is_sharp and node.name == "root"
+        return _polished(self, node, self._root(node)) if is_polished else self._root(node)
+
+    def _root(self, node: Call) -> Var:
+        names = {symbol.name for symbol in node.value.free_symbols}
+        variables = {name: v for name, v in self.variables.items() if name in names}
+        if node not in self.private:
+            scope = SearchingScope(self.parameters, self.private, self.facts)
+            scope.variables |= variables
+            scope._taken |= {variable.name for variable in variables.values()}
+            result = (_root_search if node.name == "root" else _least_search)(scope, node)
+            summary = f"The {as_plain(node.arguments[1])} at which this reaches zero: "
+            self.private[node] = Routine(
+                fresh("root", {routine.name for routine in self.private.values()}),
+                summary + as_plain(node.arguments[0]),
+                tuple(variables.values()),
+                tuple(scope.statements),
+                (result,),
+            )
+        if node not in self._roots:
+            found = self.let("root", self.private[node](*variables.values()))
+            self._roots = {**self._roots, node: found}
+        return self._roots[node]
 
 
 def _direction(node: Call, facts: Facts) -> int:
@@ -39,7 +81,7 @@ def _is_logarithm(term: Formula) -> bool:
     return isinstance(term, Call) and term.name == "ln"
 
 
-def _relative(scope: "Scope", terms: list[Formula], is_logarithmic: bool) -> Expression:
+def _relative(scope: Scope, terms: list[Formula], is_logarithmic: bool) -> Expression:
     """The sum of the terms over their size, so that one tolerance serves every equation."""
     if not is_logarithmic:
         size = ir.joined("+", [ir.call("abs", scope.plain(term)) for term in terms])
@@ -49,7 +91,7 @@ def _relative(scope: "Scope", terms: list[Formula], is_logarithmic: bool) -> Exp
     return ir.joined("+", values) / where(operation("<", size, 1), size, Num(1.0))
 
 
-def root_search(scope: "Scope", node: Call) -> Expression:
+def _root_search(scope: Scope, node: Call) -> Expression:
     """The Illinois form of false position. The result is NaN unless the equation is met."""
     equation, unknown, *bounds = node.arguments
     assert isinstance(unknown, Symbol)
@@ -94,7 +136,7 @@ def root_search(scope: "Scope", node: Call) -> Expression:
     return where(operation("and", is_met, operation("<", steps, MOST_STEPS)), trial, ir.NAN)
 
 
-def polished(scope: "Scope", node: Call, rough: ir.Var) -> Expression:
+def _polished(scope: Scope, node: Call, rough: ir.Var) -> Expression:
     """The root after one step of the secant method, with the equation in wide numbers."""
     equation, unknown = node.arguments[:2]
     assert isinstance(unknown, Symbol)
@@ -109,7 +151,7 @@ def polished(scope: "Scope", node: Call, rough: ir.Var) -> Expression:
     return rough + where(ir.call("is_finite", change, kind="bool"), change, Num(0.0))
 
 
-def least_search(scope: "Scope", node: Call) -> Expression:
+def _least_search(scope: Scope, node: Call) -> Expression:
     """Double the count until the rising expression reaches 0, and then bisect."""
     expression, unknown, first = node.arguments
     assert isinstance(unknown, Symbol)

@@ -1,7 +1,6 @@
 """The equalities that a derivation sets aside, such as equal variances, each solved by itself."""
 
 import re
-import warnings
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -10,18 +9,18 @@ from typing import Any
 import sympy as sp
 
 from symdecide.codegen.functions import parameter_value
-from symdecide.errors import SymdecideError, SymdecideWarning
-from symdecide.formula.conditions import SIGNS, Comparison, compare
+from symdecide.errors import SymdecideError
+from symdecide.formula.conditions import SIGNS, Comparison, compare, open_conditions
 from symdecide.formula.tree import Formula, Symbol
 from symdecide.notation import as_plain
+from symdecide.problems.building import build_model, keys_of
 from symdecide.problems.model import Model
-from symdecide.problems.problem import Problem
 from symdecide.reading import read_expression
 from symdecide.reasoning.assumptions import Facts
-from symdecide.theory.detector import Outcome
-from symdecide.theory.solved import Solution
-from symdecide.theory.solver import solve
-from symdecide.theory.values import open_conditions
+from symdecide.theory.detector import PartitionTest
+from symdecide.theory.partition import Partition
+from symdecide.theory.solved import Outcome, SolvedProblem
+from symdecide.theory.solver import solve_model
 
 MOST_SPECIAL_CASES = 12
 _FORMULA_KEYS = (
@@ -38,46 +37,53 @@ Fixed = dict[sp.Symbol, sp.Expr]
 
 
 @dataclass(frozen=True)
-class Case:
+class Branch:
+    """A case that exported code chooses by its parameters."""
+
     conditions: tuple[Formula, ...]
     outcome: Outcome
     model: Model
 
+    @property
+    def regions(self) -> Partition[Formula]:
+        assert isinstance(self.outcome.detector, PartitionTest)
+        return self.outcome.detector.regions
 
-def all_cases(solution: Solution) -> list[Case]:
+
+def all_branches(solved: SolvedProblem) -> list[Branch]:
     """The derivation's own cases come first. Parameters that fall in no case are refused."""
-    cases: list[Case] = []
-    waiting: list[tuple[tuple[Formula, ...], Fixed, Solution]] = [((), {}, solution)]
-    for equalities, fixed, solved in waiting:
-        for outcome in solved._outcomes:
+    cases: list[Branch] = []
+    waiting: list[tuple[tuple[Formula, ...], Fixed, SolvedProblem]] = [((), {}, solved)]
+    for equalities, fixed, problem in waiting:
+        for outcome in problem.cases:
             conditions = (*equalities, *open_conditions(outcome.conditions))
             facts = outcome.facts
             for symbol, value in fixed.items():
                 facts = facts.defining({symbol: facts.resolved(value)})
-            cases.append(Case(conditions, replace(outcome, facts=facts), solved._model))
-        for symbol, value in _set_aside(solved):
-            if len(waiting) <= MOST_SPECIAL_CASES and (found := _solved_on(solved, symbol, value)):
+            cases.append(Branch(conditions, replace(outcome, facts=facts), problem.model))
+        for symbol, value in _set_aside(problem):
+            if len(waiting) <= MOST_SPECIAL_CASES and (found := _solved_on(problem, symbol, value)):
                 equality = compare(Symbol(symbol.name), "=", read_expression(value))
                 waiting.append(((*equalities, equality), fixed | {symbol: value}, found))
     return cases
 
 
-def _set_aside(solution: Solution) -> list[tuple[sp.Symbol, sp.Expr]]:
+def _set_aside(solved: SolvedProblem) -> list[tuple[sp.Symbol, sp.Expr]]:
     """A symbol and its value, for each boundary between the cases that belongs to none."""
     cases = [
         [
-            (solution._model.facts.resolved(left.value - right.value), relation)
+            (solved.model.facts.resolved(left.value - right.value), relation)
             for condition in open_conditions(outcome.conditions)
             if isinstance(condition, Comparison)
             for left, relation, right in condition.links()
         ]
-        for outcome in solution._outcomes
+        for outcome in solved.cases
     ]
     closed = {d for case in cases for d, relation in case if 0 in SIGNS[relation]}
     zeros = (
         zero
         for difference in dict.fromkeys(d for case in cases for d, _ in case)
-        for zero in _linear_zeros(difference, solution._model.facts)
+        for zero in _linear_zeros(difference, solved.model.facts)
         if difference not in closed
         or all(any(_fails(d.subs(*zero), relation) for d, relation in case) for case in cases)
     )
@@ -110,14 +116,13 @@ def _linear_zeros(difference: sp.Expr, facts: Facts) -> Iterator[tuple[sp.Symbol
                 break
 
 
-def _solved_on(solution: Solution, symbol: sp.Symbol, value: sp.Expr) -> Solution | None:
+def _solved_on(solved: SolvedProblem, symbol: sp.Symbol, value: sp.Expr) -> SolvedProblem | None:
     """The problem with one symbol replaced, unless that breaks an assumption."""
-    table = solution.problem.to_dict()
+    table = keys_of(solved.stated)
     try:
         text = f"({as_plain(read_expression(value))})"
         table |= {k: _replaced(table[k], symbol.name, text) for k in _FORMULA_KEYS if k in table}
-        with warnings.catch_warnings(action="ignore", category=SymdecideWarning):
-            return solve(Problem.from_dict(table | {"roc": False}))
+        return solve_model(build_model(table | {"roc": False}))
     except SymdecideError:
         return None
 

@@ -16,15 +16,16 @@ from scipy import special
 
 from symdecide.analysis.intervals import ImpreciseError
 from symdecide.codegen.backends.base import Backend
-from symdecide.codegen.cases import Setting
+from symdecide.codegen.cases import ProgramContext
 from symdecide.codegen.functions import parameter_value
 from symdecide.codegen.ir import Program
 from symdecide.codegen.references import TOLERANCE, Reference, reference_for
 from symdecide.codegen.running import Request, run, toolchain
 from symdecide.errors import InputError, VerificationError
 from symdecide.numeric.arrays import Floats
-from symdecide.numeric.simulation.confidence import LEVEL
-from symdecide.theory.solved import Solution
+from symdecide.numeric.confidence import LEVEL
+from symdecide.theory.detector import has_tolerance
+from symdecide.theory.solved import SolvedProblem
 from symdecide.theory.solver import solved_at
 
 FLOOR = 1e-300  # below this, floats run out of digits
@@ -65,53 +66,59 @@ class Verification:
 
 
 def verify(
-    solution: Solution, setting: Setting, backend: Backend, source: str, draws: int = 20_000
+    solved: SolvedProblem,
+    context: ProgramContext,
+    backend: Backend,
+    source: str,
+    draws: int = 20_000,
 ) -> Verification:
     tool = Path(toolchain(type(backend))).name
-    solved = list(sampled_cases(solution, setting))
-    planned = plan(setting, backend.program, solved, draws)
+    references = list(sampled_cases(solved, context))
+    planned = plan(context, backend.program, references, draws)
     checks = judge(planned, run(backend, source, [trial.request for trial in planned]))
-    status = "inconclusive" if len(solved) < len(setting.cases) else "agrees"
+    status = "inconclusive" if len(references) < len(context.cases) else "agrees"
     status = "disagrees" if any(check.wrong for check in checks) else status
-    return Verification(status, tool, len(solved) * bool(setting.parameters), checks)
+    return Verification(status, tool, len(references) * bool(context.parameters), checks)
 
 
-def reference_at(solution: Solution, values: Mapping[str, float]) -> Reference:
+def reference_at(solved: SolvedProblem, values: Mapping[str, float]) -> Reference:
     exact = {name: parameter_value(value) for name, value in values.items()}
-    return reference_for(solved_at(solution, exact) if exact else solution)
+    return reference_for(solved_at(solved, exact) if exact else solved)
 
 
-def sampled_cases(solution: Solution, setting: Setting) -> Iterator[tuple[list[float], Reference]]:
+def sampled_cases(
+    solved: SolvedProblem, context: ProgramContext
+) -> Iterator[tuple[list[float], Reference]]:
     """Parameters from each case, with the problem solved there."""
-    if not setting.parameters:
-        yield [], reference_for(solution)
+    if not context.parameters:
+        yield [], reference_for(solved)
         return
-    for index in range(len(setting.cases)):
-        for values in islice(setting.sample_values(index), 2):
+    for index in range(len(context.cases)):
+        for values in islice(context.sample_values(index), 2):
             with suppress(InputError, ImpreciseError, VerificationError):
-                yield list(values.values()), reference_at(solution, values)
+                yield list(values.values()), reference_at(solved, values)
                 break
 
 
-def _halvings(setting: Setting) -> int:
+def _halvings(context: ProgramContext) -> int:
     """To how many binary digits the code is meant to place a threshold."""
-    if not setting.model.is_vector and not all(c.outcome.statistic.laws for c in setting.cases):
+    if any(has_tolerance(case.outcome.detector) for case in context.cases):
         return 20
-    return 32 if setting.has_rough_thresholds else 56
+    return 32 if context.has_rough_thresholds else 56
 
 
 def plan(
-    setting: Setting,
+    context: ProgramContext,
     program: Program,
-    solved: Sequence[tuple[Sequence[float], Reference]],
+    references: Sequence[tuple[Sequence[float], Reference]],
     draws: int,
 ) -> list[Trial]:
     """The calls to make. All the sets of parameters go into one call, where their shapes allow."""
-    random, halvings = np.random.default_rng(0), _halvings(setting)
+    random, halvings = np.random.default_rng(0), _halvings(context)
     groups: dict[tuple[str, tuple[int, ...]], list[tuple[Floats, ...]]] = {}
     others: list[Trial] = []
-    has_coin = len(program.public[0].arguments) > 1 + len(setting.arguments)
-    for index, (values, reference) in enumerate(solved):
+    has_coin = len(program.public[0].arguments) > 1 + len(context.arguments)
+    for index, (values, reference) in enumerate(references):
         single = [np.array([value]) for value in values]
         points = reference.points(random)
         for routine in program.public:
@@ -138,7 +145,7 @@ def plan(
                 sizes.ravel(),
             )
             groups.setdefault((name, points.shape[1:] if data else ()), []).append(columns)
-        for drawn, rates in reference.draws(random, draws, MOST_NUMBERS // len(solved)):
+        for drawn, rates in reference.draws(random, draws, MOST_NUMBERS // len(references)):
             coins = [random.uniform(size=len(drawn))] * has_coin
             others.append(Trial(Request("decide", (drawn, *coins, *single)), rates=rates))
     merged = {

@@ -66,6 +66,10 @@ class Heading:
     level: int
 
 
+class Closing(Heading):
+    """The heading of the last section, which reports how the steps were verified."""
+
+
 @dataclass(frozen=True)
 class Paragraph:
     text: Text

@@ -21,6 +21,10 @@ MOST_CASES = 48
 class NeedsNumbersError(UnsupportedError):
     """The derivation cannot go on in symbols, though it could with `values` put in first."""
 
+    def __init__(self, cause: str, advice: str = "") -> None:
+        super().__init__(f"{cause}. {advice}" if advice else cause)
+        self.cause = cause
+
 
 class Definition(NamedTuple):
     quantity: Named
@@ -228,8 +232,8 @@ class Notes:
         self._case_count += 1
         if self._case_count > 2 * MOST_CASES:
             raise NeedsNumbersError(
-                f"the symbols leave more than {MOST_CASES} cases open. Order them with `assume`, "
-                "or give `values`."
+                f"the symbols leave more than {MOST_CASES} cases open",
+                "Order them with `assume`, or give `values`.",
             )
         if self._blocks and isinstance(self._blocks[-1], Heading):
             self.say("This depends on the parameters.")

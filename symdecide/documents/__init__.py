@@ -8,17 +8,18 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from symdecide.derivation.blocks import Block
 from symdecide.documents.composing import Composer, Options
 from symdecide.documents.document import Document
 from symdecide.documents.terminal import to_terminal
 from symdecide.errors import InputError
 from symdecide.figures.images import image
 from symdecide.saving import save
-from symdecide.theory.solved import Derivation, Solution, require_solution
+from symdecide.theory.solved import SolvedProblem, Transcript
 
-__all__ = ["Document", "Handout", "Options", "format_of", "latex", "render", "to_terminal", "write"]
+__all__ = ["Document", "Handout", "Options", "format_of", "to_terminal"]
 
-Source = Derivation | Sequence[Solution]
+Source = Transcript | Sequence[SolvedProblem]
 
 
 class Format(NamedTuple):
@@ -59,15 +60,11 @@ class Handout:
 
     def _content(self, format: str, stem: str | None) -> tuple[Document, Any]:
         composer = Composer(self.options, stem is not None and format != "text", format == "html")
-        if isinstance(self.source, Sequence) and not isinstance(self.source, str):
-            for solution in self.source:
-                require_solution(solution)
+        if isinstance(self.source, Sequence):
             blocks = composer.sheet(self.source, self.key)
             title = (self.title or "Problem sheet") + ": solutions" * self.key
         else:
-            require_solution(self.source, Derivation)
-            assert isinstance(self.source, Derivation)
-            blocks, title = composer.one(self.source), self.title or self.source._title
+            blocks, title = composer.one(self.source), self.title or self.source.title
         self.disagrees = "disagrees" in composer.simulations
         document, module = (
             Document(title, blocks, self.options.fragment, stem),
@@ -100,33 +97,6 @@ def _plain_stem(path: str | os.PathLike[str]) -> str:
     return plain if plain == stem else f"{plain.strip('-')}{zlib.crc32(os.fsencode(stem)):08x}"
 
 
-def render(solution: Derivation, format: str, **options: Any) -> str:
-    return Handout(solution, Options.of(options)).text(format)
-
-
-def latex(solution: Derivation, **options: Any) -> str:
-    """The derivation as a LaTeX document without figures. The options are those of `write`."""
-    return render(solution, "latex", **options)
-
-
-def write(
-    solution: Source,
-    path: str | os.PathLike[str],
-    *,
-    title: str | None = None,
-    key: bool = False,
-    **options: Any,
-) -> None:
-    """Save a derivation as .pdf, .html, .tex, .md or .txt.
-
-    A list of solutions becomes a problem sheet, or with `key=True` its key. The options:
-
-    tail      "Q", "erfc" or "Phi"
-    labels    "H", "y", "omega" or "names"
-    digits    the significant digits of a decimal (4)
-    steps     "full" or "results"
-    figures   "auto", "all", "none", or a list of the kinds that `plot` draws
-    simulate  True, or a number of trials, to end with the simulation's table
-    fragment  True for a part of another document, with no preamble or title
-    """
-    Handout(solution, Options.of(options), bool(key), title and str(title)).save(path)
+def as_text(title: str, blocks: Sequence[Block], format: str = "text") -> str:
+    """Blocks as they stand, for `print` or Jupyter."""
+    return Handout(Transcript(title, tuple(blocks), (), None), Options()).text(format)

@@ -15,16 +15,15 @@ from symdecide.derivation.claims import Holds, LeastLoss
 from symdecide.documents.composing.restyling import in_digits
 from symdecide.documents.composing.tails import in_tail
 from symdecide.figures.labelling import labels_for
-from symdecide.formula.conditions import AllOf
+from symdecide.formula.conditions import AllOf, open_conditions
 from symdecide.formula.displays import rounded
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import ZERO, Formula, has_root, mapped, spelled_out
 from symdecide.notation import as_latex, as_plain
 from symdecide.notation.digits import DIGITS
+from symdecide.problems.building import keys_of
 from symdecide.reasoning.assumptions import Facts
-from symdecide.theory.detector import Outcome
-from symdecide.theory.solved import QUANTITIES, Solution
-from symdecide.theory.values import open_conditions
+from symdecide.theory.solved import QUANTITIES, Outcome, SolvedProblem
 
 
 def formula_record(formula: Formula, tail: str = "Q") -> dict[str, Any]:
@@ -58,9 +57,9 @@ def _case_record(outcome: Outcome, tail: str) -> dict[str, Any]:
     seen, results = outcome.observation, outcome.results
     return {
         "condition": _condition_record(outcome.conditions),
-        "statistic": formula_record(outcome.statistic.symbol),
-        "thresholds": records(outcome.regions.thresholds),
-        "decisions": list(outcome.regions.decisions),
+        "statistic": formula_record(outcome.detector.symbol),
+        "thresholds": records(outcome.thresholds),
+        "decisions": list(outcome.decisions),
         **{
             key: formula_record(results[key], tail) if key in results else None
             for key in QUANTITIES
@@ -95,7 +94,7 @@ def step_record(step: Step, restyle: Callable[[Formula], Formula]) -> dict[str, 
 
 
 def solution_record(
-    solution: Solution,
+    solution: SolvedProblem,
     tail: str = "Q",
     labels: str = "H",
     digits: int = DIGITS,
@@ -107,7 +106,7 @@ def solution_record(
     def restyle(formula: Formula) -> Formula:
         return classes.formula(in_tail(in_digits(formula, digits), tail))
 
-    cases = [_case_record(outcome, tail) for outcome in solution._outcomes]
+    cases = [_case_record(outcome, tail) for outcome in solution.cases]
     shared = {
         key: entry if all(case[key] == entry for case in cases) else None
         for key, entry in cases[0].items()
@@ -115,16 +114,16 @@ def solution_record(
     }
     if shared["decisions"] is None:
         shared["thresholds"] = None
-    record = {"title": solution._title, "problem": solution.problem.to_dict(), **shared}
-    if solution._model.roc:
+    record = {"title": solution.title, "problem": keys_of(solution.stated), **shared}
+    if solution.model.roc:
         record["roc"] = [
             {"test": test, "condition": _condition_record(case.conditions)}
             | {key: formula_record(formula, tail) for key, formula in case.results.items()}
-            for test, case in solution._characteristics
+            for test, case in solution.rocs
         ]
     return record | {
         "accuracy": solution.accuracy,
         "cases": cases,
         "steps": [step_record(step, restyle) for step in solution.steps if steps == "full"],
-        "warnings": list(solution._model.warnings),
+        "warnings": list(solution.model.warnings),
     }

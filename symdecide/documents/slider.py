@@ -69,7 +69,7 @@ def slider_html(slider: Slider, text: Callable[[Text], str]) -> str:
             "cuts": [round(cut * WIDE, 1) for cut in stop.cuts],
             "decisions": stop.decisions,
             "point": [round(stop.point[0] * HIGH, 1), round((1 - stop.point[1]) * HIGH, 1)],
-            "rule": stop.rule if stop.rule in ("always", "never") else f"if {stop.rule}",
+            "rule": stop.rule,
             "rates": stop.rates,
         }
         for stop in slider.stops

@@ -1,56 +1,20 @@
-"""The distributions, one short file each."""
+"""The distributions, one short file each. Importing a `Family` here registers its spellings."""
 
-from symdecide.families.base import Family
-from symdecide.families.bernoulli import Bernoulli
-from symdecide.families.binomial import Binomial
-from symdecide.families.cauchy import Cauchy
-from symdecide.families.density import Density
-from symdecide.families.exponential import Exponential
-from symdecide.families.gamma import Gamma
-from symdecide.families.geometric import Geometric
-from symdecide.families.independent import Independent
-from symdecide.families.laplace import Laplace
-from symdecide.families.mixture import Mixture
-from symdecide.families.normal import Normal
-from symdecide.families.poisson import Poisson
-from symdecide.families.rayleigh import Rayleigh
-from symdecide.families.table import Table
-from symdecide.families.triangular import Triangular
-from symdecide.families.uniform import Uniform
-
-FAMILIES: tuple[type[Family], ...] = (
-    Normal,
-    Exponential,
-    Gamma,
-    Laplace,
-    Cauchy,
-    Rayleigh,
-    Uniform,
-    Triangular,
-    Density,
-    Bernoulli,
-    Binomial,
-    Poisson,
-    Geometric,
-    Table,
-    Mixture,
-    Independent,
-)
-__all__ = [
-    "Bernoulli",
-    "Binomial",
-    "Cauchy",
-    "Density",
-    "Exponential",
-    "Gamma",
-    "Geometric",
-    "Independent",
-    "Laplace",
-    "Mixture",
-    "Normal",
-    "Poisson",
-    "Rayleigh",
-    "Table",
-    "Triangular",
-    "Uniform",
-]
+from symdecide.families.bernoulli import Bernoulli as Bernoulli
+from symdecide.families.binomial import Binomial as Binomial
+from symdecide.families.cauchy import Cauchy as Cauchy
+from symdecide.families.chi_square import ChiSquare as ChiSquare
+from symdecide.families.density import Density as Density
+from symdecide.families.exponential import Exponential as Exponential
+from symdecide.families.gamma import Gamma as Gamma
+from symdecide.families.geometric import Geometric as Geometric
+from symdecide.families.independent import Independent as Independent
+from symdecide.families.laplace import Laplace as Laplace
+from symdecide.families.mixture import Mixture as Mixture
+from symdecide.families.normal import Normal as Normal
+from symdecide.families.poisson import Poisson as Poisson
+from symdecide.families.rayleigh import Rayleigh as Rayleigh
+from symdecide.families.rice import Rice as Rice
+from symdecide.families.table import Table as Table
+from symdecide.families.triangular import Triangular as Triangular
+from symdecide.families.uniform import Uniform as Uniform

@@ -94,6 +94,8 @@ class Family(ABC):
 
     spellings: ClassVar[tuple[str, ...]]  # the first is the one that is written out
     usage: ClassVar[str] = ""
+    _by_spelling: ClassVar[dict[str, type["Family"]]] = {}  # in lower case
+    _needs_keyword: ClassVar[bool] = False  # because books differ on what a parameter means
     _positional: tuple[Formula, ...]
     _keywords: dict[str, Formula]
     _law: Law
@@ -101,6 +103,15 @@ class Family(ABC):
     _warnings: tuple[str, ...] = ()
 
     _given: tuple[Any, ...]  # the arguments as they came, with a caller's own SymPy symbols
+
+    def __init_subclass__(cls) -> None:
+        for spelling in vars(cls).get("spellings", ()):
+            Family._by_spelling.setdefault(spelling.lower(), cls)
+
+    @classmethod
+    def _takes_lists(cls, arguments: str) -> bool:
+        """Whether these typed arguments are lists or distributions, and not formulas."""
+        return False
 
     def __new__(cls, *positional: Any, **keywords: Any) -> Self:
         family = super().__new__(cls)

@@ -6,6 +6,7 @@ from typing import Any
 
 from symdecide.errors import InputError
 from symdecide.families.base import Family, Law
+from symdecide.families.parsing import read_family
 from symdecide.formula.tree import INFINITY, Formula, call
 from symdecide.reasoning.assumptions import Facts
 
@@ -17,9 +18,11 @@ class Compound(Family):
 
     _parts: tuple[Family, ...]
 
-    def _gather(self, items: Sequence[Any]) -> None:
-        from symdecide.families.parsing import read_family
+    @classmethod
+    def _takes_lists(cls, arguments: str) -> bool:
+        return True
 
+    def _gather(self, items: Sequence[Any]) -> None:
         if len(items) > MOST_COMPONENTS:
             raise InputError(f"a distribution may have up to {MOST_COMPONENTS} components")
         self._parts = tuple(map(read_family, items))

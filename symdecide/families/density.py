@@ -27,7 +27,7 @@ from symdecide.formula.conditions import compare
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import ONE, ZERO, Formula, Symbol, X, total
 from symdecide.notation import as_plain
-from symdecide.reading import read_expression
+from symdecide.reading import read_expression, split_list
 from symdecide.reading.objects import from_object
 from symdecide.reasoning.assumptions import Facts
 
@@ -100,6 +100,10 @@ class Density(Family):
 
     spellings = ("Density", "pdf")
     usage = "Density(formula in x, low, high) or Density([formulas], [edges])"
+
+    @classmethod
+    def _takes_lists(cls, arguments: str) -> bool:
+        return len(split_list(arguments)) == 2  # pieces and their edges
 
     def __init__(self, formula: Any = None, low: Any = None, high: Any = None) -> None:
         if isinstance(formula, list | tuple) and high is None:

@@ -13,6 +13,7 @@ class Exponential(ScalarFamily):
 
     spellings = ("Exponential", "Exp")
     usage = "Exponential(rate=...) or Exponential(mean=...)"
+    _needs_keyword = True
 
     def __init__(self, *, rate: Any = None, mean: Any = None) -> None:
         (given,) = self._read(rate=rate, mean=mean)

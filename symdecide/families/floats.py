@@ -12,7 +12,7 @@ from symdecide.families.mixture import MixtureLaw
 from symdecide.families.scalar import Count
 from symdecide.families.table import TableLaw
 from symdecide.families.vector import VectorGaussian
-from symdecide.formula.floats import FLOAT_FUNCTIONS, float_of, log_on_floats, on_floats
+from symdecide.formula.floats import float_of, log_on_floats, on_floats
 from symdecide.formula.tree import Call, Symbol, X
 
 GRID = 1 << 13
@@ -45,7 +45,7 @@ def from_uniform(law: Law, u: Any) -> Any:
         values, cumulative = _steps(law)
         return values[np.searchsorted(cumulative[:-1], u)]
     formula = law.exceeded_with(_U)
-    if all(node.name in FLOAT_FUNCTIONS for node in formula.walk() if isinstance(node, Call)):
+    if all(node.function.work != "search" for node in formula.walk() if isinstance(node, Call)):
         return on_floats(formula, {_U: 1 - u})
     return np.interp(special.ndtri(u), *_quantile_table(law))
 

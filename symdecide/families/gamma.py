@@ -68,6 +68,7 @@ class Gamma(ScalarFamily):
 
     spellings = ("Gamma", "Erlang")
     usage = "Gamma(shape, rate=...) or Gamma(shape, scale=...)"
+    _needs_keyword = True
 
     def __init__(self, shape: Any = None, *, rate: Any = None, scale: Any = None) -> None:
         k, given = self._read(shape, rate=rate, scale=scale)

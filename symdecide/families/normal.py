@@ -1,5 +1,6 @@
 """The normal distribution: p(x) = exp(-(x - mean)² / (2 variance)) / sqrt(2 pi variance)."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -170,3 +171,12 @@ def _square_factors(variance: Formula) -> tuple[list[Formula], Formula, Formula]
             above, below = _square_factors(top), _square_factors(bottom)
             return above[0] + below[0], above[1] / below[1], above[2] / below[2]
     return [], ONE, variance
+
+
+def are_gaussian(laws: Sequence[Law]) -> bool:
+    return all(isinstance(law, Gaussian) for law in laws)
+
+
+def gaussians(laws: Sequence[Law]) -> list[Gaussian]:
+    assert are_gaussian(laws)
+    return [law for law in laws if isinstance(law, Gaussian)]

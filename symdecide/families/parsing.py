@@ -6,15 +6,8 @@ from itertools import accumulate
 from typing import Any
 
 from symdecide.errors import InputError, quoted, suggestion
-from symdecide.families import FAMILIES
 from symdecide.families.base import Family
-from symdecide.families.density import Density
-from symdecide.families.exponential import Exponential
-from symdecide.families.gamma import Gamma
-from symdecide.families.independent import Independent
-from symdecide.families.mixture import Mixture
 from symdecide.families.normal import Normal
-from symdecide.families.table import Table
 from symdecide.families.vector import vector_parts
 from symdecide.formula.tree import Formula
 from symdecide.reading import split_list
@@ -34,19 +27,16 @@ def read_family(item: Any) -> Family:
         raise InputError(f"{quoted(item)} is not a distribution: {_EXAMPLE}")
     if (parts := vector_parts(item)) is not None:
         return Normal(*parts)
-    known = {name.lower(): family for family in FAMILIES for name in family.spellings}
-    match = _WITH_LISTS.fullmatch(item)
-    if match and (listing := known.get(match[1].lower())):
-        is_pieces = listing is Density and len(split_list(match[2])) == 2
-        if is_pieces or listing in (Table, Mixture, Independent):
-            return _with_lists(listing, match[2])
+    known, match = Family._by_spelling, _WITH_LISTS.fullmatch(item)
+    if match and (listing := known.get(match[1].lower())) and listing._takes_lists(match[2]):
+        return _with_lists(listing, match[2])
     parser = Parser(item.rpartition("~")[2] if item.partition("~")[0].strip() in "xX" else item)
     head = parser.accept("name", "function")
     opening = parser.accept("(", "[", "{")
     if head is None or opening is None:
         parser.fail(f"this is not a distribution: {_EXAMPLE}", head)
     if head.text.lower() not in known:
-        names = ", ".join(family.__name__ for family in FAMILIES)
+        names = ", ".join(sorted({family.__name__ for family in known.values()}))
         parser.fail(f"unknown distribution '{head.text}'. Supported: {names}; {_EXAMPLE}", head)
     family = known[head.text.lower()]
     positional, keywords = _arguments(parser, family)
@@ -56,7 +46,7 @@ def read_family(item: Any) -> Family:
         inspect.signature(family.__init__).bind(None, *positional, **keywords)
     except TypeError:
         usage = _EXAMPLE if family is Normal else f"write it as {family.usage}"
-        if family in (Exponential, Gamma):
+        if family._needs_keyword:
             parser.fail(f"books differ on what this parameter means, so name it: {usage}", head)
         parser.fail(f"too many parameters: {usage}. A decimal has a point, not a comma.", head)
     return family(*positional, **keywords)

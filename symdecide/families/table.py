@@ -105,6 +105,10 @@ class Table(Family):
     spellings = ("Table",)
     usage = "Table([values], [probabilities])"
 
+    @classmethod
+    def _takes_lists(cls, arguments: str) -> bool:
+        return True
+
     def __init__(self, values: Any = None, probabilities: Any = None) -> None:
         places = read_formulas(values, "a table's values")
         masses = read_formulas(probabilities, "a table's probabilities")

@@ -2,7 +2,7 @@
 
 import re
 from abc import abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import product
@@ -12,7 +12,7 @@ import sympy as sp
 
 from symdecide.analysis.intervals import precise
 from symdecide.errors import InputError, UnsupportedError
-from symdecide.families.base import Requirement, VectorLaw
+from symdecide.families.base import Law, Requirement, VectorLaw
 from symdecide.formula.conditions import compare
 from symdecide.formula.displays import Applied, Array
 from symdecide.formula.tidy import terminating, tidy
@@ -217,3 +217,7 @@ def _floats(items: Any) -> "NDArray[Any]":
         )
     numbers = {entry: float(precise(value)) for entry, value in values.items()}
     return np.array([numbers[entry] for entry in entries.flat]).reshape(entries.shape)
+
+
+def vector_laws(laws: Sequence[Law]) -> list[VectorGaussian]:
+    return [law for law in laws if isinstance(law, VectorGaussian)]

@@ -5,11 +5,11 @@ from typing import Any
 from symdecide.derivation.blocks import Text
 from symdecide.figures.legends import decimal, valued
 from symdecide.figures.plot_data import Bars, Curves, Scene
-from symdecide.figures.plot_data.base import Span
 from symdecide.figures.style import COLOURS, GREY, label, legend_below
 from symdecide.formula.tree import Symbol
 from symdecide.notation import as_unicode
-from symdecide.theory.detector import INDEX
+from symdecide.theory.partition import RANDOM, Region
+from symdecide.theory.statistic import INDEX
 
 BAND = 0.1  # the height of the strip of decisions, as a share of the axis
 MOST_LISTED = 4  # thresholds in the legend
@@ -37,8 +37,8 @@ def mark_rule(ax: Any, scene: Scene, labels: tuple[Text, ...], digits: int) -> N
     for span in scene.spans[1:]:
         look = {"color": "black", "linewidth": 0.8}
         ax.axvline(span.low, ymax=1 + BAND, clip_on=False, gid="threshold", **look)
-    if coins := scene.outcome.regions.coins:
-        chance = valued(_RHO.name, coins[0].chance, digits)
+    if rho := scene.regions.randomisation:
+        chance = valued(_RHO.name, rho, digits)
         name = label(("decide ", labels[1][0], " with probability ")) + chance
         ax.fill([], [], label=name, **_BY_CHANCE)
     elif scene.thresholds and scene.statistic.symbol != INDEX:
@@ -47,7 +47,7 @@ def mark_rule(ax: Any, scene: Scene, labels: tuple[Text, ...], digits: int) -> N
 
 
 def _thresholds_name(scene: Scene, digits: int) -> str:
-    cuts = scene.outcome.regions.thresholds
+    cuts = scene.regions.thresholds
     name = "threshold" + "s" * (len(cuts) > 1)
     if len(cuts) <= MOST_LISTED:
         values = [decimal(cut, digits, scene.unit) for cut in cuts]
@@ -61,13 +61,13 @@ def _thresholds_name(scene: Scene, digits: int) -> str:
     return name + f"\n({hidden} beyond the axis)" * bool(hidden)
 
 
-def _mark_decision(ax: Any, scene: Scene, span: Span, labels: tuple[Text, ...]) -> None:
+def _mark_decision(ax: Any, scene: Scene, span: Region[float], labels: tuple[Text, ...]) -> None:
     """A piece of the strip above the axis, with the longest of its names that fits."""
-    low, high, decision, chance = span
+    low, high, decision, _ = span
     colour = COLOURS[decision % len(COLOURS)] if decision < len(scene.curves) else GREY
     look: dict[str, Any] = {"facecolor": colour + ("22", "55")[decision % 2], "linewidth": 0}
     names = [("decide ", *labels[decision]), labels[decision], labels[decision][:1]]
-    if chance is not None:
+    if decision == RANDOM:
         look, names = _BY_CHANCE, [(labels[1][0], " with probability ", _RHO), (_RHO,)]
     ax.axvspan(low, high, ymin=1, ymax=1 + BAND, clip_on=False, **look)
     left, right = scene.share([low, high])

@@ -7,18 +7,21 @@ import numpy as np
 
 from symdecide.derivation.blocks import Figure, Text
 from symdecide.errors import UnsupportedError
+from symdecide.families.vector import vector_laws
 from symdecide.figures.axis import frame, mark_rule
 from symdecide.figures.labelling import class_labels
 from symdecide.figures.legends import error_name
 from symdecide.figures.plot_data import Bars, NoStatisticError, Scene, scene_of
 from symdecide.figures.sampled import sampled_figure
 from symdecide.figures.style import WIDE, label, line, shading
-from symdecide.theory.solved import Solution
+from symdecide.numeric.evaluation import as_float
+from symdecide.theory.partition import RANDOM
+from symdecide.theory.solved import SolvedProblem
 
 
-def densities_figure(solution: Solution, digits: int) -> Figure:
+def densities_figure(solution: SolvedProblem, digits: int) -> Figure:
     """Over the statistic. Two components get contours, and what has no statistic is simulated."""
-    if solution._model.is_vector and solution._model.laws[0].dimension == 2:
+    if (vectors := vector_laws(solution.model.laws)) and vectors[0].dimension == 2:
         from symdecide.figures.plane import plane_figure  # it imports all the vector theory
 
         return plane_figure(solution)
@@ -30,7 +33,7 @@ def densities_figure(solution: Solution, digits: int) -> Figure:
         raise UnsupportedError("there is no density to draw")
     what = "probabilities" if isinstance(scene, Bars) else "density"
     caption = f"The {what} under each hypothesis, the decision regions, and the errors (hatched)."
-    if scene.outcome.regions.coins:
+    if scene.regions.randomisation:
         caption += " Where the rule randomises, only the share that it gets wrong is hatched."
     draw = partial(_draw, scene=scene, labels=class_labels(solution), digits=digits)
     return Figure("densities", (caption,), draw, WIDE)
@@ -55,8 +58,9 @@ def _draw(ax: Any, scene: Scene, labels: tuple[Text, ...], digits: int) -> None:
 
 def _hatch_errors(ax: Any, scene: Scene, truth: int) -> None:
     """Where the rule randomises, the lower share of each height goes to H1."""
-    classes = len(scene.curves)
-    for low, high, decision, chance in scene.spans:
+    classes, rho = len(scene.curves), scene.regions.randomisation
+    for low, high, decision, _ in scene.spans:
+        chance = as_float(rho) if rho and decision == RANDOM else None
         if chance is None and (decision == truth or decision >= classes):
             continue
         inside = (low <= scene.grid) & (scene.grid <= high)

@@ -4,8 +4,10 @@ from importlib import import_module
 
 from symdecide.derivation.blocks import Figure
 from symdecide.errors import InputError, UnsupportedError, quoted, suggestion
-from symdecide.numeric.outcomes import numeric_outcome
-from symdecide.theory.solved import Derivation, Solution
+from symdecide.figures.labelling import labels_for, relabelled
+from symdecide.notation.digits import digit_count
+from symdecide.numeric.guards import numeric_outcome
+from symdecide.theory.solved import SolvedProblem, Transcript
 
 # Each kind, and the module that has its function <kind>_figure(solution, digits).
 KINDS = {
@@ -24,14 +26,21 @@ def kind_named(word: object) -> str:
     return kind
 
 
-def held_figures(derivation: Derivation) -> dict[str, Figure]:
-    return {block.name: block for block in derivation._blocks if isinstance(block, Figure)}
+def held_figures(derivation: Transcript) -> dict[str, Figure]:
+    return {block.name: block for block in derivation.blocks if isinstance(block, Figure)}
 
 
-def figure_of(solution: Solution, kind: str, digits: int) -> Figure:
+def figure_of(solution: SolvedProblem, kind: str, digits: int) -> Figure:
     """Whatever rules the figure out is raised here, and not when it is drawn."""
     numeric_outcome(solution, "a figure")
-    if kind != "densities" and len(solution._model.laws) != 2:
+    if kind != "densities" and len(solution.model.laws) != 2:
         raise UnsupportedError(f"the {kind} figure needs exactly two hypotheses; densities works")
     module = import_module(f"symdecide.figures.{KINDS[kind]}")
     return getattr(module, f"{kind}_figure")(solution, digits)
+
+
+def chosen_figure(solution: SolvedProblem, kind: str, labels: str, digits: int) -> Figure:
+    """A figure that the derivation holds by that name, or else one of the standard kinds."""
+    held = held_figures(solution).get(str(kind).lower())
+    figure = held or figure_of(solution, kind_named(kind), digit_count(digits))
+    return relabelled(figure, labels_for(solution, labels))

@@ -7,23 +7,21 @@ from symdecide.derivation.blocks import Figure, Text
 from symdecide.errors import InputError
 from symdecide.notation.labels import Labels, scheme_named
 from symdecide.theory.labels import action_label
-from symdecide.theory.solved import Derivation, Solution
+from symdecide.theory.solved import SolvedProblem, Transcript
 
 _LONGEST_NAME = 28
 
 
-def class_labels(solution: Solution) -> tuple[Text, ...]:
-    model = solution._model
+def class_labels(solution: SolvedProblem) -> tuple[Text, ...]:
+    model = solution.model
     return tuple(action_label(model, action) for action in range(len(model.costs)))
 
 
-def labels_for(derivation: Derivation, scheme: str) -> Labels:
+def labels_for(derivation: Transcript, scheme: str) -> Labels:
     """The notation for the classes, unless the problem rules it out."""
     scheme = scheme_named(scheme)
-    solution = getattr(derivation, "_solution", derivation)
-    if not isinstance(solution, Solution):
+    if (model := derivation.stated) is None:
         return Labels("H" if scheme == "names" else scheme)
-    model = solution.problem._model
     names = (model.names if model.laws else model.states)[: len(model.priors)]
     if scheme == "names" and (len(set(filter(None, names))) < len(model.priors)):
         key = "names" if model.laws else "states"

@@ -9,13 +9,8 @@ from symdecide.formula.conditions import compare
 from symdecide.formula.tidy import number, terminating
 from symdecide.formula.tree import ZERO, Formula, Symbol, whole
 from symdecide.notation.digits import with_digits
-from symdecide.numeric.evaluation import exact_value, float_value
-from symdecide.theory.detector import Outcome
-
-
-def as_float(formula: Formula) -> float:
-    value = formula.value
-    return float(value) if value.is_infinite else float_value(value)
+from symdecide.numeric.evaluation import exact_value
+from symdecide.theory.solved import Outcome
 
 
 def tick_name(place: float) -> Formula:

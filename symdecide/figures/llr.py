@@ -9,16 +9,18 @@ from symdecide.derivation.blocks import Figure, Text
 from symdecide.errors import UnsupportedError
 from symdecide.figures.axis import frame, mark_rule
 from symdecide.figures.labelling import class_labels
-from symdecide.figures.legends import as_float, tick_name, valued
+from symdecide.figures.legends import tick_name, valued
 from symdecide.figures.plot_data import Bars, Scene, scene_of
 from symdecide.figures.style import COLOURS, WIDE, label, line
 from symdecide.formula.tree import INFINITY
 from symdecide.numeric.arrays import Floats
-from symdecide.theory.solved import Solution
+from symdecide.numeric.evaluation import as_float
+from symdecide.theory.detector import DiscriminantTest
+from symdecide.theory.solved import SolvedProblem
 
 
-def llr_figure(solution: Solution, digits: int) -> Figure:
-    if solution._model.is_vector:
+def llr_figure(solution: SolvedProblem, digits: int) -> Figure:
+    if isinstance(solution.cases[0].detector, DiscriminantTest):
         raise UnsupportedError("the llr figure needs a scalar observation; densities works")
     draw = partial(_draw, scene=scene_of(solution), labels=class_labels(solution), digits=digits)
     return Figure("llr", ("The log-likelihood ratio, and the regions of the rule.",), draw, WIDE)

@@ -8,14 +8,20 @@ from scipy import special
 
 from symdecide.derivation.blocks import Figure, Text
 from symdecide.errors import UnsupportedError
-from symdecide.families.normal import Gaussian
+from symdecide.families.normal import are_gaussian
 from symdecide.figures.labelling import class_labels
-from symdecide.figures.legends import as_float, decimal, tick_name, valued
+from symdecide.figures.legends import decimal, tick_name, valued
 from symdecide.figures.style import GREY, SQUARE, WIDE, label, legend_below, line
 from symdecide.formula.tree import Formula, Symbol
-from symdecide.numeric.curves import Curve, roc
-from symdecide.numeric.outcomes import numeric_outcome
-from symdecide.theory.solved import Solution
+from symdecide.numeric.evaluation import as_float
+from symdecide.numeric.guards import numeric_outcome
+from symdecide.numeric.models import numeric_model
+from symdecide.numeric.roc import Curve
+from symdecide.theory.criteria import criterion_for
+from symdecide.theory.criteria.given_region import GivenRegion
+from symdecide.theory.detector import DiscriminantTest, ThresholdTest
+from symdecide.theory.solved import SolvedProblem
+from symdecide.theory.solver import derive_roc
 
 POINTS = 300
 P_FA, P_MD, P_D = Symbol("P_FA"), Symbol("P_MD"), Symbol("P_D")
@@ -28,14 +34,18 @@ _CHORD = special.ndtr(np.r_[-np.inf, np.linspace(-5, 5, 31)])  # shares of the w
 class Tests:
     """The tests that a threshold sweeps through, and the solution's own rule among them."""
 
-    def __init__(self, solution: Solution, test: str = "lrt") -> None:
-        self.solution, self.model = solution, solution._model
-        self.outcome, characteristic = numeric_outcome(solution, "a figure"), roc(solution, test)
-        self.results = characteristic._cases[0].results
-        self.sweep = characteristic._cases[0].known_sweep  # None: the thresholds cut the ratio
-        self.curve: Curve = characteristic.curve(POINTS // 2 if self.model.is_vector else POINTS)
-        is_gaussian = all(isinstance(law, Gaussian) for law in self.model.laws)
-        if is_gaussian and np.diff([self.curve.p_fa, self.curve.p_d]).max() > 0.25:
+    def __init__(self, solution: SolvedProblem, test: str = "lrt") -> None:
+        self.solution, self.model = solution, solution.model
+        self.outcome = numeric_outcome(solution, "a figure")
+        case, detector = derive_roc(solution, test)[1][0], self.outcome.detector
+        self.results, self.sweep = case.results, case.sweep
+        points = POINTS // 2 if isinstance(detector, DiscriminantTest) else POINTS
+        self.curve = numeric_model(solution).tracer(solution, case)(points)
+
+        if (
+            are_gaussian(self.model.laws)
+            and np.diff([self.curve.p_fa, self.curve.p_d]).max() > 0.25
+        ):
             raise UnsupportedError(
                 "floats cannot tell these thresholds apart. Subtract the common offset from x."
             )
@@ -43,13 +53,15 @@ class Tests:
             raise UnsupportedError("this figure needs the rule's error rates, and there are none")
         self.p_fa, self.p_d = (as_float(self.outcome.results[key]) for key in ("p_fa", "p_d"))
         self.eer = as_float(self.results["eer"])
-        self.is_discrete = self.model.laws[0].is_discrete or self.outcome.statistic.is_discrete
+        self.is_discrete = self.model.laws[0].is_discrete or (
+            isinstance(detector, ThresholdTest) and detector.statistic.is_discrete
+        )
 
     @cached_property
     def families(self) -> dict[str, "Tests"]:
         """These tests, and the plain threshold if the derivation shows its characteristic too."""
         found = {"likelihood ratio test": self}
-        if any(test == "threshold" for test, _ in self.solution._characteristics):
+        if any(test == "threshold" for test, _ in self.solution.rocs):
             found["plain threshold"] = Tests(self.solution, "threshold")
         return found
 
@@ -80,24 +92,24 @@ class Tests:
         return "the rule: " + joint.join(values)
 
 
-def roc_figure(solution: Solution, digits: int) -> Figure:
+def roc_figure(solution: SolvedProblem, digits: int) -> Figure:
     caption = "The receiver operating characteristic, with the rule's own point."
     return Figure("roc", (caption,), partial(_draw_roc, Tests(solution), digits), SQUARE)
 
 
-def det_figure(solution: Solution, digits: int) -> Figure:
+def det_figure(solution: SolvedProblem, digits: int) -> Figure:
     if (tests := Tests(solution)).eer < 1e-30:
         raise UnsupportedError("the errors are too rare for a DET curve; the roc figure works")
     caption = "The detection error trade-off, on normal-deviate scales."
     return Figure("det", (caption,), partial(_draw_det, tests, digits), SQUARE)
 
 
-def pr_figure(solution: Solution, digits: int) -> Figure:
+def pr_figure(solution: SolvedProblem, digits: int) -> Figure:
     draw = partial(_draw_precision, Tests(solution), digits, labels=class_labels(solution))
     return Figure("pr", ("Precision against recall, at these priors.",), draw, SQUARE)
 
 
-def tradeoff_figure(solution: Solution, digits: int) -> Figure:
+def tradeoff_figure(solution: SolvedProblem, digits: int) -> Figure:
     tests = Tests(solution)
     if not np.isfinite(tests.curve.threshold).any():
         raise UnsupportedError("the hypotheses hardly overlap, so there is nothing to trade")
@@ -200,7 +212,10 @@ def _draw_tradeoff(tests: Tests, digits: int, ax: Any) -> None:
         name = tests.rule_name(digits, ", ", P_FA=results["p_fa"], P_MD=results["p_md"])
         ax.axvline(place, color="black", linewidth=0.8, label=name)
         low, high = min(low, place - (high - low) / 50), max(high, place + (high - low) / 50)
-    measure: Text = ("the log-likelihood ratio",)
+    test = tests.outcome.detector
+    measure: Text = (
+        test.symbol if isinstance(test, DiscriminantTest) else "the log-likelihood ratio",
+    )
     if sweep is not None:
         measure = (sweep.statistic.symbol,)
         medians = [cuts[np.argmin(abs(rate - 0.5))] for rate in (p_fa, p_md)]
@@ -218,13 +233,13 @@ def _draw_tradeoff(tests: Tests, digits: int, ax: Any) -> None:
 def _own_threshold(tests: Tests) -> float:
     """The one that has the rule's rates, or NaN if the rule is none of these tests."""
     sweep, outcome, curve = tests.sweep, tests.outcome, tests.curve
-    if tests.model.rule == "region" or not tests.model.is_binary:
+    if isinstance(criterion_for(tests.model), GivenRegion) or not tests.model.is_binary:
         return np.nan
     if sweep is None:
         return as_float(outcome.results["gamma"]) if "gamma" in outcome.results else np.nan
-    if outcome.regions.coins:  # a cut through the flat stretch does as well as the coin
+    if outcome.is_randomised:  # a cut through the flat stretch does as well as the coin
         return float(np.interp(tests.p_fa + tests.p_d, curve.p_fa + curve.p_d, curve.threshold))
-    own = outcome.regions.thresholds
-    if not own or sweep.statistic.symbol != outcome.statistic.symbol:
+    own = outcome.thresholds
+    if not own or sweep.statistic.symbol != outcome.detector.symbol:
         return np.nan
     return as_float(own[-1] if sweep.centre is None else own[-1] - sweep.centre)

@@ -9,8 +9,8 @@ from symdecide.derivation.blocks import Figure, Text
 from symdecide.families.independent import coordinates
 from symdecide.figures import style
 from symdecide.figures.labelling import class_labels
-from symdecide.numeric.classifier.vector import VectorClassifier
-from symdecide.theory.solved import Solution
+from symdecide.numeric.models.mvn import VectorClassifier, classifier
+from symdecide.theory.solved import SolvedProblem
 
 SIZE = (5.0, 4.4)
 GRID = 900  # points along each axis
@@ -20,10 +20,10 @@ CAPTION = (
 )
 
 
-def plane_figure(solution: Solution) -> Figure:
-    names = solution._model.features or coordinates(2)
+def plane_figure(solution: SolvedProblem) -> Figure:
+    names = solution.model.features or coordinates(2)
     draw = partial(
-        draw_plane, classifier=VectorClassifier(solution), axes=names, labels=class_labels(solution)
+        draw_plane, classifier=classifier(solution), axes=names, labels=class_labels(solution)
     )
     return Figure("densities", (CAPTION,), draw, SIZE)
 

@@ -9,20 +9,20 @@ from symdecide.derivation.blocks import Figure, Text
 from symdecide.errors import UnsupportedError
 from symdecide.families.floats import from_uniform
 from symdecide.figures.labelling import class_labels
-from symdecide.figures.legends import as_float, error_name, valued
+from symdecide.figures.legends import error_name, valued
 from symdecide.figures.style import WIDE, label, legend_below, line, shading
 from symdecide.numeric.arrays import Floats
-from symdecide.numeric.classifier import Classifier
-from symdecide.theory.detector import Outcome
-from symdecide.theory.solved import Solution
+from symdecide.numeric.evaluation import as_float
+from symdecide.numeric.models import classifier_for
+from symdecide.theory.solved import Outcome, SolvedProblem
 
 MOST_DRAWS, FEWEST_DRAWS = 50_000, 2000  # of each class
 MOST_NUMBERS = 2_000_000  # in all the draws of one class
 BINS = 70
 
 
-def sampled_figure(solution: Solution, digits: int) -> Figure:
-    model, outcome = solution._model, solution._outcomes[0]
+def sampled_figure(solution: SolvedProblem, digits: int) -> Figure:
+    model, outcome = solution.model, solution.cases[0]
     if len(model.laws) != 2:
         raise UnsupportedError(
             "with three or more classes, a figure needs one statistic of known distribution or a "
@@ -34,7 +34,7 @@ def sampled_figure(solution: Solution, digits: int) -> Figure:
         raise UnsupportedError(
             f"this figure is simulated, and takes up to {most:,} numbers in an observation"
         )
-    classifier, random = Classifier(solution), np.random.default_rng(0)
+    classifier, random = classifier_for(solution), np.random.default_rng(0)
     shape = [size for size in (count, dimension) if size > 1]
     ratios, are_wrong = [], []
     for truth, law in enumerate(model.laws):

@@ -8,23 +8,28 @@ from numpy.typing import ArrayLike
 
 from symdecide.derivation.blocks import Slider, Stop
 from symdecide.errors import UnsupportedError
+from symdecide.families.normal import are_gaussian
 from symdecide.figures.labelling import class_labels
-from symdecide.figures.legends import as_float, decimal
+from symdecide.figures.legends import decimal
 from symdecide.figures.operating import Tests
 from symdecide.figures.plot_data import Bars, Curves, Scene, scene_of
 from symdecide.formula.displays import Rounded
 from symdecide.formula.tree import ZERO, Formula
 from symdecide.notation import as_unicode, as_words
-from symdecide.theory.detector import INDEX, Regions
-from symdecide.theory.solved import Solution
+from symdecide.numeric.evaluation import as_float
+from symdecide.theory.criteria import criterion_for
+from symdecide.theory.criteria.given_region import GivenRegion
+from symdecide.theory.partition import Partition
+from symdecide.theory.solved import SolvedProblem
+from symdecide.theory.statistic import INDEX
 from symdecide.theory.threshold_family import Sweep
 
 MOST_DIGITS = 8  # a curve has no more
 MOST_NAMED = 6  # entries in a rule
 
 
-def slider_of(solution: Solution, digits: int) -> Slider:
-    if len(solution._model.laws) != 2:
+def slider_of(solution: SolvedProblem, digits: int) -> Slider:
+    if len(solution.model.laws) != 2:
         raise UnsupportedError("a threshold slider needs exactly two hypotheses")
     scene = own_scene = scene_of(solution)
     if isinstance(scene, Curves):
@@ -41,7 +46,7 @@ def slider_of(solution: Solution, digits: int) -> Slider:
     p_fa, p_d = (as_float(scene.outcome.results[key]) for key in ("p_fa", "p_d"))
     gaps = [abs(stop.point[0] - p_fa) + abs(stop.point[1] - p_d) for stop in stops]
     start = int(np.argmin(gaps))
-    if scene is own_scene and scene.model.is_binary and not scene.outcome.regions.coins:
+    if scene is own_scene and scene.model.is_binary and not scene.regions.randomisation:
         is_new = isinstance(scene, Bars) and gaps[start] > 1e-9
         stops[start : start + (not is_new)] = [_own_stop(scene, (p_fa, p_d), digits)]
     bottom, top = scene.heights
@@ -66,8 +71,8 @@ def slider_of(solution: Solution, digits: int) -> Slider:
 def _is_plain_threshold(scene: Curves) -> bool:
     """Whether the rule is the user's own, and one threshold on Gaussians or on their mean."""
     model = scene.model
-    is_single = model.rule == "region" and len(scene.thresholds) == 1 and model.is_gaussian
-    return is_single and type(scene.statistic.laws[0]) is type(model.laws[0])
+    is_single = isinstance(criterion_for(model), GivenRegion) and len(scene.thresholds) == 1
+    return is_single and are_gaussian([*model.laws, *scene.statistic.laws])
 
 
 def _scene_of_sweep(scene: Curves, sweep: Sweep) -> Curves:
@@ -108,11 +113,11 @@ def _swept_stops(scene: Curves, sweep: Sweep, tests: Tests, digits: int) -> list
             continue
         decisions: tuple[int, ...]
         if sweep.centre is None:
-            rule, decisions = f"{name} {'<>'[rises]} {shown(high)}", (0, 1) if rises else (1, 0)
+            rule, decisions = f"if {name} {'<>'[rises]} {shown(high)}", (0, 1) if rises else (1, 0)
         elif rises:
-            rule, decisions = f"{name} < {shown(low)} or {name} > {shown(high)}", (1, 0, 1)
+            rule, decisions = f"if {name} < {shown(low)} or {name} > {shown(high)}", (1, 0, 1)
         else:
-            rule, decisions = f"{shown(low)} < {name} < {shown(high)}", (0, 1, 0)
+            rule, decisions = f"if {shown(low)} < {name} < {shown(high)}", (0, 1, 0)
         p_fa, p_md, p_d = (float(rate[index]) for rate in (curve.p_fa, curve.p_md, curve.p_d))
         rates = _rates(scene, p_fa, p_md, p_d, digits)
         stops.append(Stop(tuple(scene.share(cuts).tolist()), decisions, (p_fa, p_d), rule, rates))
@@ -152,19 +157,19 @@ def _rule(
         return "always" if decisions == (1,) else "never"
     statistic = scene.statistic
     if statistic.symbol != INDEX:
-        owners = decisions[:-1] if isinstance(scene, Bars) else scene.outcome.regions.owners
-        condition = Regions(tuple(values), decisions, owners).condition(1, statistic.symbol)
-        return as_unicode(condition).replace("  ", " ")
+        owners = decisions[:-1] if isinstance(scene, Bars) else scene.regions.owners
+        condition = Partition(tuple(values), decisions, owners).condition(1, statistic.symbol)
+        return "if " + as_unicode(condition).replace("  ", " ")
     intervals = np.searchsorted(places, np.arange(len(statistic.entries)))
     chosen = [e.label for e, at in zip(statistic.entries, intervals, strict=True) if decisions[at]]
-    subject = "x is" if statistic.components > 1 else "the counts are"
+    subject = "if x is" if statistic.components > 1 else "if the counts are"
     if len(chosen) > MOST_NAMED:
         return f"{subject} one of {len(chosen)} entries"
     return f"{subject} {' or '.join(map(as_unicode, chosen))}"
 
 
 def _own_stop(scene: Scene, point: tuple[float, float], digits: int) -> Stop:
-    regions = scene.outcome.regions
+    regions = scene.regions
     values = [decimal(threshold, digits, scene.unit) for threshold in regions.thresholds]
     rule = _rule(scene, values, regions.decisions, scene.thresholds)
     results = (scene.outcome.results[key] for key in ("p_fa", "p_md", "p_d", "p_error"))

@@ -1,12 +1,16 @@
 """Formulas that are true or false."""
 
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import pairwise
-from typing import Any
+from itertools import pairwise, starmap
+from typing import Any, TypeVar
 
 import sympy as sp
 
 from symdecide.formula.tree import INFINITY, Formula
+
+Folded = TypeVar("Folded")
+Link = tuple[Formula, str, Formula]  # a single comparison
 
 MIRRORED = {"<": ">", ">": "<", "<=": ">=", ">=": "<=", "=": "=", "!=": "!="}
 NEGATED = {"<": ">=", ">": "<=", "<=": ">", ">=": "<", "=": "!=", "!=": "="}
@@ -21,7 +25,7 @@ class Comparison(Formula):
     relations: tuple[str, ...]
     parts = ("operands",)
 
-    def links(self) -> list[tuple[Formula, str, Formula]]:
+    def links(self) -> list[Link]:
         pairs = zip(pairwise(self.operands), self.relations, strict=True)
         return [(left, relation, right) for (left, right), relation in pairs]
 
@@ -48,6 +52,9 @@ class AnyOf(Formula):
         return sp.Or(*(condition.value for condition in self.conditions))
 
 
+EVERYWHERE, NOWHERE = AllOf(()), AnyOf(())
+
+
 def compare(*chain: Formula | str) -> Comparison:
     """compare(a, "<", b, "<", c)"""
     operands = tuple(item for item in chain if isinstance(item, Formula))
@@ -70,3 +77,44 @@ def between(low: Formula, x: Formula, high: Formula, relation: str = "<") -> For
     if high == INFINITY:
         return compare(x, relation.replace("<", ">"), low)
     return compare(low, relation, x, relation, high)
+
+
+def fold(
+    condition: Formula,
+    link: Callable[[Formula, str, Formula], Folded],
+    all_of: Callable[[Iterator[Folded]], Folded],
+    any_of: Callable[[Iterator[Folded]], Folded],
+) -> Folded:
+    """Reduce a condition: `link` takes each single comparison, and the others join the results.
+
+    With the built-in `all` and `any`, it stops at the first comparison that settles the matter.
+    """
+    if isinstance(condition, Comparison):
+        return all_of(starmap(link, condition.links()))
+    parts = (fold(part, link, all_of, any_of) for part in condition.children())
+    return all_of(parts) if isinstance(condition, AllOf) else any_of(parts)
+
+
+def links_of(condition: Formula) -> list[Link]:
+    """The single comparisons of a condition, from left to right."""
+    return [link for n in condition.walk() if isinstance(n, Comparison) for link in n.links()]
+
+
+def conjunction(conditions: Iterable[Formula]) -> Formula:
+    parts = tuple(conditions)
+    return parts[0] if len(parts) == 1 else AllOf(parts)
+
+
+def disjunction(conditions: Iterable[Formula]) -> Formula:
+    parts = tuple(conditions)
+    return parts[0] if len(parts) == 1 else AnyOf(parts)
+
+
+def negated(condition: Formula) -> Formula:
+    """By De Morgan's laws."""
+    return fold(condition, lambda a, r, b: compare(a, NEGATED[r], b), disjunction, conjunction)
+
+
+def open_conditions(conditions: Iterable[Formula]) -> tuple[Formula, ...]:
+    """The conditions that still hold symbols; the others are true of the given values."""
+    return tuple(c for c in conditions if any(part.value.free_symbols for part in c.children()))

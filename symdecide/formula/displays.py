@@ -122,3 +122,7 @@ class Transposed(Formula):
 
     def _evaluate(self) -> Any:
         return self.operand.value.T
+
+
+def has_matrices(formula: Formula) -> bool:
+    return any(isinstance(node, Bold | Array) for node in formula.walk())

@@ -71,3 +71,8 @@ def _power(exponent: Formula) -> Formula | None:
     if isinstance(power, Negative) and isinstance(base, Quotient):
         base, power = tidy(base.bottom / base.top), power.operand
     return None if abs(power.value.as_coeff_Add()[0]) > 50 else base**power
+
+
+def factorials(n: Formula, k: Formula) -> Formula:
+    """The binomial coefficient n! / k! / (n - k)!, for its logarithm."""
+    return call("factorial", n) / call("factorial", k) / call("factorial", n - k)

@@ -1,56 +1,17 @@
 """Formulas on arrays of floats, quickly and with no bound on the error. This imports NumPy."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping, Sequence
 from functools import lru_cache, reduce
 from typing import Any
 
 import mpmath
 import numpy as np
 import sympy as sp
-from scipy import special
 
 from symdecide.analysis.intervals import as_fraction, precise
 from symdecide.analysis.special import settled_sign
+from symdecide.formula.elementary import factorials
 from symdecide.formula.tree import Call, Formula, Negative, Power, Product, Quotient, Sum, Symbol
-
-
-def _binomial(k: Any, n: Any, p: Any, upper: bool) -> Any:
-    inside = special.betainc(k + 1, n - k, p) if upper else special.betaincc(k + 1, n - k, p)
-    return np.where(k < 0, float(upper), np.where(k >= n, float(not upper), inside))
-
-
-def _central(function: Callable[[Any, Any], Any]) -> Callable[..., Any]:
-    return lambda t, n, shift: np.where(shift == 0, function(n / 2, np.maximum(t, 0) / 2), np.nan)
-
-
-FLOAT_FUNCTIONS: dict[str, Callable[..., Any]] = {
-    "ln": np.log,
-    "exp": np.exp,
-    "sqrt": np.sqrt,
-    "abs": np.abs,
-    "atan": np.arctan,
-    "sin": np.sin,
-    "cos": np.cos,
-    "tan": np.tan,
-    "cosh": np.cosh,
-    "sinh": np.sinh,
-    "acosh": np.arccosh,
-    "floor": np.floor,
-    "ceil": np.ceil,
-    "min": np.minimum,
-    "max": np.maximum,
-    "ifless": lambda a, b, then, otherwise: np.where(a < b, then, otherwise),
-    "factorial": lambda k: special.gamma(k + 1),
-    "choose": special.binom,
-    "Q": lambda z: special.ndtr(-z),
-    "Qinv": lambda p: -special.ndtri(p),
-    "Qchi2": _central(special.gammaincc),
-    "Fchi2": _central(special.gammainc),
-    "Qpois": lambda k, rate: np.where(k < 0, 1.0, special.gammainc(k + 1, rate)),
-    "Fpois": lambda k, rate: np.where(k < 0, 0.0, special.gammaincc(k + 1, rate)),
-    "Qbinom": lambda k, n, p: _binomial(k, n, p, True),
-    "Fbinom": lambda k, n, p: _binomial(k, n, p, False),
-}
 
 
 @lru_cache(maxsize=4096)
@@ -74,7 +35,9 @@ def _value(node: Formula, known: Mapping[Formula, Any]) -> Any:
         return np.float64(float_of(node))
     if isinstance(node, Call) and node.name == "quadrature":
         return _area(node, known)
-    if isinstance(node, Call) and node.name not in FLOAT_FUNCTIONS:
+    if isinstance(node, Call) and not node.function.floats:
+        if expanded := node.expanded():
+            return _value(expanded, known)
         return np.vectorize(lambda *values: _slowly(node, known, values))(*known.values())
     parts = [_value(child, known) for child in node.children()]
     match node:
@@ -84,8 +47,8 @@ def _value(node: Formula, known: Mapping[Formula, Any]) -> Any:
             return reduce(np.add if isinstance(node, Sum) else np.multiply, parts)
         case Quotient() | Power():
             return (np.divide if isinstance(node, Quotient) else np.power)(*parts)
-        case Call(name):
-            return FLOAT_FUNCTIONS[name](*parts)
+        case Call() if floats := node.function.floats:
+            return floats(*parts)
     return parts[0]
 
 
@@ -117,8 +80,6 @@ def log_on_floats(formula: Formula, known: Mapping[Formula, Any]) -> Any:
 
 
 def _logarithm(node: Formula, known: Mapping[Formula, Any]) -> Any:
-    def log_factorial(k: Formula) -> Any:
-        return special.gammaln(_value(k, known) + 1)
 
     match node:
         case Product(factors):
@@ -130,11 +91,15 @@ def _logarithm(node: Formula, known: Mapping[Formula, Any]) -> Any:
             return np.where(power == 0, 0.0, power * _logarithm(base, known))
         case Call("exp", (inner,)):
             return _value(inner, known)
-        case Call("factorial", (k,)):
-            return log_factorial(k)
+        case Call(_, arguments) if logarithm := node.function.log_floats:
+            return logarithm(*(_value(argument, known) for argument in arguments))
         case Call("choose", (n, k)):
-            return log_factorial(n) - log_factorial(k) - log_factorial(n - k)
+            return _logarithm(factorials(n, k), known)
         case Call("ifless", (a, b, then, otherwise)):
             is_less = _value(a, known) < _value(b, known)
             return np.where(is_less, _logarithm(then, known), _logarithm(otherwise, known))
     return np.log(np.abs(_value(node, known)))
+
+
+def float_matrix(rows: Sequence[Sequence[Formula]]) -> Any:
+    return np.array([list(map(float_of, row)) for row in rows])

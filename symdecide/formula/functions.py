@@ -1,10 +1,14 @@
-"""The functions that a formula may call: each one's value, and the names it goes by."""
+"""The functions that a formula may call. One record holds all that is known of each."""
 
+import math
 from collections.abc import Callable
-from typing import NamedTuple
+from dataclasses import dataclass
+from importlib import import_module
+from typing import Any, Literal
 
 import sympy as sp
 
+from symdecide.analysis.bessel import besseli0, besselratio, hyp0f1
 from symdecide.analysis.chi_square import Chi2Density, Fchi2, Fchi2inv, Qchi2, Qchi2inv
 from symdecide.analysis.counting import (
     Fbinom,
@@ -22,61 +26,356 @@ from symdecide.analysis.special import IfLess, Q, Qinv, Root
 from symdecide.errors import InputError
 
 
-class Function(NamedTuple):
-    value: Callable[..., sp.Expr]
+@dataclass(frozen=True)
+class Function:
+    """A function, for every reader, evaluator, notation and export.
+
+    It has `floats` and a `helper` of its own, or an `expansion` in functions that have them. An
+    expansion's first argument builds a call, as in `f("Q", -z)`.
+    """
+
+    value: Callable[..., sp.Expr]  # in SymPy; a class of ours brings its interval `enclosure`
     arguments: int = 1
+    expansion: Callable[..., Any] | None = None
+    inverse: str | None = None  # in the first argument
+    complement: str | None = None  # the tail that is 1 minus this one
+    is_positive: bool = False
+    work: Literal["direct", "sum", "search"] = "direct"  # how an exact value is found
+    binds: bool = False  # whether the second argument is a variable of its own
+
+    # Reading and writing
     aliases: tuple[str, ...] = ()
-    inverse: str | None = None
+    shown: tuple[str, str] | None = None  # its word and its subscript, if not its name
+    fences: str = ""  # the two marks that it is written with
+    legend: tuple[str, str] | None = None  # letters for its arguments, and what it then means
+
+    # On arrays
+    floats: Callable[..., Any] | None = None
+    log_floats: Callable[..., Any] | None = None  # where the value itself may overflow
+    ulps: float = 4  # the error of `floats`, in units of the last place
+    is_doubtful: Callable[..., Any] | None = None  # where the error may be larger
+
+    # In exported code, the names of helpers in codegen/runtime
+    helper: str | None = None
+    log_helper: str | None = None
+    sharper_helper: str | None = None  # slower and with more digits, for use beside a threshold
+    is_rough: bool = False  # whether no helper has more digits than a float
 
 
-def _function(body: sp.Expr, variable: sp.Expr) -> sp.Lambda:
-    if not variable.is_Symbol:
-        raise InputError("this function takes an expression first, and then its variable")
-    return sp.Lambda(variable, body)
+class _Module:
+    """A module that is imported when one of its functions is first called."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    def __getattr__(self, function: str) -> Callable[..., Any]:
+        return lambda *arguments: getattr(import_module(self.name), function)(*arguments)
 
 
-# Every normal tail is held as Q, so that none of them loses a small probability.
+np, special = _Module("numpy"), _Module("scipy.special")
+SMALLEST_TAIL = 1e-100  # SciPy loses accuracy below this
+
+
+def _chi_square_floats(method: str, central: Callable[..., Any]) -> Callable[..., Any]:
+    """A method of scipy.stats.ncx2. That is slow to import, so a central law does without it."""
+
+    def floats(t: Any, n: Any, shift: Any) -> Any:
+        if np.any(shift):
+            return getattr(import_module("scipy.stats").ncx2, method)(t, n, shift)
+        return central(n / 2, t + shift)
+
+    return floats
+
+
+def _gamma_density(shape: Any, t: Any) -> Any:
+    return np.exp(special.xlogy(shape - 1, t / 2) - t / 2 - special.gammaln(shape)) / 2
+
+
+def _chi_square_density(f: Any, t: Any, n: Any, shift: Any) -> Any:
+    central = (t / 2) ** (n / 2 - 1) / (2 * f("factorial", n / 2 - 1))
+    return central * f("exp", -(t + shift) / 2) * f("hyp0f1", n / 2, shift * t / 4)
+
+
+def _chi_square_tail(value: Any, side: str, method: str, central: Callable[..., Any]) -> Function:
+    return Function(
+        value,
+        3,
+        inverse=f"{side}chi2inv",
+        complement=_OTHER_SIDE[side] + "chi2",
+        work="sum",
+        shown=(side, "χ²"),
+        legend=("u m 0", "a chi-square variable with {1} degrees of freedom is above {0}"),
+        floats=_chi_square_floats(method, lambda a, t: central(a, np.maximum(t, 0) / 2)),
+        ulps=500,
+        is_doubtful=lambda t, n, shift: n + shift > 1e6,
+        helper="chi2_above" if side == "Q" else "chi2_below",
+        is_rough=True,
+    )
+
+
+def _chi_square_quantile(value: Any, method: str, central: Any, helper: str) -> Function:
+    return Function(
+        value,
+        3,
+        is_positive=True,
+        work="search",
+        floats=_chi_square_floats(method, lambda a, p: 2 * central(a, p)),
+        ulps=50,
+        is_doubtful=lambda p, n, shift: (n + shift > 1e6) | (p < SMALLEST_TAIL),
+        helper=helper,
+        is_rough=True,
+    )
+
+
+def _poisson_tail(value: Any, side: str, within: Any, helper: str, *aliases: str) -> Function:
+    return Function(
+        value,
+        2,
+        complement=_OTHER_SIDE[side] + "pois",
+        work="sum",
+        aliases=aliases,
+        shown=(side, "Poisson"),
+        legend=("u lambda", "a Poisson count of rate {1} is above {0}"),
+        floats=lambda k, rate: np.where(k < 0, float(side == "Q"), within(k + 1, rate)),
+        ulps=500,
+        is_doubtful=lambda k, rate: k + rate > 1e4,
+        helper=helper,
+        is_rough=True,
+    )
+
+
+def _binomial_tail(value: Any, side: str, within: Any, helper: str, *aliases: str) -> Function:
+    def floats(k: Any, n: Any, p: Any) -> Any:
+        is_outside = (k < 0) | (k >= n)
+        return np.where(is_outside, (k < 0) == (side == "Q"), within(k + 1, n - k, p))
+
+    return Function(
+        value,
+        3,
+        complement=_OTHER_SIDE[side] + "binom",
+        work="sum",
+        aliases=aliases,
+        shown=(side, "binomial"),
+        legend=("u m p", "{1} trials, each with chance {2}, give more than {0} successes"),
+        floats=floats,
+        ulps=500,
+        is_doubtful=lambda k, n, p: k + n + p > 1e4,
+        helper=helper,
+        is_rough=True,
+    )
+
+
+def _log_hyp0f1(b: Any, z: Any) -> Any:
+    """Where SciPy's own overflows, it is Gamma(b) z^((1 - b)/2) I_(b-1)(2 sqrt(z))."""
+    plain, root = np.log(special.hyp0f1(b, z)), np.sqrt(z)
+    scaled = special.ive(b - 1, np.minimum(2 * root, 1e9)) * np.sqrt(np.minimum(1, 5e8 / root))
+    far = special.gammaln(b) + (1 - b) * np.log(root) + np.log(scaled) + 2 * root
+    return np.where(np.isfinite(plain) & (z < 1e5) | (scaled == 0), plain, far)
+
+
+def _search(value: Any, arguments: int) -> Function:
+    """A root, a least count or an integral. Each evaluator has its own method for these."""
+
+    def bound(body: sp.Expr, variable: sp.Expr, *limits: sp.Expr) -> sp.Expr:
+        if not variable.is_Symbol:
+            raise InputError("this function takes an expression first, and then its variable")
+        return value(sp.Lambda(variable, body), *limits)
+
+    return Function(bound, arguments, work="search", binds=True)
+
+
+_OTHER_SIDE = {"Q": "F", "F": "Q"}
+
 FUNCTIONS: dict[str, Function] = {
-    "ln": Function(sp.log, aliases=("log",)),
-    "log10": Function(lambda u: sp.log(u) / sp.log(10), aliases=("lg",)),
-    "log2": Function(lambda u: sp.log(u) / sp.log(2)),
-    "exp": Function(sp.exp),
-    "sqrt": Function(sp.sqrt),
-    "atan": Function(sp.atan, aliases=("arctan",)),
-    "abs": Function(sp.Abs),
-    "Q": Function(Q, aliases=("qfunc",), inverse="Qinv"),
-    "Qinv": Function(Qinv, aliases=("qfuncinv", "invQ")),
-    "Phi": Function(lambda z: Q(-z), aliases=("normcdf", "pnorm"), inverse="Phiinv"),
-    "Phiinv": Function(lambda p: -Qinv(p), aliases=("norminv", "qnorm", "probit")),
-    "erfc": Function(lambda z: 2 * Q(sp.sqrt(2) * z), inverse="erfcinv"),
-    "erfcinv": Function(lambda p: Qinv(p / 2) / sp.sqrt(2)),
-    "erf": Function(lambda z: 1 - 2 * Q(sp.sqrt(2) * z), inverse="erfinv"),
-    "erfinv": Function(lambda p: Qinv((1 - p) / 2) / sp.sqrt(2)),
-    "Qchi2": Function(Qchi2, 3, inverse="Qchi2inv"),
-    "Qchi2inv": Function(Qchi2inv, 3),
-    "Fchi2": Function(Fchi2, 3, inverse="Fchi2inv"),
-    "Fchi2inv": Function(Fchi2inv, 3),
-    "chi2pdf": Function(Chi2Density, 3),
-    "QF": Function(QF, 4),
-    "root": Function(lambda f, u, low, high: Root(_function(f, u), low, high), 4),
-    "sin": Function(sp.sin),
-    "cos": Function(sp.cos),
-    "tan": Function(sp.tan),
-    "cosh": Function(sp.cosh, inverse="acosh"),
-    "sinh": Function(sp.sinh),
-    "acosh": Function(sp.acosh, aliases=("arccosh", "arcosh")),
-    "ifless": Function(IfLess, 4),
-    "min": Function(lambda a, b: IfLess(a, b, a, b), 2),
-    "max": Function(lambda a, b: IfLess(a, b, b, a), 2),
-    "floor": Function(floor),
-    "ceil": Function(lambda u: -floor(-u), aliases=("ceiling",)),
-    "factorial": Function(factorial),
-    "choose": Function(choose, 2, aliases=("nchoosek",)),
-    "Qpois": Function(Qpois, 2),
-    "Fpois": Function(Fpois, 2, aliases=("poisscdf", "ppois")),
-    "Qbinom": Function(Qbinom, 3),
-    "Fbinom": Function(Fbinom, 3, aliases=("binocdf", "pbinom")),
-    "least": Function(lambda f, k, low: Least(_function(f, k), low), 3),
-    "quadrature": Function(lambda f, u, low, high: Area(_function(f, u), low, high), 4),
-    "approx": Function(Approx, 2),
+    "ln": Function(sp.log, aliases=("log",), floats=np.log, helper="settled_ln"),
+    "log10": Function(
+        lambda u: sp.log(u) / sp.log(10),
+        expansion=lambda f, u: f("ln", u) / f("ln", 10),
+        aliases=("lg",),
+        shown=("log", "10"),
+    ),
+    "log2": Function(
+        lambda u: sp.log(u) / sp.log(2),
+        expansion=lambda f, u: f("ln", u) / f("ln", 2),
+        shown=("log", "2"),
+    ),
+    "exp": Function(sp.exp, is_positive=True, floats=np.exp, helper="wide_exp"),
+    "sqrt": Function(sp.sqrt, floats=np.sqrt, ulps=1, helper="wide_sqrt"),
+    "abs": Function(sp.Abs, fences="||", floats=np.abs, ulps=0, helper="wide_abs"),
+    "sin": Function(sp.sin, floats=np.sin, helper="sine", is_rough=True),
+    "cos": Function(sp.cos, floats=np.cos, helper="cosine", is_rough=True),
+    "tan": Function(
+        sp.tan, expansion=lambda f, u: f("sin", u) / f("cos", u), floats=np.tan, is_rough=True
+    ),
+    "atan": Function(
+        sp.atan,
+        aliases=("arctan",),
+        shown=("arctan", ""),
+        floats=np.arctan,
+        helper="wide_atan",
+        is_rough=True,
+    ),
+    "cosh": Function(
+        sp.cosh,
+        expansion=lambda f, u: (f("exp", u) + f("exp", -u)) / 2,
+        inverse="acosh",
+        is_positive=True,
+        floats=np.cosh,
+    ),
+    "sinh": Function(
+        sp.sinh, expansion=lambda f, u: (f("exp", u) - f("exp", -u)) / 2, floats=np.sinh
+    ),
+    "acosh": Function(
+        sp.acosh,
+        expansion=lambda f, u: f("ln", u + f("sqrt", u - 1) * f("sqrt", u + 1)),
+        aliases=("arccosh", "arcosh"),
+        shown=("arcosh", ""),
+        floats=np.arccosh,
+    ),
+    "ifless": Function(IfLess, 4, floats=lambda a, b, p, q: np.where(a < b, p, q)),
+    "min": Function(
+        lambda a, b: IfLess(a, b, a, b),
+        2,
+        lambda f, a, b: f("ifless", a, b, a, b),
+        floats=np.minimum,
+    ),
+    "max": Function(
+        lambda a, b: IfLess(a, b, b, a),
+        2,
+        lambda f, a, b: f("ifless", a, b, b, a),
+        floats=np.maximum,
+    ),
+    "floor": Function(floor, fences="⌊⌋", floats=np.floor, helper="whole_part"),
+    "ceil": Function(
+        lambda u: -floor(-u),
+        expansion=lambda f, u: -f("floor", -u),
+        aliases=("ceiling",),
+        fences="⌈⌉",
+        floats=np.ceil,
+    ),
+    "factorial": Function(
+        factorial,
+        work="sum",
+        floats=lambda k: special.gamma(k + 1),
+        log_floats=lambda k: special.gammaln(k + 1),
+        ulps=math.inf,
+        helper="factorial",
+        log_helper="log_factorial",
+        is_rough=True,
+    ),
+    "choose": Function(
+        choose,
+        2,
+        work="sum",
+        aliases=("nchoosek",),
+        floats=special.binom,
+        ulps=math.inf,
+        helper="choose",
+        is_rough=True,
+    ),
+    # Every normal tail is held as Q, so that none of them loses a small probability.
+    "Q": Function(
+        Q,
+        inverse="Qinv",
+        complement="Phi",
+        is_positive=True,
+        aliases=("qfunc",),
+        floats=lambda z: special.ndtr(-z),
+        ulps=16,
+        helper="normal_tail",
+        sharper_helper="wide_normal_tail",
+    ),
+    "Qinv": Function(
+        Qinv,
+        aliases=("qfuncinv", "invQ"),
+        floats=lambda p: -special.ndtri(p),
+        ulps=16,
+        helper="normal_quantile",
+        sharper_helper="wide_normal_quantile",
+    ),
+    "Phi": Function(
+        lambda z: Q(-z),
+        expansion=lambda f, z: f("Q", -z),
+        inverse="Phiinv",
+        aliases=("normcdf", "pnorm"),
+    ),
+    "Phiinv": Function(
+        lambda p: -Qinv(p),
+        expansion=lambda f, p: -f("Qinv", p),
+        aliases=("norminv", "qnorm", "probit"),
+    ),
+    "erfc": Function(
+        lambda z: 2 * Q(sp.sqrt(2) * z),
+        expansion=lambda f, z: 2 * f("Q", f("sqrt", 2) * z),
+        inverse="erfcinv",
+    ),
+    "erfcinv": Function(
+        lambda p: Qinv(p / 2) / sp.sqrt(2), expansion=lambda f, p: f("Qinv", p / 2) / f("sqrt", 2)
+    ),
+    "erf": Function(
+        lambda z: 1 - 2 * Q(sp.sqrt(2) * z),
+        expansion=lambda f, z: f("Q", -f("sqrt", 2) * z) - f("Q", f("sqrt", 2) * z),
+        inverse="erfinv",
+    ),
+    "erfinv": Function(
+        lambda p: Qinv((1 - p) / 2) / sp.sqrt(2),
+        expansion=lambda f, p: f("Qinv", (1 - p) / 2) / f("sqrt", 2),
+    ),
+    "Qchi2": _chi_square_tail(Qchi2, "Q", "sf", special.gammaincc),
+    "Fchi2": _chi_square_tail(Fchi2, "F", "cdf", special.gammainc),
+    "Qchi2inv": _chi_square_quantile(Qchi2inv, "isf", special.gammainccinv, "chi2_exceeded_with"),
+    "Fchi2inv": _chi_square_quantile(Fchi2inv, "ppf", special.gammaincinv, "chi2_undercut_with"),
+    "chi2pdf": Function(
+        Chi2Density,
+        3,
+        _chi_square_density,
+        shown=("f", "χ²"),
+        floats=_chi_square_floats("pdf", _gamma_density),
+        ulps=math.inf,
+    ),
+    "hyp0f1": Function(
+        hyp0f1,
+        2,
+        is_positive=True,
+        work="sum",
+        legend=(
+            "b u",
+            "the hypergeometric limit function ₀F₁, a Bessel function without its power",
+        ),
+        floats=lambda b, z: np.exp(_log_hyp0f1(b, z)),
+        log_floats=_log_hyp0f1,
+        ulps=math.inf,
+        helper="hyp0f1",
+        log_helper="log_hyp0f1",
+        is_rough=True,
+    ),
+    "besseli0": Function(
+        besseli0,
+        expansion=lambda f, z: f("hyp0f1", 1, z**2 / 4),
+        is_positive=True,
+        work="sum",
+        shown=("I", "0"),
+        legend=("u", "the modified Bessel function of the first kind, of order 0"),
+        floats=special.i0,
+        log_floats=lambda z: np.log(special.i0e(z)) + abs(z),
+        ulps=16,
+        is_rough=True,
+    ),
+    "besselratio": Function(
+        besselratio,
+        2,
+        lambda f, v, z: z / (2 * v) * f("hyp0f1", v + 1, z**2 / 4) / f("hyp0f1", v, z**2 / 4),
+        is_positive=True,
+        work="sum",
+        is_rough=True,
+    ),
+    "Qpois": _poisson_tail(Qpois, "Q", special.gammainc, "poisson_above"),
+    "Fpois": _poisson_tail(Fpois, "F", special.gammaincc, "poisson_up_to", "poisscdf", "ppois"),
+    "Qbinom": _binomial_tail(Qbinom, "Q", special.betainc, "binomial_above"),
+    "Fbinom": _binomial_tail(Fbinom, "F", special.betaincc, "binomial_up_to", "binocdf", "pbinom"),
+    "QF": Function(QF, 4, work="search", shown=("Q", "F")),
+    "root": _search(Root, 4),
+    "least": _search(Least, 3),
+    "quadrature": _search(Area, 4),
+    "approx": Function(Approx, 2, lambda f, value, digits: value),
 }

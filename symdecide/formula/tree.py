@@ -16,13 +16,13 @@ from symdecide.analysis.quadrature import AREA_DIGITS
 from symdecide.analysis.roots import ROOT_DIGITS
 from symdecide.analysis.special import exponential
 from symdecide.errors import InputError
-from symdecide.formula.functions import FUNCTIONS
+from symdecide.formula.functions import FUNCTIONS, Function
 
 Held = TypeVar("Held")
 
 LARGEST_EXPONENT = 1000
 MOST_POWER_BITS = 7000  # about 2,100 digits
-_IMPLICIT = ("root", "least", "quadrature", "approx", "numerically")
+_ONLY_SHOWN = Function(sp.Function("unknown"))  # for calls such as det, which have their own value
 
 
 class Formula:
@@ -219,7 +219,16 @@ class Call(Formula):
         values = [argument.value for argument in self.arguments]
         if self.name == "exp":
             return exponential(values[0])
-        return FUNCTIONS[self.name].value(*values)
+        return self.function.value(*values)
+
+    @property
+    def function(self) -> Function:
+        return FUNCTIONS.get(self.name, _ONLY_SHOWN)
+
+    def expanded(self) -> "Formula | None":
+        """The same value in other functions, if its record has an expansion."""
+        expansion = self.function.expansion
+        return expansion(call, *self.arguments) if expansion else None
 
 
 def refuse_huge_power(base: sp.Expr, exponent: sp.Expr) -> None:
@@ -245,8 +254,8 @@ def _node(item: Formula | int) -> Formula:
     return item if isinstance(item, Formula) else whole(item)
 
 
-def call(name: str, *arguments: Formula) -> Formula:
-    return Call(name, arguments)
+def call(name: str, *arguments: Formula | int) -> Formula:
+    return Call(name, tuple(map(_node, arguments)))
 
 
 def ln(argument: Formula) -> Formula:
@@ -305,4 +314,17 @@ def numeric_digits(*formulas: Formula) -> int:
 
 def has_root(formula: Formula, into_names: bool = True) -> bool:
     """Whether the formula holds a root, an integral or the like that has no closed form."""
-    return any(isinstance(n, Call) and n.name in _IMPLICIT for n in formula.walk(into_names))
+    calls = (node for node in formula.walk(into_names) if isinstance(node, Call))
+    return any(c.function.binds or c.name in ("approx", "numerically") for c in calls)
+
+
+def formulas_in(holder: object) -> list[Formula]:
+    """The formulas that `mapped` would change."""
+    found: list[Formula] = []
+
+    def note(formula: Formula) -> Formula:
+        found.append(formula)
+        return formula
+
+    mapped(holder, note)
+    return found

@@ -9,13 +9,13 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
+from symdecide.api.problem import Problem, load, model_of
 from symdecide.errors import InputError, quoted, suggestion
 from symdecide.homework import MISTAKES, QUANTITIES
 from symdecide.homework.verdict import CUTS, RATES, quantity_named
 from symdecide.notation import as_plain
 from symdecide.problems.entries import by_known_keys, key_name, read_line
-from symdecide.problems.files import load, read_toml
-from symdecide.problems.problem import Problem
+from symdecide.problems.files import read_toml
 from symdecide.reading import read_expression, reading
 from symdecide.tables import folded
 
@@ -45,11 +45,11 @@ class Question:
 
     @property
     def symbols(self) -> tuple[str, ...]:
-        return self.problem._model.symbol_names
+        return model_of(self.problem).symbol_names
 
     @property
     def stated_values(self) -> dict[str, str]:
-        return {symbol.name: as_plain(v) for symbol, v in self.problem._model.values.items()}
+        return {symbol.name: as_plain(v) for symbol, v in model_of(self.problem).values.items()}
 
 
 @dataclass(frozen=True)
@@ -150,7 +150,7 @@ def _question(own: Mapping[str, Any], shared: Mapping[str, Any], problems: _Prob
     if not read_line(keys["name"]):
         raise InputError("its name is empty. Give one, or leave `name` out.")
     problem, points = problems.read(keys["problem"]), _points(keys["points"])
-    parameters, symbols = _parameters(keys["parameters"]), problem._model.symbol_names
+    parameters, symbols = _parameters(keys["parameters"]), model_of(problem).symbol_names
     if "parameters" in own:
         _check_symbols(parameters, set(symbols))
     with reading("partial_credit"):

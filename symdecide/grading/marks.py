@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache
 
+from symdecide.api.solution import solve
 from symdecide.errors import InputError, SymdecideError
 from symdecide.grading.assignment import FOLLOW_THROUGH, Assignment, Question
 from symdecide.grading.attempts import by_student
@@ -13,7 +14,6 @@ from symdecide.grading.responses import Attempt, Response, Responses
 from symdecide.grading.review import Ruling, review_key
 from symdecide.grading.workers import TIME_LIMIT, Job, Setting, judge
 from symdecide.homework import Verdict, check
-from symdecide.theory.solver import solve
 
 STATUSES = ("correct", "partial", "incorrect", "blank", "review")
 

@@ -11,12 +11,11 @@ from collections.abc import Callable, Iterable
 from multiprocessing.connection import wait
 from typing import Any, NamedTuple
 
+from symdecide.api.problem import Problem
+from symdecide.api.solution import Solution, solve
 from symdecide.errors import SymdecideError, SymdecideWarning
 from symdecide.homework import Verdict, check
-from symdecide.problems.problem import Problem
 from symdecide.progress import progress_bar
-from symdecide.theory.solved import Solution
-from symdecide.theory.solver import solve
 
 TIME_LIMIT = 20.0  # seconds, for one answer or for solving one problem
 MOST_WORKERS = 8

@@ -9,7 +9,7 @@ from symdecide.homework.comparing.proofs import is_proved
 from symdecide.homework.diagnosing import Finding, diagnose, examine, is_too_coarse
 from symdecide.homework.evaluation.values import Budget, OutOfTimeError
 from symdecide.homework.explaining import counterexample, lesson, written
-from symdecide.homework.key import Question
+from symdecide.homework.key.questions import Question
 from symdecide.homework.key.rounding import FLOAT_NOISE, Closeness
 from symdecide.homework.verdict import Verdict
 from symdecide.reading.answers import Step

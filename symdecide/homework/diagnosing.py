@@ -38,14 +38,14 @@ def closeness_at(attempt: Attempt, scene: Scene, target: Target) -> Closeness:
 def examine(attempt: Attempt) -> Finding:
     """Compare at every point, up to the first at which the attempt fails."""
     question, least, is_partial, is_other = attempt.question, Closeness.EQUAL, False, False
-    has_cuts = any(scene.setting.outcome.regions.thresholds for scene in question.scenes)
+    has_cuts = any(scene.setting.regions.thresholds for scene in question.scenes)
     for scene in question.scenes:
         with attempt.budget.paused():
             target = question.target(scene)
         try:
             found = attempt.closeness(scene, target)
         except UndefinedError:
-            if has_cuts and not scene.setting.outcome.regions.thresholds:
+            if has_cuts and not scene.setting.regions.thresholds:
                 is_partial = True
                 continue
             return Finding(Closeness.FAR, scene)
@@ -64,7 +64,7 @@ def examine(attempt: Attempt) -> Finding:
 def fitting_slips(attempt: Attempt, least: Closeness = Closeness.NEAR) -> list[str]:
     """The slips that give the attempt, or those that give it best."""
     question = attempt.question
-    usual = [s for s in question.scenes if s.setting.outcome.regions.thresholds] or question.scenes
+    usual = [s for s in question.scenes if s.setting.regions.thresholds] or question.scenes
     fits: dict[Slip, Closeness] | None = None
     tried = 0
     for scene in usual:
@@ -134,7 +134,7 @@ def _slips_of_the_pen(attempt: Attempt) -> Iterator[str]:
 
 def _holds_in_some_case(attempt: Attempt) -> bool:
     question = attempt.question
-    cases = [s for s in question.key.settings if s.outcome.regions.thresholds]
+    cases = [s for s in question.key.settings if s.regions.thresholds]
     return len(question.key.settings) > 1 and any(
         scenes and all(closeness_at(attempt, scene, question.target(scene)) for scene in scenes)
         for scenes in ([s for s in question.scenes if s.setting is case] for case in cases)

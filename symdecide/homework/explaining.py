@@ -8,21 +8,28 @@ from typing import Any
 import mpmath
 
 from symdecide.errors import SymdecideError
-from symdecide.formula.conditions import AllOf, AnyOf, between, compare, is_condition
+from symdecide.formula.conditions import (
+    EVERYWHERE,
+    NOWHERE,
+    AllOf,
+    AnyOf,
+    between,
+    compare,
+    is_condition,
+)
 from symdecide.formula.tidy import number
 from symdecide.formula.tree import Formula, Named, Number, Symbol, has_root, spelled_out
 from symdecide.homework.comparing.attempts import Attempt
 from symdecide.homework.comparing.equivalence import has_equivalents
 from symdecide.homework.evaluation.conditions import margins_of
 from symdecide.homework.evaluation.instance import Scene
-from symdecide.homework.evaluation.partitions import TOSS, Zone
 from symdecide.homework.evaluation.values import FLOAT_ERRORS
 from symdecide.homework.key.questions import Question
 from symdecide.homework.key.results import Unwritten
 from symdecide.homework.mistakes.feedback import MISTAKES
 from symdecide.notation import as_plain
 from symdecide.reading.answers import Answer, Step
-from symdecide.reading.answers.regions import EVERYWHERE, NOWHERE
+from symdecide.theory.partition import RANDOM, Partition
 
 WRONG_SHARE = "gives H1 the wrong share of the borderline observations"
 
@@ -103,11 +110,11 @@ def _misplaced(attempt: Attempt, scene: Scene) -> str:
             own = attempt.lenient.zone(scene)
     if (
         own.decisions == right.decisions
-        and TOSS in own.decisions
-        and own.moved(float).cuts == right.moved(float).cuts
+        and RANDOM in own.decisions
+        and own.map(float).thresholds == right.map(float).thresholds
     ):
         return WRONG_SHARE
-    if not attempt.zone(scene).cuts and TOSS not in own.decisions:
+    if not attempt.zone(scene).thresholds and RANDOM not in own.decisions:
         return "holds " + ("for every observation" if own.decisions[0] else "for no observation")
     for place, decision in (_at_values if scene.is_discrete else _at_places)(scene, own, right):
         shown = f"{scene.setting.variable} = {float(place):.{15 if scene.is_discrete else 4}g}"
@@ -120,27 +127,31 @@ def misdecided(share: float, action: int, place: str) -> str:
     return f"{verbs.get(share, 'randomises')} at {place}, which is wrong"
 
 
-def _at_values(scene: Scene, own: Zone, right: Zone) -> Iterator[tuple[Any, int]]:
+def _at_values(
+    scene: Scene, own: Partition[Any], right: Partition[Any]
+) -> Iterator[tuple[Any, int]]:
     """Values of a discrete statistic that are wrongly decided."""
-    for value in map(float, scene.values_near((*own.cuts, *right.cuts))):
-        if own.decision(value) != right.decision(value):
-            yield value, own.decision(value)
+    for value in map(float, scene.values_near((*own.thresholds, *right.thresholds))):
+        if own.decision_at(value) != right.decision_at(value):
+            yield value, own.decision_at(value)
 
 
-def _at_places(scene: Scene, own: Zone, right: Zone) -> Iterator[tuple[Any, int]]:
+def _at_places(
+    scene: Scene, own: Partition[Any], right: Partition[Any]
+) -> Iterator[tuple[Any, int]]:
     """Short decimals that are wrongly decided."""
     places = [
         cut + side * scene.scale * u
         for u in (0.5, 0.1, 1e-2)
-        for cut in own.cuts
+        for cut in own.thresholds
         for side in (-1, 1)
     ]
     places += [centre + scale * u for centre, scale in scene.measures for u in range(-8, 9)]
     low, high = scene.support
     for place in places:
         shown = mpmath.mpf(number_text(place))
-        if low < shown < high and own.decision(shown) != right.decision(shown):
-            yield shown, own.decision(shown)
+        if low < shown < high and own.decision_at(shown) != right.decision_at(shown):
+            yield shown, own.decision_at(shown)
 
 
 def revealed(question: Question) -> str:
@@ -160,14 +171,14 @@ def _right(question: Question, scene: Scene) -> str:
         return _right_region(question, scene)
     if not question.is_cut:
         return _with_value(spelled_out(question.formula(scene)), scene)
-    cuts = scene.setting.outcome.regions.thresholds
-    numbers = map(number_text, question.zone(scene).cuts)
+    cuts = scene.setting.regions.thresholds
+    numbers = map(number_text, question.zone(scene).thresholds)
     return ", ".join([_with_value(spelled_out(cut), scene) for cut in cuts] or numbers)
 
 
 def _right_region(question: Question, scene: Scene) -> str:
     setting, outcome = scene.setting, scene.setting.outcome
-    regions, variable = outcome.regions, setting.statistic.symbol
+    regions, variable = setting.regions, setting.symbol
     if not setting.is_plain:
         if not (setting.model.is_binary and "gamma" in outcome.results):
             return "where that action has the least expected cost"
@@ -185,16 +196,16 @@ def _right_region(question: Question, scene: Scene) -> str:
         places = [
             _plain(
                 spelled_out(
-                    compare(variable, "=", c.low)
-                    if c.low == c.high
-                    else between(c.low, variable, c.high) or EVERYWHERE
+                    compare(variable, "=", low)
+                    if low == high
+                    else between(low, variable, high) or EVERYWHERE
                 )
             )
-            for c in regions.coins
+            for low, high in regions.randomised
         ]
-    if not regions.coins:
+    if not regions.randomisation:
         return sure
-    chance = _with_value(spelled_out(regions.coins[0].chance), scene)
+    chance = _with_value(spelled_out(regions.randomisation), scene)
     toss = f"with probability {chance} if {' or '.join(places)}"
     return toss if sure == "nowhere" else f"{sure}, and {toss}"
 

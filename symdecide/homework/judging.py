@@ -8,6 +8,7 @@ from functools import partial
 from typing import Any
 
 from symdecide.analysis.intervals import ImpreciseError
+from symdecide.api.solution import Solution, solved_of
 from symdecide.errors import InputError, ReadError, quoted
 from symdecide.formula.conditions import Comparison, compare
 from symdecide.formula.displays import MEAN, SUM_OF_SQUARES
@@ -17,7 +18,8 @@ from symdecide.homework.diagnosing import closeness_at
 from symdecide.homework.evaluation.instance import Scene
 from symdecide.homework.evaluation.values import FLOAT_ERRORS, Budget, OutOfTimeError
 from symdecide.homework.explaining import lesson, reading_of, revealed
-from symdecide.homework.key import Question, key_of, question_of
+from symdecide.homework.key.questions import Question, question_of
+from symdecide.homework.key.results import key_of
 from symdecide.homework.key.vocabulary import data_words
 from symdecide.homework.probing import needs_probing, probed
 from symdecide.homework.ratios import covers, with_infinities
@@ -25,20 +27,31 @@ from symdecide.homework.verdict import CUTS, RATES, Verdict, quantity_named
 from symdecide.notation import as_plain
 from symdecide.reading.answers import Answer, Claim, Step, read_answer
 from symdecide.reading.objects import from_object
-from symdecide.theory.solved import Solution, require_solution
 
 
 def check(
     solution: Solution, quantity: str, answer: Any, *, reveal: bool = False, threshold: Any = None
 ) -> Verdict:
-    """Judge an answer as it was typed: plain text, Unicode, LaTeX or a program's syntax.
+    """Judge an answer as it was typed, and name the mistake in a wrong one.
 
-    `quantity` is llr, gamma, threshold, region, randomisation, p_fa, p_md, p_d, p_error, risk, auc
-    or eer. With `reveal`, the explanation ends with the right answer. `threshold` is the student's
-    own threshold or region: an error probability that is right for it is marked as follow-through.
+    Args:
+        solution: that of the problem which was set.
+        quantity: "llr", "gamma", "threshold", "region", "randomisation", "p_fa", "p_md", "p_d",
+            "p_error", "risk", "auc" or "eer".
+        answer: plain text, Unicode, LaTeX or a program's syntax; or a number, or a formula.
+        reveal: whether the explanation ends with the right answer.
+        threshold: the student's own threshold or region. An error probability that is right for
+            it is marked as follow-through.
+
+    Returns:
+        The `Verdict`.
+
+    Example:
+        >>> solution = sd.solve(sd.Problem("N(0, 1)", "N(2, 1)"))
+        >>> sd.check(solution, "p_fa", "1 - Q(1)")
+        <Verdict: incorrect (wrong-tail, region-complement)>
     """
-    require_solution(solution)
-    question = question_of(key_of(solution), quantity_named(quantity))
+    question = question_of(key_of(solved_of(solution)), quantity_named(quantity))
     verdict = _verdict(
         question, _as_text(answer), None if threshold is None else _as_text(threshold)
     )

@@ -5,21 +5,19 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
-from symdecide.formula.conditions import Comparison
+from symdecide.formula.conditions import Comparison, negated
 from symdecide.homework.comparing.membership import Membership
 from symdecide.homework.diagnosing import MOST_MISTAKES, SCENES_FOR_SLIPS
 from symdecide.homework.evaluation.conditions import margins_of
 from symdecide.homework.evaluation.instance import Scene
 from symdecide.homework.evaluation.values import FLOAT_ERRORS, Budget, OutOfTimeError
 from symdecide.homework.explaining import WRONG_SHARE, lesson, misdecided
-from symdecide.homework.key import Question
 from symdecide.homework.key.mistaken import slips_for
 from symdecide.homework.key.probes import EITHER, Probes, probes_of
-from symdecide.homework.key.questions import can_probe
+from symdecide.homework.key.questions import Question, can_probe
 from symdecide.homework.mistakes.mistake import NO_SLIP, Slip
 from symdecide.homework.verdict import Verdict
 from symdecide.reading.answers import Step
-from symdecide.reading.answers.regions import negated
 
 
 class _Outcome(NamedTuple):

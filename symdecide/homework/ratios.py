@@ -12,7 +12,7 @@ from symdecide.homework.evaluation.conditions import holds_at
 from symdecide.homework.evaluation.context import RATIO
 from symdecide.homework.evaluation.instance import Scene
 from symdecide.homework.evaluation.observations import Data, observations
-from symdecide.homework.key import Question
+from symdecide.homework.key.questions import Question
 from symdecide.homework.verdict import Verdict
 from symdecide.reading.answers import Answer
 

@@ -18,6 +18,7 @@ from symdecide.formula.tree import (
     symbols_in,
 )
 from symdecide.problems.model import Model
+from symdecide.theory.criteria import criterion_for
 
 MOST_CHANGES = 60
 
@@ -36,7 +37,7 @@ Change = tuple[str, Formula]  # the mistake, and the formula without it
 
 def mended(formula: Formula, model: Model) -> Iterator[Change]:
     """The formula with one kind of mistake undone: in one place, or wherever it occurs."""
-    if model.rule == "bayes":
+    if model.laws and criterion_for(model).weighs_costs:
         yield "cost-difference-sign", _with_positive_logarithms(formula)
     edits = _Edits(model)
     yield from islice(_in_one_place(formula, edits), MOST_CHANGES)

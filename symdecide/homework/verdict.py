@@ -1,6 +1,7 @@
 """What can be asked, and what the checker says of an answer."""
 
 from dataclasses import dataclass
+from html import escape
 
 from symdecide.errors import InputError, quoted, suggestion
 
@@ -33,6 +34,21 @@ class Verdict:
     def __str__(self) -> str:
         reading = f"Read as: {self.reading}\n" if self.reading else ""
         return f"{self.status}\n{reading}{self.explanation}"
+
+    def __repr__(self) -> str:
+        return f"<Verdict: {self._headline}>"
+
+    @property
+    def _headline(self) -> str:
+        return self.status + f" ({', '.join(self.mistakes)})" * bool(self.mistakes)
+
+    def _repr_html_(self) -> str:
+        reading = f"<p>Read as <code>{escape(self.reading)}</code></p>" * bool(self.reading)
+        font = "; font-family: monospace" * (self.status == "unreadable")  # it points at a place
+        return (
+            f'<div class="tex2jax_ignore mathjax_ignore"><p><b>{self._headline}</b></p>{reading}'
+            f'<p style="white-space: pre-wrap{font}">{escape(self.explanation)}</p></div>'
+        )
 
 
 def quantity_named(name: object) -> str:

@@ -4,8 +4,9 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from symdecide.api.solution import Solution, solved_of
 from symdecide.errors import InputError, ReadError, SymdecideError
-from symdecide.formula.conditions import compare
+from symdecide.formula.conditions import EVERYWHERE, compare
 from symdecide.formula.displays import MEAN, SUM_OF_SQUARES, Applied, SampleSum
 from symdecide.formula.tree import Formula, Named, Sum, Symbol, call, ln, total
 from symdecide.homework.evaluation.conditions import holds_at
@@ -15,8 +16,8 @@ from symdecide.homework.evaluation.observations import Data
 from symdecide.homework.evaluation.values import Budget
 from symdecide.homework.explaining import revealed
 from symdecide.homework.judging import judge, unreadable
-from symdecide.homework.key import Key, Question, key_of, question_of
-from symdecide.homework.key.questions import Target
+from symdecide.homework.key.questions import Question, Target, question_of
+from symdecide.homework.key.results import Key, key_of
 from symdecide.homework.key.rounding import FLAT_SHARE, Rounding
 from symdecide.homework.key.vocabulary import WORK, vocabulary_for
 from symdecide.homework.verdict import Verdict
@@ -24,10 +25,8 @@ from symdecide.notation import as_plain
 from symdecide.reading.answers import Answer, Claim
 from symdecide.reading.answers.cleaning import Span, outside_brackets, stripped
 from symdecide.reading.answers.reader import DEFINITION, EQUALS, INEQUALITY
-from symdecide.reading.answers.regions import EVERYWHERE
 from symdecide.reading.answers.rules import RuleReader
 from symdecide.reading.answers.worked import Line, worked_lines
-from symdecide.theory.solved import Solution
 
 _LABELS = {
     "gamma": "gamma",
@@ -86,7 +85,7 @@ class _Equation(Question):
 
 
 def check_work(solution: Solution, text: str, reveal: bool = False) -> Review:
-    checker = _Checker(key_of(solution), reveal)
+    checker = _Checker(key_of(solved_of(solution)), reveal)
     checked: list[int] = []
     unchecked: list[int] = []
     problem: tuple[Verdict, Line] | None = None

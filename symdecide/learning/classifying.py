@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from symdecide.api.arrays import Classifier
+from symdecide.api.solution import Solution, solved_of
 from symdecide.errors import InputError, quoted
 from symdecide.learning.datasets import (
     columns_as_floats,
@@ -15,11 +17,9 @@ from symdecide.learning.datasets import (
     named_columns,
 )
 from symdecide.numeric.arrays import Floats
-from symdecide.numeric.classifier import Classifier
 from symdecide.progress import progress_bar
 from symdecide.tables import Table, read_table
 from symdecide.tables.numerals import readings
-from symdecide.theory.solved import Solution
 
 BATCH = 1 << 16
 
@@ -66,7 +66,7 @@ def classify_table(
     features: str | None = None,
     decimal: str | None = None,
 ) -> Classified:
-    classifier, model = Classifier(solution), solution._model
+    classifier, model = Classifier(solution), solved_of(solution).model
     count, dimension = int(model.samples.value), getattr(model.laws[0], "dimension", 1)
     names = features or model.features
     table = read_table(
@@ -85,7 +85,7 @@ def classify_table(
     is_incomplete = np.isnan(x).any(axis=1)
     if missing := missing_cells(table, columns, np.isnan(x)):
         notes.append(missing_note(table, missing, is_incomplete, "kept without a decision"))
-    if solution._outcomes[0].regions.coins:
+    if solved_of(solution).cases[0].is_randomised:
         notes.append("The rule randomises, so equal rows may get different decisions.")
     decisions, posteriors = np.full(len(x), -1), np.full((len(x), len(model.laws)), np.nan)
     if len(complete := x[~is_incomplete]):

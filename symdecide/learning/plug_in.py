@@ -1,13 +1,17 @@
 """Maximum-likelihood Gaussians for each class, and the problem that they state."""
 
 import numbers
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 from warnings import warn
 
 import numpy as np
+from numpy.typing import ArrayLike
 
+from symdecide.api.problem import Costs, Priors, Problem
+from symdecide.api.solution import Solution, solve
 from symdecide.errors import InputError, SymdecideWarning, quoted, suggestion
 from symdecide.families.normal import Normal
 from symdecide.formula.tidy import number
@@ -16,9 +20,6 @@ from symdecide.learning.scoring import Stakes
 from symdecide.mvn.discriminants import Discriminants
 from symdecide.notation import as_plain
 from symdecide.numeric.arrays import Floats
-from symdecide.problems.problem import Problem
-from symdecide.theory.solved import Solution
-from symdecide.theory.solver import solve
 
 KINDS = ("pooled", "separate", "diagonal")
 MOST_FEATURES = 1000
@@ -87,23 +88,36 @@ class Fitted:
 
 
 def fit(
-    x: Any,
-    y: Any,
+    x: ArrayLike,
+    y: ArrayLike,
     variance: str = "pooled",
     *,
     unbiased: bool = False,
     shrinkage: float = 0.0,
-    priors: Any = None,
-    costs: Any = None,
-    classes: Any = None,
-    features: Any = None,
+    priors: Priors | None = None,
+    costs: Costs | None = None,
+    classes: Iterable[Any] | None = None,
+    features: Iterable[str] | None = None,
 ) -> Problem:
-    """The problem whose hypotheses are the maximum-likelihood Gaussians of the classes.
+    """Fit a Gaussian to each class by maximum likelihood.
 
-    `x` has a value, or a row of features, for each label in `y`. The hypotheses follow the sorted
-    labels, or `classes`. `variance` is "pooled", "separate" or "diagonal". `unbiased` divides by
-    n - 1 in place of n. `shrinkage` moves each covariance that share of the way to the diagonal of
-    the pooled one. The priors come from the counts unless they are given.
+    Args:
+        x: a value, or a row of features, for each sample.
+        y: the label of each sample.
+        variance: "pooled", "separate" or "diagonal".
+        unbiased: whether to divide by n - 1 in place of n.
+        shrinkage: the share of the way that each covariance moves to the pooled one's diagonal.
+        priors: as for `Problem`. By default they come from the counts.
+        costs: as for `Problem`.
+        classes: the labels to use, as H0, H1, ... By default all of them, sorted.
+        features: the names of the columns of x.
+
+    Returns:
+        The `Problem` whose hypotheses are those Gaussians.
+
+    Example:
+        >>> sd.fit([1, 3, 6, 8], ["a", "a", "b", "b"]).hypotheses
+        (N(2, 1), N(7, 1))
     """
     method = Method(variance, unbiased, shrinkage)
     samples, stakes = training_set(x, y, priors, costs, classes, features)

@@ -3,9 +3,9 @@
 import json
 from typing import Any
 
+from symdecide.api.problem import Problem
 from symdecide.errors import InputError
 from symdecide.problems.files import LARGEST_FILE
-from symdecide.problems.problem import Problem
 
 WIDTH = 100
 

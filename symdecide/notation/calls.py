@@ -2,30 +2,20 @@
 
 from symdecide.formula.conditions import Comparison
 from symdecide.formula.displays import Integral, rounded
+from symdecide.formula.functions import FUNCTIONS
 from symdecide.formula.tree import ZERO, Call, Formula, Negative, Number, Symbol, symbols_in
 from symdecide.notation.digits import DIGITS
 
-FENCES = {"abs": "||", "norm": "‖‖", "floor": "⌊⌋", "ceil": "⌈⌉"}
-CHI_SQUARE = {"Qchi2": "Q", "Fchi2": "F", "chi2pdf": "f"}
+FENCES = {"norm": "‖‖"} | {name: f.fences for name, f in FUNCTIONS.items() if f.fences}
+CHI_SQUARE = "χ²"  # this subscript carries the parameters
 NUMERICALLY = "a numerical function of"
-_FUNCTIONS = {
-    "log10": ("log", "10"),
-    "log2": ("log", "2"),
-    "atan": ("arctan", ""),
-    "QF": ("Q", "F"),
-    "acosh": ("arcosh", ""),
-    **{
-        tail + short: (tail, name)
-        for tail in "QF"
-        for short, name in (("pois", "Poisson"), ("binom", "binomial"))
-    },
-}
 
 
 def function_name(name: str) -> tuple[str, str, bool]:
     """The word and the subscript that a function is shown by, and whether it is an inverse."""
     word = name.removesuffix("inv") or name
-    return *_FUNCTIONS.get(word, (word, "")), word != name
+    shown = FUNCTIONS[word].shown if word in FUNCTIONS else None
+    return *(shown or (word, "")), word != name
 
 
 def branches(node: Call) -> list[tuple[Formula, Formula | None]]:

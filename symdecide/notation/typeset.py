@@ -150,11 +150,11 @@ class Typeset(Printer):
         if node.name == "factorial":
             return self.operand(first, Binding.ATOM) + self.signs["!"]
         word, lowered, is_inverse = function_name(node.name)
-        low = self.letters(lowered) if lowered else ""
-        if word in CHI_SQUARE:
+        low = self.letters(lowered) if lowered not in ("", CHI_SQUARE) else ""
+        if lowered == CHI_SQUARE:
             shift = "" if rest[1] == ZERO else self.fenced(self._small(rest[1]), False)
             low = self.scripted(self.letters("chi"), self(rest[0]), self.digits("2")) + shift
-            word, rest = CHI_SQUARE[word], []
+            rest = []
         head = self.letters(word) if len(word) == 1 or word in GREEK else self.operator(word)
         if low or is_inverse:
             head = self.scripted(head, low, self.negated(self.digits("1")) if is_inverse else "")

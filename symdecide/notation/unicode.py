@@ -118,9 +118,11 @@ class Unicode(Plain):
         if node.name == "ln" and is_simple:
             return f"ln {self(first)}"
         word, subscript, is_inverse = function_name(node.name)
-        letters = CHI_SQUARE[word] + "χ²" if word in CHI_SQUARE else word
-        head = self.symbol(Name(letters, "", subscript)) + "⁻¹" * is_inverse
-        if word in CHI_SQUARE:
+        name = (
+            Name(word + subscript, "", "") if subscript == CHI_SQUARE else Name(word, "", subscript)
+        )
+        head = self.symbol(name) + "⁻¹" * is_inverse
+        if subscript == CHI_SQUARE:
             parameters = ", ".join(map(self, rest[:1] if rest[1] == ZERO else rest))
             return f"{head}({self(first)}; {parameters})"
         return f"{head}({', '.join(map(self, node.arguments))})"

@@ -1,6 +1,5 @@
-"""NumPy consumers of a solution.
+"""Solved problems on NumPy arrays: functions, classifiers, ROC curves and simulation.
 
-`arrays`, `evaluation` and `cutting` bring exact formulas to floats. On them stand `functions`,
-`classifier`, `curves` and `simulation`. Each of the last three has a module for each kind of
-observation: `gaussian` scalars, Gaussian `vector`s, and the `general` families.
+`arrays`, `evaluation` and `thresholding` bring exact formulas to floats. `models` has the
+classifier, the experiment and the curve for each engine.
 """

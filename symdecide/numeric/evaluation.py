@@ -4,6 +4,7 @@ Wherever the bound is too large (after cancellation, overflow or underflow), tha
 out again, in the end by interval arithmetic. So every entry is right, and ordinary ones are fast.
 """
 
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
@@ -13,10 +14,9 @@ from typing import Any
 import mpmath
 import numpy as np
 import sympy as sp
-from scipy import special
 
 from symdecide.analysis.intervals import ImpreciseError, ends, is_narrow, narrowing, precise
-from symdecide.formula.floats import FLOAT_FUNCTIONS
+from symdecide.formula.functions import SMALLEST_TAIL
 from symdecide.formula.tree import (
     Call,
     Formula,
@@ -35,48 +35,7 @@ from symdecide.reasoning.assumptions import Facts
 TOLERANCE = 1e-12
 BLOCK = 1 << 15
 _CANCELLED = np.float64(1.375), 0.0  # any value does for a symbol that the result is free of
-SMALLEST_CHI_SQUARE = 1e-100  # SciPy loses accuracy below this, and for huge parameters
 Estimate = tuple[Any, Any]  # values, and bounds on their errors
-
-
-def _chi_square(method: str) -> Callable[..., Any]:
-    def function(t: Any, n: Any, shift: Any) -> Any:
-        from scipy.stats import ncx2
-
-        values = getattr(ncx2, method)(t, n, shift)
-        is_doubtful = (n + shift > 1e6) | (method in ("isf", "ppf") and t < SMALLEST_CHI_SQUARE)
-        return np.where(is_doubtful, np.nan, values)
-
-    return function
-
-
-def _count_tail(name: str) -> Callable[..., Any]:
-    def function(*arguments: Any) -> Any:
-        values = FLOAT_FUNCTIONS[name](*arguments)
-        return np.where((values < 1e-100) | (sum(arguments) > 1e4), np.nan, values)
-
-    return function
-
-
-# Each function with its own error, in units of the last place. Others go to interval arithmetic.
-_FUNCTIONS: dict[str, tuple[Callable[..., Any], float]] = {
-    "ln": (np.log, 4),
-    "exp": (np.exp, 4),
-    "sqrt": (np.sqrt, 1),
-    "abs": (np.abs, 0),
-    "atan": (np.arctan, 4),
-    **{name: (FLOAT_FUNCTIONS[name], 4) for name in ("sin", "cos", "tan", "cosh", "sinh", "acosh")},
-    **{name: (_count_tail(name), 500) for name in ("Qpois", "Fpois", "Qbinom", "Fbinom")},
-    "floor": (np.floor, 0),
-    "ceil": (np.ceil, 0),
-    "ifless": (FLOAT_FUNCTIONS["ifless"], 0),
-    "Q": (lambda z: special.ndtr(-z), 16),
-    "Qinv": (lambda p: -special.ndtri(p), 16),
-    "Qchi2": (_chi_square("sf"), 500),
-    "Fchi2": (_chi_square("cdf"), 500),
-    "Qchi2inv": (_chi_square("isf"), 50),
-    "Fchi2inv": (_chi_square("ppf"), 50),
-}
 
 
 @dataclass(frozen=True)
@@ -85,6 +44,9 @@ class _Constant(Formula):
 
     head: float
     tail: float
+
+
+_UNKNOWN = _Constant(math.nan, 0.0)  # which sends each entry to interval arithmetic
 
 
 def to_float(number: mpmath.mpf) -> float:
@@ -117,8 +79,11 @@ def _folded(formula: Formula) -> Formula:
         fixed = [term for term in formula.terms if not term.value.free_symbols]
         varying = [_folded(term) for term in formula.terms if term.value.free_symbols]
         return Sum((*varying, *([_folded(total(fixed))] if fixed else [])))
-    if isinstance(formula, Call) and formula.name not in _FUNCTIONS:
-        return _Constant(float("nan"), 0.0)
+    if isinstance(formula, Call) and not formula.function.floats:
+        expanded = formula.expanded()
+        return _folded(expanded) if expanded else _UNKNOWN
+    if isinstance(formula, Call) and math.isinf(formula.function.ulps):
+        return _UNKNOWN
     return formula.map(_folded)
 
 
@@ -190,16 +155,20 @@ def _estimate(node: Formula, known: dict[Any, Estimate]) -> Estimate:
             return _times(parts[0], parts[0])
         case Power():
             return _applied(np.power, 4, parts)
-    assert isinstance(node, Call)
+    assert isinstance(node, Call) and node.function.floats
+    floats = node.function.floats
     if node.name in ("floor", "ceil"):
-        (value, doubt), step = parts[0], _FUNCTIONS[node.name][0]
-        return step(value), np.where(step(value - 2 * doubt) == step(value + 2 * doubt), 0, np.inf)
+        value, doubt = parts[0]
+        is_sure = floats(value - 2 * doubt) == floats(value + 2 * doubt)
+        return floats(value), np.where(is_sure, 0, np.inf)
     if node.name == "ifless":
         (gap, doubt), then, otherwise = _plus(parts[0], (-parts[1][0], parts[1][1])), *parts[2:]
         value, error = (np.where(gap < 0, a, b) for a, b in zip(then, otherwise, strict=True))
         return value, np.where(abs(gap) > doubt, error, np.inf)
-    value, error = _applied(*_FUNCTIONS[node.name], parts)
-    return value, error + SMALLEST_CHI_SQUARE * ("chi2" in node.name)
+    value, error = _applied(floats, node.function.ulps, parts)
+    if is_doubtful := node.function.is_doubtful:
+        error = np.where(is_doubtful(*(part[0] for part in parts)), np.inf, error + SMALLEST_TAIL)
+    return value, error
 
 
 class Evaluator:
@@ -270,3 +239,8 @@ class Evaluator:
 
     def _at(self, point: dict[sp.Symbol, Fraction]) -> sp.Expr:
         return self.expression.xreplace({s: sp.Rational(v) for s, v in point.items()})
+
+
+def as_float(formula: Formula) -> float:
+    value = formula.value
+    return float(value) if value.is_infinite else float_value(value)

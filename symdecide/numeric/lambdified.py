@@ -16,20 +16,10 @@ from symdecide.numeric.arrays import Floats, Numbers, unwrapped, written_number
 from symdecide.numeric.evaluation import Evaluator
 from symdecide.numeric.supports import can_occur, holds_in_floats, required_whole, where_holds
 from symdecide.reading import read_expression
-from symdecide.theory.solved import QUANTITIES, Solution, open_cases_error, require_solution
+from symdecide.theory.solved import QUANTITIES, SolvedProblem, open_cases_error
 from symdecide.theory.solver import solved_at
 
 Arguments = Mapping[str, Numbers]
-
-
-def lambdify(solution: Solution, quantity: str) -> "NumericFunction":
-    """A function that takes the free symbols by keyword, as numbers or arrays, and broadcasts.
-
-    `quantity` is an attribute such as "p_error" or "llr", or "thresholds", which gives a tuple.
-    A float means the decimal that it prints as, as under `values`.
-    """
-    require_solution(solution)
-    return NumericFunction(solution, quantity)
 
 
 def _at(arguments: Arguments, places: NDArray[Any]) -> Arguments:
@@ -41,15 +31,17 @@ def _values_at(formula: Formula, arguments: Arguments, place: Any) -> str:
     return ", ".join(f"{name} = {arguments[name].floats[place]:g}" for name in names)
 
 
-class NumericFunction:
-    def __init__(self, solution: Solution, quantity: str) -> None:
-        outcomes, names = solution._outcomes, (*QUANTITIES, "thresholds")
+class Lambdified:
+    """One result as a function on arrays, which picks the right case for each entry."""
+
+    def __init__(self, solution: SolvedProblem, quantity: str) -> None:
+        outcomes, names = solution.cases, (*QUANTITIES, "thresholds")
         if quantity not in names:
             raise InputError(
                 f"unknown quantity {quoted(quantity)}. {suggestion(str(quantity), names)}"
             )
         if quantity == "thresholds":
-            self._formulas = [outcome.regions.thresholds for outcome in outcomes]
+            self._formulas = [outcome.thresholds for outcome in outcomes]
             if len(set(map(len, self._formulas))) > 1:
                 raise open_cases_error("number of thresholds", [o.conditions for o in outcomes])
         elif all(quantity in outcome.results for outcome in outcomes):
@@ -90,7 +82,7 @@ class NumericFunction:
         return shaped if self._quantity == "thresholds" else shaped[0]
 
     def _read(self, given: Mapping[str, Any]) -> dict[str, Numbers]:
-        model = self._solution.problem._model
+        model = self._solution.stated
         known = dict.fromkeys((*self.symbols, *model.symbol_names))
         arguments = {}
         for key, data in given.items():
@@ -110,7 +102,7 @@ class NumericFunction:
 
     def _left_out(self, arguments: Arguments) -> dict[Formula, Formula]:
         """A prior that is not given, as 1 minus the others."""
-        priors = self._solution._model.priors
+        priors = self._solution.model.priors
         for prior in priors:
             rest = tidy(1 - total([other for other in priors if other is not prior]))
             is_known = all(symbol.name in arguments for symbol in symbols_in(rest))
@@ -135,7 +127,7 @@ class NumericFunction:
         return where_holds(condition, test)
 
     def _requirements(self) -> Iterator[Formula]:
-        model, stated = self._solution._model, self._solution.problem._model
+        model, stated = self._solution.model, self._solution.stated
         yield from model.assumed
         yield from (
             requirement.comparison.substitute(stated.values) for requirement in stated.implied
@@ -144,7 +136,7 @@ class NumericFunction:
     def _check(self, arguments: Arguments, size: int, left_out: dict[Formula, Formula]) -> None:
         if missing := [s for s in self.symbols if s not in arguments and Symbol(s) not in left_out]:
             raise InputError(f"{self._quantity} needs a value for {', '.join(missing)}")
-        priors = self._evaluator(total(self._solution._model.priors))
+        priors = self._evaluator(total(self._solution.model.priors))
         if set(priors.names) <= set(arguments) and (abs(priors(arguments, size) - 1) > 1e-9).any():
             raise InputError("the priors do not sum to 1. Leave one out to have it filled in.")
         for requirement in self._requirements():
@@ -153,7 +145,7 @@ class NumericFunction:
                 raise InputError(
                     f"the derivation assumes {as_plain(requirement)}, which fails at {where}"
                 )
-        model = self._solution._model
+        model = self._solution.model
         for count in required_whole(model):
             if where := self._first_failure(compare(count, "=", call("floor", count)), arguments):
                 raise InputError(f"{as_plain(count)} must be a whole number, but {where}")
@@ -193,7 +185,7 @@ class NumericFunction:
         try:
             return self._evaluator(formula)(arguments, size)
         except UndefinedError:
-            if not set(arguments) & set(self._solution._model.symbol_names):
+            if not set(arguments) & set(self._solution.model.symbol_names):
                 raise
         if size == 1:
             return np.array([np.nan])
@@ -204,17 +196,17 @@ class NumericFunction:
         self, arguments: Arguments, places: NDArray[Any], results: NDArray[Any]
     ) -> None:
         """Entries that fall on an equality which the derivation set aside."""
-        model = self._solution._model
+        model = self._solution.model
         names = [name for name in arguments if name in model.symbol_names]
         # The sum of all the priors may be off by an ulp, so one of them is left to be worked out.
         if {s.name for s in symbols_in(*model.priors)} <= set(names):
             names = [name for name in names if Symbol(name).value not in model.facts.definitions]
-        functions: dict[tuple[Any, ...], NumericFunction] = {}
+        functions: dict[tuple[Any, ...], Lambdified] = {}
         for place in places:
             values = tuple(written_number(arguments[name].originals[place]) for name in names)
             if values not in functions:
                 solution = solved_at(self._solution, dict(zip(names, values, strict=True)))
-                functions[values] = NumericFunction(solution, self._quantity)
+                functions[values] = Lambdified(solution, self._quantity)
             function = functions[values]
             found = function(
                 **{name: arguments[name].originals[place] for name in function.symbols}

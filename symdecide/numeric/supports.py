@@ -1,7 +1,7 @@
 """Which observations can occur, and which parameters must be whole numbers."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import reduce
+from functools import partial, reduce
 from typing import Any
 
 import numpy as np
@@ -13,11 +13,11 @@ from symdecide.families.independent import IndependentLaw, variables_of
 from symdecide.families.mixture import MixtureLaw
 from symdecide.families.scalar import Count
 from symdecide.formula.branches import breaks_of
-from symdecide.formula.conditions import SIGNS, AllOf, AnyOf, Comparison, compare
+from symdecide.formula.conditions import SIGNS, AllOf, AnyOf, compare, fold
 from symdecide.formula.floats import on_floats
 from symdecide.formula.tree import ONE, ZERO, Formula, X, call
 from symdecide.problems.model import Model
-from symdecide.theory.detector import Statistic
+from symdecide.theory.statistic import Statistic
 
 
 def can_occur(laws: Sequence[Law], at: Sequence[Formula] = ()) -> Formula | None:
@@ -42,11 +42,7 @@ def _within(law: Law, at: Sequence[Formula]) -> Formula | None:
 
 def where_holds(condition: Formula, test: Callable[[Formula, str, Formula], Any]) -> Any:
     """A mask, from those that `test` gives for single comparisons."""
-    if isinstance(condition, Comparison):
-        return reduce(np.logical_and, (test(*link) for link in condition.links()))
-    assert isinstance(condition, AllOf | AnyOf)
-    masks = (where_holds(part, test) for part in condition.conditions)
-    return reduce(np.logical_and if isinstance(condition, AllOf) else np.logical_or, masks)
+    return fold(condition, test, partial(reduce, np.logical_and), partial(reduce, np.logical_or))
 
 
 def holds_in_floats(condition: Formula, known: Mapping[Formula, Any]) -> Any:
@@ -65,7 +61,7 @@ def density_edges(model: Model, statistic: Statistic) -> set[sp.Expr]:
     Uniform(0, 0.1) can take, although that float is a little above 1/10.
     """
     is_own = statistic.pooling != "sum" or (statistic.summand is None and model.samples == ONE)
-    if not is_own or not statistic.laws or statistic.is_discrete:
+    if not is_own or statistic.is_discrete:
         return set()
     return {edge.value for law in model.laws for edge in breaks_of(law.density(X), X)}
 

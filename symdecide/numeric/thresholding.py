@@ -9,10 +9,12 @@ import numpy as np
 import sympy as sp
 from numpy.typing import NDArray
 
-from symdecide.numeric.arrays import Floats, nan_error
+from symdecide.formula.tree import Formula
+from symdecide.numeric.arrays import nan_error
 from symdecide.numeric.evaluation import float_value
 from symdecide.reasoning.assumptions import Facts
-from symdecide.theory.detector import Regions, Statistic
+from symdecide.theory.partition import Partition
+from symdecide.theory.statistic import Statistic
 
 BLOCK = 1 << 16  # half a megabyte of floats: it stays in the cache between passes
 Labels = NDArray[np.int8]
@@ -27,7 +29,7 @@ def float_cut(threshold: sp.Expr, is_included: bool = False) -> float:
     return math.nextafter(near, -math.inf) if side == -1 or (side == 0 and is_included) else near
 
 
-def between_entries(statistic: Statistic, regions: Regions) -> Regions:
+def between_entries(statistic: Statistic, regions: Partition[Formula]) -> Partition[Formula]:
     """For a sum of listed fractions, the regions with their ends midway between its values.
 
     In floats, 0.1 + 0.1 + 0.1 is not 0.3, but it is nearer to that than to any other such sum.
@@ -38,47 +40,36 @@ def between_entries(statistic: Statistic, regions: Regions) -> Regions:
     values = [values[0] - 1, *values, values[-1] + 1]
     above = {a.value: (a + b) / 2 for a, b in pairwise(values)}
     below = {b.value: (a + b) / 2 for a, b in pairwise(values)}
-    coins = tuple(
-        replace(c, low=below.get(c.low.value, c.low), high=above.get(c.high.value, c.high))
-        for c in regions.coins
-    )
-    return replace(
-        regions, thresholds=tuple(above[t.value] for t in regions.thresholds), coins=coins
-    )
+    ends = tuple((below.get(a.value, a), above.get(b.value, b)) for a, b in regions.randomised)
+    return replace(regions.map(lambda threshold: above[threshold.value]), randomised=ends)
 
 
-class FloatRule:
-    """The regions on the line of u, where the statistic is origin + unit u."""
+def in_floats(
+    regions: Partition[Formula], origin: Any = sp.S.Zero, unit: Any = sp.S.One
+) -> Partition[float]:
+    """The partition of the line of u, where the statistic is origin + unit u."""
+    ends = regions.regions()[1:]
+    cuts = (float_cut((end.low.value - origin) / unit, end.side > 0) for end in ends)
+    return Partition(tuple(cuts), regions.decisions)
 
-    def __init__(
-        self, regions: Regions, origin: sp.Expr = sp.S.Zero, unit: sp.Expr = sp.S.One
-    ) -> None:
-        edges = zip(regions.thresholds, regions.owners, regions.decisions[1:], strict=True)
-        self.cuts = [
-            float_cut((t.value - origin) / unit, owner == right) for t, owner, right in edges
-        ]
-        self.decisions = np.array(regions.decisions, np.int8)
 
-    def predict(self, x: NDArray[Any]) -> Labels:
-        """The decisions for an array that float64 holds exactly, a block at a time."""
-        labels, passed = np.empty(x.shape, np.int8), np.empty(min(BLOCK, x.size), bool)
-        with np.nditer(
-            [x, labels],
-            ["external_loop", "buffered", "zerosize_ok"],
-            [["readonly"], ["writeonly"]],
-            [np.dtype(np.float64), np.dtype(np.int8)],
-            buffersize=BLOCK,
-        ) as blocks:
-            for block, out in blocks:
-                if math.isnan(block.min()):
-                    raise nan_error("x")
-                self._decide(block, out, passed[: len(block)])
-        return labels
-
-    def _decide(self, block: Floats, out: Labels, passed: NDArray[np.bool_]) -> None:
-        out[...] = self.decisions[0]
-        for cut, step in zip(self.cuts, np.diff(self.decisions), strict=True):
-            steps = np.greater(block, cut, out=passed).view(np.int8)
-            if abs(step) > 1:
-                steps *= abs(step)
-            (np.add if step > 0 else np.subtract)(out, steps, out=out)
+def decide(regions: Partition[float], x: NDArray[Any]) -> Labels:
+    """The decisions for an array that float64 holds exactly, a block at a time."""
+    labels, passed = np.empty(x.shape, np.int8), np.empty(min(BLOCK, x.size), bool)
+    with np.nditer(
+        [x, labels],
+        ["external_loop", "buffered", "zerosize_ok"],
+        [["readonly"], ["writeonly"]],
+        [np.dtype(np.float64), np.dtype(np.int8)],
+        buffersize=BLOCK,
+    ) as blocks:
+        for block, out in blocks:
+            if math.isnan(block.min()):
+                raise nan_error("x")
+            out[...] = regions.decisions[0]
+            for cut, (a, b) in zip(regions.thresholds, pairwise(regions.decisions), strict=True):
+                steps = np.greater(block, cut, out=passed[: len(block)]).view(np.int8)
+                if abs(b - a) > 1:
+                    steps *= abs(b - a)
+                (np.add if b > a else np.subtract)(out, steps, out=out)
+    return labels

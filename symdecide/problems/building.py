@@ -1,8 +1,10 @@
 """From a problem's keys to its model, refusing keys that do not go together."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
+
+import sympy as sp
 
 from symdecide.errors import InputError, UnsupportedError, quoted, suggestion
 from symdecide.families.base import Family, Law
@@ -12,6 +14,7 @@ from symdecide.families.normal import Normal
 from symdecide.families.parsing import read_family
 from symdecide.families.vector import VectorGaussian
 from symdecide.formula.tree import ONE, Formula, Symbol, whole
+from symdecide.notation import as_plain
 from symdecide.problems import entries
 from symdecide.problems.model import Model
 from symdecide.problems.observations import check_observation
@@ -38,7 +41,10 @@ _SYNONYMS = {
 Entry = TypeVar("Entry")
 
 
-def build_model(table: Mapping[str, Any]) -> tuple[tuple[Family, ...], Model]:
+def build_model(table: Mapping[str, Any], symbols: Sequence[sp.Symbol] = ()) -> Model:
+    """The model of a problem's keys. `symbols` are the caller's own, if the keys are only text."""
+    table = {key: entry for key, entry in table.items() if entry is not None}
+
     def read(key: str, reader: Callable[[Any], Entry], default: Entry) -> Entry:
         with reading(key):
             return reader(table[key]) if key in table else default
@@ -76,7 +82,8 @@ def build_model(table: Mapping[str, Any]) -> tuple[tuple[Family, ...], Model]:
         names=read("names", entries.read_words, ()),
         states=read("states", entries.read_words, ()),
         features=read("features", entries.read_words, ()),
-        origins=entries.own_symbols(table),
+        origins=entries.own_symbols([table, symbols]),
+        families=families,
         assumed=read("assume", entries.read_assumptions, ()),
         values=read("values", entries.read_values, {}),
     )
@@ -90,7 +97,24 @@ def build_model(table: Mapping[str, Any]) -> tuple[tuple[Family, ...], Model]:
     for index, family in enumerate(families):
         with reading(f"hypothesis H{index}"):
             family._check(valued.facts)
-    return families, model
+    return model
+
+
+def keys_of(model: Model, written: Callable[[Family], Any] = str) -> dict[str, Any]:
+    """The keys that were given, with formulas as text."""
+    table = vars(model) | {
+        "hypotheses": list(map(written, model.families)),
+        "utilities": entries.negated(model.costs),
+        "assume": model.assumed,
+        "values": {symbol.name: as_plain(value) for symbol, value in model.values.items()},
+    }
+    return {key: _as_text(table[key]) for key in KEYS if key in model.stated}
+
+
+def rebuilt(model: Model, values: Mapping[str, Any]) -> Model:
+    """The model of the same keys, with more of its symbols given values."""
+    table = keys_of(model)
+    return build_model(table | {"values": {**table.get("values", {}), **values}})
 
 
 def _choice(item: Any, choices: tuple[str, ...]) -> str:
@@ -200,3 +224,9 @@ def _check_samples(model: Model) -> None:
             f"observed: give one value for each sample. There are {len(model.observed)} values, "
             f"and samples = {count}."
         )
+
+
+def _as_text(entry: Any) -> Any:
+    if isinstance(entry, tuple):
+        return [_as_text(item) for item in entry]
+    return as_plain(entry) if isinstance(entry, Formula) else entry

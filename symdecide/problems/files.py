@@ -11,7 +11,6 @@ from typing import Any
 from symdecide.errors import InputError
 from symdecide.problems.building import KEYS
 from symdecide.problems.entries import by_known_keys
-from symdecide.problems.problem import Problem
 from symdecide.reading import reading
 
 LARGEST_FILE = 1 << 20
@@ -23,13 +22,6 @@ _COMMENT_OR_STRING = re.compile(
 _LATEX_COMMAND = re.compile(
     r"\\\\|\\[uU][0-9A-Fa-f]{4}|\\[nt](?![a-z])|\\\"|\\\s*\n|(\\(?:[A-Za-z]+|.))"
 )
-
-
-def load(path: str | os.PathLike[str]) -> Problem:
-    """The problem in a TOML file."""
-    table = problem_table(path)
-    with reading(os.fspath(path)):
-        return Problem.from_dict(table)
 
 
 def problem_table(path: str | os.PathLike[str]) -> dict[str, Any]:

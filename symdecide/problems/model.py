@@ -4,9 +4,7 @@ from dataclasses import dataclass, field, replace
 
 import sympy as sp
 
-from symdecide.families.base import Law, Requirement
-from symdecide.families.normal import Gaussian
-from symdecide.families.vector import VectorGaussian
+from symdecide.families.base import Family, Law, Requirement
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import Formula, Symbol, mapped
 from symdecide.reasoning.assumptions import Facts
@@ -19,7 +17,7 @@ class Model:
     laws: tuple[Law, ...]  # none for a table of losses
     priors: tuple[Formula, ...]
     costs: Matrix  # costs[decision][truth]
-    rule: str  # also "region" and "table"
+    rule: str  # the name of its criterion
     stated: frozenset[str]  # the keys that the user gave
     samples: Formula
     ties: int = 0
@@ -40,19 +38,12 @@ class Model:
     symbol_names: tuple[str, ...] = ()
     origins: dict[sp.Symbol, sp.Symbol] = field(default_factory=dict)  # to a caller's own symbols
     warnings: tuple[str, ...] = ()
+    families: tuple[Family, ...] = field(default=(), compare=False)  # as they were stated
 
     @property
     def is_binary(self) -> bool:
         """Whether there are two hypotheses, and no action but to choose one."""
         return len(self.laws) == len(self.costs) == 2
-
-    @property
-    def is_vector(self) -> bool:
-        return any(isinstance(law, VectorGaussian) for law in self.laws)
-
-    @property
-    def is_gaussian(self) -> bool:
-        return all(isinstance(law, Gaussian | VectorGaussian) for law in self.laws)
 
     @property
     def has_costs(self) -> bool:

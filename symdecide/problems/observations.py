@@ -4,7 +4,8 @@ from symdecide.errors import InputError, UnsupportedError
 from symdecide.families.base import Law
 from symdecide.families.independent import IndependentLaw
 from symdecide.families.mixture import MixtureLaw
-from symdecide.families.vector import VectorGaussian
+from symdecide.families.normal import are_gaussian
+from symdecide.families.vector import VectorGaussian, vector_laws
 from symdecide.formula.tree import ONE
 from symdecide.problems.model import Model
 
@@ -23,13 +24,14 @@ def check_observation(model: Model) -> None:
             "x is discrete under one hypothesis and continuous under another, so a probability "
             "would be compared with a density. Make all of them discrete, or all continuous."
         )
-    if model.find == "dprime" and not model.is_gaussian:
+    vectors = vector_laws(model.laws)
+    if model.find == "dprime" and not (vectors or are_gaussian(model.laws)):
         raise UnsupportedError(
             "find = 'dprime' works for Gaussians only. Solve with a symbol in its place, and use "
             "sd.lambdify."
         )
     size = model.laws[0].dimension if model.laws else 1
-    for key in _SCALAR_KEYS if model.is_vector or size > 1 else ():
+    for key in _SCALAR_KEYS if vectors or size > 1 else ():
         if key in model.stated and (key != "samples" or model.samples != ONE):
             raise UnsupportedError(f"`{key}` works for scalar observations only; remove it")
     if model.features and len(model.features) != size:

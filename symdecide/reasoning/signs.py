@@ -7,10 +7,10 @@ from itertools import combinations_with_replacement
 
 import sympy as sp
 
-from symdecide.analysis.chi_square import Fchi2inv, Qchi2inv
 from symdecide.analysis.intervals import Enclosure, ImpreciseError, as_fraction, ends, numeric_sign
-from symdecide.analysis.special import Precise, Q, Qinv, Root
+from symdecide.analysis.special import Precise, Qinv, Root
 from symdecide.errors import SymdecideError
+from symdecide.formula.functions import FUNCTIONS
 from symdecide.reasoning.algebra import Algebra
 from symdecide.reasoning.combinations import combination
 from symdecide.reasoning.polynomials import (
@@ -27,6 +27,7 @@ ANY, POSITIVE, NOT_NEGATIVE = frozenset((-1, 0, 1)), frozenset((1,)), frozenset(
 NOT_ZERO = frozenset((-1, 1))
 MOST_PARTS = 150
 MOST_DEPTH = 24
+_ALWAYS_POSITIVE = {function.value for function in FUNCTIONS.values() if function.is_positive}
 
 
 def times(a: Signs, b: Signs) -> Signs:
@@ -184,7 +185,7 @@ class SignProver:
             return self.signs(sp.S.Half - arguments[0])
         if function is Root:
             return POSITIVE if arguments[1] == 0 else ANY
-        return POSITIVE if function in (sp.exp, Q, Qchi2inv, Fchi2inv) else ANY
+        return POSITIVE if function in _ALWAYS_POSITIVE else ANY
 
     def _by_logarithms(self, polynomial: Polynomial) -> Signs:
         """k ln a - m ln b has the sign of a^k - b^m."""

@@ -2,17 +2,19 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from fractions import Fraction
 from typing import TypeVar
 
 import sympy as sp
 
+from symdecide.analysis.intervals import Enclosure, as_fraction, ends, numeric_sign
 from symdecide.analysis.quadrature import Approx
 from symdecide.analysis.special import settled_sign
 from symdecide.derivation.notes import NeedsNumbersError, Notes
-from symdecide.errors import InputError
+from symdecide.errors import InputError, SymdecideError
 from symdecide.formula.conditions import between
-from symdecide.formula.tidy import tidy
-from symdecide.formula.tree import ZERO, Formula, has_root
+from symdecide.formula.tidy import number, tidy
+from symdecide.formula.tree import ZERO, Formula, Symbol, has_root
 from symdecide.notation import as_plain
 from symdecide.reading.objects import from_object
 from symdecide.reasoning.assumptions import Facts
@@ -42,7 +44,7 @@ def _plain_sign(facts: Facts, a: Formula, b: Formula) -> int | None:
     return settled_sign(difference)
 
 
-def side(notes: Notes, a: Formula, b: Formula, equal: int | None = None) -> Iterator[int]:
+def sign_cases(notes: Notes, a: Formula, b: Formula, equal: int | None = None) -> Iterator[int]:
     """As `Notes.cases`, but an equality that is certain always gives 0."""
     if (sign := _plain_sign(notes.facts, a, b)) is not None:
         yield sign
@@ -76,16 +78,16 @@ def sign_of(notes: Notes, expression: sp.Expr, equal: int | None = None) -> Iter
     """The sign of a SymPy expression, with its negative terms moved to the other side."""
     terms = sp.Add.make_args(expression)
     right = -sp.Add(*(term for term in terms if term.could_extract_minus_sign()))
-    yield from side(notes, written(expression + right), written(right), equal)
+    yield from sign_cases(notes, written(expression + right), written(right), equal)
 
 
-def known_side(facts: Facts, a: Formula, b: Formula = ZERO) -> int | None:
+def known_sign(facts: Facts, a: Formula, b: Formula = ZERO) -> int | None:
     """The sign of a - b, for two quantities that the cases have already put in order."""
     sign = _plain_sign(facts, a, b)
     return facts.usual_sign(a.value - b.value) if sign is None else sign
 
 
-def each(
+def case_product(
     items: Sequence[Item], branch: Callable[[Item], Iterator[Result]]
 ) -> Iterator[list[Result]]:
     """One result for each item, once for each case. It keeps a stack, for items are many."""
@@ -146,3 +148,18 @@ def neat(formula: Formula) -> Formula:
 def is_unreadable(formula: Formula) -> bool:
     """Whether a number is so long a sum that only its decimal is of use."""
     return not formula.value.free_symbols and len(as_plain(formula)) > LONGEST_SUM
+
+
+def exact_if_simple(root: Formula, equation: Formula, x: Symbol) -> Formula:
+    """The root as a fraction, if one with a small denominator is it, as 0 is by symmetry."""
+    if root.value.free_symbols:
+        return root
+    near = as_fraction(ends(Enclosure({}, 64)(root.value))[0])
+    simple = near.limit_denominator(1000)
+    if abs(near - simple) > Fraction(1, 10**15):
+        return root
+    with suppress(SymdecideError):
+        is_root = not numeric_sign(equation.value, {x.value: simple}, 512)
+        if is_root and not numeric_sign(root.value - sp.Rational(simple), most_bits=128):
+            return number(simple)
+    return root

@@ -1,18 +1,14 @@
 """How a derivation refers to hypotheses, actions and probabilities."""
 
 from symdecide.derivation.blocks import Text, text
-from symdecide.derivation.notes import Notes
 from symdecide.formula.displays import Applied, Bold, Hypothesis
 from symdecide.formula.names import Name
 from symdecide.formula.tree import ONE, Formula, Named, Positive, Symbol, X
 from symdecide.problems.model import Model
 
 P, DENSITY = Symbol("P"), Symbol("p")
+RESERVED = ("x", "xbar", "entry")  # no quantity of a derivation is given these names
 RATE_NAMES = {"p_fa": "P_FA", "p_md": "P_MD", "p_d": "P_D"}
-
-
-def start_notes(model: Model) -> Notes:
-    return Notes(model.facts, (*model.symbol_names, "x", "xbar", "entry"), model.values)
 
 
 def data(model: Model) -> Formula:
@@ -65,3 +61,24 @@ def cell_label(model: Model, action: int, truth: int) -> Formula:
 def part_label(place: int, at: Formula) -> Formula:
     """The log-likelihood ratio of one sample, or of one component."""
     return Applied(Symbol(f"L{place}"), (at,))
+
+
+def ratio_label(model: Model) -> Formula:
+    head = "Lambda" if "L" in model.symbol_names else "L"
+    return Applied(Symbol(head), (data(model),))
+
+
+def beats(model: Model) -> str:
+    """How the side of H1 compares where H1 is decided."""
+    return ">=" if model.ties else ">"
+
+
+def evidence(model: Model) -> Named:
+    """p(x), as some positive number."""
+    return Named(Applied(DENSITY, (data(model),)), Positive("evidence"))
+
+
+def posterior(model: Model, truth: int) -> Named:
+    """P(H | x) by Bayes' rule, for any densities."""
+    joint = model.priors[truth] * likelihood(model, truth)
+    return Named(posterior_label(data(model), truth), joint / evidence(model))

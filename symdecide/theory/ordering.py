@@ -36,8 +36,8 @@ def ordered(
     open_gaps = (g for g in gaps if g.free_symbols and notes.with_values.usual_sign(g) is None)
     if len(list(islice(open_gaps, MOST_OPEN_PAIRS + 1))) > MOST_OPEN_PAIRS:
         raise NeedsNumbersError(
-            "the symbols could come in too many orders to go through them all. Order them with "
-            "`assume`, or give `values`."
+            "the symbols could come in too many orders to go through them all",
+            "Order them with `assume`, or give `values`.",
         )
     if not items:
         yield []

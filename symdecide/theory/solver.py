@@ -1,101 +1,162 @@
-"""The order of the stages: model, rule and rates, numbers, results, and further questions."""
+"""The order of the stages: model, detector and rates, numbers, results, and further questions."""
 
-import warnings
+import json
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any
 
+import sympy as sp
+from sympy.core.symbol import Str
+
+from symdecide.analysis.intervals import Enclosure, Interval
+from symdecide.analysis.special import EnclosedFunction
 from symdecide.derivation.notes import NeedsNumbersError, Notes
-from symdecide.errors import InputError, SymdecideWarning, UnsupportedError, quoted
-from symdecide.problems.model import Model
-from symdecide.problems.problem import Problem
-from symdecide.theory.detector import Outcome
-from symdecide.theory.engines import outcomes_of
-from symdecide.theory.engines.loss_table import at_belief, solve_table
-from symdecide.theory.labels import start_notes
+from symdecide.errors import InputError, UnsupportedError, quoted
+from symdecide.formula.tree import Call, Formula, Symbol
+from symdecide.problems.building import build_model, keys_of, rebuilt
+from symdecide.problems.model import Matrix, Model
+from symdecide.theory.criteria.given_region import GivenRegion
+from symdecide.theory.engines import engine_for
+from symdecide.theory.engines.base import Engine
 from symdecide.theory.questions.best_rule import beside_the_best
-from symdecide.theory.questions.inverse import answer_question
 from symdecide.theory.questions.observation import observe
-from symdecide.theory.questions.roc import operating_point, stated_characteristics
-from symdecide.theory.solved import Solution
-from symdecide.theory.statement import state_problem, title_of
+from symdecide.theory.questions.prior_needed import prior_needed
+from symdecide.theory.questions.samples_needed import samples_needed, separation_needed
+from symdecide.theory.solved import Outcome, SolvedProblem, Transcript
 from symdecide.theory.substitution import put_in_numbers
-from symdecide.theory.summary import report_verification, tabulate
+from symdecide.theory.summary import transcript
+from symdecide.theory.threshold_family import TESTS, Characteristic
+
+# Each answers its question, and returns the model with the answer in place.
+_INVERSE_QUESTIONS = {"samples": samples_needed, "dprime": separation_needed, "prior": prior_needed}
 
 
-def solve(problem: Problem) -> Solution:
-    """Derive the rule and its error probabilities, verifying each step."""
-    if not isinstance(problem, Problem):
-        raise InputError(
-            "solve takes a Problem, such as sd.Problem('N(0, 1)', 'N(2, 1)'), not "
-            f"{quoted(problem)}"
-        )
-    model = problem._model
-    try:
-        return _derive(problem, model)
-    except NeedsNumbersError as cause:
-        if not model.values and model.is_gaussian:
-            raise
-        why = str(cause)
-    if model.values:
+def solve_model(stated: Model) -> SolvedProblem:
+    """Derive in symbols; failing that, with the values put in; failing that, defer the rates."""
+    for model in [stated, stated.with_values()] if stated.values else [stated]:
         try:
-            return _derive(problem, model := model.with_values())
-        except NeedsNumbersError as cause:
-            if model.is_gaussian:
-                raise
-            why = str(cause)
+            return _derive(stated, engine := engine_for(model))
+        except NeedsNumbersError as error:
+            failure = error
+    if not engine.can_defer:
+        raise failure
     if not model.has_symbols:
-        raise UnsupportedError(f"{why}. Change the distributions slightly, or use another rule.")
-    return _derive(problem, model, why)
+        raise UnsupportedError(
+            f"{failure}. Change the distributions slightly, or use another rule."
+        )
+    return _derive(stated, engine, failure.cause)
 
 
-def solved_at(solution: Solution, values: Mapping[str, Any]) -> Solution:
+def solved_at(solved: SolvedProblem, values: Mapping[str, Any]) -> SolvedProblem:
     """The same problem, solved again with more of its symbols given values."""
-    table = solution.problem.to_dict()
-    with warnings.catch_warnings(action="ignore", category=SymdecideWarning):
-        return solve(Problem.from_dict(table | {"values": {**table.get("values", {}), **values}}))
+    return solve_model(rebuilt(solved.stated, values))
 
 
-def _derive(problem: Problem, model: Model, needs_numbers: str = "") -> Solution:
-    """`needs_numbers` says why the regions are left until the symbols have values."""
-    if model.is_vector:
-        from symdecide.theory.engines.mvn import solve_vectors
-
-        return solve_vectors(problem, model)
-    notes, title = start_notes(model), title_of(model)
-    state_problem(notes, model)
-    answers = {}
-    if model.find:
-        model, answers["found"] = answer_question(notes, model)
-    stages = _scored(notes, model) if model.laws else solve_table(notes, model)
+def _derive(stated: Model, engine: Engine[Any], needs_numbers: str = "") -> SolvedProblem:
+    """`needs_numbers` says why the thresholds are left until the symbols have values."""
+    notes, title, answers = engine.open_notes(), engine.title, {}
+    if unknown := engine.model.find:
+        model, answers["found"] = _INVERSE_QUESTIONS[unknown](notes, engine.model)
+        engine = engine_for(model)
+    model, found = engine.model, _cases(notes, engine)
     if needs_numbers:
-        from symdecide.theory.engines.general.no_statistic import deferred_outcome
-
-        stages = iter([deferred_outcome(notes, problem, model, needs_numbers)])
-    outcomes = [_conclude(notes, model, replace(o, results=answers | o.results)) for o in stages]
-    curves = tuple(stated_characteristics(notes, model)) if model.roc and not needs_numbers else ()
-    report_verification(notes)
-    return Solution(problem, model.with_values(), tuple(outcomes), curves, title, notes)
-
-
-def _scored(notes: Notes, model: Model) -> Iterator[Outcome]:
-    for outcome in outcomes_of(notes, model):
-        if model.roc:
-            outcome = operating_point(notes, model, outcome)
-        yield beside_the_best(notes, model, outcome) if model.rule == "region" else outcome
+        found = iter([engine.deferred(notes, needs_numbers, _deferred_cells(stated, model))])
+    cases = [_conclude(notes, engine, replace(c, results=answers | c.results)) for c in found]
+    rocs = tuple(_rocs(notes, engine)) if model.roc and not needs_numbers else ()
+    return SolvedProblem(
+        **vars(transcript(title, notes, stated)),
+        model=model.with_values(),
+        engine=engine.name,
+        cases=tuple(cases),
+        rocs=rocs,
+    )
 
 
-def _conclude(notes: Notes, model: Model, outcome: Outcome) -> Outcome:
-    outcome = replace(outcome, conditions=notes.conditions)
+def _cases(notes: Notes, engine: Engine[Any]) -> Iterator[Outcome]:
+    for outcome in engine.cases(notes):
+        if engine.model.roc:
+            outcome = engine.operating_point(notes, outcome)
+        is_given = isinstance(engine.criterion, GivenRegion)
+        yield beside_the_best(notes, engine.model, outcome) if is_given else outcome
+
+
+def _conclude(notes: Notes, engine: Engine[Any], outcome: Outcome) -> Outcome:
+    model, outcome = engine.model.with_values(), replace(outcome, conditions=notes.conditions)
     with notes.assuming(notes.with_values):
-        if model.values:
-            outcome = put_in_numbers(notes, model, outcome)
-            model = model.with_values()
-        if model.laws:
-            tabulate(notes, model, outcome)
+        if engine.model.values:
+            outcome = put_in_numbers(notes, engine.model, outcome)
+        outcome = engine.summarise(notes, model, outcome)
         if model.observed:
             outcome = replace(outcome, observation=observe(notes, model, outcome))
-        elif not model.laws and "priors" in model.stated:
-            outcome = at_belief(notes, model, outcome)
         quantities = tuple(quantity for quantity, _ in notes.definitions)
         return replace(outcome, quantities=quantities, facts=notes.facts)
+
+
+def _rocs(notes: Notes, engine: Engine[Any]) -> Iterator[tuple[str, Characteristic]]:
+    engine = engine_for(engine.model.with_values()) if engine.model.values else engine
+    for test in engine.roc_tests():
+        with notes.assuming(notes.with_values):
+            yield from ((test, case) for case in engine.roc(notes, test, is_sequel=True))
+
+
+def derive_roc(solved: SolvedProblem, test: str) -> tuple[Transcript, list[Characteristic]]:
+    """The characteristic of one kind of test, as a derivation of its own."""
+    if test not in TESTS:
+        raise InputError(f"test must be 'lrt' or 'threshold', not {quoted(test)}")
+    if len(solved.model.laws) != 2:
+        raise UnsupportedError("an ROC needs exactly two hypotheses; solve the classes in pairs")
+    engine = engine_for(solved.model)
+    notes = engine.open_notes()
+    cases = list(engine.roc(notes, test, is_sequel=False))
+    return transcript(solved.title, notes, solved.stated), cases
+
+
+class Numerically(EnclosedFunction):
+    """Numerically(cell, *values): a cell of the confusion table, solved once it has numbers."""
+
+    @classmethod
+    def eval(cls, cell: Str, *values: sp.Expr) -> sp.Expr | None:
+        if any(value.free_symbols for value in values):
+            return None
+        keys, names, action, truth = json.loads(cell.name)
+        return _confusion(keys, tuple(zip(names, values, strict=True)))[action][truth].value
+
+    def enclosure(self, around: Enclosure) -> Interval:
+        return around(around.put_in(self))
+
+    def _eval_is_commutative(self) -> bool:
+        return True
+
+    def _sympystr(self, printer: Any) -> str:
+        return f"numerically({', '.join(map(printer._print, self.args[1:]))})"
+
+    def _latex(self, printer: Any, exp: str | None = None) -> str:
+        text = rf"\operatorname{{numerically}}({', '.join(map(printer._print, self.args[1:]))})"
+        return text if exp is None else f"{text}^{{{exp}}}"
+
+
+@lru_cache(maxsize=64)
+def _confusion(keys: str, values: tuple[tuple[str, sp.Expr], ...]) -> Matrix:
+    return solve_model(rebuilt(build_model(json.loads(keys)), dict(values))).cases[0].confusion
+
+
+@dataclass(frozen=True)
+class _DeferredCell(Call):
+    key: str = ""
+
+    def _evaluate(self) -> sp.Expr:
+        return Numerically(Str(self.key), *(argument.value for argument in self.arguments))
+
+
+def _deferred_cells(stated: Model, model: Model) -> Matrix:
+    symbols = (s for s in map(Symbol, model.symbol_names) if s not in stated.values)
+    free = tuple(s for s in symbols if s.value not in model.facts.definitions)
+    keys = json.dumps({k: v for k, v in keys_of(stated).items() if k not in ("roc", "observed")})
+
+    def cell(*place: int) -> Formula:
+        return _DeferredCell(
+            "numerically", free, json.dumps([keys, [s.name for s in free], *place])
+        )
+
+    return tuple(tuple(cell(a, j) for j in range(len(model.laws))) for a in range(len(model.costs)))

@@ -12,39 +12,19 @@ from symdecide.formula.branches import has_pieces
 from symdecide.formula.conditions import between, compare
 from symdecide.formula.displays import SAMPLE, Applied, Hypothesis
 from symdecide.formula.tidy import tidy
-from symdecide.formula.tree import INFINITY, ONE, Formula, Named, Symbol, X, total
+from symdecide.formula.tree import INFINITY, ONE, Call, Formula, Symbol, X, formulas_in, total
 from symdecide.problems.entries import negated
 from symdecide.problems.model import Model
-from symdecide.theory.detector import Statistic
+from symdecide.theory.criteria import criterion_for
 from symdecide.theory.labels import action_label, data, likelihood_label, prior_label, truth_label
+from symdecide.theory.statistic import Statistic
+from symdecide.theory.tails import explain_functions
 
-_RULES = {
-    "ml": "Maximum-likelihood decision",
-    "map": "Maximum a posteriori decision",
-    "bayes": "Decision of least Bayes risk",
-    "np": "Neyman–Pearson test",
-    "minimax": "Minimax test",
-    "region": "Error rates of a given rule",
-    "table": "The best action for a belief",
-}
 _COUNTS = {2: "two", 3: "three", 4: "four", 5: "five", 6: "six", 7: "seven", 8: "eight"}
 
 
 def count_word(count: int) -> str:
     return _COUNTS.get(count, str(count))
-
-
-def title_of(model: Model) -> str:
-    kind = "Gaussians" if model.is_gaussian else "distributions"
-    classes = f": {count_word(len(model.laws))} {kind}" if model.laws else ""
-    return model.title or _RULES[model.rule] + classes
-
-
-def state_problem(notes: Notes, model: Model) -> None:
-    notes.section("The model")
-    if model.laws:
-        _state_hypotheses(notes, model)
-    state_stakes(notes, model)
 
 
 def state_stakes(notes: Notes, model: Model) -> None:
@@ -63,7 +43,7 @@ def state_stakes(notes: Notes, model: Model) -> None:
         )
 
 
-def _state_hypotheses(notes: Notes, model: Model) -> None:
+def state_hypotheses(notes: Notes, model: Model) -> None:
     count = count_word(len(model.laws))
     x = data(model) if model.samples == ONE and model.find != "samples" else SAMPLE
     if model.find == "samples":
@@ -84,12 +64,6 @@ def _state_hypotheses(notes: Notes, model: Model) -> None:
     if Symbol("N") in heads:
         notes.say("The second parameter of each normal distribution is its variance:")
     notes.show(*(text("{}: {}", truth_label(model, j), _described(x, law)) for j, law in laws))
-    if not model.is_gaussian:
-        _state_densities(notes, model)
-    elif len(laws) == 2:
-        notes.say("Their densities are")
-        densities = [Named(likelihood_label(X, j), law.density(X)) for j, law in laws]
-        notes.show(*(compare(density, "=", density.definition) for density in densities))
 
 
 def _sample_count(model: Model) -> Formula:
@@ -122,7 +96,7 @@ def _state_tables(notes: Notes, model: Model) -> None:
     notes.add(Table(((X,), *((likelihood_label(X, j),) for j in tables)), tuple(rows)))
 
 
-def _state_densities(notes: Notes, model: Model) -> None:
+def state_densities(notes: Notes, model: Model) -> None:
     _state_tables(notes, model)
     lines = [
         _density_line(j, height, _span(law, low, high))
@@ -136,6 +110,10 @@ def _state_densities(notes: Notes, model: Model) -> None:
         is_bounded = any(law.support != (-INFINITY, INFINITY) for law in model.laws)
         notes.say("Their {} are{}", kind, " as follows, and 0 elsewhere:" * is_bounded)
         notes.show(*lines)
+        calls = (
+            node for f in formulas_in(tuple(lines)) for node in f.walk() if isinstance(node, Call)
+        )
+        explain_functions(notes, *(node for node in calls if node.function.legend))
 
 
 def _span(law: Law, low: Formula, high: Formula) -> Text | Formula | None:
@@ -156,7 +134,7 @@ def _state_priors(notes: Notes, model: Model) -> None:
     if "priors" not in model.stated:
         notes.say(
             "This rule needs no priors. Where an average is taken, the hypotheses count equally."
-            if model.rule in ("np", "minimax")
+            if not criterion_for(model).needs_priors
             else "No priors are given, so the hypotheses count as equally likely."
         )
         return

@@ -10,7 +10,8 @@ from symdecide.formula.tidy import amount_of, number, terminating, tidy
 from symdecide.formula.tree import Formula, Named, has_root, mapped
 from symdecide.problems.model import Model
 from symdecide.theory.boxes import box_rule
-from symdecide.theory.detector import Outcome
+from symdecide.theory.detector import PartitionTest, ThresholdTest
+from symdecide.theory.solved import Outcome
 
 
 def put_in_numbers(notes: Notes, model: Model, outcome: Outcome) -> Outcome:
@@ -38,13 +39,14 @@ def put_in_numbers(notes: Notes, model: Model, outcome: Outcome) -> Outcome:
         return tidy(formula.substitute(changes))
 
     outcome = mapped(outcome, numeric)
-    cuts = tuple(inline(t) if isinstance(t, Named) else t for t in outcome.regions.thresholds)
-    shown = tuple(
-        t if is_decimal(t) else notes.decimal(t, outcome.statistic.unit) or t for t in cuts
-    )
-    if cuts and len(set(shown)) == len(shown):
-        box_rule(notes, model, replace(outcome.regions, thresholds=shown), outcome.statistic)
-    return replace(outcome, regions=replace(outcome.regions, thresholds=cuts))
+    if not isinstance(test := outcome.detector, PartitionTest):
+        return outcome
+    regions = test.regions.map(lambda t: inline(t) if isinstance(t, Named) else t)
+    shown = regions.map(lambda t: t if is_decimal(t) else notes.decimal(t, outcome.unit) or t)
+    if 0 < len(set(shown.thresholds)) == len(shown.thresholds):
+        about = test.statistic if isinstance(test, ThresholdTest) else test.symbol
+        box_rule(notes, model, shown, about)
+    return replace(outcome, detector=replace(test, regions=regions))
 
 
 def _as_decimal(formula: Formula) -> Formula:

@@ -1,14 +1,15 @@
 """The close of a derivation: the table of results, and how the steps were checked."""
 
-from symdecide.derivation.blocks import Chain, Table, Text, listed, text
+from symdecide.derivation.blocks import Chain, Closing, Table, Text, listed, text
 from symdecide.derivation.notes import Notes
 from symdecide.formula.conditions import Comparison, compare
 from symdecide.formula.displays import Hypothesis, Rounded
 from symdecide.formula.tree import Formula, Named, has_root
 from symdecide.problems.entries import zero_one
 from symdecide.problems.model import Model
-from symdecide.theory.detector import Outcome
+from symdecide.theory.detector import DiscriminantTest, ThresholdTest
 from symdecide.theory.labels import action_symbol
+from symdecide.theory.solved import Outcome, Transcript
 
 LONGEST_CELL = 32  # nodes; a longer formula stands in the derivation only
 _ANSWERS = {"samples": "Samples needed", "dprime": "Separation needed", "prior": "Prior needed"}
@@ -62,11 +63,13 @@ def add_table(notes: Notes, rows: list[tuple[Text, ...]]) -> None:
 
 def tabulate(notes: Notes, model: Model, outcome: Outcome) -> None:
     names = {d.quantity.definition: d.quantity for d in notes.definitions if d.unit is not None}
-    cuts = (names.get(threshold, threshold) for threshold in outcome.regions.thresholds)
-    statistic, units = outcome.statistic, dict(notes.definitions)
-    rows = [
-        result_row(notes, "Threshold", t, statistic.unit) for t in cuts if not statistic.entries
-    ]
+    units, cuts = dict(notes.definitions), outcome.thresholds
+    match outcome.detector:
+        case ThresholdTest(statistic) if statistic.entries:  # the tables above show them
+            cuts = ()
+        case DiscriminantTest() if "gamma" in outcome.results:  # it has a row of its own
+            cuts = ()
+    rows = [result_row(notes, "Threshold", names.get(t, t), outcome.unit) for t in cuts]
     hidden = {"risk"} if model.costs == zero_one(len(model.laws)) else set()
     for key, words in ROW_NAMES.items():
         if key in outcome.results and key not in hidden:
@@ -110,10 +113,16 @@ def report_verification(notes: Notes) -> None:
         (decimals, "rounded, with interval arithmetic"),
     ]
     parts = [text("{} {}", str(count), how) for count, how in counts if count]
-    notes.section("Verification")
+    notes.add(Closing(text("Verification"), 1))
     if parts:
         notes.say("Each step was checked by machine: {}.", listed(parts))
     else:
         notes.say("There was no step to check.")
     if notes.quoted:
         notes.say("Quoted without proof: {}.", "; ".join(notes.quoted))
+
+
+def transcript(title: str, notes: Notes, stated: Model | None = None) -> Transcript:
+    """The notes as they stand, closed by the report on their verification."""
+    report_verification(notes)
+    return Transcript(title, notes.blocks(), tuple(notes.steps), stated)

@@ -1,7 +1,9 @@
 """Probabilities as integrals of a Gaussian or chi-square density, written in its tails."""
 
+import re
 from collections.abc import Sequence
 
+from symdecide.derivation.blocks import text
 from symdecide.derivation.claims import Equality
 from symdecide.derivation.notes import Notes
 from symdecide.derivation.working import Working
@@ -10,29 +12,11 @@ from symdecide.families.normal import STANDARD, Gaussian
 from symdecide.formula.conditions import compare
 from symdecide.formula.displays import Applied, Integral
 from symdecide.formula.tidy import tidy
-from symdecide.formula.tree import INFINITY, ONE, Formula, Named, Symbol, call, total
-from symdecide.theory.detector import Span, Statistic
+from symdecide.formula.tree import INFINITY, ZERO, Call, Formula, Named, Symbol, call, total
+from symdecide.theory.error_probabilities import ThresholdMeasure
 from symdecide.theory.labels import likelihood_label
-from symdecide.theory.rates import Measure
-
-
-def mass(notes: Notes, law: Law, spans: Sequence[Span]) -> Formula:
-    """The probability of some intervals, written with small tails wherever their side is known."""
-
-    def side(end: Formula) -> int | None:
-        return notes.with_values.usual_sign(end.value - law.location.value)
-
-    terms: list[Formula] = []
-    for low, high in spans:
-        if low is None or high is None:
-            terms.append(law.below(high) if high else law.above(low) if low else ONE)
-        elif side(high) in (-1, 0):
-            terms.append(law.below(high) - law.below(low))
-        elif side(low) == -1:
-            terms.append(1 - law.below(low) - law.above(high))
-        else:
-            terms.append(law.above(low) - law.above(high))
-    return tidy(total(terms))
+from symdecide.theory.partition import Span
+from symdecide.theory.statistic import Statistic, interval_mass
 
 
 def _integrals(
@@ -66,7 +50,7 @@ def introduce_q(notes: Notes) -> None:
     )
 
 
-def probability(
+def integral_of_density(
     notes: Notes, label: Formula, statistic: Statistic, truth: int, spans: Sequence[Span]
 ) -> Working:
     """The integral of a density over some intervals, standardised and then written in tails."""
@@ -78,24 +62,48 @@ def probability(
         change = compare(z, "=", tidy((statistic.symbol - law.mean) / law.sd))
         standard = _integrals(density, STANDARD, z, [(a, b) for a, b in ends], -INFINITY)
         working.equals(standard, "substitute {}", change)
-    return working.equals(mass(notes, law, spans))
+    return working.equals(interval_mass(notes, law, spans))
 
 
-class TailMeasure(Measure):
+class TailMeasure(ThresholdMeasure):
+    """For a Gaussian or chi-square statistic, whose integrals are written in its tails."""
+
+    opens_names = False
+
     def introduce(self) -> None:
         notes = self.notes
-        if self.design.regions.thresholds and notes.is_new("rates"):
+        if self.detector.regions.thresholds and notes.is_new("rates"):
             notes.say("Each is the integral of one hypothesis's density over a region of the line.")
-            if isinstance(self.design.statistic.laws[0], Gaussian) and notes.is_new("Q"):
+            if isinstance(self.detector.statistic.laws[0], Gaussian) and notes.is_new("Q"):
                 introduce_q(notes)
 
     def start(self, truth: int, *actions: int) -> Formula:
-        return _under(self.design.statistic, truth, self.design.regions.spans(*actions))
+        return _under(self.detector.statistic, truth, self.detector.regions.spans(*actions))
 
     def formula(self, truth: int, *actions: int) -> Formula:
-        spans = self.design.regions.spans(*actions)
-        return mass(self.notes, self.design.statistic.laws[truth], spans)
+        spans = self.detector.regions.spans(*actions)
+        return interval_mass(self.notes, self.detector.statistic.laws[truth], spans)
 
     def working(self, label: Formula, truth: int, *actions: int) -> Working:
-        spans = self.design.regions.spans(*actions)
-        return probability(self.notes, label, self.design.statistic, truth, spans)
+        spans = self.detector.regions.spans(*actions)
+        return integral_of_density(self.notes, label, self.detector.statistic, truth, spans)
+
+
+def explain_functions(notes: Notes, *formulas: Formula) -> None:
+    """Define the special functions in these formulas, unless that has been done."""
+    for node in (node for f in formulas for node in f.walk() if isinstance(node, Call)):
+        if node.name == "Q" and notes.is_new("Q"):
+            introduce_q(notes)
+        if not (node.function.legend and notes.is_new(node.function.legend[1])):
+            continue
+        names, meaning = node.function.legend
+        letters = [ZERO if name == "0" else Symbol(name) for name in names.split()]
+        shown = [letters[int(place)] for place in re.findall(r"{(\d)}", meaning)]
+        event = text(re.sub(r"{\d}", "{}", meaning), *shown)
+        if other := node.function.complement:
+            lower, upper = (call(name, *letters) for name in sorted((node.name, other)))  # F, Q
+            notes.say(
+                "Here {} is the probability that {}, and {} is 1 minus that.", upper, event, lower
+            )
+        else:
+            notes.say("Here {} is {}.", call(node.name, *letters), event)

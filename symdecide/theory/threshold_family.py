@@ -2,13 +2,16 @@
 
 from dataclasses import dataclass
 
+from symdecide.analysis.roots import ROOT_DIGITS
 from symdecide.derivation.notes import Notes, inline
-from symdecide.errors import UnsupportedError
+from symdecide.families.normal import Gaussian
 from symdecide.formula.conditions import compare, turned
+from symdecide.formula.displays import Hypothesis
 from symdecide.formula.tidy import tidy
-from symdecide.formula.tree import ZERO, Formula, Named, Symbol, call
+from symdecide.formula.tree import INFINITY, ZERO, Formula, Named, Symbol, call, spelled_out
 from symdecide.reasoning.assumptions import Facts
-from symdecide.theory.detector import Regions, Statistic, alternating
+from symdecide.theory.partition import Partition, alternating
+from symdecide.theory.statistic import Statistic, interval_mass
 
 TESTS = {"lrt": "the likelihood ratio test", "threshold": "a plain threshold"}
 
@@ -32,7 +35,7 @@ class Sweep:
         """A value of the statistic on the edge of the region."""
         return parameter if self.centre is None else tidy(self.centre + parameter)
 
-    def regions(self, parameter: Formula, ties: int = 0) -> Regions:
+    def regions(self, parameter: Formula, ties: int = 0) -> Partition[Formula]:
         if self.centre is None:
             return alternating((parameter,), int(self.direction < 0), ties)
         ends = tidy(self.centre - parameter), self.place(parameter)
@@ -47,7 +50,9 @@ class Sweep:
         is_off_centre = self.centre not in (None, self.statistic.laws[0].location)
         return ("r", "rho") if is_off_centre else ("t",)
 
-    def named_regions(self, notes: Notes, parameter: Formula, ties: int, tag: str = "") -> Regions:
+    def named_regions(
+        self, notes: Notes, parameter: Formula, ties: int, tag: str = ""
+    ) -> Partition[Formula]:
         """The regions, with a name for each end that is not simply the parameter."""
         regions = self.regions(parameter, ties)
         if self.centre is None or self.parameter_name() == ("t",):
@@ -59,23 +64,62 @@ class Sweep:
         )
         return alternating(ends, regions.decisions[0], ties)
 
+    def describe(self, notes: Notes, ties: int) -> Symbol:
+        """Say what form every likelihood ratio test has, and name its parameter."""
+        parameter = notes.symbol(*self.parameter_name())
+        trend = "rises" if self.direction > 0 else "falls"
+        measure = next(self.condition(parameter).children())
+        notes.say(
+            "The ratio {} with {}, so each such test decides {} when {}, for some {}.",
+            *(trend, measure, Hypothesis(1), self.condition(parameter, ties), parameter),
+        )
+        return parameter
+
+    def error_rates(self, notes: Notes, parameter: Formula) -> tuple[Formula, Formula]:
+        """P_FA and P_MD as functions of the parameter."""
+        regions, laws = self.regions(parameter), self.statistic.laws
+        return interval_mass(notes, laws[0], regions.spans(1)), interval_mass(
+            notes, laws[1], regions.spans(0)
+        )
+
+    def at_false_alarm(self, alpha: Formula) -> Formula | None:
+        """The parameter at which P_FA = alpha, where that has a closed form."""
+        law = self.statistic.laws[0]
+        if self.centre is None:
+            return law.exceeded_with(alpha) if self.direction > 0 else law.undercut_with(alpha)
+        if self.centre == law.location:
+            outside = alpha if self.direction > 0 else 1 - alpha
+            return tidy(law.exceeded_with(outside / 2) - law.location)
+        return None
+
+    def at_equal_errors(self) -> Formula | None:
+        """The parameter at which P_FA = P_MD, where that has a closed form."""
+        a, b = self.statistic.laws
+        if self.centre is not None or not isinstance(a, Gaussian):
+            return None
+        if a.scale.value == b.scale.value:
+            return tidy((a.location + b.location) / 2)
+        return tidy((a.location * b.scale + b.location * a.scale) / (a.scale + b.scale))
+
+    def at_root(self, notes: Notes, unknown: Symbol, equation: Formula) -> Named:
+        """The parameter at which a monotone `equation` vanishes, found numerically."""
+        root = call("root", spelled_out(equation), unknown, self.low, INFINITY)
+        is_open = root.value.free_symbols
+        notes.say(
+            "This equation has no closed form. It is monotone in {}, so it has one root, which is "
+            "found numerically, {}.",
+            *(unknown, "once the symbols have values" if is_open else f"to {ROOT_DIGITS} digits"),
+        )
+        return notes.found(Named(unknown, root), self.statistic.unit)
+
 
 @dataclass(frozen=True)
 class Characteristic:
     """The operating characteristic of a family of tests, in one case."""
 
-    known_sweep: Sweep | None  # None where no single threshold runs through the tests
+    sweep: Sweep | None  # None where the tests are thresholds on the ratio itself
     parameter: Symbol
     results: dict[str, Named]  # p_fa, p_md, p_d in the parameter; auc; eer; closed_form
     conditions: tuple[Formula, ...]
     facts: Facts
-    statistic: Statistic | None = None  # of such a family of tests
-
-    @property
-    def sweep(self) -> Sweep:
-        if self.known_sweep is None:
-            raise UnsupportedError(
-                "this needs one threshold that runs through all the likelihood ratio tests, and "
-                "these distributions have none. The ROC itself is in sd.roc(solution).curve()."
-            )
-        return self.known_sweep
+    statistic: Statistic | None = None  # whose ratio that is, if its law is known

@@ -1,12 +1,13 @@
 """Free-standing derivations. A topic is one file with a `TOPIC`, and one entry in `NAMES`."""
 
+from collections.abc import Mapping, Sequence
 from importlib import import_module
 from typing import Any
 
+from symdecide.api.solution import Derivation
 from symdecide.errors import InputError, quoted, suggestion
 from symdecide.reasoning.assumptions import Facts
-from symdecide.theory.solved import Derivation
-from symdecide.theory.summary import report_verification
+from symdecide.theory.summary import transcript
 from symdecide.topics.calculus import TopicNotes
 from symdecide.topics.topic import Topic
 
@@ -29,9 +30,21 @@ def topic_named(name: str) -> Topic:
     return import_module(f"{__name__}.{key.replace('-', '_')}").TOPIC
 
 
-def derive(name: str, values: Any = None) -> Derivation:
-    """The topic's verified derivation. `values` changes the numbers of its example."""
+def derive(name: str, values: str | Mapping[str, Any] | Sequence[str] | None = None) -> Derivation:
+    """Derive a result on estimation or on high dimensions, verifying each step.
+
+    Args:
+        name: one of `NAMES`.
+        values: other numbers for the topic's example.
+
+    Returns:
+        The derivation, which `print`, `write` and `latex` take.
+
+    Example:
+        >>> from symdecide.topics import derive
+        >>> derive("outer-shell", {"D": 50})
+        <Derivation: The outer shell of a ball>
+    """
     topic, notes = topic_named(name), TopicNotes(Facts())
     topic.write(notes, topic.values(values))
-    report_verification(notes)
-    return Derivation(topic.title, notes)
+    return Derivation(transcript(topic.title, notes, None))

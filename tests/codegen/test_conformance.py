@@ -10,7 +10,7 @@ from scipy import stats
 import symdecide as sd
 from symdecide.codegen import verifying
 from symdecide.codegen.backends import BACKENDS
-from symdecide.codegen.cases import setting_of
+from symdecide.codegen.cases import context_of
 from symdecide.codegen.routines import describe
 from symdecide.codegen.running import Request, run
 
@@ -106,8 +106,8 @@ def language(request, program_path):
 
 def solved(*hypotheses, **keys):
     solution = sd.solve(sd.Problem(*hypotheses, **keys))
-    setting = setting_of(solution)
-    return solution, setting, describe(solution, setting)
+    context = context_of(solution)
+    return solution, context, describe(solution, context)
 
 
 def results(language, program, *requests, name=None):
@@ -115,24 +115,24 @@ def results(language, program, *requests, name=None):
     return run(backend, backend.source(), requests)
 
 
-def planned(solution, setting, program, at=()):
+def planned(solution, context, program, at=()):
     at = [list(map(float, values)) for values in at]
     references = [
         (
             values,
-            verifying.reference_at(solution, dict(zip(setting.parameters, values, strict=True))),
+            verifying.reference_at(solution, dict(zip(context.parameters, values, strict=True))),
         )
         for values in at
-    ] or list(verifying.sampled_cases(solution, setting))
-    assert at or len(references) == len(setting.cases)
-    return verifying.plan(setting, program, references, 300)
+    ] or list(verifying.sampled_cases(solution, context))
+    assert at or len(references) == len(context.cases)
+    return verifying.plan(context, program, references, 300)
 
 
 @cache
 def prepared(title):
     hypotheses, keys, at = PROBLEMS[title]
-    solution, setting, program = solved(*hypotheses, **keys)
-    return program, planned(solution, setting, program, at)
+    solution, context, program = solved(*hypotheses, **keys)
+    return program, planned(solution, context, program, at)
 
 
 def assert_conforms(language, program, trials, name=None):
@@ -182,8 +182,8 @@ def test_awkward_values_keep_their_digits(title, program_path):
     """The languages share these routines, so that one of them is enough."""
     program_path("node")
     hypotheses, keys, at = ONE_LANGUAGE[title]
-    solution, setting, program = solved(*hypotheses, **keys)
-    assert_conforms("javascript", program, planned(solution, setting, program, at))
+    solution, context, program = solved(*hypotheses, **keys)
+    assert_conforms("javascript", program, planned(solution, context, program, at))
 
 
 @cache
@@ -207,12 +207,12 @@ def test_hundreds_of_ties_share_one_coin(language):
 def test_every_worked_problem_exports(root):
     for path in sorted((root / "derivations").glob("*.toml")):
         solution = sd.solve(sd.load(path))
-        setting = setting_of(solution)
-        program = describe(solution, setting)
+        context = context_of(solution)
+        program = describe(solution, context)
         sources = {name: backend(program).source() for name, backend in BACKENDS.items()}
         names = {}
         exec(sources["python"], names)
-        if "p_error" in names and not setting.parameters:
+        if "p_error" in names and not context.parameters:
             wanted = pytest.approx(
                 float(solution.p_error), rel=10 ** -min(9, solution.accuracy or 9)
             )

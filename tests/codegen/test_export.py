@@ -4,6 +4,7 @@ import ast
 import json
 import subprocess
 import sys
+from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 
@@ -16,9 +17,9 @@ from scipy import stats
 import symdecide as sd
 from symdecide.codegen import verifying
 from symdecide.codegen.backends import BACKENDS
-from symdecide.codegen.cases import setting_of
-from symdecide.codegen.functions import HELPERS
+from symdecide.codegen.cases import context_of
 from symdecide.codegen.routines import describe
+from symdecide.formula.functions import FUNCTIONS
 
 PAIR = "N(0, 1)", "N(2, 1)"
 
@@ -125,7 +126,7 @@ def test_the_header_states_the_problem_and_the_rule():
 def test_what_cannot_be_expressed_is_an_error(monkeypatch):
     with pytest.raises(sd.SymdecideError, match="beyond the range of floats"):
         source_of("N(0, 1e-400)", "N(1, 1e-400)")
-    monkeypatch.delitem(HELPERS, "Qinv")
+    monkeypatch.setitem(FUNCTIONS, "Qinv", replace(FUNCTIONS["Qinv"], helper=None))
     with pytest.raises(sd.SymdecideError, match=r"function Qinv.* `values`"):
         source_of(*PAIR, alpha="alpha")
 
@@ -147,9 +148,9 @@ def test_a_problem_is_not_a_solution():
 )
 def test_verification_catches_a_fault(right, wrong, caught):
     solution = sd.solve(sd.Problem(*PAIR))
-    setting = setting_of(solution)
-    backend = BACKENDS["python"](describe(solution, setting))
-    result = verifying.verify(solution, setting, backend, backend.source().replace(right, wrong))
+    context = context_of(solution)
+    backend = BACKENDS["python"](describe(solution, context))
+    result = verifying.verify(solution, context, backend, backend.source().replace(right, wrong))
     assert result.status == "disagrees"
     assert {check.name for check in result.checks if check.wrong} == caught
 

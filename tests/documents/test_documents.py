@@ -17,16 +17,17 @@ from markdown_it import MarkdownIt
 from scipy import stats
 
 import symdecide as sd
+from symdecide.api.solution import Derivation
 from symdecide.derivation.blocks import Figure, Table
 from symdecide.derivation.notes import Notes
-from symdecide.documents import Document, Handout, Options, pdf, render, to_terminal
+from symdecide.documents import Document, Handout, Options, pdf, to_terminal
 from symdecide.documents.composing import tails
 from symdecide.documents.tex import to_tex
 from symdecide.errors import VerificationError
 from symdecide.formula.displays import Hypothesis
 from symdecide.formula.tree import Symbol, call, total
 from symdecide.reasoning.assumptions import Facts
-from symdecide.theory.solved import Derivation
+from tests.helpers import render
 
 AWKWARD = r"50% & a_b #1 $x$ <b>y</b> \input{z} é ~^ [k] *s* `c` @r // " + '"'
 FISH = {"priors": [0.7, 0.3], "names": ["salmon", "sea bass"], "title": "Fish"}

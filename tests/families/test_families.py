@@ -8,7 +8,7 @@ import sympy as sp
 from scipy import stats
 
 import symdecide as sd
-from symdecide.families import FAMILIES
+from symdecide.families.base import Family
 from symdecide.families.floats import from_uniform, log_density
 from symdecide.families.parsing import read_family
 from symdecide.formula.floats import float_of, on_floats
@@ -52,7 +52,9 @@ def at(method, place):
 
 
 def test_the_suite_has_every_scalar_family():
-    assert {type(read_family(text)) for text in TEXTS} == set(FAMILIES) - {sd.Independent}
+    assert {type(read_family(text)) for text in TEXTS} == set(Family._by_spelling.values()) - {
+        sd.Independent
+    }
 
 
 @pytest.mark.parametrize("text", TEXTS)

@@ -7,7 +7,7 @@ import pytest
 
 import symdecide as sd
 from symdecide.codegen.backends import BACKENDS
-from symdecide.codegen.cases import setting_of
+from symdecide.codegen.cases import context_of
 from symdecide.codegen.routines import describe
 from symdecide.codegen.running import Request, run
 
@@ -61,7 +61,7 @@ def test_each_language_weighs_an_outlier_or_refuses_it(language, program_path):
     if language != "python":
         program_path(BACKENDS[language].tools[0])
     solution = sd.solve(sd.Problem(*LAPLACES, samples=2))
-    backend = BACKENDS[language](describe(solution, setting_of(solution)))
+    backend = BACKENDS[language](describe(solution, context_of(solution)))
     rows = np.array([[1e17, 0.6], [2, 2], [-1e12, 0.6]]), np.array([[1e30, 2]])
     near, beyond = run(backend, backend.source(), [Request("llr", (x,)) for x in rows])
     assert near == pytest.approx([1.2, 2, -0.8], rel=1e-12)

@@ -28,7 +28,6 @@ from symdecide.formula.tree import (
 from symdecide.notation import as_latex, as_plain, as_unicode
 from symdecide.reading import read_condition, read_expression, reading, split_list
 from symdecide.reading.answers import read_answer
-from symdecide.reading.answers.limits import BINDING
 from symdecide.reading.answers.vocabulary import Vocabulary
 
 NOTATIONS = (as_plain, as_unicode, as_latex)
@@ -183,7 +182,7 @@ def test_any_printed_formula_reads_back_as_itself(formula):
 @pytest.mark.parametrize("name", FUNCTIONS)
 def test_each_function_reads_back(name):
     arguments = (X / 2, Symbol("n"), Symbol("A"), Symbol("p0"))[: FUNCTIONS[name].arguments]
-    if name in BINDING:
+    if FUNCTIONS[name].binds:
         arguments = (Symbol("u") - X, Symbol("u"), whole(0), Constant("inf"))[: len(arguments)]
     formula = Call(name, arguments)
     for notation in [as_plain] if name in ("quadrature", "approx") else NOTATIONS:

@@ -6,15 +6,16 @@ from dataclasses import dataclass
 import sympy as sp
 
 from symdecide.codegen import ir
-from symdecide.codegen.cases import Setting
+from symdecide.codegen.cases import ProgramContext
 from symdecide.codegen.ir import Expression, Num, Routine, Var, operation
 from symdecide.codegen.lowering import Scope, nearest
-from symdecide.codegen.routines.data import summed
+from symdecide.codegen.routines.observations import summed
 from symdecide.codegen.runtime import helper_call
 from symdecide.families.base import Law
 from symdecide.families.independent import IndependentLaw, joint_density, variables_of
 from symdecide.families.mixture import MixtureLaw
 from symdecide.families.scalar import Count
+from symdecide.formula.elementary import factorials
 from symdecide.formula.tree import (
     ONE,
     Call,
@@ -77,12 +78,12 @@ def _of_formula(scope: Scope, formula: Formula, is_wide: bool) -> _Logarithm:
             return _Logarithm((helper_call("times_log", power, logarithm),))
         case Call("exp", (exponent,)):
             return _Logarithm(((scope.wide if is_wide else scope.plain)(exponent),))
-        case Call("factorial", (count,)):
-            return _Logarithm((helper_call("log_factorial", scope.plain(count)),))
+        case Call(_, arguments) if helper := formula.function.log_helper:
+            return _Logarithm((helper_call(helper, *map(scope.plain, arguments)),))
+        case Call() if formula.function.log_floats and (expanded := formula.expanded()):
+            return of(expanded)
         case Call("choose", (n, k)):
-            return of(
-                Call("factorial", (n,)) / Call("factorial", (k,)) / Call("factorial", (n - k,))
-            )
+            return of(factorials(n, k))
         case Call("ifless", (left, right, chosen, otherwise)):
             if chosen.value == 0:
                 return _Logarithm((), (scope.compare(left, "<", right),)) + of(otherwise)
@@ -122,16 +123,16 @@ def bind_components(scope: Scope, law: Law, row: Var, used: set[object]) -> None
             scope.variables[symbol.name] = scope.let(symbol.name, ir.item(row, place))
 
 
-def _routines(setting: Setting, is_wide: bool) -> list[Routine]:
+def _routines(context: ProgramContext, is_wide: bool) -> list[Routine]:
     """For one observation, without the terms that all hypotheses share."""
-    laws, at = within_range(setting.model.laws), variables_of(setting.model.laws[0])
+    laws, at = within_range(context.model.laws), variables_of(context.model.laws[0])
     data = [Var(symbol.name) for symbol in at]
-    scopes = [setting.scope(*data) for _ in laws]
+    scopes = [context.scope(*data) for _ in laws]
     for scope in scopes:
         scope.is_in_floats = True
     logarithms = [_of_law(scope, law, at, is_wide) for scope, law in zip(scopes, laws, strict=True)]
     terms = [list(logarithm.terms) for logarithm in logarithms]
-    given = {*data, *setting.arguments}  # other names differ in meaning from scope to scope
+    given = {*data, *context.arguments}  # other names differ in meaning from scope to scope
     for term in logarithms[0].terms:
         is_plain = all(node in given for node in ir.nodes(term) if isinstance(node, Var))
         if is_plain and all(term in own for own in terms) and term != -ir.INFINITE:
@@ -141,7 +142,7 @@ def _routines(setting: Setting, is_wide: bool) -> list[Routine]:
         Routine(
             "wide_" * is_wide + f"log_density{index}",
             f"ln p(x | H{index}), but for terms that all hypotheses share.",
-            (*data, *setting.arguments),
+            (*data, *context.arguments),
             tuple(scope.statements),
             (_Logarithm(tuple(own), logarithm.bars).value(is_wide),),
         )
@@ -149,28 +150,28 @@ def _routines(setting: Setting, is_wide: bool) -> list[Routine]:
     ]
 
 
-def _observed(setting: Setting, scope: Scope, data: Var, routine: Routine, wish: str) -> Var:
+def _observed(context: ProgramContext, scope: Scope, data: Var, routine: Routine, wish: str) -> Var:
     """A routine for one observation, summed over the samples."""
-    size, samples = setting.model.laws[0].dimension, setting.model.samples
+    size, samples = context.model.laws[0].dimension, context.model.samples
     parts = [ir.item(data, place) for place in range(size)] if size > 1 else [data]
-    value = setting.keep(routine)(*parts, *setting.arguments)
+    value = context.keep(routine)(*parts, *context.arguments)
     return scope.let(wish, value) if samples == ONE else summed(scope, wish, value, data, samples)
 
 
-def _sums(setting: Setting, scope: Scope, data: Var, is_wide: bool = False) -> list[Var]:
-    routines = enumerate(_routines(setting, is_wide))
-    return [_observed(setting, scope, data, r, f"{'w' * is_wide}l{j}") for j, r in routines]
+def _sums(context: ProgramContext, scope: Scope, data: Var, is_wide: bool = False) -> list[Var]:
+    routines = enumerate(_routines(context, is_wide))
+    return [_observed(context, scope, data, r, f"{'w' * is_wide}l{j}") for j, r in routines]
 
 
-def log_likelihoods(setting: Setting, scope: Scope, data: Var) -> list[Var]:
+def log_likelihoods(context: ProgramContext, scope: Scope, data: Var) -> list[Var]:
     """Up to a constant that they share. An impossible observation is refused."""
-    logarithms = _sums(setting, scope, data)
+    logarithms = _sums(context, scope, data)
     size = ir.call("abs", _require_possible(scope, logarithms))
     is_far = scope.let(
-        "is_far", operation(">", size, scope.plain(10 * setting.model.samples) + FAR)
+        "is_far", operation(">", size, scope.plain(10 * context.model.samples) + FAR)
     )
     inner = scope.inner()
-    finer = _sums(setting, inner, data, is_wide=True)
+    finer = _sums(context, inner, data, is_wide=True)
     top = inner.extreme("finer_top", ">", finer)
     inner.statements += map(ir.Update, logarithms, (ir.narrowed(f - top) for f in finer))
     # Wide numbers, in their turn, lose the 11th decimal place at 1e21.
@@ -201,16 +202,16 @@ def _require_possible(scope: Scope, logarithms: Sequence[Expression]) -> Var:
     return top
 
 
-def require_possible(setting: Setting, scope: Scope, data: Var, as_a_whole: bool) -> None:
+def require_possible(context: ProgramContext, scope: Scope, data: Var, as_a_whole: bool) -> None:
     """Refuse a row that no one hypothesis allows as a whole, or else, a number that none allows."""
     if as_a_whole:
-        _require_possible(scope, _sums(setting, scope, data))
-    elif support := can_occur(setting.model.laws):
-        at = [Var(symbol.name) for symbol in variables_of(setting.model.laws[0])]
-        inner = setting.scope(*at)
+        _require_possible(scope, _sums(context, scope, data))
+    elif support := can_occur(context.model.laws):
+        at = [Var(symbol.name) for symbol in variables_of(context.model.laws[0])]
+        inner = context.scope(*at)
         inner.is_in_floats = True
         result = ir.call("indicator", ir.fails(inner.holds(support)), kind="int")
         summary, body = "1 if no hypothesis allows x, and otherwise 0.", tuple(inner.statements)
-        routine = Routine("is_impossible", summary, (*at, *setting.arguments), body, (result,))
-        is_impossible = operation(">", _observed(setting, scope, data, routine, "impossible"), 0)
+        routine = Routine("is_impossible", summary, (*at, *context.arguments), body, (result,))
+        is_impossible = operation(">", _observed(context, scope, data, routine, "impossible"), 0)
         scope.refuse(is_impossible, "x cannot occur under any hypothesis")

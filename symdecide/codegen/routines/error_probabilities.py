@@ -4,17 +4,18 @@ from collections.abc import Sequence
 from itertools import product
 
 from symdecide.codegen import ir
-from symdecide.codegen.cases import Setting
+from symdecide.codegen.cases import ProgramContext
 from symdecide.codegen.ir import Expression, Num, Routine
 from symdecide.codegen.lowering import Scope, nearest
-from symdecide.codegen.special_cases import Case
+from symdecide.codegen.special_cases import Branch
 from symdecide.families.base import Law
 from symdecide.families.cauchy import CauchyLaw
-from symdecide.families.chi_square import Energy
 from symdecide.families.mixture import MixtureLaw
 from symdecide.families.normal import Gaussian
+from symdecide.families.scaled_chi_square import Energy
 from symdecide.formula.tree import HALF, ONE, PI, ZERO, Formula, Sum, call
 from symdecide.problems.model import Model
+from symdecide.theory.detector import ThresholdTest
 
 SUMMARIES = {
     "p_fa": "The probability of deciding H1 when H0 is true.",
@@ -27,40 +28,42 @@ SUMMARIES = {
 _CELLS = {"p_fa": (1, 0), "p_md": (0, 1), "p_d": (1, 1)}
 
 
-def routines(setting: Setting) -> list[Routine]:
-    model, outcome = setting.model, setting.cases[0].outcome
+def routines(context: ProgramContext) -> list[Routine]:
+    model, outcome = context.model, context.cases[0].outcome
     shape = len(model.costs), len(model.laws)
-    if not setting.has_rates:
+    if not context.has_rates:
         return []
     found = []
     for name, summary in SUMMARIES.items():
         if name in _CELLS and len(model.laws) != 2:
             continue
-        scope, which = setting.opening()
-        if setting.parameters:
-            results = _from_cells(setting, scope, which, name)
+        scope, which = context.opening()
+        if context.parameters:
+            results = _from_cells(context, scope, which, name)
         elif name == "confusion":
             results = [nearest(cell.value) for row in outcome.confusion for cell in row]
         else:
             results = [nearest(outcome.results[name].value)]
         body, form = tuple(scope.statements), shape if name == "confusion" else ()
-        found.append(Routine(name, summary, setting.arguments, body, tuple(results), form))
+        found.append(Routine(name, summary, context.arguments, body, tuple(results), form))
     return found
 
 
-def _from_cells(setting: Setting, scope: Scope, which: Expression, name: str) -> list[Expression]:
-    model = setting.model
+def _from_cells(
+    context: ProgramContext, scope: Scope, which: Expression, name: str
+) -> list[Expression]:
+    model = context.model
     places = list(product(range(len(model.costs)), range(len(model.laws))))
     weights = {place: _weight(model, name, *place) for place in places}
     cells: dict[tuple[int, int], Expression] = {}
     for group, is_right in (("wrong_cells", False), ("right_cells", True)):
         some = [(action, truth) for action, truth in places if (action == truth) == is_right]
         if any(weights[place].value != 0 for place in some):
-            routine = setting.private.get(group) or setting.keep(
-                _cell_routine(setting, group, some)
+            routine = context.private.get(group) or context.keep(
+                _cell_routine(context, group, some)
             )
             table = scope.variable(group, length=len(some))
-            scope.statements.append(ir.Let(table, routine(which, *setting.arguments)))
+            scope.statements.append(ir.Let(table, routine(which, *context.arguments)))
             cells |= {place: ir.item(table, index) for index, place in enumerate(some)}
     if name == "confusion":
         return [cells[place] for place in places]
@@ -81,29 +84,29 @@ def _weight(model: Model, name: str, action: int, truth: int) -> Formula:
     return model.priors[truth] if cost == ONE else model.priors[truth] * cost
 
 
-def _cell_routine(setting: Setting, name: str, places: Sequence[tuple[int, int]]) -> Routine:
-    def cells(inner: Scope, case: Case) -> list[Expression]:
+def _cell_routine(context: ProgramContext, name: str, places: Sequence[tuple[int, int]]) -> Routine:
+    def cells(inner: Scope, case: Branch) -> list[Expression]:
         return [_cell(inner, case, *place) for place in places]
 
-    scope = setting.scope()
+    scope = context.scope()
     which = scope.variable("which")
-    results = setting.by_cases(scope, which, cells, [ir.NAN] * len(places), "cell")
+    results = context.by_cases(scope, which, cells, [ir.NAN] * len(places), "cell")
     results = tuple(r if isinstance(r, ir.Var | Num) else scope.let("cell", r) for r in results)
     words = "a probability is beyond the reach of floats for these parameters"
     scope.refuse(ir.is_nan(ir.joined("+", results)), words)
-    arguments, body = (which, *setting.arguments), tuple(scope.statements)
+    arguments, body = (which, *context.arguments), tuple(scope.statements)
     summary = f"These cells of the confusion table: {', '.join(map(str, places))}."
     return Routine(name, summary, arguments, body, results, (len(places),))
 
 
-def _cell(scope: Scope, case: Case, action: int, truth: int) -> Expression:
+def _cell(scope: Scope, case: Branch, action: int, truth: int) -> Expression:
     """The derivation's formula, unless it may subtract tails on the side where they are large."""
-    outcome = case.outcome
-    derived, laws = outcome.confusion[action][truth], outcome.statistic.laws
-    is_direct = not derived.value.free_symbols or derived.value.is_Symbol
-    if is_direct or not laws or outcome.statistic.entries or outcome.regions.coins:
+    derived, test = case.outcome.confusion[action][truth], case.outcome.detector
+    if not derived.value.free_symbols or derived.value.is_Symbol:
         return scope.plain(derived)
-    spans = outcome.regions.spans(action)
+    if not isinstance(test, ThresholdTest) or test.statistic.entries or test.regions.randomised:
+        return scope.plain(derived)
+    laws, spans = test.statistic.laws, test.regions.spans(action)
     if isinstance(laws[truth], Gaussian | Energy) and all(None in span for span in spans):
         return scope.plain(derived)
     return ir.joined("+", [_mass(scope, laws[truth], *span) for span in spans] or [Num(0.0)])

@@ -1,48 +1,56 @@
 """`decide`, `llr` and `posterior` for any families."""
 
 from collections.abc import Sequence
+from typing import assert_never
 
 from symdecide.codegen import ir
-from symdecide.codegen.cases import Setting
+from symdecide.codegen.cases import ProgramContext
 from symdecide.codegen.ir import Expression, Num, Routine, Var, operation, where
 from symdecide.codegen.lowering import Scope, compared
 from symdecide.codegen.routines import densities, rule
-from symdecide.codegen.routines.data import checked, summed
-from symdecide.codegen.routines.sums import statistic
-from symdecide.codegen.special_cases import Case
+from symdecide.codegen.routines.observations import checked, statistic, summed
+from symdecide.codegen.special_cases import Branch
 from symdecide.errors import UnsupportedError
+from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import ONE, Formula, X, whole
-from symdecide.numeric.classifier.general import is_randomised
 from symdecide.numeric.supports import density_edges
 from symdecide.numeric.thresholding import between_entries
-from symdecide.theory.criteria.classes import loss_weights
-from symdecide.theory.engines.general.numerical.estimates import TIE
+from symdecide.problems.model import Model
+from symdecide.theory.detector import (
+    TIE,
+    Deferred,
+    DiscriminantTest,
+    MinimumRisk,
+    RatioTest,
+    ThresholdTest,
+)
+from symdecide.theory.statistic import Statistic
 
 COIN = Var("coin")
 
 
-def routines(setting: Setting) -> list[Routine]:
-    model = setting.model
+def routines(context: ProgramContext) -> list[Routine]:
+    model = context.model
     size = model.samples if model.laws[0].dimension == 1 else whole(model.laws[0].dimension)
     if size != model.samples and model.samples != ONE:
         raise UnsupportedError(
             "several samples of a vector cannot be exported; leave out `samples`"
         )
     data = Var("x", "real" if size == ONE else "row")
-    found = [_decide(setting, data, size), *_evidence(setting, data, size)]
-    has_thresholds = all(case.outcome.statistic.laws for case in setting.cases)
-    return found + (rule.listings(setting) if has_thresholds else [])
+    found = [_decide(context, data, size), *_evidence(context, data, size)]
+    has_thresholds = all(isinstance(case.outcome.detector, ThresholdTest) for case in context.cases)
+    return found + (rule.listings(context) if has_thresholds else [])
 
 
-def _evidence(setting: Setting, data: Var, size: Formula) -> list[Routine]:
-    arguments, priors, found = (data, *setting.arguments), setting.model.priors, []
+def _evidence(context: ProgramContext, data: Var, size: Formula) -> list[Routine]:
+    arguments, priors, found = (data, *context.arguments), context.model.priors, []
     if len(priors) == 2:
-        scope, _ = checked(setting, data, size)
-        low, high = densities.log_likelihoods(setting, scope, data)
+        scope, _ = checked(context, data, size)
+        low, high = densities.log_likelihoods(context, scope, data)
         summary, body = "ln p(x | H1) / p(x | H0)", tuple(scope.statements)
         found.append(Routine("llr", summary, arguments, body, (high - low,)))
-    scope, _ = checked(setting, data, size)
-    pairs = zip(densities.log_likelihoods(setting, scope, data), priors, strict=True)
+    scope, _ = checked(context, data, size)
+    pairs = zip(densities.log_likelihoods(context, scope, data), priors, strict=True)
     joints = [scope.let("joint", each + ir.call("ln", scope.plain(p))) for each, p in pairs]
     weights = densities.scaled(scope, joints)
     evidence = scope.let("evidence", ir.joined("+", weights))
@@ -51,37 +59,51 @@ def _evidence(setting: Setting, data: Var, size: Formula) -> list[Routine]:
     return [*found, Routine("posterior", summary, arguments, body, shares, (len(priors),))]
 
 
-def _decide(setting: Setting, data: Var, size: Formula) -> Routine:
-    scope, which = checked(setting, data, size)
-    coins = (COIN,) * any(is_randomised(case.outcome) for case in setting.cases)
+def _decide(context: ProgramContext, data: Var, size: Formula) -> Routine:
+    scope, which = checked(context, data, size)
+    coins = (COIN,) * any(case.outcome.is_randomised for case in context.cases)
     summary = "The index of the action."
     if coins:
         is_fair = operation("and", operation(">=", COIN, 0), operation("<=", COIN, 1))
         scope.refuse(ir.fails(is_fair), "coin must lie between 0 and 1")
         summary += " The rule is randomised: give a new uniform number in [0, 1) as coin."
 
-    def chosen(inner: Scope, case: Case) -> list[Expression]:
-        if case.outcome.statistic.laws:
-            return [_by_statistic(setting, inner, case, data)]
-        return [_by_densities(setting, inner, case, data)]
+    def chosen(inner: Scope, case: Branch) -> list[Expression]:
+        match test := case.outcome.detector:
+            case ThresholdTest():
+                return [_by_statistic(context, inner, case.model, test, data)]
+            case RatioTest():
+                return [_by_ratio(inner, test, densities.log_likelihoods(context, inner, data))]
+            case MinimumRisk():
+                return [_by_risk(inner, test, densities.log_likelihoods(context, inner, data))]
+            case DiscriminantTest() | Deferred():
+                raise UnsupportedError(
+                    "this rule has no thresholds that could be exported. If symbols are open, "
+                    "give numbers for them under `values`."
+                )
+            case _:
+                assert_never(test)
 
-    action = setting.by_cases(scope, which, chosen, [ir.whole(-1)], "action")
-    arguments = (data, *coins, *setting.arguments)
+    action = context.by_cases(scope, which, chosen, [ir.whole(-1)], "action")
+    arguments = (data, *coins, *context.arguments)
     return Routine("decide", summary, arguments, tuple(scope.statements), action)
 
 
-def _by_statistic(setting: Setting, scope: Scope, case: Case, data: Var) -> Expression:
-    case = rule.on_the_sum(case)
-    described = case.outcome.statistic
-    regions = between_entries(described, case.outcome.regions)
+def _by_statistic(
+    context: ProgramContext, scope: Scope, model: Model, test: ThresholdTest, data: Var
+) -> Expression:
+    test = rule.on_the_sum(test, model.samples)
+    described, regions = test.statistic, between_entries(test.statistic, test.regions)
     is_listed = bool(described.entries) and described.summand is not None
     if is_listed or data.kind == "row":  # an impossible row has no entry in a list
-        densities.require_possible(setting, scope, data, as_a_whole=is_listed)
-    if not regions.thresholds and not regions.coins:
+        densities.require_possible(context, scope, data, as_a_whole=is_listed)
+    if not regions.thresholds and not regions.randomised:
         return ir.whole(regions.decisions[0])
-    ends = [end for coin in regions.coins for end in (coin.low, coin.high)]
-    value = _statistic(scope, case, data, [*regions.thresholds, *filter(_is_finite, ends)])
-    edges = density_edges(case.model, described)
+    ends = [end for span in regions.randomised for end in span]
+    value = _statistic(
+        scope, model, described, data, [*regions.thresholds, *filter(_is_finite, ends)]
+    )
+    edges = density_edges(model, described)
     if described.is_discrete:
         passed = [operation(">", value, _found(scope, cut)) for cut in regions.thresholds]
     else:
@@ -93,18 +115,16 @@ def _by_statistic(setting: Setting, scope: Scope, case: Case, data: Var) -> Expr
             scope.rounded(end) if described.is_discrete or end.value in edges else scope.wide(end)
         )
 
+    if regions.randomisation is None:
+        return action
     is_tossed = []
-    for coin in regions.coins:
-        sides = (
-            [("=", coin.low)] if coin.low == coin.high else [(">=", coin.low), ("<=", coin.high)]
-        )
+    for low, high in regions.randomised:
+        sides = [("=", low)] if low == high else [(">=", low), ("<=", high)]
         inside = [compared(value, sign, bound(end)) for sign, end in sides if _is_finite(end)]
         if not inside:
-            return _tossed(scope, coin.chance)
+            return _tossed(scope, regions.randomisation)
         is_tossed.append(ir.joined("and", inside))
-    if not is_tossed:
-        return action
-    return where(ir.joined("or", is_tossed), _tossed(scope, regions.coins[0].chance), action)
+    return where(ir.joined("or", is_tossed), _tossed(scope, regions.randomisation), action)
 
 
 def _is_finite(formula: Formula) -> bool:
@@ -123,9 +143,10 @@ def _tossed(scope: Scope, chance: Formula) -> Expression:
     return ir.call("indicator", operation("<", COIN, _found(scope, chance)), kind="int")
 
 
-def _statistic(scope: Scope, case: Case, data: Var, cuts: list[Formula]) -> Var:
-    described, count = case.outcome.statistic, case.model.samples
-    summand = described.summand or X
+def _statistic(
+    scope: Scope, model: Model, described: Statistic, data: Var, cuts: list[Formula]
+) -> Var:
+    summand, count = described.summand or X, model.samples
     if data.kind != "row" and summand == X:
         return data
     if described.pooling != "sum":
@@ -136,7 +157,7 @@ def _statistic(scope: Scope, case: Case, data: Var, cuts: list[Formula]) -> Var:
     if count != ONE and not described.is_discrete:
         return statistic(scope, summand, cuts, data, count)
     if described.components > 1:
-        densities.bind_components(scope, case.model.laws[0], data, summand.value.free_symbols)
+        densities.bind_components(scope, model.laws[0], data, summand.value.free_symbols)
     scope.is_in_floats = described.is_discrete  # counts add up exactly in floats
     term = scope.plain(summand) if described.is_discrete else scope.wide(summand)
     scope.is_in_floats = False
@@ -149,32 +170,22 @@ def _statistic(scope: Scope, case: Case, data: Var, cuts: list[Formula]) -> Var:
     return value
 
 
-def _by_densities(setting: Setting, scope: Scope, case: Case, data: Var) -> Expression:
-    """Where no statistic has a known law. Losses that agree to 10 digits count as a tie."""
-    model, results = case.model, case.outcome.results
-    if model.rule == "region" or (model.rule in ("np", "minimax") and "gamma" not in results):
-        raise UnsupportedError(
-            "this rule has no thresholds that could be exported. If symbols are open, give "
-            "numbers for them under `values`."
-        )
-    logarithms = densities.log_likelihoods(setting, scope, data)
-    if model.rule in ("np", "minimax"):
-        ratio, level = (
-            scope.let("ratio", logarithms[1] - logarithms[0]),
-            scope.plain(results["gamma"]),
-        )
-        is_on = operation("==", ratio, level)
-        if _is_finite(results["gamma"]):
-            room = (_largest_size(scope, [level]) + 1) * TIE
-            is_on = operation("<=", ir.call("abs", ratio - level), room)
-        on_level: Expression = ir.whole(level == ir.INFINITE)
-        if "randomisation" in results:
-            on_level = _tossed(scope, results["randomisation"])
-        return where(
-            is_on, on_level, ir.call("indicator", operation(">", ratio, level), kind="int")
-        )
-    weights, table = densities.scaled(scope, logarithms), loss_weights(setting.model)
-    rows = [[scope.plain(entry) for entry in row] for row in table]
+def _by_ratio(scope: Scope, test: RatioTest, logarithms: Sequence[Var]) -> Expression:
+    """A ratio that agrees with gamma to 10 digits counts as equal to it."""
+    ratio, level = scope.let("ratio", logarithms[1] - logarithms[0]), scope.plain(test.gamma)
+    is_on = operation("==", ratio, level)
+    if _is_finite(test.gamma):
+        room = (_largest_size(scope, [level]) + 1) * TIE
+        is_on = operation("<=", ir.call("abs", ratio - level), room)
+    rho = test.randomisation
+    on_level = _tossed(scope, rho) if rho else ir.whole(level == ir.INFINITE)
+    return where(is_on, on_level, ir.call("indicator", operation(">", ratio, level), kind="int"))
+
+
+def _by_risk(scope: Scope, test: MinimumRisk, logarithms: Sequence[Var]) -> Expression:
+    """Losses that agree to 10 digits count as a tie."""
+    weights = densities.scaled(scope, logarithms)
+    rows = [[scope.plain(tidy(entry)) for entry in row] for row in test.weights]
 
     def weighed(entries: Sequence[Expression]) -> Expression:
         terms = [w * entry for w, entry in zip(weights, entries, strict=True) if entry != Num(0.0)]
@@ -183,7 +194,7 @@ def _by_densities(setting: Setting, scope: Scope, case: Case, data: Var) -> Expr
     losses = [scope.let(f"loss{action}", weighed(row)) for action, row in enumerate(rows)]
     sizes = [_largest_size(scope, column) for column in zip(*rows, strict=True)]
     limit = scope.let("limit", scope.extreme("least", "<", losses) + weighed(sizes) * TIE)
-    order = list(range(len(losses)))[:: 1 if model.ties else -1]
+    order = list(range(len(losses)))[:: 1 if test.ties else -1]
     action = scope.let("action", ir.whole(order[0]))
     for index in order[1:]:
         is_best = operation("<=", losses[index], limit)

@@ -6,46 +6,47 @@ from itertools import combinations
 import sympy as sp
 
 from symdecide.codegen import ir
-from symdecide.codegen.cases import Setting
+from symdecide.codegen.cases import ProgramContext
 from symdecide.codegen.ir import Expression, Num, Routine, Var, narrowed
 from symdecide.codegen.lowering import Scope, shifted, split
-from symdecide.codegen.routines.data import checked, observation, summed
+from symdecide.codegen.routines.observations import checked, observation, summed
 from symdecide.codegen.runtime import helper_call
+from symdecide.families.normal import gaussians
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import Formula, Named, Symbol, X, ln
 from symdecide.reasoning.assumptions import Facts
-from symdecide.theory.engines.gaussian.llr import gaussians, log_ratio
+from symdecide.theory.engines.gaussian.llr import log_ratio
 
 Ratio = Callable[[Scope, int, int], Expression]  # ln p(x | H_top) / p(x | H_bottom)
 _BOTH_WAYS = "x is so far out that its evidence is infinite both ways"
 
 
-def routines(setting: Setting) -> list[Routine]:
-    data, count = observation(setting), setting.model.samples
+def routines(context: ProgramContext) -> list[Routine]:
+    data, count = observation(context), context.model.samples
 
     def ratio(scope: Scope, top: int, bottom: int) -> Expression:
         if data.kind != "row":
-            return _one_sample(setting, scope, top, bottom)
-        inner = setting.scope(Var("x"))
-        value = _one_sample(setting, inner, top, bottom)
+            return _one_sample(context, scope, top, bottom)
+        inner = context.scope(Var("x"))
+        value = _one_sample(context, inner, top, bottom)
         summary = f"ln p(x | H{top}) / p(x | H{bottom}) for one sample."
-        arguments, body = (Var("x"), *setting.arguments), tuple(inner.statements)
-        each = setting.keep(Routine(f"ratio_{top}_{bottom}", summary, arguments, body, (value,)))
-        total = summed(scope, "evidence", each(data, *setting.arguments), data, count)
+        arguments, body = (Var("x"), *context.arguments), tuple(inner.statements)
+        each = context.keep(Routine(f"ratio_{top}_{bottom}", summary, arguments, body, (value,)))
+        total = summed(scope, "evidence", each(data, *context.arguments), data, count)
         scope.refuse(ir.is_nan(total), _BOTH_WAYS)
         return total
 
-    return from_ratios(setting, data, count, ratio)
+    return from_ratios(context, data, count, ratio)
 
 
-def from_ratios(setting: Setting, data: Var, count: Formula, ratio: Ratio) -> list[Routine]:
-    arguments, priors, found = (data, *setting.arguments), setting.model.priors, []
+def from_ratios(context: ProgramContext, data: Var, count: Formula, ratio: Ratio) -> list[Routine]:
+    arguments, priors, found = (data, *context.arguments), context.model.priors, []
     if len(priors) == 2:
-        scope, _ = checked(setting, data, count)
+        scope, _ = checked(context, data, count)
         value = narrowed(ratio(scope, 1, 0))
         summary = "ln p(x | H1) / p(x | H0)"
         found.append(Routine("llr", summary, arguments, tuple(scope.statements), (value,)))
-    scope, _ = checked(setting, data, count)
+    scope, _ = checked(context, data, count)
     possible = [j for j, prior in enumerate(priors) if not Facts().is_zero(prior.value)]
     odds: dict[tuple[int, int], Expression] = {}
     for j, k in combinations(possible, 2):
@@ -66,8 +67,8 @@ def from_ratios(setting: Setting, data: Var, count: Formula, ratio: Ratio) -> li
     ]
 
 
-def _one_sample(setting: Setting, scope: Scope, top: int, bottom: int) -> Expression:
-    laws = setting.model.laws
+def _one_sample(context: ProgramContext, scope: Scope, top: int, bottom: int) -> Expression:
+    laws = context.model.laws
     ratio = log_ratio(laws, top, bottom)
     if ratio.value.free_symbols <= {X.value}:
         return _factored(scope.variables["x"], ratio.value)

@@ -6,33 +6,38 @@ from collections.abc import Iterable
 import sympy as sp
 
 from symdecide.codegen import ir
-from symdecide.codegen.cases import Setting
+from symdecide.codegen.cases import ProgramContext
 from symdecide.codegen.ir import Expression, Num, Routine, Var, operation, where, widened
 from symdecide.codegen.lowering import Scope
 from symdecide.codegen.routines import rule
-from symdecide.codegen.routines.data import checked
+from symdecide.codegen.routines.observations import checked
+from symdecide.codegen.special_cases import Branch
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import Formula, whole
 
 
-def routines(setting: Setting) -> list[Routine]:
-    if len(setting.model.priors) > 2:
-        return [_least_loss(setting)]
+def routines(context: ProgramContext) -> list[Routine]:
+    if len(context.model.priors) > 2:
+        return [_least_loss(context)]
     belief = Var("belief")
-    scope, which = checked(setting, belief)
+    scope, which = checked(context, belief)
     # The rule takes an infinite entry to be possible, which it is not at a belief of 0 or 1.
-    is_open = any(cost.value.is_infinite for row in setting.model.costs for cost in row)
+    is_open = any(cost.value.is_infinite for row in context.model.costs for cost in row)
     below, above = ("<=", ">=") if is_open else ("<", ">")
     outside = operation("or", operation(below, belief, 0), operation(above, belief, 1))
     scope.refuse(outside, f"belief must lie {'strictly ' * is_open}between 0 and 1")
-    decide = rule.decision_routine(setting, scope, which, belief, rule.passed_by_statistic)
-    return [decide, *rule.listings(setting)]
+
+    def passed(inner: Scope, case: Branch, data: Var) -> list[Expression]:
+        return rule.passed_thresholds(inner, data, case.regions)
+
+    decide = rule.decision_routine(context, scope, which, belief, passed)
+    return [decide, *rule.listings(context)]
 
 
-def _least_loss(setting: Setting) -> Routine:
-    costs, states = setting.model.costs, range(len(setting.model.priors))
+def _least_loss(context: ProgramContext) -> Routine:
+    costs, states = context.model.costs, range(len(context.model.priors))
     belief = Var("belief", "row")
-    scope, _ = checked(setting, belief, whole(len(states)))
+    scope, _ = checked(context, belief, whole(len(states)))
     weights = [ir.item(belief, state) for state in states]
     excess = ir.call("abs", ir.joined("+", weights) - 1)
     faults = [*(operation("<", weight, 0) for weight in weights), operation(">", excess, 1e-9)]
@@ -51,7 +56,7 @@ def _least_loss(setting: Setting) -> Routine:
     scope.refuse(undefined, "an expected cost is infinite both ways")
     action = rule.least(scope, dict(enumerate(losses)))
     summary = "The index of the action of least expected cost. A tie goes to the first."
-    arguments = (belief, *setting.arguments)
+    arguments = (belief, *context.arguments)
     return Routine("decide", summary, arguments, tuple(scope.statements), (action,))
 
 

@@ -5,36 +5,37 @@ import math
 import numpy as np
 
 from symdecide.codegen import ir
-from symdecide.codegen.cases import Setting
+from symdecide.codegen.cases import ProgramContext
 from symdecide.codegen.ir import Expression, Num, Routine, Var, narrowed
 from symdecide.codegen.lowering import Scope, compared
 from symdecide.codegen.routines import llr, rule
-from symdecide.codegen.routines.data import checked
+from symdecide.codegen.routines.observations import checked
 from symdecide.codegen.routines.polynomials import Quadratic
-from symdecide.codegen.special_cases import Case
+from symdecide.codegen.special_cases import Branch
 from symdecide.errors import UnsupportedError
 from symdecide.families.independent import coordinates
+from symdecide.families.vector import vector_laws
 from symdecide.formula.tree import Formula, whole
 from symdecide.mvn.discriminants import Discriminants
 from symdecide.numeric.arrays import Floats
-from symdecide.theory.engines.mvn.floats import exact_laws, has_symbols, vector_laws
+from symdecide.theory.engines.mvn.floats import exact_laws, has_symbols
 from symdecide.theory.engines.mvn.many_classes import float_rule
 
 MOST_TABLE_ENTRIES = 10**6
 ROW = Var("x", "row")
 
 
-def routines(setting: Setting) -> list[Routine]:
+def routines(context: ProgramContext) -> list[Routine]:
     """`decide`, `llr` and `posterior`, and for two classes the levels on the ratio."""
-    size = whole(vector_laws(setting.model.laws)[0].dimension)
-    if len(setting.model.laws) > 2:
-        return _many_classes(setting, size)
-    ratio = _Ratio(setting)
-    scope, which = checked(setting, ROW, size)
+    size = whole(vector_laws(context.model.laws)[0].dimension)
+    if len(context.model.laws) > 2:
+        return _many_classes(context, size)
+    ratio = _Ratio(context)
+    scope, which = checked(context, ROW, size)
     return [
-        rule.decision_routine(setting, scope, which, ROW, ratio.passed),
-        *llr.from_ratios(setting, ROW, size, lambda scope, *_: ratio.value(scope)),
-        *rule.listings(setting),
+        rule.decision_routine(context, scope, which, ROW, ratio.passed),
+        *llr.from_ratios(context, ROW, size, lambda scope, *_: ratio.value(scope)),
+        *rule.listings(context),
     ]
 
 
@@ -63,9 +64,9 @@ def _require_room(entries: int) -> None:
 class _Ratio:
     """The log-likelihood ratio of two classes."""
 
-    def __init__(self, setting: Setting) -> None:
-        self.model, laws = setting.model, exact_laws(setting.model.laws)
-        self.formula = setting.cases[0].outcome.results["llr"] if laws else None
+    def __init__(self, context: ProgramContext) -> None:
+        self.model, laws = context.model, exact_laws(context.model.laws)
+        self.formula = context.cases[0].outcome.results["llr"] if laws else None
         self.quadratic = None
         if laws and self.formula and not has_symbols(laws):
             means, covariances = zip(*(law.floats() for law in laws), strict=True)
@@ -91,9 +92,9 @@ class _Ratio:
             )
         return _finite(scope, "L", form + floats.constant)
 
-    def passed(self, scope: Scope, case: Case, _: Var) -> list[Expression]:
+    def passed(self, scope: Scope, case: Branch, _: Var) -> list[Expression]:
         """For each level, whether the ratio belongs above it."""
-        regions = case.outcome.regions
+        regions = case.regions
         levels = regions.thresholds
         if not self.quadratic or any(level.value.free_symbols for level in levels):
             value = self.value(scope, is_wide=True)
@@ -105,10 +106,10 @@ class _Ratio:
         return [compared(m, ">=" if owner == right else ">", Num(0.0)) for m, owner, right in sides]
 
 
-def _many_classes(setting: Setting, size: Formula) -> list[Routine]:
-    floats = float_rule(setting.model)
+def _many_classes(context: ProgramContext, size: Formula) -> list[Routine]:
+    floats = float_rule(context.model)
     _require_room(floats.covariances.size)
-    scope, _ = checked(setting, ROW, size)
+    scope, _ = checked(context, ROW, size)
     possible = [j for j, weight in enumerate(floats.log_priors) if math.isfinite(weight)]
     scores = {j: _log_density(scope, floats, j) + floats.log_priors[j] for j in possible}
     if floats.costs is None:
@@ -126,7 +127,7 @@ def _many_classes(setting: Setting, size: Formula) -> list[Routine]:
         )
         return densities[top] - densities[bottom]
 
-    return [decide, *llr.from_ratios(setting, ROW, size, ratio)]
+    return [decide, *llr.from_ratios(context, ROW, size, ratio)]
 
 
 def _log_density(scope: Scope, floats: Discriminants, index: int) -> Var:

@@ -4,65 +4,60 @@ import math
 from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
+from typing import cast
 
 import sympy as sp
 
 from symdecide.codegen import ir
-from symdecide.codegen.cases import Setting
-from symdecide.codegen.functions import SHARPENED
+from symdecide.codegen.cases import ProgramContext
 from symdecide.codegen.ir import Expression, Num, Routine, Var, narrowed, operation, widened
 from symdecide.codegen.lowering import Scope, compared, split
-from symdecide.codegen.routines.data import checked, observation
-from symdecide.codegen.routines.sums import statistic
-from symdecide.codegen.special_cases import Case
+from symdecide.codegen.routines.observations import checked, observation, statistic
+from symdecide.codegen.special_cases import Branch
 from symdecide.formula.tree import ONE, Call, Formula, Symbol, X
 from symdecide.numeric.thresholding import float_cut
-from symdecide.theory.detector import Regions
+from symdecide.theory.detector import ThresholdTest
+from symdecide.theory.partition import Partition
 
 UNSURE = "a threshold is beyond the reach of floats for these parameters"
 
 
-Passed = Callable[[Scope, Case, Var], list[Expression]]  # for each threshold: is x to its right?
+Passed = Callable[[Scope, Branch, Var], list[Expression]]  # for each threshold: is x to its right?
 
 
-def decide(setting: Setting) -> Routine:
-    data = observation(setting)
-    scope, which = checked(setting, data, setting.model.samples)
-    return decision_routine(setting, scope, which, data, passed_by_statistic)
+def decide(context: ProgramContext) -> Routine:
+    data = observation(context)
+    scope, which = checked(context, data, context.model.samples)
+    return decision_routine(context, scope, which, data, _passed_by_statistic)
 
 
 def decision_routine(
-    setting: Setting, scope: Scope, which: Expression, data: Var, passed: Passed
+    context: ProgramContext, scope: Scope, which: Expression, data: Var, passed: Passed
 ) -> Routine:
-    def chosen(inner: Scope, case: Case) -> list[Expression]:
-        regions = case.outcome.regions
+    def chosen(inner: Scope, case: Branch) -> list[Expression]:
+        regions = case.regions
         return [stepped(regions, passed(inner, case, data) if regions.thresholds else [])]
 
-    action = setting.by_cases(scope, which, chosen, [ir.whole(-1)], "action")
-    arguments, body = (data, *setting.arguments), tuple(scope.statements)
+    action = context.by_cases(scope, which, chosen, [ir.whole(-1)], "action")
+    arguments, body = (data, *context.arguments), tuple(scope.statements)
     return Routine("decide", "The index of the action.", arguments, body, action)
 
 
-def on_the_sum(case: Case) -> Case:
-    """A rule on the mean as one on the sum, which is exact where a mean is not."""
-    described, regions, count = case.outcome.statistic, case.outcome.regions, case.model.samples
-    if described.summand is None or count == ONE or described.summand.value != (X / count).value:
-        return case
-    cuts = tuple(count * cut for cut in regions.thresholds)
-    coins = tuple(replace(c, low=count * c.low, high=count * c.high) for c in regions.coins)
-    regions, described = (
-        replace(regions, thresholds=cuts, coins=coins),
-        replace(described, summand=X),
-    )
-    return replace(case, outcome=replace(case.outcome, regions=regions, statistic=described))
+def on_the_sum(test: ThresholdTest, count: Formula) -> ThresholdTest:
+    """A test of the mean as one of the sum, which is exact where a mean is not."""
+    summand = test.statistic.summand
+    if summand is None or count == ONE or summand.value != (X / count).value:
+        return test
+    spans = tuple((count * low, count * high) for low, high in test.regions.randomised)
+    regions = replace(test.regions.map(lambda threshold: count * threshold), randomised=spans)
+    return ThresholdTest(replace(test.statistic, summand=X), regions)
 
 
-def passed_by_statistic(scope: Scope, case: Case, data: Var) -> list[Expression]:
-    outcome = on_the_sum(case).outcome
-    cuts, summand = outcome.regions.thresholds, outcome.statistic.summand or X
+def _passed_by_statistic(scope: Scope, case: Branch, data: Var) -> list[Expression]:
+    test = on_the_sum(cast(ThresholdTest, case.outcome.detector), count := case.model.samples)
     if data.kind == "row":
-        data = statistic(scope, summand, cuts, data, case.model.samples)
-    return passed_thresholds(scope, data, outcome.regions)
+        data = statistic(scope, test.statistic.summand or X, test.regions.thresholds, data, count)
+    return passed_thresholds(scope, data, test.regions)
 
 
 def least(scope: Scope, losses: Mapping[int, Var]) -> Var:
@@ -79,7 +74,7 @@ def least(scope: Scope, losses: Mapping[int, Var]) -> Var:
 
 
 def passed_thresholds(
-    scope: Scope, value: Var, regions: Regions, in_floats: Container[sp.Expr] = ()
+    scope: Scope, value: Var, regions: Partition[Formula], in_floats: Container[sp.Expr] = ()
 ) -> list[Expression]:
     """For each threshold, whether the value belongs to its right."""
     cuts = regions.thresholds
@@ -115,7 +110,7 @@ def _edges(scope: Scope, value: Var, cuts: Sequence[Formula]) -> dict[Formula, E
         scope.refuse(ir.joined("or", worked_out), UNSURE)
     calls = (node for cut in cuts for node in cut.walk() if isinstance(node, Call))
     # A quantile or a root has a float's digits. Moving it shows how far a threshold may be off.
-    moves = {c: c + c / 10**9 for c in calls if c.name in SHARPENED and c.value.free_symbols}
+    moves = {c: c + c / 10**9 for c in calls if c.name in ("Qinv", "root") and c.value.free_symbols}
     if not moves:
         return edges
     variables, near = [scope.let("edge", widened(edge)) for edge in edges.values()], []
@@ -131,7 +126,7 @@ def _edges(scope: Scope, value: Var, cuts: Sequence[Formula]) -> dict[Formula, E
     return dict(zip(cuts, variables, strict=True))
 
 
-def stepped(regions: Regions, passed: Sequence[Expression]) -> Expression:
+def stepped(regions: Partition[Formula], passed: Sequence[Expression]) -> Expression:
     """The first action, plus the change at each threshold that is passed: no branches."""
     steps, size = list(zip(pairwise(regions.decisions), passed, strict=True)), ir.LONGEST_CHAIN
     runs = [
@@ -153,25 +148,25 @@ def _after_steps(first: int, steps: Sequence[tuple[tuple[int, int], Expression]]
     return action
 
 
-def listings(setting: Setting) -> list[Routine]:
+def listings(context: ProgramContext) -> list[Routine]:
     """Where the cases differ in their number of thresholds, the shorter lists are padded."""
-    most = max(len(case.outcome.regions.thresholds) for case in setting.cases)
-    is_padded = any(len(case.outcome.regions.thresholds) < most for case in setting.cases)
+    most = max(len(case.regions.thresholds) for case in context.cases)
+    is_padded = any(len(case.regions.thresholds) < most for case in context.cases)
 
-    def thresholds(scope: Scope, case: Case) -> list[Expression]:
-        return list(map(scope.rounded, case.outcome.regions.thresholds))
+    def thresholds(scope: Scope, case: Branch) -> list[Expression]:
+        return list(map(scope.rounded, case.regions.thresholds))
 
-    def decisions(_: Scope, case: Case) -> list[Expression]:
-        return list(map(ir.whole, case.outcome.regions.decisions))
+    def decisions(_: Scope, case: Branch) -> list[Expression]:
+        return list(map(ir.whole, case.regions.decisions))
 
     routines = []
     for find, length, padding, words in (
         (thresholds, most, Num(math.nan), "The points at which the decision changes, ascending"),
         (decisions, most + 1, ir.whole(-1), "The action on each interval, from the left"),
     ):
-        scope, which = setting.opening()
-        results = setting.by_cases(scope, which, find, [padding] * length, find.__name__[:-1])
+        scope, which = context.opening()
+        results = context.by_cases(scope, which, find, [padding] * length, find.__name__[:-1])
         words += f"; then {'NaN' if find is thresholds else -1}." if is_padded else "."
         body = tuple(scope.statements)
-        routines.append(Routine(find.__name__, words, setting.arguments, body, results, (length,)))
+        routines.append(Routine(find.__name__, words, context.arguments, body, results, (length,)))
     return routines

@@ -7,11 +7,12 @@ conditional expressions and one `return`. They are not run, but read into routin
 import ast
 from functools import cache
 from importlib.resources import files
+from pkgutil import iter_modules
 
 from symdecide.codegen import ir
 from symdecide.codegen.ir import Expression, Kind, Routine, Statement, Var
 
-MODULES = ("double_double", "normal", "chi_square", "counting", "equations", "sums")
+MODULES = tuple(module.name for module in iter_modules(__path__) if module.name != "primitives")
 _KINDS: dict[str, Kind] = {"float": "real", "Wide": "wide", "bool": "bool"}
 _SIGNS: dict[type, str] = {
     ast.Add: "+",

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from itertools import groupby
 
-from symdecide.derivation.blocks import Block, Box, Chain, Heading, Paragraph, Table, Text
+from symdecide.derivation.blocks import Block, Box, Chain, Closing, Heading, Paragraph, Table, Text
 from symdecide.derivation.claims import Equality
 from symdecide.formula.conditions import is_condition
 from symdecide.formula.tree import Call, Formula, Named
@@ -17,8 +17,7 @@ def opening_length(blocks: tuple[Block, ...]) -> int:
 
 def closing_start(blocks: tuple[Block, ...]) -> int:
     """Where the section on verification begins."""
-    closing = Heading(("Verification",), 1)
-    return blocks.index(closing) if closing in blocks else len(blocks)
+    return next((i for i, block in enumerate(blocks) if isinstance(block, Closing)), len(blocks))
 
 
 def abridged(blocks: tuple[Block, ...]) -> tuple[Block, ...]:

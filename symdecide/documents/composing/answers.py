@@ -5,11 +5,12 @@ from collections.abc import Iterable, Iterator
 from symdecide.derivation.blocks import Box, Chain, Text, listed, text
 from symdecide.derivation.notes import Notes
 from symdecide.formula.conditions import compare
-from symdecide.formula.displays import MEAN, SAMPLE, Array, Bold, Rounded, SampleSum
+from symdecide.formula.displays import MEAN, SAMPLE, Rounded, SampleSum, has_matrices
 from symdecide.formula.tree import Call, Formula, Named, X
-from symdecide.theory.detector import INDEX
+from symdecide.theory.detector import ThresholdTest
 from symdecide.theory.labels import action_label
-from symdecide.theory.solved import Solution
+from symdecide.theory.solved import SolvedProblem
+from symdecide.theory.statistic import INDEX
 
 LONGEST = 70  # nodes of a formula that is still a short answer
 _UNWRITTEN = ("ifless", "root", "least", "numerically")
@@ -19,12 +20,12 @@ BELOW: Text = ("See the working below.",)
 class Answers:
     """A problem with `values` is worked in symbols, and then again `with_numbers`."""
 
-    def __init__(self, solution: Solution) -> None:
-        self._solution, self._outcome = solution, solution._outcomes[0]
+    def __init__(self, solution: SolvedProblem) -> None:
+        self._solution, self._outcome = solution, solution.cases[0]
         self._given: set[Formula] = set()
 
     def quantities(self, *keys: str, with_numbers: bool = False) -> Text:
-        cases = self._solution._outcomes
+        cases = self._solution.cases
         named = [self._outcome.results[key] for key in keys]
         if any([case.results.get(key) for key in keys] != named for case in cases):
             return BELOW
@@ -35,22 +36,22 @@ class Answers:
 
     def rule(self, place: int = 0) -> Text:
         """What one of the derivation's boxes says. The last has any values put in."""
-        boxes = [block for block in self._solution._blocks if isinstance(block, Box)]
-        if len(self._solution._outcomes) > 1 or len(boxes) <= max(place, 0):
+        boxes = [block for block in self._solution.blocks if isinstance(block, Box)]
+        if len(self._solution.cases) > 1 or len(boxes) <= max(place, 0):
             return BELOW
         words = tuple(part for line in boxes[place].lines for part in (" ", *line))[1:]
         said = (*words, *self._where(part for part in words if isinstance(part, Formula)))
         return said if place < 0 else self._in_one_case(said)
 
     def observation(self) -> Text:
-        seen, model = self._outcome.observation, self._solution._model
-        if len(self._solution._outcomes) > 1 or seen is None or seen.decision is None:
+        seen, model = self._outcome.observation, self._solution.model
+        if len(self._solution.cases) > 1 or seen is None or seen.decision is None:
             return BELOW
         said = self._sentence([p for p in seen.posteriors if isinstance(p, Named)])
         return text("{} Decide {}.", said, action_label(model, seen.decision))
 
     def characteristic(self) -> Text:
-        cases = [case for test, case in self._solution._characteristics if test == "lrt"]
+        cases = [case for test, case in self._solution.rocs if test == "lrt"]
         if len(cases) != 1:
             return BELOW
         results = cases[0].results
@@ -58,18 +59,18 @@ class Answers:
 
     def _in_one_case(self, said: Text) -> Text:
         """Where the symbols leave cases open, a derivation follows only that of the values."""
-        is_followed = self._solution.problem._model.values and self._outcome.conditions
+        is_followed = self._solution.stated.values and self._outcome.conditions
         caveat = " This holds in the case that the given values fall in."
         return (*said, caveat) if is_followed and said != BELOW else said
 
     def _in_symbols(self, quantity: Named) -> Named:
         """As it stood at the start of the chain that put the values in."""
-        valued = self._solution.problem._model.values.keys()
-        chains = (block for block in self._solution._blocks if isinstance(block, Chain))
+        valued = self._solution.stated.values.keys()
+        chains = (block for block in self._solution.blocks if isinstance(block, Chain))
         for start in (chain.start for chain in chains):
             if not (isinstance(start, Named) and start.label == quantity.label):
                 continue
-            if valued & set(start.walk()) and not _is_in_vectors(start):
+            if valued & set(start.walk()) and not has_matrices(start):
                 quantity = start
         return quantity
 
@@ -84,7 +85,7 @@ class Answers:
         """With its decimal or else its formula, if that is short and in one piece."""
         self._given.add(quantity)
         outcome, definition = self._outcome, quantity.definition
-        if _is_in_vectors(quantity):
+        if has_matrices(quantity):
             return None
         if quantity.value.free_symbols or quantity.value.is_infinite:
             nodes = list(definition.walk(into_names=False))
@@ -92,7 +93,7 @@ class Answers:
             return (
                 compare(quantity, "=", definition) if is_plain and len(nodes) <= LONGEST else None
             )
-        unit = outcome.statistic.unit if quantity in outcome.regions.thresholds else None
+        unit = outcome.unit if quantity in outcome.thresholds else None
         decimal = Notes(outcome.facts).decimal(quantity, unit) or definition
         return compare(quantity, "~=" if isinstance(decimal, Rounded) else "=", decimal)
 
@@ -107,21 +108,18 @@ class Answers:
                 continue
             if isinstance(node, Named) and (statement := self._stated(node)):
                 yield from (statement, *self._definitions([statement]))
-            elif node == self._outcome.statistic.symbol and (pooled := self._pooled()):
+            elif node == self._outcome.detector.symbol and (pooled := self._pooled()):
                 self._given.add(node)
                 yield from (compare(node, "=", pooled), *self._definitions([pooled]))
 
     def _pooled(self) -> Formula | None:
         """The statistic as a sum over the samples, where it is one that needs saying."""
-        statistic, model = self._outcome.statistic, self._solution.problem._model
+        if not isinstance(test := self._outcome.detector, ThresholdTest):
+            return None
+        statistic, model = test.statistic, self._solution.stated
         is_sum = statistic.pooling == "sum" and statistic.symbol not in (X, MEAN, INDEX)
         if statistic.summand is None or not is_sum or model.laws[0].dimension > 1:
             return None
         if model.values and statistic.summand not in (X, X**2):  # it may have them put in
             return None
         return SampleSum(statistic.summand.substitute({X: SAMPLE}), model.samples)
-
-
-def _is_in_vectors(formula: Formula) -> bool:
-    """Such a formula has no value of its own."""
-    return any(isinstance(node, Array | Bold) for node in formula.walk())

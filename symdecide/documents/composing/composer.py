@@ -16,8 +16,8 @@ from symdecide.documents.composing.tails import with_tail
 from symdecide.errors import InputError, UnsupportedError
 from symdecide.figures.kinds import KINDS, figure_of, held_figures
 from symdecide.figures.labelling import labels_for
-from symdecide.numeric.outcomes import numeric_outcome
-from symdecide.theory.solved import Derivation, Solution
+from symdecide.numeric.guards import numeric_outcome
+from symdecide.theory.solved import SolvedProblem, Transcript
 
 MOST_PROBLEMS = 100
 
@@ -29,18 +29,18 @@ class Composer:
         self.options, self.can_draw, self.can_slide = options, can_draw, can_slide
         self.simulations: list[str] = []  # the status of each
 
-    def one(self, derivation: Derivation) -> tuple[Block, ...]:
+    def one(self, derivation: Transcript) -> tuple[Block, ...]:
         return _named_apart(self._restyled(self._worked(derivation), derivation))
 
-    def sheet(self, solutions: Sequence[Solution], key: bool) -> tuple[Block, ...]:
+    def sheet(self, solutions: Sequence[SolvedProblem], key: bool) -> tuple[Block, ...]:
         """Each problem as its questions, and in the key with its solution below them."""
         if not 1 <= len(solutions) <= MOST_PROBLEMS:
             raise InputError(f"a sheet takes from 1 to {MOST_PROBLEMS} problems")
         blocks: list[Block] = []
         for number, solution in enumerate(solutions, start=1):
-            length = opening_length(solution._blocks)
-            opening = tuple(b for b in solution._blocks[1:length] if not isinstance(b, Figure))
-            title = solution.problem._model.title
+            length = opening_length(solution.blocks)
+            opening = tuple(b for b in solution.blocks[1:length] if not isinstance(b, Figure))
+            title = solution.stated.title
             heading = Heading((f"Problem {number}" + f": {title}" * bool(title),), 1)
             parts = parts_of(solution, opening)
             own: list[Block] = [heading, *opening, *lettered(part.question for part in parts)]
@@ -55,7 +55,7 @@ class Composer:
                 raise InputError(f"problem {number}: {error}") from None
         return _named_apart(blocks)
 
-    def _restyled(self, blocks: tuple[Block, ...], derivation: Derivation) -> tuple[Block, ...]:
+    def _restyled(self, blocks: tuple[Block, ...], derivation: Transcript) -> tuple[Block, ...]:
         labels = labels_for(derivation, self.options.labels)
         if others := labels.counted_from_zero:
             words = "The classes count from 1 here, but the subscripts of {} count from 0."
@@ -64,10 +64,8 @@ class Composer:
         blocks = with_tail(in_digits(blocks, self.options.digits), self.options.tail)
         return tuple(in_labels(block, labels) for block in blocks)
 
-    def _worked(self, derivation: Derivation) -> tuple[Block, ...]:
-        blocks = (
-            derivation._blocks if self.options.steps == "full" else abridged(derivation._blocks)
-        )
+    def _worked(self, derivation: Transcript) -> tuple[Block, ...]:
+        blocks = derivation.blocks if self.options.steps == "full" else abridged(derivation.blocks)
         if self.options.figure_kinds() == ["none"]:
             blocks = tuple(block for block in blocks if not isinstance(block, Figure))
         end = closing_start(blocks)
@@ -78,16 +76,16 @@ class Composer:
             *self._simulation(derivation),
         )
 
-    def _pictures(self, derivation: Derivation) -> list[Block]:
+    def _pictures(self, derivation: Transcript) -> list[Block]:
         kinds = self.options.figure_kinds()
         is_optional = kinds[0] in ("auto", "all", "none")
-        if not (self.can_draw and isinstance(derivation, Solution)):
+        if not (self.can_draw and isinstance(derivation, SolvedProblem)):
             if is_optional:
                 return []
             raise InputError(
                 "these figures need a solved problem, and a .pdf, .html, .tex or .md file"
             )
-        usual = ["densities", "roc"] if derivation._model.roc else ["densities"]
+        usual = ["densities", "roc"] if derivation.model.roc else ["densities"]
         wanted = {"auto": usual, "all": list(KINDS), "none": []}.get(kinds[0], kinds)
         blocks: list[Block] = []
         for kind in (kind for kind in wanted if kind not in held_figures(derivation)):
@@ -97,7 +95,7 @@ class Composer:
             blocks.insert(0, Heading(("Figure" + "s" * (len(blocks) > 1),), 1))
         return blocks + (self._slider(derivation) if self.can_slide and wanted else [])
 
-    def _slider(self, solution: Solution) -> list[Block]:
+    def _slider(self, solution: SolvedProblem) -> list[Block]:
         try:
             numeric_outcome(solution, "a slider")  # before NumPy is imported
             from symdecide.figures.slider_positions import slider_of
@@ -108,15 +106,18 @@ class Composer:
         words = "The hatched errors, the point on the ROC and the rates follow the slider."
         return [Heading(("Move the threshold",), 1), Paragraph((words,)), slider]
 
-    def _simulation(self, derivation: Derivation) -> tuple[Block, ...]:
+    def _simulation(self, derivation: Transcript) -> tuple[Block, ...]:
         trials = self.options.simulate
         if trials is False or trials is None:
             return ()
-        from symdecide.numeric.simulation import simulate
+        if not isinstance(derivation, SolvedProblem):
+            raise InputError("a simulation needs a Solution: call sd.solve first")
+        from symdecide.numeric.simulation import run_simulation, simulation_blocks
 
-        simulation = simulate(derivation, 10**6 if trials is True else trials)  # type: ignore[arg-type]
+        simulation = run_simulation(derivation, 10**6 if trials is True else trials)
+
         self.simulations.append(simulation.status)
-        return (Heading(("Simulation",), 1), *simulation._blocks)
+        return (Heading(("Simulation",), 1), *simulation_blocks(simulation))
 
 
 def _lowered(block: Block) -> Block:

@@ -1,11 +1,10 @@
 """The choices that a hand-out leaves to its author."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
-from typing import Any
+from dataclasses import dataclass
 
 from symdecide.documents.composing.tails import tail_named
-from symdecide.errors import InputError, quoted, suggestion
+from symdecide.errors import InputError, quoted
 from symdecide.figures.kinds import kind_named
 from symdecide.notation.digits import DIGITS, digit_count
 from symdecide.notation.labels import scheme_named
@@ -30,13 +29,6 @@ class Options:
         if self.steps not in ("full", "results"):
             raise InputError(f"steps must be 'full' or 'results', not {quoted(self.steps)}")
         self.figure_kinds()
-
-    @classmethod
-    def of(cls, keywords: dict[str, Any]) -> "Options":
-        known = [field.name for field in fields(cls)]
-        for word in keywords.keys() - known:
-            raise InputError(f"there is no option {quoted(word)}. {suggestion(word, known)}")
-        return cls(**keywords)
 
     def figure_kinds(self) -> list[str]:
         """The kinds that were named, or one of "auto", "all" and "none"."""

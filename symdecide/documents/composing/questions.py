@@ -9,17 +9,13 @@ from symdecide.derivation.blocks import Block, Paragraph, Text, listed, text
 from symdecide.documents.composing.answers import Answers
 from symdecide.formula.conditions import compare
 from symdecide.formula.displays import Hypothesis
-from symdecide.formula.tree import Formula, Symbol, mapped, symbols_in
+from symdecide.formula.tree import Symbol, formulas_in, symbols_in
 from symdecide.problems.model import Model
-from symdecide.theory.solved import Solution
+from symdecide.theory.criteria import criterion_for
+from symdecide.theory.detector import ThresholdTest
+from symdecide.theory.solved import SolvedProblem
 
 P_FA, P_MD, P_D = Symbol("P_FA"), Symbol("P_MD"), Symbol("P_D")
-_RULES = {
-    "ml": "the maximum-likelihood rule",
-    "map": "the maximum a posteriori rule",
-    "bayes": "the rule of least Bayes risk",
-    "minimax": "the minimax rule",
-}
 
 
 class Part(NamedTuple):
@@ -32,15 +28,15 @@ def lettered(texts: Iterable[Text]) -> list[Block]:
     return [Paragraph((f"({letter}) ", *words)) for letter, words in pairs]
 
 
-def parts_of(solution: Solution, opening: tuple[Block, ...]) -> list[Part]:
+def parts_of(solution: SolvedProblem, opening: tuple[Block, ...]) -> list[Part]:
     """The parts that follow the `opening`, which states the model."""
-    model, answers = solution.problem._model, Answers(solution)
+    model, answers = solution.stated, Answers(solution)
     rates = _rates_asked(model, solution) if model.laws else {}
     if model.laws:
         parts = list(_about_the_rule(model, solution, answers, rates))
     else:
         parts = list(_about_the_table(model, answers))
-    shown = _symbols_shown((opening, tuple(part.question for part in parts)))
+    shown = symbols_in(*formulas_in((opening, tuple(part.question for part in parts))))
     if values := [compare(s, "=", value) for s, value in model.values.items() if s in shown]:
 
         def numbers() -> Text:
@@ -58,27 +54,15 @@ def parts_of(solution: Solution, opening: tuple[Block, ...]) -> list[Part]:
     return parts
 
 
-def _symbols_shown(holder: tuple[object, ...]) -> list[Symbol]:
-    formulas: list[Formula] = []
-
-    def noted(formula: Formula) -> Formula:
-        formulas.append(formula)
-        return formula
-
-    mapped(holder, noted)
-    return symbols_in(*formulas)
-
-
-def _rates_asked(model: Model, solution: Solution) -> dict[str, Text]:
+def _rates_asked(model: Model, solution: SolvedProblem) -> dict[str, Text]:
     """A rule that needs no priors is not asked for an average over priors that nobody gave."""
-    has_priors = "priors" in model.stated or model.rule not in ("np", "minimax")
-    has_costs = bool(model.stated & {"costs", "utilities"})
+    has_priors = "priors" in model.stated or criterion_for(model).needs_priors
     asked: dict[str, Text] = {"p_fa": (P_FA,), "p_md": (P_MD,)}
     if has_priors:
         asked["p_error"] = ("the probability of error",)
-    if has_costs and (has_priors or model.rule == "minimax"):
+    if model.has_costs and (has_priors or model.alpha is None):
         asked["risk"] = ("the risk",)
-    return {key: words for key, words in asked.items() if key in solution._outcomes[0].results}
+    return {key: words for key, words in asked.items() if key in solution.cases[0].results}
 
 
 def _about_the_table(model: Model, answers: Answers) -> Iterator[Part]:
@@ -91,9 +75,9 @@ def _about_the_table(model: Model, answers: Answers) -> Iterator[Part]:
 
 
 def _about_the_rule(
-    model: Model, solution: Solution, answers: Answers, rates: dict[str, Text]
+    model: Model, solution: SolvedProblem, answers: Answers, rates: dict[str, Text]
 ) -> Iterator[Part]:
-    outcome = solution._outcomes[0]
+    outcome = solution.cases[0]
     find_rates = text("Find {}.", listed(list(rates.values()))) if rates else ()
     give_rates, give_found = (
         partial(answers.quantities, *rates),
@@ -119,14 +103,15 @@ def _about_the_rule(
                     ),
                 )
             return
-    if "llr" in outcome.results and not outcome.statistic.entries:
+    is_listed = isinstance(test := outcome.detector, ThresholdTest) and test.statistic.entries
+    if "llr" in outcome.results and not is_listed:
         asked = text("Derive the log-likelihood ratio, and simplify it.")
         yield Part(asked, partial(answers.quantities, "llr"))
     if model.alpha is not None:
         asked = text("Find the Neyman–Pearson test with {}.", compare(P_FA, "=", model.alpha))
     else:
-        name = _RULES.get(model.rule, "the best rule")
-        cases = " Treat each case that can arise." * (len(solution._outcomes) > 1)
+        name = criterion_for(model).phrase
+        cases = " Treat each case that can arise." * (len(solution.cases) > 1)
         asked = text("Find {} and its decision regions.{}", name, cases)
     yield Part(asked, answers.rule)
     if rates:

@@ -7,14 +7,15 @@ import numpy as np
 
 from symdecide.derivation.blocks import Text
 from symdecide.errors import UnsupportedError
-from symdecide.figures.legends import as_float
 from symdecide.figures.plot_data.base import Scene, logarithm_of_ratio
 from symdecide.figures.plot_data.extents import extent
 from symdecide.formula.tree import INFINITY, Formula, X, whole
 from symdecide.notation import as_unicode
 from symdecide.numeric.arrays import Floats
+from symdecide.numeric.evaluation import as_float
 from symdecide.problems.model import Model
-from symdecide.theory.detector import INDEX, Outcome, Statistic
+from symdecide.theory.solved import Outcome
+from symdecide.theory.statistic import INDEX, Statistic
 
 MOST_BARS = 500  # of more whole numbers, only every second or third is drawn, and so on
 MOST_APART = 80  # more bars than this, of all classes together, merge into steps
@@ -35,7 +36,7 @@ class Bars(Scene):
             raise UnsupportedError(f"a figure has room for {MOST_BARS} listed values")
         self.low, self.high = self.places[[0, -1]] + self.step * np.array([-0.5, 0.5])
         # A threshold is a value of the interval on its left, so its line stands beside that bar.
-        self.thresholds = [self._place(cut) + 0.5 for cut in outcome.regions.thresholds]
+        self.thresholds = [self._place(cut) + 0.5 for cut in outcome.thresholds]
         self.are_apart = self.masses.size <= MOST_APART
         slots = np.linspace(-0.42, 0.42, len(self.masses) + 1).repeat(2)
         offsets = slots if self.are_apart else np.array([-0.4999, 0.4999])

@@ -1,31 +1,28 @@
 """What a continuous and a discrete statistic share: weighted curves over spans of decisions."""
 
 from abc import ABC, abstractmethod
-from bisect import bisect_left
 from functools import cached_property
 from itertools import pairwise
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, cast
 
 import numpy as np
 
 from symdecide.derivation.blocks import Text
-from symdecide.figures.legends import as_float, tick_name
+from symdecide.figures.legends import tick_name
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import ONE, ZERO, Formula, Symbol, spelled_out
 from symdecide.numeric.arrays import Floats, Numbers
-from symdecide.numeric.evaluation import Evaluator
+from symdecide.numeric.evaluation import Evaluator, as_float
 from symdecide.problems.model import Model
-from symdecide.theory.detector import Outcome, Statistic
+from symdecide.theory.criteria import criterion_for
+from symdecide.theory.criteria.given_region import GivenRegion
+from symdecide.theory.detector import PartitionTest
+from symdecide.theory.partition import RANDOM, Partition, Region, merged
+from symdecide.theory.solved import Outcome
+from symdecide.theory.statistic import Statistic
 
 UNEQUAL = 40  # widths or heights that differ by more need a logarithmic axis
 _PLACE = Symbol("place")
-
-
-class Span(NamedTuple):
-    low: float
-    high: float
-    decision: int
-    chance: float | None = None  # of deciding H1 instead, where the rule randomises
 
 
 class Scene(ABC):
@@ -41,6 +38,7 @@ class Scene(ABC):
 
     def __init__(self, model: Model, outcome: Outcome, statistic: Statistic) -> None:
         self.model, self.outcome, self.statistic = model, outcome, statistic
+        self.regions = cast(PartitionTest, outcome.detector).regions
 
     @abstractmethod
     def outline(self, truth: int) -> Floats:
@@ -75,11 +73,11 @@ class Scene(ABC):
     @cached_property
     def weighting(self) -> tuple[str, tuple[Formula, ...]]:
         """What the rule weighs each density by, so that the curves cross at its thresholds."""
-        model = self.model
-        if model.rule in ("ml", "np", "minimax"):
+        model, criterion = self.model, criterion_for(self.model)
+        if not (criterion.weighs_priors or isinstance(criterion, GivenRegion)):
             return self.height_name, (ONE,) * len(model.laws)
-        if model.rule == "bayes" and model.is_binary:
-            regrets = [model.costs[1 - j][j] - model.costs[j][j] for j in (0, 1)]
+        if criterion.weighs_costs and model.is_binary:
+            regrets = model.stakes
             if all(0 < as_float(regret) < np.inf for regret in regrets):
                 weights = tuple(r * p for r, p in zip(regrets, model.priors, strict=True))
                 return f"cost × prior × {self.height_name}", weights
@@ -97,18 +95,17 @@ class Scene(ABC):
         return (least / 300, top * 2) if top > UNEQUAL * least else (0, top * 1.06)
 
     @cached_property
-    def spans(self) -> list[Span]:
-        """The visible stretches on which the rule does one thing, from left to right."""
-        regions = self.outcome.regions
-        coins = {self.covered(c.low, c.high): as_float(c.chance) for c in regions.coins}
-        edges = [self.low, *self.thresholds, *(end for ends in coins for end in ends), self.high]
-        spans: list[Span] = []
-        for low, high in pairwise(np.unique(np.clip(edges, self.low, self.high)).tolist()):
-            decision = regions.decisions[bisect_left(self.thresholds, high)]
-            chance = next((c for (a, b), c in coins.items() if a <= low and high <= b), None)
-            is_same = bool(spans) and spans[-1][2:] == (decision, chance)
-            spans.append(Span(spans.pop().low if is_same else low, high, decision, chance))
-        return spans
+    def spans(self) -> list[Region[float]]:
+        """The visible intervals on which the rule does one thing, from left to right."""
+        random = [self.covered(*ends) for ends in self.regions.randomised]
+        marks = [self.low, *self.thresholds, *(end for ends in random for end in ends), self.high]
+        edges = np.unique(np.clip(marks, self.low, self.high)).tolist()
+        rule = Partition(tuple(self.thresholds), self.regions.decisions)
+        decisions = [
+            RANDOM if any(a <= low and high <= b for a, b in random) else rule.decision_at(high)
+            for low, high in pairwise(edges)
+        ]
+        return merged(edges[1:-1], decisions).regions(edges[0], edges[-1])
 
     def share(self, places: Any) -> Floats:
         """How far along the axis places lie, from 0 to 1."""

@@ -9,16 +9,18 @@ from symdecide.derivation.blocks import Text
 from symdecide.errors import UnsupportedError
 from symdecide.families.base import Law
 from symdecide.families.mixture import MixtureLaw
-from symdecide.families.normal import Gaussian
-from symdecide.figures.legends import as_float, tick_name
+from symdecide.families.normal import are_gaussian
+from symdecide.figures.legends import tick_name
 from symdecide.figures.plot_data.base import UNEQUAL, Scene, logarithm_of_ratio
 from symdecide.figures.plot_data.extents import extent
 from symdecide.formula.branches import breaks_of
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import INFINITY, ZERO, Call, Formula, X, spelled_out
 from symdecide.numeric.arrays import Floats
+from symdecide.numeric.evaluation import as_float
 from symdecide.problems.model import Model
-from symdecide.theory.detector import Outcome, Statistic
+from symdecide.theory.solved import Outcome
+from symdecide.theory.statistic import Statistic
 
 
 class Curves(Scene):
@@ -40,7 +42,7 @@ class Curves(Scene):
         is_remote = abs(as_float(centre)) > 1e4 * max(widths)
         self.origin = centre if self.is_stretched or is_remote else ZERO
         self.ranges = [self.covered(*pair) for pair in ends]
-        self.thresholds = [self.place(t) for t in outcome.regions.thresholds if is_cut]
+        self.thresholds = [self.place(t) for t in outcome.thresholds if is_cut]
         self.low, self.high = self._limits()
         self.grid = self._grid()
         self._crop()
@@ -116,8 +118,7 @@ class Curves(Scene):
 
     def ratio(self) -> tuple[Floats, Floats]:
         results, laws = self.outcome.results, self.statistic.laws
-        is_gaussian = all(isinstance(law, Gaussian) for law in self.model.laws)
-        if is_gaussian and self.statistic.symbol == X and "llr" in results:
+        if are_gaussian(self.model.laws) and self.statistic.symbol == X and "llr" in results:
             return self.grid, self.values(results["llr"], self.grid)
         supports = (self.covered(*law.support) for law in laws)
         is_outside = np.array([(self.grid < low) | (high < self.grid) for low, high in supports])

@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from fractions import Fraction
 
+from symdecide.analysis.roots import bisected
 from symdecide.errors import UnsupportedError
 from symdecide.families.base import Law
-from symdecide.families.chi_square import Energy
+from symdecide.families.scaled_chi_square import Energy
 from symdecide.formula.tidy import number, tidy
 from symdecide.formula.tree import Formula, Symbol, spelled_out
 from symdecide.numeric.arrays import Numbers
@@ -51,8 +52,4 @@ def _crossing(is_past: Callable[[float], bool]) -> float:
         near, far = far, 2 * far
         if abs(far) > 1e30:
             raise UnsupportedError("a class is spread too widely to be drawn")
-    low, high = sorted((near, far))
-    for _ in range(16):
-        middle = (low + high) / 2
-        low, high = (low, middle) if is_past(middle) else (middle, high)
-    return high
+    return bisected(is_past, min(near, far), max(near, far), 16)[1]

@@ -14,19 +14,20 @@ from symdecide.formula.conditions import is_condition
 from symdecide.homework.comparing.equivalence import settled
 from symdecide.homework.evaluation.conditions import Condition
 from symdecide.homework.evaluation.instance import Scene
-from symdecide.homework.evaluation.partitions import TOSS, Zone, right_zone, with_toss
+from symdecide.homework.evaluation.partitions import numbers_of, right_zone, with_toss
 from symdecide.homework.evaluation.values import Budget
 from symdecide.homework.key.questions import Question, Target
 from symdecide.homework.key.rounding import MOST_DOUBT, Closeness, closeness, literal
 from symdecide.homework.verdict import PROBABILITIES
 from symdecide.reading.answers import Step
+from symdecide.theory.partition import RANDOM, Partition
 
 Also = Mapping[sp.Symbol, Any]
 
 
 class Given(NamedTuple):
     numbers: tuple[Any, ...]
-    zone: Zone | None = None  # of a region
+    zone: Partition[Any] | None = None  # of a region
 
 
 class Attempt:
@@ -52,15 +53,15 @@ class Attempt:
                 if not 0 <= chance <= 1:
                     raise UndefinedError("a probability lies between 0 and 1")
                 zone = with_toss(scene, zone, self._solved(formulas, 1, scene, also), chance)
-            return Given(zone.numbers, zone)
+            return Given(numbers_of(zone), zone)
         numbers = self._numbers(formulas, scene, flipped, also)
         return Given(tuple(sorted(numbers) if self.question.is_cut else numbers))
 
-    def _solved(self, formulas: Step, part: int, scene: Scene, also: Also) -> Zone:
+    def _solved(self, formulas: Step, part: int, scene: Scene, also: Also) -> Partition[Any]:
         if (key := (id(formulas), part, scene.setting)) not in self._cache:
             self._cache[key] = Condition(formulas[part], scene.setting)
         _require_defined(sp.Tuple(*self._cache[key].margins.values()), scene)
-        return self._cache[key].zone(scene, also, right_zone(scene).cuts, self.budget)
+        return self._cache[key].zone(scene, also, right_zone(scene).thresholds, self.budget)
 
     def _numbers(self, formulas: Step, scene: Scene, flipped: bool, also: Also) -> list[Any]:
         values = [scene.setting.in_statistic(formula.value) for formula in formulas]
@@ -140,16 +141,16 @@ class Attempt:
         numbers = self.question.target(scene).numbers
         return any(n.doubt > max(MOST_DOUBT * n.size, typed) for n in numbers)
 
-    def zone(self, scene: Scene) -> Zone:
+    def zone(self, scene: Scene) -> Partition[Any]:
         """The rule that a region or some thresholds stand for."""
         given, right = self.given(scene), self.question.zone(scene)
         if given.zone:
             return given.zone
         lined_up = self._lined_up(scene, self.question.target(scene))
         cuts = tuple(sorted(lined_up[0])) if lined_up else given.numbers
-        if not all(map(mpmath.isfinite, cuts)) or len(cuts) > len(right.cuts):
+        if not all(map(mpmath.isfinite, cuts)) or len(cuts) > len(right.thresholds):
             raise UndefinedError("these thresholds do not make a rule")
-        return Zone(cuts, right.decisions[-len(cuts) - 1 :])
+        return Partition(cuts, right.decisions[-len(cuts) - 1 :])
 
     def contradicts(self, other: "Attempt") -> bool:
         """Whether two fractional thresholds of a count differ, though they give the same rule."""
@@ -176,12 +177,12 @@ class _Lenient(Attempt):
         if zone is None or (
             self.question.quantity == "threshold" and not self.question.key.model.is_binary
         ):
-            cuts = zone.cuts if zone else tuple(_as_cuts(scene, list(given.numbers)))
-            if len(cuts) > len(right.cuts) or not all(map(mpmath.isfinite, cuts)):
+            cuts = zone.thresholds if zone else tuple(_as_cuts(scene, list(given.numbers)))
+            if len(cuts) > len(right.thresholds) or not all(map(mpmath.isfinite, cuts)):
                 raise UndefinedError("these thresholds do not make a rule")
-            zone = Zone(cuts, right.decisions[-len(cuts) - 1 :])
+            zone = Partition(cuts, right.decisions[-len(cuts) - 1 :])
         zone = settled(self.question, scene, zone)
-        return Given(zone.numbers, zone)
+        return Given(numbers_of(zone), zone)
 
 
 def _as_cuts(scene: Scene, numbers: list[Any]) -> list[Any]:
@@ -189,9 +190,9 @@ def _as_cuts(scene: Scene, numbers: list[Any]) -> list[Any]:
     if not scene.is_discrete:
         return numbers
     cuts = list(map(scene.last_value, numbers))
-    zone = right_zone(scene).moved(float)
-    for low, _, decision in zone.spans():
-        if decision == TOSS and low is not None and zone.decision(low) == 1:
+    zone = right_zone(scene).map(float)
+    for low, _, decision, _ in zone.regions():
+        if decision == RANDOM and low is not None and zone.decision_at(low) == 1:
             tossed = min(float(v) for v in scene.values_near([low]) if float(v) > low)
             cuts = [low if cut == tossed else cut for cut in cuts]
     return cuts

@@ -1,17 +1,17 @@
 """Rules that differ from the derived one, and are just as good."""
 
 import math
-from bisect import bisect_left
 from itertools import pairwise
 from typing import Any
 
 from symdecide.families.normal import Gaussian
 from symdecide.homework.evaluation.instance import Scene
-from symdecide.homework.evaluation.partitions import TOSS, Zone, merged
-from symdecide.homework.key import Question
+from symdecide.homework.key.questions import Question
 from symdecide.homework.key.rounding import FLAT_SHARE
 from symdecide.homework.mistakes.mistake import NO_SLIP, relative
-from symdecide.homework.mistakes.solver import WEIGHING, replay_of
+from symdecide.homework.mistakes.solver import replay_of
+from symdecide.theory.criteria.risk import RiskCriterion
+from symdecide.theory.partition import RANDOM, Partition, merged
 
 
 def has_equivalents(question: Question, scene: Scene) -> bool:
@@ -19,14 +19,14 @@ def has_equivalents(question: Question, scene: Scene) -> bool:
     return question.is_cut and any(not isinstance(law, Gaussian) for law in scene.laws)
 
 
-def settled(question: Question, scene: Scene, own: Zone) -> Zone:
+def settled(question: Question, scene: Scene, own: Partition[Any]) -> Partition[Any]:
     """A typed rule, changed into the derived one wherever that makes no difference.
 
     Where the derived rule tosses a coin, only the share that goes to H1 matters.
     """
-    replay, right = replay_of(scene), question.zone(scene).moved(float)
-    exact = {float(cut): cut for cut in (*own.cuts, *question.zone(scene).cuts)}
-    own = own.moved(float)
+    replay, right = replay_of(scene), question.zone(scene).map(float)
+    exact = {float(cut): cut for cut in (*own.thresholds, *question.zone(scene).thresholds)}
+    own = own.map(float)
     # In pieces so small that gains and losses cannot cancel.
     marks = [centre + scale * u / 3 for centre, scale in scene.measures for u in range(-9, 10)]
     marks = list(map(scene.last_value, marks)) if scene.is_discrete else marks
@@ -34,19 +34,21 @@ def settled(question: Question, scene: Scene, own: Zone) -> Zone:
     decisions, spent = [], 0.0
     for low, high in pairwise((None, *edges, None)):
         given, wanted = (_decision_up_to(zone, high) for zone in (own, right))
-        if wanted == TOSS:
-            spent += replay.mass(0, low, high) * float(own.chance if given == TOSS else given)
-        is_free = given == wanted or wanted == TOSS or _is_free(question, scene, own, low, high)
+        if wanted == RANDOM:
+            spent += replay.mass(0, low, high) * float(
+                own.randomisation if given == RANDOM else given
+            )
+        is_free = given == wanted or wanted == RANDOM or _is_free(question, scene, own, low, high)
         decisions.append(wanted if is_free else given)
-    chance = spent / replay.null_mass(TOSS) if TOSS in right.decisions else own.chance
+    chance = spent / replay.null_mass(RANDOM) if RANDOM in right.decisions else own.randomisation
     return merged([exact.get(edge, edge) for edge in edges], decisions, chance)
 
 
-def _decision_up_to(zone: Zone, high: float | None) -> int:
-    return zone.decisions[-1 if high is None else bisect_left(zone.cuts, high)]
+def _decision_up_to(zone: Partition[Any], high: float | None) -> int:
+    return zone.decisions[-1] if high is None else zone.decision_at(high)
 
 
-def _is_free(question: Question, scene: Scene, own: Zone, low: Any, high: Any) -> bool:
+def _is_free(question: Question, scene: Scene, own: Partition[Any], low: Any, high: Any) -> bool:
     """Whether x cannot fall here, or the typed decision ties with the best one."""
     replay, model = replay_of(scene), question.key.model
     places = _within(scene, low, high)
@@ -58,7 +60,7 @@ def _is_free(question: Question, scene: Scene, own: Zone, low: Any, high: Any) -
         # Where nothing is missed, the level may have room for more false alarms.
         level = scene.rough(model.alpha) * (1 + FLAT_SHARE)
         return replay.rate("p_md", replay.true_zone) < 1e-14 and replay.rate("p_fa", own) <= level
-    if model.rule not in WEIGHING:
+    if not isinstance(scene.setting.criterion, RiskCriterion):
         return False
     given, stakes = _decision_up_to(own, high), replay.stakes(NO_SLIP)
     bests = [stakes.best(relative(each)) for each in logs]

@@ -9,14 +9,13 @@ import mpmath
 import sympy as sp
 
 from symdecide.analysis.intervals import UndefinedError
-from symdecide.formula.conditions import SIGNS, AllOf, Comparison
+from symdecide.formula.conditions import NOWHERE, SIGNS, fold, negated
 from symdecide.formula.tree import Formula, X
 from symdecide.homework.evaluation.conditions import margins_of
 from symdecide.homework.evaluation.instance import Scene
 from symdecide.homework.evaluation.observations import Observation
 from symdecide.homework.evaluation.values import EXACTLY, FLOAT_ERRORS, Budget, compiled
 from symdecide.homework.key.rounding import FLAT_SHARE, Rounding
-from symdecide.reading.answers.regions import NOWHERE, negated
 
 Floats = dict[sp.Symbol, float]
 
@@ -66,13 +65,14 @@ class Membership:
         self, region: Formula, point: Observation, signs: Callable[[sp.Expr, Floats], set[int]]
     ) -> bool:
         """Whether the region can hold the point, if each margin may have any of its `signs`."""
-        if not isinstance(region, Comparison):
-            parts = (self._holds(part, point, signs) for part in region.children())
-            return all(parts) if isinstance(region, AllOf) else any(parts)
         data = dict(zip(self.names, point, strict=True))
-        with suppress(UndefinedError):  # as for ln x where x is negative
-            return all(signs(self.margins[a, b], data) & SIGNS[r] for a, r, b in region.links())
-        return False
+
+        def link(left: Formula, relation: str, right: Formula) -> bool:
+            with suppress(UndefinedError):  # as for ln x where x is negative
+                return bool(signs(self.margins[left, right], data) & SIGNS[relation])
+            return False
+
+        return fold(region, link, all, any)
 
     def _value(self, margin: sp.Expr, at: Floats) -> mpmath.mpf | float:
         with suppress(*FLOAT_ERRORS):

@@ -18,14 +18,14 @@ def is_proved(attempt: Attempt) -> bool:
 
 def _in_case(attempt: Attempt, scene: Scene) -> bool:
     setting, question, given = scene.setting, attempt.question, attempt.step
-    if setting.outcome.regions.coins and question.is_cut:
+    if setting.regions.randomised and question.is_cut:
         return False
-    rights = setting.outcome.regions.thresholds if question.is_cut else (question.formula(scene),)
+    rights = setting.regions.thresholds if question.is_cut else (question.formula(scene),)
     if attempt.is_region:  # only x > t and t < x, whose direction the points have shown
         region = given[0]
-        if not isinstance(region, Comparison) or setting.statistic.symbol not in region.operands:
+        if not isinstance(region, Comparison) or setting.symbol not in region.operands:
             return False
-        given = tuple(side for side in region.operands if side != setting.statistic.symbol)
+        given = tuple(side for side in region.operands if side != setting.symbol)
     if len(given) != 1 or not rights or (attempt.is_region and len(rights) != 1):
         return False
     value = setting.in_statistic(given[0].value)

@@ -10,35 +10,29 @@ import mpmath
 import sympy as sp
 
 from symdecide.analysis.intervals import ImpreciseError, UndefinedError
-from symdecide.formula.conditions import SIGNS, AllOf, Comparison
+from symdecide.formula.conditions import SIGNS, Link, fold, links_of
 from symdecide.formula.tree import Formula
 from symdecide.homework.evaluation.context import Setting
 from symdecide.homework.evaluation.instance import Scene
-from symdecide.homework.evaluation.partitions import Zone, quadratic_roots, scanned, zone_between
+from symdecide.homework.evaluation.partitions import quadratic_roots, scanned, zone_between
 from symdecide.homework.evaluation.values import EXACTLY, FLOAT_ERRORS, Budget, compiled
 from symdecide.reading.degrees import degree_bound
+from symdecide.theory.partition import Partition
 
 MOST_BARS = 3
-
-Link = tuple[Formula, str, Formula]
 
 
 def margins_of(formula: Formula, setting: Setting) -> dict[Link, sp.Expr]:
     """The left side less the right, for each comparison in a region."""
-    return {
-        link: setting.in_statistic(link[0].value - link[2].value)
-        for node in formula.walk()
-        if isinstance(node, Comparison)
-        for link in node.links()
-    }
+    return {link: setting.in_statistic(link[0].value - link[2].value) for link in links_of(formula)}
 
 
 def holds_at(formula: Formula, scene: Scene, data: Mapping[sp.Symbol, Any]) -> bool:
-    if not isinstance(formula, Comparison):
-        parts = (holds_at(part, scene, data) for part in formula.children())
-        return all(parts) if isinstance(formula, AllOf) else any(parts)
-    margins = margins_of(formula, scene.setting).items()
-    return all(mpmath.sign(scene.exact(m, data)) in SIGNS[link[1]] for link, m in margins)
+    def link(left: Formula, relation: str, right: Formula) -> bool:
+        margin = scene.setting.in_statistic(left.value - right.value)
+        return mpmath.sign(scene.exact(margin, data)) in SIGNS[relation]
+
+    return fold(formula, link, all, any)
 
 
 class Condition:
@@ -62,7 +56,7 @@ class Condition:
 
     def zone(
         self, scene: Scene, also: Mapping[sp.Symbol, Any], near: Sequence[Any], budget: Budget
-    ) -> Zone:
+    ) -> Partition[Any]:
         def value(expression: sp.Expr, place: Any) -> mpmath.mpf:
             return scene.exact(expression, {**also, self.variable: place}, budget)
 
@@ -93,11 +87,10 @@ class Condition:
 
             yield from scanned(scene, side, near)
 
-        def holds(node: Formula, place: Any) -> bool:
-            if isinstance(node, Comparison):
-                return all(sign(self.margins[k], place) in SIGNS[k[1]] for k in node.links())
-            parts = (holds(part, place) for part in node.children())
-            return all(parts) if isinstance(node, AllOf) else any(parts)
+        def decide(place: Any) -> int:
+            return int(
+                fold(self.formula, lambda *k: sign(self.margins[k], place) in SIGNS[k[1]], all, any)
+            )
 
         cuts = [cut for margin in self.pieces for cut in candidates(margin)]
-        return zone_between(scene, cuts, lambda place: int(holds(self.formula, place)))
+        return zone_between(scene, cuts, decide)

@@ -19,7 +19,11 @@ from symdecide.homework.evaluation.values import is_small
 from symdecide.problems.model import Model
 from symdecide.reading.degrees import degree_bound
 from symdecide.reasoning.sampling import Sample, completed, search, sign_at
-from symdecide.theory.detector import INDEX, Outcome
+from symdecide.theory.criteria import criterion_for
+from symdecide.theory.detector import PartitionTest, ThresholdTest
+from symdecide.theory.partition import Partition
+from symdecide.theory.solved import Outcome
+from symdecide.theory.statistic import INDEX
 
 MOST_NAMED = 32  # samples that an answer may call x1, x2, ...
 
@@ -36,9 +40,21 @@ def leaves(*laws: Law) -> Iterator[Law]:
 
 
 class Setting:
+    """One case of a solution: what is observed, and what each name in an answer means."""
+
     def __init__(self, model: Model, outcome: Outcome) -> None:
-        self.model, self.outcome, self.statistic = model, outcome, outcome.statistic
-        self.variable = outcome.statistic.symbol.value
+        self.model, self.outcome, test = model, outcome, outcome.detector
+        self.criterion, self.symbol, self.variable = (
+            criterion_for(model),
+            test.symbol,
+            test.symbol.value,
+        )
+        self.regions: Partition[Formula] = (
+            test.regions if isinstance(test, PartitionTest) else Partition((), ())
+        )
+        self.statistic = test.statistic if isinstance(test, ThresholdTest) else None
+        self.laws = self.statistic.laws if self.statistic else ()  # those of the statistic
+        self.pooling = self.statistic.pooling if self.statistic else "sum"
         named = {q.label.value: q.value for q in outcome.quantities if isinstance(q.label, Symbol)}
         self.meanings: dict[sp.Symbol, sp.Expr] = named | outcome.facts.definitions
         if "llr" in outcome.results:
@@ -54,13 +70,10 @@ class Setting:
     @cached_property
     def is_plain(self) -> bool:
         """Whether the rule is thresholds on something that a student can name."""
-        statistic = self.statistic
-        if not self.model.laws:  # a table of losses, which is cut on the belief
-            return bool(self.outcome.regions.decisions)
-        is_tally = statistic.summand is not None and statistic.summand.value.has(IfLess)
-        return bool(statistic.laws) and not (
-            is_tally or self.model.is_vector or statistic.symbol == INDEX
-        )
+        if self.statistic is None:  # a table of losses is cut on the belief
+            return not self.model.laws and isinstance(self.outcome.detector, PartitionTest)
+        summand = self.statistic.summand
+        return self.symbol != INDEX and not (summand and summand.value.has(IfLess))
 
     @cached_property
     def data(self) -> list[sp.Symbol]:
@@ -73,10 +86,9 @@ class Setting:
     @cached_property
     def summand(self) -> Formula | None:
         """A formula in one sample, if the statistic is its sum over several."""
-        summand = self.statistic.summand
-        if summand is None or self.count == ONE or self.statistic.pooling != "sum":
+        if self.statistic is None or (summand := self.statistic.summand) is None:
             return None
-        if self.statistic.symbol == INDEX:
+        if self.count == ONE or self.pooling != "sum" or self.symbol == INDEX:
             return None
         alike = summand.substitute(dict.fromkeys((X, *self.components), SAMPLE))
         return alike / self.statistic.components if self.statistic.components > 1 else alike
@@ -102,7 +114,7 @@ class Setting:
         if self.summand is not None:
             found[self.variable] = sp.Add(*map(self._term, xs))
         elif self.is_plain:
-            sign = 1 if self.statistic.pooling == "max" else -1
+            sign = 1 if self.pooling == "max" else -1
             while xs[1:]:  # in rounds, so that the formula stays shallow
                 pairs = (xs[i : i + 2] for i in range(0, len(xs), 2))
                 xs = [reduce(lambda a, b: IfLess(sign * a, sign * b, b, a), p) for p in pairs]
@@ -116,9 +128,9 @@ class Setting:
     def in_statistic(self, expression: sp.Expr) -> sp.Expr:
         """With the samples, their sums, the densities and the ratio written in the statistic."""
         changes = {RATIO: self.meanings[RATIO]} if expression.has(RATIO) else {}
-        for symbol, law in zip(DENSITIES, self.statistic.laws, strict=False):
+        for symbol, law in zip(DENSITIES, self.laws, strict=False):
             if expression.has(symbol):
-                changes[symbol] = law.density(self.statistic.symbol).value
+                changes[symbol] = law.density(self.symbol).value
         expression = expression.xreplace(changes).xreplace(self._moments)
         if self.summand is None or self.is_in_statistic(expression) or not is_small(expression):
             return expression

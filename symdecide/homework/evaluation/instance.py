@@ -13,9 +13,9 @@ import sympy as sp
 
 from symdecide.analysis.quadrature import Approx
 from symdecide.families.base import Law
-from symdecide.families.chi_square import Energy
 from symdecide.families.gamma import GammaLaw
 from symdecide.families.scalar import Count
+from symdecide.families.scaled_chi_square import Energy
 from symdecide.families.table import TableLaw
 from symdecide.formula.displays import MEAN, SUM_OF_SQUARES
 from symdecide.formula.tree import Formula
@@ -44,8 +44,8 @@ class Scene:
         for symbol in (MEAN.value, SUM_OF_SQUARES, *(x.value for x in setting.components)):
             self.known.setdefault(symbol, Fraction(self.random.randint(11, 40), 10))
         self.cache: dict[Any, Any] = {}
-        self.laws = setting.statistic.laws if setting.is_plain else ()
-        self.is_discrete = bool(self.laws) and setting.statistic.is_discrete
+        self.laws = setting.laws if setting.is_plain else ()
+        self.is_discrete = bool(self.laws) and self.laws[0].is_discrete
 
     def at(self, expression: sp.Expr) -> dict[sp.Symbol, Any]:
         """The point, with the value of each named quantity that the expression uses."""
@@ -134,7 +134,8 @@ class Scene:
     def support(self) -> tuple[mpmath.mpf, mpmath.mpf]:
         if not self.setting.model.laws:
             return mpmath.mpf(0), mpmath.mpf(1)
-        statistic = self.setting.statistic
+        if (statistic := self.setting.statistic) is None:
+            return -mpmath.inf, mpmath.inf
         return self.exact(statistic.low.value), self.exact(statistic.high.value)
 
     def listed_by(self, *laws: Law) -> list[Fraction]:

@@ -46,7 +46,7 @@ class Observer:
         if isinstance(law, VectorGaussian):
             mean, root = self._gaussian(law)
             drawn = mean + root @ [self.random.gauss(0, reach / 2) for _ in mean]
-            return list(map(shortened, drawn.tolist(), root.diagonal().tolist()))
+            return list(map(to_decimals, drawn.tolist(), root.diagonal().tolist()))
         return [self.value_of(law, reach)]
 
     def value_of(self, law: Law, reach: float = 3) -> float:
@@ -58,9 +58,9 @@ class Observer:
         low, high = max(low, location - reach * scale), min(high, location + reach * scale)
         if law.is_discrete:
             return float(self.random.randint(math.floor(low), math.ceil(high)))
-        value = shortened(low + (high - low) * self.random.uniform(0.01, 0.99), scale)
+        value = to_decimals(low + (high - low) * self.random.uniform(0.01, 0.99), scale)
         # A third digit keeps it off the round numbers at which typed cases meet.
-        return shortened(value + 3 * 10.0 ** (math.floor(math.log10(scale)) - 3), scale, 3)
+        return to_decimals(value + 3 * 10.0 ** (math.floor(math.log10(scale)) - 3), scale, 3)
 
     def _extent(self, law: Law) -> tuple[tuple[float, float], list[float]]:
         if id(law) not in self._known:
@@ -149,7 +149,7 @@ class Observer:
         return found * (self.size // len(found))
 
 
-def shortened(value: float, scale: float, digits: int = 2) -> float:
+def to_decimals(value: float, scale: float, digits: int = 2) -> float:
     """With so many decimals of its scale, so that a student can try it."""
     return round(value, digits - math.floor(math.log10(scale)))
 
@@ -166,7 +166,7 @@ def observations(scene: Scene, is_finite: bool = True) -> list[Data]:
 
 
 def _beliefs(scene: Scene) -> list[Data]:
-    cuts = (float(scene.exact(t.value)) for t in scene.setting.outcome.regions.thresholds)
+    cuts = (float(scene.exact(t.value)) for t in scene.setting.regions.thresholds)
     spans = pairwise((0.0, *cuts, 1.0))
     places = (a + (b - a) * share for a, b in spans for share in (0.02, 0.4, 0.98))
     return [{scene.setting.variable: Fraction(f"{place:.4g}")} for place in places]
@@ -183,7 +183,7 @@ def _drawn(scene: Scene) -> tuple[list[Data], list[Data]]:
                 data = {x.value: v for x, v in zip(setting.components, drawn, strict=True)}
                 data |= {s: scene.exact(e, data) for s, e in setting.by_samples.items()}
             else:
-                law = (setting.statistic.laws or observer.laws)[truth]
+                law = (setting.laws or observer.laws)[truth]
                 data = {s: Fraction(repr(observer.value_of(law))) for s in setting.data}
             found[bool(mpmath.isfinite(scene.exact(setting.meanings[RATIO], data)))].append(data)
         if len(found[True]) == wanted:

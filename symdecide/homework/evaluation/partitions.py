@@ -1,96 +1,79 @@
 """Regions as numbers: the places at which a decision changes, at one point of the symbols."""
 
 import math
-from bisect import bisect_left
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable
 from functools import cache
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any
 
 import mpmath
 
+from symdecide.analysis.roots import bisected
 from symdecide.homework.evaluation.instance import Scene
+from symdecide.theory.partition import RANDOM, Partition, merged
 
-TOSS = -1  # in place of a decision: H1 is decided by chance
 FARTHEST = 1e12  # in scales: a root beyond this comes from a curvature that is only noise
 _GRID = [math.sinh(step / 10) for step in range(-41, 42)]  # out to 30 scales
 
 
-class Zone(NamedTuple):
-    """Ascending cuts, and the decision on each interval. A cut belongs to its left."""
-
-    cuts: tuple[Any, ...]
-    decisions: tuple[int, ...]
-    chance: Any = None  # of H1, where the decision is TOSS
-
-    @property
-    def numbers(self) -> tuple[Any, ...]:
-        return (*self.cuts, self.chance) if TOSS in self.decisions else self.cuts
-
-    def decision(self, place: Any) -> int:
-        return self.decisions[bisect_left(self.cuts, place)]
-
-    def spans(self) -> Iterator[tuple[Any, Any, int]]:
-        """Each interval's ends and decision. None is the end of the line."""
-        for ends, decision in zip(pairwise((None, *self.cuts, None)), self.decisions, strict=True):
-            yield *ends, decision
-
-    def where(self, action: int) -> "Zone":
-        """1 where the action is taken, TOSS where it may be, and 0 elsewhere."""
-        marks = [d if d == TOSS else int(d == action) for d in self.decisions]
-        return merged(self.cuts, marks, self.chance)
-
-    def untossed(self, decision: int = 0) -> "Zone":
-        """With this decision in place of chance."""
-        return merged(self.cuts, [decision if d == TOSS else d for d in self.decisions])
-
-    def moved(self, move: Callable[[Any], Any]) -> "Zone":
-        return self._replace(cuts=tuple(map(move, self.cuts)))
+def numbers_of(zone: Partition[Any]) -> tuple[Any, ...]:
+    """What an answer must get right: the thresholds, and any randomisation."""
+    return (*zone.thresholds, zone.randomisation) if RANDOM in zone.decisions else zone.thresholds
 
 
-def merged(cuts: Sequence[Any], decisions: Sequence[int], chance: Any = None) -> Zone:
-    changes = [i for i in range(len(cuts)) if decisions[i] != decisions[i + 1]]
-    kept = (decisions[0], *(decisions[i + 1] for i in changes))
-    return Zone(tuple(cuts[i] for i in changes), kept, chance if TOSS in kept else None)
+def indicator(zone: Partition[Any], action: int) -> Partition[Any]:
+    """1 where the action is taken, RANDOM where it may be, and 0 elsewhere."""
+    return zone.relabelled(d if d == RANDOM else int(d == action) for d in zone.decisions)
 
 
-def with_toss(scene: Scene, sure: Zone, tossed: Zone, chance: Any) -> Zone:
+def derandomised(zone: Partition[Any], decision: int = 0) -> Partition[Any]:
+    """The partition with this decision in place of each random one."""
+    return zone.relabelled(decision if d == RANDOM else d for d in zone.decisions)
+
+
+def with_toss(
+    scene: Scene, sure: Partition[Any], tossed: Partition[Any], chance: Any
+) -> Partition[Any]:
     """The first zone, but with chance wherever the second has a 1."""
-    mark = int(chance) if chance in (0, 1) else TOSS
+    mark = int(chance) if chance in (0, 1) else RANDOM
     zone = zone_between(
         scene,
-        (*sure.cuts, *tossed.cuts),
-        lambda place: mark if tossed.decision(float(place)) else sure.decision(float(place)),
+        (*sure.thresholds, *tossed.thresholds),
+        lambda place: mark if tossed.decision_at(float(place)) else sure.decision_at(float(place)),
     )
-    return merged(zone.cuts, zone.decisions, chance)
+    return merged(zone.thresholds, zone.decisions, chance)
 
 
-def derived_zone(scene: Scene) -> Zone:
+def derived_zone(scene: Scene) -> Partition[Any]:
     """The solution's own thresholds and decisions, which give any toss to H0."""
-    regions = scene.setting.outcome.regions
-    return Zone(tuple(scene.exact(t.value) for t in regions.thresholds), regions.decisions)
+    regions = scene.setting.regions
+    return Partition(tuple(scene.exact(t.value) for t in regions.thresholds), regions.decisions)
 
 
-def right_zone(scene: Scene) -> Zone:
+def right_zone(scene: Scene) -> Partition[Any]:
     """The solution's rule, in the form that a typed one is brought into."""
     if "zone" not in scene.cache:
-        zone, coins = derived_zone(scene), scene.setting.outcome.regions.coins
+        zone, regions = derived_zone(scene), scene.setting.regions
         if scene.is_discrete:
-            sure = zone.moved(float)
-            zone = zone_between(scene, sure.cuts, lambda place: sure.decision(float(place)))
-        if coins:
-            spans = [[float(scene.exact(end.value)) for end in (c.low, c.high)] for c in coins]
+            sure = zone.map(float)
+            zone = zone_between(
+                scene, sure.thresholds, lambda place: sure.decision_at(float(place))
+            )
+        if regions.randomisation:
+            spans = [[float(scene.exact(end.value)) for end in span] for span in regions.randomised]
             tossed = zone_between(
                 scene,
                 [end for span in spans for end in span],
                 lambda place: int(any(low <= float(place) <= high for low, high in spans)),
             )
-            zone = with_toss(scene, zone, tossed, scene.exact(coins[0].chance.value))
+            zone = with_toss(scene, zone, tossed, scene.exact(regions.randomisation.value))
         scene.cache["zone"] = zone
     return scene.cache["zone"]
 
 
-def zone_between(scene: Scene, candidates: Iterable[Any], decide: Callable[[Any], int]) -> Zone:
+def zone_between(
+    scene: Scene, candidates: Iterable[Any], decide: Callable[[Any], int]
+) -> Partition[Any]:
     """The zone on the statistic's support, given all the places at which it could change."""
     low, high = scene.support
     if scene.is_discrete:  # each cut is the last value of the interval on its left
@@ -146,8 +129,5 @@ def scanned(scene: Scene, decide: Callable[[float], int], near: Iterable[Any] = 
     found = []
     for (a, first), (b, second) in pairwise((place, decide(place)) for place in places):
         if first != second:
-            for _ in range(52):
-                middle = (a + b) / 2
-                a, b = (middle, b) if decide(middle) == first else (a, middle)
-            found.append(b)
+            found.append(bisected(lambda x, first=first: decide(x) != first, a, b, 52)[1])  # type: ignore[misc]
     return found

@@ -4,7 +4,6 @@ from contextlib import suppress
 from typing import Any
 
 from symdecide.homework.evaluation.instance import Scene
-from symdecide.homework.evaluation.partitions import TOSS
 from symdecide.homework.evaluation.values import EXACTLY, FLOAT_ERRORS, TABLE, Habit
 from symdecide.homework.key.questions import Question, Target, kept
 from symdecide.homework.key.results import CURVES
@@ -12,6 +11,7 @@ from symdecide.homework.mistakes.catalogue import SLIPS
 from symdecide.homework.mistakes.mistake import Slip, require
 from symdecide.homework.mistakes.solver import replay_of
 from symdecide.homework.verdict import QUANTITIES
+from symdecide.theory.partition import RANDOM
 
 
 def slips_for(question: Question, scene: Scene) -> list[Slip]:
@@ -69,10 +69,10 @@ def _value(question: Question, scene: Scene, slip: Slip, habit: Habit) -> float:
     def right(other: str) -> float:
         if other == "threshold":
             require(scene.setting.is_plain)
-            (cut,) = replay.true_zone.cuts
+            (cut,) = replay.true_zone.thresholds
             return cut
         if other == "toss":
-            return replay.null_mass(TOSS, habit)
+            return replay.null_mass(RANDOM, habit)
         require(other in scene.setting.outcome.results)
         return scene.rough(scene.setting.outcome.results[other], habit)
 
@@ -85,7 +85,7 @@ def _value(question: Question, scene: Scene, slip: Slip, habit: Habit) -> float:
         require(slip.tails and not slip.design)
         return replay.curve(quantity, slip, habit)
     if quantity == "randomisation":
-        require(slip.misread and (chance := replay.zone(slip).chance))
+        require(slip.misread and (chance := replay.zone(slip).randomisation))
         return chance
     require(not slip.weights or quantity in ("p_error", "risk"))
     return replay.rate(quantity, replay.zone(slip), slip, habit)

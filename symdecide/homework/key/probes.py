@@ -12,11 +12,13 @@ from functools import cache, cached_property
 from itertools import product
 from random import Random
 
+from symdecide.analysis.roots import bisected
 from symdecide.homework.evaluation.instance import Scene
-from symdecide.homework.evaluation.observations import Observation, Observer, shortened
+from symdecide.homework.evaluation.observations import Observation, Observer, to_decimals
 from symdecide.homework.evaluation.values import Budget
 from symdecide.homework.mistakes.mistake import NO_SLIP, Slip, relative, require
-from symdecide.homework.mistakes.solver import WEIGHING, replay_of
+from symdecide.homework.mistakes.solver import replay_of
+from symdecide.theory.criteria.risk import RiskCriterion
 
 MOST_LISTED = 5000
 DRAWS, CROSSINGS = 240, 40
@@ -59,7 +61,7 @@ class Probes:
         self.observer, self._logs, self._thinning = pool.observer, pool.logs, pool.thinning
         self.drawn, self.is_complete, self.action = pool.drawn, pool.is_complete, action
         outcome, replay = scene.setting.outcome, replay_of(scene)
-        is_weighed = replay.model.rule in WEIGHING and not slip.level
+        is_weighed = isinstance(replay.criterion, RiskCriterion) and not slip.level
         self.stakes = replay.stakes(slip) if is_weighed else None
         self.level, self.doubt = 0.0, 1e-9
         if slip.level:
@@ -70,8 +72,8 @@ class Probes:
             gamma = outcome.results["gamma"].value
             self.level = float(scene.exact(gamma))
             self.doubt += float(scene.doubt(gamma, least_size=1))
-        coins = outcome.regions.coins
-        self.chance = scene.rough(coins[0].chance) if coins else None  # of H1, on the ties
+        rho = scene.setting.regions.randomisation
+        self.chance = scene.rough(rho) if rho else None  # of H1, on the ties
 
     def wanted(self, point: Observation, tolerance: float = 0) -> frozenset[bool]:
         """Whether the action is to be taken. Either will do on a tie, or where x cannot fall."""
@@ -134,18 +136,15 @@ class Probes:
             point = []
             for a, b, axis, turn, (_, scale) in zip(start, end, axes, turns, measures, strict=True):
                 if axis is None:
-                    point.append(shortened(a + (b - a) * share, scale, digits))
+                    point.append(to_decimals(a + (b - a) * share, scale, digits))
                 else:
                     i, j = (min(bisect_left(axis, value), len(axis) - 1) for value in (a, b))
                     point.append(axis[math.floor(i + (j - i) * min(max(share, 0), 1) + turn)])
             return tuple(point)
 
-        low, high = 0.0, 1.0
-        for _ in range(12 if all(axes) else 24):
-            middle = (low + high) / 2
-            low, high = (
-                (middle, high) if self.wanted(at(middle)) == self.wanted(start) else (low, middle)
-            )
+        first, steps = self.wanted(start), 12 if all(axes) else 24
+        low, high = bisected(lambda share: self.wanted(at(share)) != first, 0.0, 1.0, steps)
+
         for digits, step in ((2, 0.03), (4, 1e-3), (8, 1e-6)):
             yield from ((digits, at(share, digits)) for share in (low - step, high + step))
 

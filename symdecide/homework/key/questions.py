@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property, wraps
 from typing import Any, NamedTuple, TypeVar
 
@@ -9,11 +10,18 @@ import mpmath
 import sympy as sp
 
 from symdecide.errors import InputError, UnsupportedError
+from symdecide.families.normal import are_gaussian
+from symdecide.families.vector import vector_laws
 from symdecide.formula.tree import ONE, Formula, has_root
 from symdecide.homework.evaluation.context import MOST_NAMED, Setting
 from symdecide.homework.evaluation.instance import FEWEST_A_CASE, Scene
 from symdecide.homework.evaluation.observations import Data, observations
-from symdecide.homework.evaluation.partitions import TOSS, Zone, derived_zone, right_zone
+from symdecide.homework.evaluation.partitions import (
+    derandomised,
+    derived_zone,
+    indicator,
+    right_zone,
+)
 from symdecide.homework.evaluation.values import (
     EXACTLY,
     FLOAT_ERRORS,
@@ -25,9 +33,11 @@ from symdecide.homework.evaluation.values import (
 from symdecide.homework.key.results import CURVES, Key, Unwritten
 from symdecide.homework.key.rounding import EXACT, FLOAT_NOISE, Expected, Rounding
 from symdecide.homework.key.vocabulary import vocabulary_for
-from symdecide.homework.mistakes.solver import WEIGHING, replay_of
+from symdecide.homework.mistakes.solver import replay_of
 from symdecide.homework.verdict import CUTS, PROBABILITIES, QUANTITIES, RATES
 from symdecide.reading.answers import Step, Vocabulary
+from symdecide.theory.criteria.risk import RiskCriterion
+from symdecide.theory.partition import RANDOM, Partition
 
 Result = TypeVar("Result")
 
@@ -61,8 +71,8 @@ def kept(method: Callable[[Any, Scene], Result]) -> Callable[[Any, Scene], Resul
 def can_probe(setting: Setting) -> bool:
     """Whether the best action can be worked out for any one whole observation."""
     model = setting.model
-    has_rule = model.rule in WEIGHING or (
-        model.rule != "region" and "gamma" in setting.outcome.results
+    has_rule = isinstance(setting.criterion, RiskCriterion) or (
+        not model.region and "gamma" in setting.outcome.results
     )
     is_few = setting.count == ONE or 0 < len(setting.components) <= MOST_NAMED
     return bool(model.laws) and has_rule and is_few
@@ -84,12 +94,12 @@ class Question:
         return vocabulary_for(self.key, self.quantity, self.scenes[0])
 
     def _is_asked(self, setting: Setting, quantity: str) -> bool:
-        regions = setting.outcome.regions
+        regions = setting.regions
         if quantity == "region":
             return all(s.is_plain or can_probe(s) for s in self.key.settings)
         if quantity == "threshold":
             is_plain = all(s.is_plain for s in self.key.settings)
-            return is_plain and bool(regions.thresholds or regions.coins)
+            return is_plain and bool(regions.thresholds or regions.randomised)
         return quantity in CURVES or self.key.has(setting, quantity)
 
     def _scenes(self) -> list[Scene]:
@@ -129,15 +139,15 @@ class Question:
     def formula(self, scene: Scene) -> Formula:
         return self.key.result(scene, self.quantity)
 
-    def seen(self, zone: Zone) -> Zone:
+    def seen(self, zone: Partition[Any]) -> Partition[Any]:
         """As much of a rule as this question asks for."""
         if self.quantity == "region":
-            return zone.where(self.action)
-        return zone.untossed() if zone.untossed().cuts else zone.untossed(1)
+            return indicator(zone, self.action)
+        return derandomised(zone) if derandomised(zone).thresholds else derandomised(zone, 1)
 
     @kept
-    def zone(self, scene: Scene) -> Zone:
-        if self.quantity == "threshold" and scene.setting.outcome.regions.thresholds:
+    def zone(self, scene: Scene) -> Partition[Any]:
+        if self.quantity == "threshold" and scene.setting.regions.thresholds:
             return derived_zone(scene)
         return self.seen(right_zone(scene))
 
@@ -168,36 +178,43 @@ class Question:
     @cached_property
     def _is_closed(self) -> bool:
         is_exact = self.key.accuracy is None and self.quantity not in CURVES
-        return is_exact or (self.key.model.is_gaussian and not self.key.model.is_vector)
+        return is_exact or are_gaussian(self.key.model.laws)
 
-    def rule_target(self, scene: Scene, zone: Zone, is_right: bool = False) -> Target:
+    def rule_target(self, scene: Scene, zone: Partition[Any], is_right: bool = False) -> Target:
         variants: dict[Any, list[float]] = {}
         if is_right and not scene.is_discrete:
             pairs = zip(
-                derived_zone(scene).cuts, scene.setting.outcome.regions.thresholds, strict=True
+                derived_zone(scene).thresholds, scene.setting.regions.thresholds, strict=True
             )
             variants = {cut: list(_by_habit(scene, t.value)) for cut, t in pairs}
         noise = 1e-12 if is_right and self._is_closed else FLOAT_NOISE
-        numbers = [self.expected(scene, cut, variants.get(cut, ()), noise) for cut in zone.cuts]
-        if TOSS in zone.decisions:
+        numbers = [
+            self.expected(scene, cut, variants.get(cut, ()), noise) for cut in zone.thresholds
+        ]
+        if RANDOM in zone.decisions:
             routes = _chances_from_tables(scene) if is_right and not scene.point else []
-            limit = WORST_SHARE * min(zone.chance, 1 - zone.chance)
-            near = tuple(route for route in routes if abs(route - zone.chance) <= limit)
-            numbers.append(Expected(zone.chance, zone.chance, limit, near, FLOAT_NOISE))
+            limit = WORST_SHARE * min(zone.randomisation, 1 - zone.randomisation)
+            near = tuple(route for route in routes if abs(route - zone.randomisation) <= limit)
+            numbers.append(
+                Expected(zone.randomisation, zone.randomisation, limit, near, FLOAT_NOISE)
+            )
         return Target(tuple(numbers), zone.decisions)
 
-    def rates_of(self, scene: Scene, zone: Zone) -> list[float]:
+    def rates_of(self, scene: Scene, zone: Partition[Any]) -> list[float]:
         """The rate of a rule; then from tables, and from numbers that were rounded first."""
-        replay, zones = replay_of(scene), [zone.moved(float)]
+        replay, zones = replay_of(scene), [zone.map(float)]
         for form in (".1f", ".2f", ".3f", ".3g", ".4g"):
-            short = zones[0].moved(lambda cut, form=form: float(format(cut, form)))  # type: ignore[misc]
-            shifts = (abs(a - b) for a, b in zip(short.cuts, zones[0].cuts, strict=True))
+            short = zones[0].map(lambda cut, form=form: float(format(cut, form)))  # type: ignore[misc]
+            shifts = (
+                abs(a - b) for a, b in zip(short.thresholds, zones[0].thresholds, strict=True)
+            )
             is_near = max(shifts, default=0) < 0.02 * scene.scale
             if short not in zones and is_near and not scene.is_discrete:
                 zones.append(short)
-        if zone.chance:
+        if zone.randomisation:
             zones += [
-                zones[0]._replace(chance=float(f"{float(zone.chance):.{n}g}")) for n in (2, 3)
+                replace(zones[0], randomisation=float(f"{float(zone.randomisation):.{n}g}"))
+                for n in (2, 3)
             ]
         habits = (*_LOOK_UPS, *[_SHORT_TABLE] * (replay.kind != "gaussian"))
         return [replay.rate(self.quantity, z, habit=habit) for z in zones for habit in habits]
@@ -237,6 +254,15 @@ def _chances_from_tables(scene: Scene) -> list[float]:
     for habit in (TABLE, _SHORT_TABLE) if alpha else ():
         with suppress(*FLOAT_ERRORS):
             spare = scene.rough(alpha or ONE) - replay.null_mass(1, habit)
-            found.append(spare / replay.null_mass(TOSS, habit))
-            found.append(spare / round(replay.null_mass(TOSS), habit.tail))
+            found.append(spare / replay.null_mass(RANDOM, habit))
+            found.append(spare / round(replay.null_mass(RANDOM), habit.tail))
     return found
+
+
+def question_of(key: Key, quantity: str, action: int = 1) -> Question:
+    """A region is that of one action. The threshold of two vectors is the level on their ratio."""
+    if quantity == "threshold" and vector_laws(key.model.laws) and key.model.is_binary:
+        quantity = "gamma"
+    if (quantity, action) not in key.questions:
+        key.questions[quantity, action] = Question(key, quantity, action)
+    return key.questions[quantity, action]

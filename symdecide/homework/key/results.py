@@ -1,29 +1,27 @@
 """The right results of one solution, as formulas. They are kept for as long as it lives."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, reduce
 from typing import Any
-from weakref import ref
+from weakref import WeakKeyDictionary, ref
 
-import mpmath
 import sympy as sp
 
 from symdecide.errors import InputError, UnsupportedError
 from symdecide.families.scalar import ScalarLaw
+from symdecide.families.vector import vector_laws
 from symdecide.formula.tree import Formula, call
+from symdecide.homework.evaluation.conditions import holds_at
 from symdecide.homework.evaluation.context import Setting, leaves
 from symdecide.homework.evaluation.instance import Scene, scenes_of
-from symdecide.problems.model import Model
 from symdecide.reading.objects import from_object
-from symdecide.theory.labels import start_notes
-from symdecide.theory.questions.roc import characteristics
-from symdecide.theory.solved import Solution
-from symdecide.theory.solver import solved_at
+from symdecide.theory.solved import SolvedProblem
+from symdecide.theory.solver import derive_roc, solved_at
+from symdecide.theory.threshold_family import Characteristic
 
 CURVES = ("auc", "eer")
-
-_Cases = list[tuple[Any, dict[str, Formula]]]  # each with its condition
 
 
 @dataclass(frozen=True)
@@ -37,10 +35,10 @@ class Unwritten(Formula):
 
 
 class Key:
-    def __init__(self, solution: Solution) -> None:
-        self._solution, self.model = ref(solution), solution._model
-        self.settings = [Setting(solution._model, outcome) for outcome in solution._outcomes]
-        self.accuracy = solution.accuracy
+    def __init__(self, solved: SolvedProblem) -> None:
+        self._solved, self.model = ref(solved), solved.model
+        self.settings = [Setting(solved.model, outcome) for outcome in solved.cases]
+        self.accuracy = solved.accuracy
         self.questions: dict[tuple[str, int], Any] = {}
 
     @cached_property
@@ -49,12 +47,12 @@ class Key:
 
     @cached_property
     def is_random(self) -> bool:
-        return any(setting.outcome.regions.coins for setting in self.settings)
+        return any(setting.regions.randomised for setting in self.settings)
 
     @cached_property
     def stated_numbers(self) -> set[Fraction]:
         """The parameters of other families than the Gaussian, which formulas hold unrounded."""
-        laws = leaves(*self.model.laws, *self.settings[0].statistic.laws)
+        laws = leaves(*self.model.laws, *self.settings[0].laws)
         held = (vars(law).values() for law in laws if isinstance(law, ScalarLaw))
         parts = (
             p for some in held for part in some for p in (part if type(part) is tuple else [part])
@@ -79,30 +77,31 @@ class Key:
     def result(self, scene: Scene, quantity: str) -> Formula:
         """The right answer, unless it is a threshold or a region."""
         if quantity == "risk" and self.is_risk_open:
-            q = scene.setting.statistic.symbol
+            q = scene.setting.symbol
             lines = (null * (1 - q) + other * q for null, other in self.model.costs)
             return reduce(lambda a, b: call("min", a, b), lines)
         if quantity not in CURVES:
             return scene.setting.outcome.results[quantity]
-        for condition, results in self._curves:
-            if quantity in results and _holds(condition, scene):
-                return results[quantity]
+        for curve in self._curves:
+            if quantity in curve.results and all(holds_at(c, scene, {}) for c in curve.conditions):
+                found = curve.results[quantity]
+                return _in_scalars(found.value) if vector_laws(self.model.laws) else found
         if scene.point:  # it has no closed form in symbols
-            solved = solved_at(self.solution, {s.name: v for s, v in scene.point.items()})
-            for _, results in _curves_of(solved):
-                if quantity in results:
-                    return Unwritten(results[quantity].value)
+            solved = solved_at(self.solved, {s.name: v for s, v in scene.point.items()})
+            for curve in _curves_of(solved):
+                if quantity in curve.results:
+                    return Unwritten(curve.results[quantity].value)
         raise UnsupportedError(f"{quantity} is not worked out for this problem")
 
     @property
-    def solution(self) -> Solution:
-        solution = self._solution()
-        assert solution is not None
-        return solution
+    def solved(self) -> SolvedProblem:
+        solved = self._solved()
+        assert solved is not None
+        return solved
 
     @cached_property
-    def _curves(self) -> _Cases:
-        return _curves_of(self.solution)
+    def _curves(self) -> list[Characteristic]:
+        return _curves_of(self.solved)
 
     def doubt(self, scene: Scene, quantity: str, truth: sp.Expr) -> Any:
         """How far a numeric solution's own result may lie from the truth."""
@@ -116,37 +115,24 @@ class Key:
         return doubt
 
 
-def _curves_of(solution: Solution) -> _Cases:
-    """The area and the equal error rate."""
-    model: Model = solution._model
-    if len(model.laws) != 2:
+def _curves_of(solved: SolvedProblem) -> list[Characteristic]:
+    if len(solved.model.laws) != 2:
         raise UnsupportedError("an ROC needs exactly two hypotheses")
-    if not model.is_vector:
-        cases = characteristics(start_notes(model), model, "lrt")
-        return [(sp.And(*(c.value for c in k.conditions)), {**k.results}) for k in cases]
-    from symdecide.numeric.curves import roc
-
-    plain = {own: symbol for symbol, own in model.origins.items()}
-    curve, found = roc(solution), []
-    for name in CURVES:
-        if (value := getattr(curve, name)) is not None:
-            value = value.xreplace(plain)
-            pairs = value.args if isinstance(value, sp.Piecewise) else [(value, sp.true)]
-            found += [(when, {name: _as_formula(piece)}) for piece, when in pairs]
-    return found
+    return derive_roc(solved, "lrt")[1]
 
 
-def _as_formula(expression: sp.Expr) -> Formula:
-    try:
-        return Unwritten(expression) if expression.has(sp.Float) else from_object(expression)
-    except InputError:
-        return Unwritten(expression)
+_KEYS: "WeakKeyDictionary[SolvedProblem, Key]" = WeakKeyDictionary()
 
 
-def _holds(condition: Any, scene: Scene) -> bool:
-    if condition.is_Relational:
-        margin = scene.exact(condition.lhs - condition.rhs)
-        return bool(condition.func(int(mpmath.sign(margin)), 0))
-    if not condition.args:
-        return bool(condition)
-    return bool(condition.func(*(_holds(part, scene) for part in condition.args)))
+def key_of(solved: SolvedProblem) -> Key:
+    if solved not in _KEYS:
+        _KEYS[solved] = Key(solved)
+    return _KEYS[solved]
+
+
+def _in_scalars(value: sp.Expr) -> Formula:
+    """A result for vectors, without the matrices that its derivation names."""
+    with suppress(InputError):
+        if not value.has(sp.Float):
+            return from_object(value)
+    return Unwritten(value)

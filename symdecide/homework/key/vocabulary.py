@@ -38,7 +38,7 @@ def vocabulary_for(key: Key, quantity: str, scene: Scene) -> Vocabulary:
         f"P(H{j})": Named(prior_label(j), prior) for j, prior in enumerate(model.priors)
     }
     if key.is_risk_open:
-        q = setting.statistic.symbol
+        q = setting.symbol
         phrases = {f"P(H{j})": Named(prior_label(j), p) for j, p in enumerate((1 - q, q))}
     sizes = [abs(size) for measure in scene.measures for size in measure]
     has_values = any(law.is_discrete for law in leaves(*model.laws))
@@ -47,14 +47,14 @@ def vocabulary_for(key: Key, quantity: str, scene: Scene) -> Vocabulary:
         either_case=frozenset(own),
         phrases=phrases | (_of_the_data(setting) if quantity == WORK else {}),
         refused=refused,
-        variable=setting.statistic.symbol if setting.is_plain else X,
+        variable=setting.symbol if setting.is_plain else X,
         samples=setting.count if is_pooled and has_data else None,
         components=setting.components if has_data else (),
         summand=setting.summand,
-        pooling=setting.statistic.pooling,
+        pooling=setting.pooling,
         is_random=key.is_random,
         hypotheses=_action_names(model),
-        cuts=len(setting.outcome.regions.thresholds),
+        cuts=len(setting.regions.thresholds),
         is_discrete=has_values,
         allows_equations=has_values or (is_pooled and model.is_binary and not setting.is_plain),
         has_thousands=max(sizes) >= 500 or (quantity == "risk" and _has_large_costs(scene)),
@@ -72,7 +72,7 @@ def _action_names(model: Model) -> tuple[str, ...]:
 
 def _usual(settings: list[Setting]) -> list[Setting]:
     """Without the cases in which one hypothesis always wins, which name no threshold."""
-    return [setting for setting in settings if setting.outcome.regions.thresholds] or settings
+    return [setting for setting in settings if setting.regions.thresholds] or settings
 
 
 def _has_large_costs(scene: Scene) -> bool:
@@ -82,12 +82,12 @@ def _has_large_costs(scene: Scene) -> bool:
 def data_words(setting: Setting) -> str:
     """What an answer may call the observation."""
     if setting.count == ONE:
-        return setting.statistic.symbol.name
+        return setting.symbol.name
     if not setting.is_plain:
         return "x1, x2, ..."
-    pooling, summand = setting.statistic.pooling, setting.summand or X
+    pooling, summand = setting.pooling, setting.summand or X
     inner = as_plain(tidy(summand.substitute({SAMPLE: X})))
-    name = setting.statistic.symbol.name
+    name = setting.symbol.name
     return (
         f"{name}, or in sums such as sum(x)"
         if name == MEAN.name
@@ -98,7 +98,7 @@ def data_words(setting: Setting) -> str:
 def _asked_for(setting: Setting, quantity: str) -> set[str]:
     outcome = setting.outcome
     if quantity == "threshold":
-        cuts = [*outcome.regions.thresholds]
+        cuts = [*outcome.thresholds]
         cuts += [child for cut in cuts if not isinstance(cut, Named) for child in cut.children()]
         values = [cut.value for cut in cuts]
         found = [q for q in outcome.quantities if q.value in values]
@@ -120,7 +120,7 @@ def _of_the_data(setting: Setting) -> dict[str, Formula]:
     if RATIO in setting.meanings:
         for head in ("L", "Lambda"):
             phrases[f"{head}(x)"] = Named(Applied(Symbol(head), (X,)), Symbol(RATIO.name))
-    if setting.is_plain and len(setting.model.laws) == 2 and setting.statistic.symbol == X:
+    if setting.is_plain and len(setting.model.laws) == 2 and setting.symbol == X:
         densities = [Symbol(symbol.name) for symbol in DENSITIES]
         joint = [p * f for p, f in zip(setting.model.priors, densities, strict=True)]
         for j in range(2):

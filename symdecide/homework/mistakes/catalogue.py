@@ -107,7 +107,7 @@ SLIPS: tuple[Slip, ...] = (
     Slip("priors-swapped", stakes=_swapped_priors),
     Slip("priors-swapped", weights=_swapped_priors),
     Slip("priors-swapped", stakes=_swapped_priors, weights=_swapped_priors),
-    Slip("priors-used", stakes=lambda stakes: stakes),
+    Slip("priors-used", stakes=lambda stakes: stakes, uses_priors=True),
     Slip("costs-ignored", stakes=Stakes.zero_one),
     Slip("costs-swapped", stakes=_swapped_costs),
     Slip("costs-swapped", stakes=_swapped_errors),
@@ -174,7 +174,7 @@ SLIPS: tuple[Slip, ...] = (
     Slip("missing-half", tails=_spread(lambda sd, _: sd / 2)),
     Slip(
         "missing-half",
-        zone=lambda _, zone: zone.moved(lambda cut: 2 * cut),
+        zone=lambda _, zone: zone.map(lambda cut: 2 * cut),
         only=CUTS,
         kinds=GAUSSIAN,
     ),

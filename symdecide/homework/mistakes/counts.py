@@ -8,9 +8,9 @@ from symdecide.families.binomial import BinomialLaw
 from symdecide.families.gamma import GammaLaw
 from symdecide.families.geometric import WaitingLaw
 from symdecide.families.scalar import Count
-from symdecide.homework.evaluation.partitions import Zone
 from symdecide.homework.mistakes.mistake import require
 from symdecide.homework.mistakes.solver import Replay
+from symdecide.theory.partition import Partition
 
 MOST_TRIALS = 1000
 
@@ -22,8 +22,8 @@ def successes(replay: Replay) -> float:
     return replay.scene.rough(laws[0].successes)
 
 
-def without_successes(side: int) -> Callable[[Replay, Zone], Zone]:
-    return lambda replay, zone: zone.moved(lambda cut: cut + side * successes(replay))
+def without_successes(side: int) -> Callable[[Replay, Partition[Any]], Partition[Any]]:
+    return lambda replay, zone: zone.map(lambda cut: cut + side * successes(replay))
 
 
 def nearest_value(replay: Replay, truth: int, low: Any, high: Any) -> float:

@@ -1,12 +1,11 @@
 """Slips in reading the problem. What follows from each is found by solving the misread one."""
 
-import warnings
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 
-from symdecide.errors import SymdecideError, SymdecideWarning
+from symdecide.errors import SymdecideError
 from symdecide.families.base import Law
 from symdecide.families.binomial import BinomialLaw
 from symdecide.families.gamma import GammaLaw
@@ -19,9 +18,9 @@ from symdecide.homework.evaluation.context import Setting
 from symdecide.homework.evaluation.instance import Scene
 from symdecide.homework.mistakes.mistake import require
 from symdecide.notation import as_plain
+from symdecide.problems.building import build_model
 from symdecide.problems.model import Model
-from symdecide.problems.problem import Problem
-from symdecide.theory.solver import solve
+from symdecide.theory.solver import solve_model
 
 
 def _with_laws(change: Callable[[Law], Law]) -> Callable[[Model], Model]:
@@ -54,7 +53,7 @@ def twin_of(scene: Scene, change: Callable[[Model], Model]) -> Scene:
     """The changed problem, solved at the scene's values. Each is tried once."""
     if change not in scene.cache:
         scene.cache[change] = None
-        model, regions = change(scene.setting.model), scene.setting.outcome.regions
+        model, regions = change(scene.setting.model), scene.setting.regions
         # Crossings of unlike families that need a search could take seconds to find again.
         is_quick = len(set(map(type, model.laws))) == 1 or not any(
             map(has_root, regions.thresholds)
@@ -72,17 +71,15 @@ def _solved(model: Model, scene: Scene) -> Scene:
         values = {s: Fraction(f"{float(scene.exact(s.value)):.12g}") for s in own}
         return as_plain(formula.substitute({s: number(value) for s, value in values.items()}))
 
-    is_given = model.region is not None
-    with warnings.catch_warnings(action="ignore", category=SymdecideWarning):
-        problem = Problem(
-            *(at(law.written()) for law in model.laws),
-            priors=":".join(f"({at(prior)})" for prior in model.priors),
-            costs=[list(map(at, row)) for row in model.costs],
-            samples=at(model.samples),
-            rule=None if is_given else model.rule,
-            region=model.region and at(model.region),
-            alpha=model.alpha and at(model.alpha),
-            ties=model.ties or None,
-        )
-        solution = solve(problem)
-    return Scene(Setting(solution._model, solution._outcomes[0]), {})
+    keys = {
+        "hypotheses": [at(law.written()) for law in model.laws],
+        "priors": ":".join(f"({at(prior)})" for prior in model.priors),
+        "costs": [list(map(at, row)) for row in model.costs],
+        "samples": at(model.samples),
+        "rule": None if model.region else model.rule,
+        "region": model.region and at(model.region),
+        "alpha": model.alpha and at(model.alpha),
+        "ties": model.ties or None,
+    }
+    solved = solve_model(build_model(keys))
+    return Scene(Setting(solved.model, solved.cases[0]), {})

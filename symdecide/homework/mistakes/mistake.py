@@ -3,15 +3,15 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
-from symdecide.homework.evaluation.partitions import Zone
 from symdecide.problems.model import Model
-
-if TYPE_CHECKING:
-    from symdecide.homework.mistakes.solver import Replay
+from symdecide.theory.partition import Partition
 
 Table = Sequence[Sequence[float]]
+
+
+Solver = Any  # the MistakeSolver that applies a mistake, and so cannot be named here
 
 
 class NotApplicableError(ValueError):
@@ -66,18 +66,19 @@ class Slip:
 
     name: str
     stakes: Callable[[Stakes], Stakes] | None = None  # as the rule sees them
+    uses_priors: bool = False  # even in a rule that has no place for them
     level: Callable[[float], float] | None = None
     alpha: Callable[[float], float] | None = None
     ratio: Callable[[float, float, float], float] | None = None  # of L, its log term, and n
     drops_constant: bool = False  # of the ratio
     design: Callable[[Bell], Bell] | None = None  # the laws as the rule sees them
     misread: Callable[[Model], Model] | None = None  # another problem, whose rule is taken
-    shift: Callable[["Replay"], float] | None = None  # of the statistic, in the ratio
+    shift: Callable[[Solver], float] | None = None  # of the statistic, in the ratio
     ties: bool = False  # they go the other way
-    zone: Callable[["Replay", Zone], Zone] | None = None
+    zone: Callable[[Solver, Partition[Any]], Partition[Any]] | None = None
     tails: Callable[[Bell], Bell] | None = None  # the laws as the error rates see them
     mistailed: Callable[[Model], Model] | None = None  # another problem, whose laws give the rates
-    mass: Callable[["Replay", int, Any, Any], float] | None = None  # of a truth, between two cuts
+    mass: Callable[[Solver, int, Any, Any], float] | None = None  # of a truth, between two cuts
     weights: Callable[[Stakes], Stakes] | None = None  # as the error and the risk see them
     result: Callable[[float, Callable[[str], float]], float] | None = None
     only: tuple[str, ...] = ()  # the quantities, if it does not bear on all that it changes

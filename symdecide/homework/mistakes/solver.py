@@ -2,17 +2,18 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 import sympy as sp
 
 from symdecide.families.normal import Gaussian
+from symdecide.families.vector import vector_laws
 from symdecide.homework.evaluation.context import RATIO
 from symdecide.homework.evaluation.instance import Scene
 from symdecide.homework.evaluation.partitions import (
-    TOSS,
-    Zone,
+    derandomised,
     quadratic_roots,
     right_zone,
     scanned,
@@ -31,8 +32,9 @@ from symdecide.homework.mistakes.mistake import (
 )
 from symdecide.problems.model import Model
 from symdecide.reading.degrees import degree_bound
-
-WEIGHING = ("ml", "map", "bayes")  # the rules that go by priors and costs
+from symdecide.theory.criteria.minimax import Minimax
+from symdecide.theory.criteria.risk import RiskCriterion
+from symdecide.theory.partition import RANDOM, Partition
 
 
 def replay_of(scene: Scene) -> "Replay":
@@ -46,19 +48,21 @@ class Replay:
 
     def __init__(self, scene: Scene) -> None:
         self.scene, self.model, self.laws = scene, scene.setting.model, scene.laws
+        self.criterion = scene.setting.criterion
+        self.is_by_risk = isinstance(self.criterion, RiskCriterion)
         self.samples = scene.rough(self.model.samples)
-        self._zones: dict[Slip, Zone] = {}
-        self._faithful: dict[Callable[[Slip], Zone], bool] = {}
+        self._zones: dict[Slip, Partition[Any]] = {}
+        self._faithful: dict[Callable[[Slip], Partition[Any]], bool] = {}
 
     @cached_property
-    def true_zone(self) -> Zone:
-        zone = right_zone(self.scene).moved(float)
-        return zone._replace(chance=zone.chance and float(zone.chance))
+    def true_zone(self) -> Partition[Any]:
+        zone = right_zone(self.scene).map(float)
+        return replace(zone, randomisation=zone.randomisation and float(zone.randomisation))
 
     @cached_property
     def kind(self) -> str:
         laws = self.model.laws
-        if self.model.is_vector or all(isinstance(law, Gaussian) for law in laws):
+        if vector_laws(laws) or all(isinstance(law, Gaussian) for law in laws):
             return "gaussian"
         return "discrete" if laws[0].is_discrete else "continuous"
 
@@ -88,14 +92,14 @@ class Replay:
 
     def stakes(self, slip: Slip) -> Stakes:
         """The priors and the costs that the rule goes by."""
-        require(self.model.rule in WEIGHING)
-        stakes = self.scoring if self.model.rule == "bayes" else self.scoring.zero_one()
-        if self.model.rule == "ml" and slip.name != "priors-used":
+        require(self.is_by_risk)
+        stakes = self.scoring if self.criterion.weighs_costs else self.scoring.zero_one()
+        if not (self.criterion.weighs_priors or slip.uses_priors):
             stakes = stakes.equally_likely()
         return slip.stakes(stakes) if slip.stakes else stakes
 
     def bells(self, change: Callable[[Bell], Bell] | None = None) -> list[Bell]:
-        laws = self.scene.setting.statistic.laws
+        laws = self.scene.setting.laws
         require(laws and all(isinstance(law, Gaussian) for law in laws))
         measures = list(map(self.scene.measure, laws))
         bells = [
@@ -105,14 +109,18 @@ class Replay:
         return list(map(change, bells)) if change else bells
 
     def level(self, slip: Slip) -> float:
-        if self.model.rule in WEIGHING:
+        if self.is_by_risk:
             level = self.stakes(slip).level()
         elif slip.misread:
             twin = self._twin(slip.misread).scene
             level = twin.rough(twin.setting.outcome.results["gamma"])
         else:
-            require(not slip.stakes and self.true_zone.cuts)
-            cuts = self.zone(slip).cuts if slip.alpha or slip.design else self.true_zone.cuts
+            require(not slip.stakes and self.true_zone.thresholds)
+            cuts = (
+                self.zone(slip).thresholds
+                if slip.alpha or slip.design
+                else self.true_zone.thresholds
+            )
             level = self.ratio(slip)({self.scene.setting.variable: cuts[-1]})
         return slip.level(level) if slip.level else level
 
@@ -151,17 +159,17 @@ class Replay:
 
         return ratio
 
-    def zone(self, slip: Slip) -> Zone:
+    def zone(self, slip: Slip) -> Partition[Any]:
         if slip not in self._zones:
             require(self.scene.setting.is_plain)
             zone = self.true_zone
-            if slip.stakes and self.model.rule in WEIGHING:
+            if slip.stakes and self.is_by_risk:
                 require(self.stakes(slip) != self.stakes(NO_SLIP))
             if slip.misread:
                 zone = self._twin(slip.misread).true_zone
-            elif slip.alpha or (slip.design and self.model.rule == "np"):
+            elif slip.alpha or (slip.design and self.model.alpha):
                 zone = self._for_level(slip)
-            elif slip.stakes and self.model.rule == "minimax":
+            elif slip.stakes and isinstance(self.criterion, Minimax):
                 zone = self._equalised(slip.stakes(self.scoring).costs)
             elif slip.stakes or slip.level or slip.ratio or slip.design or slip.ties:
                 is_test = self.kind == "gaussian" or slip.level or slip.ratio
@@ -171,16 +179,16 @@ class Replay:
             self._zones[slip] = slip.zone(self, zone) if slip.zone else zone
         return self._zones[slip]
 
-    def _is_faithful(self, solve: Callable[[Slip], Zone]) -> bool:
+    def _is_faithful(self, solve: Callable[[Slip], Partition[Any]]) -> bool:
         """Whether a method finds the right rule with no slip. A scan can miss a narrow piece."""
         if solve not in self._faithful:
             own, right = solve(NO_SLIP), self.true_zone
-            gaps = (abs(a - b) for a, b in zip(own.cuts, right.cuts, strict=False))
+            gaps = (abs(a - b) for a, b in zip(own.thresholds, right.thresholds, strict=False))
             is_close = max(gaps, default=0) <= 1e-6 * self.scene.scale
             self._faithful[solve] = own.decisions == right.decisions and is_close
         return self._faithful[solve]
 
-    def _ratio_test(self, slip: Slip) -> Zone:
+    def _ratio_test(self, slip: Slip) -> Partition[Any]:
         self.stakes(slip)
         variable, ratio, level = self.scene.setting.variable, self.ratio(slip), self.level(slip)
 
@@ -194,14 +202,14 @@ class Replay:
             roots = quadratic_roots(self.scene, margin)
             centre, scale = self.scene.measures[0]
             cuts = [float(root) for root in roots if abs(root - centre) < 1e7 * scale]
-            return zone_between(self.scene, cuts, decide).moved(float)
+            return zone_between(self.scene, cuts, decide).map(float)
         return self._scanned(decide)
 
-    def _scanned(self, decide: Callable[[float], int]) -> Zone:
+    def _scanned(self, decide: Callable[[float], int]) -> Partition[Any]:
         cuts = scanned(self.scene, decide)
-        return zone_between(self.scene, cuts, lambda place: decide(float(place))).moved(float)
+        return zone_between(self.scene, cuts, lambda place: decide(float(place))).map(float)
 
-    def _least_cost(self, slip: Slip) -> Zone:
+    def _least_cost(self, slip: Slip) -> Partition[Any]:
         require(self.laws and not (slip.level or slip.ratio))
         stakes, bells = self.stakes(slip), self.bells(slip.design) if slip.design else None
         tied = -(self.model.ties != slip.ties)
@@ -211,42 +219,42 @@ class Replay:
                 return stakes.best(relative([_log_density(bell, place) for bell in bells]))[tied]
             logs = [self.scene.log_density(law, place) for law in self.laws]
             if max(logs) == -math.inf:
-                return self.true_zone.untossed().decision(place)
+                return derandomised(self.true_zone).decision_at(place)
             return stakes.best(relative(logs), 1e-13)[tied]
 
         return self._scanned(decide)
 
-    def _equalised(self, costs: Table) -> Zone:
+    def _equalised(self, costs: Table) -> Partition[Any]:
         """The threshold at which the expected cost is the same under both hypotheses."""
-        require(len(self.true_zone.cuts) == 1)
+        require(len(self.true_zone.thresholds) == 1)
 
         def is_null_dearer(cut: float) -> int:
-            table = self.confusion(self.true_zone._replace(cuts=(cut,)), NO_SLIP, EXACTLY)
+            table = self.confusion(replace(self.true_zone, thresholds=(cut,)), NO_SLIP, EXACTLY)
             null, other = (sum(costs[i][j] * table[i][j] for i in range(2)) for j in range(2))
             return int(null > other)
 
         self.bells()
         (cut,) = scanned(self.scene, is_null_dearer)
-        return self.true_zone._replace(cuts=(cut,))
+        return replace(self.true_zone, thresholds=(cut,))
 
-    def _for_level(self, slip: Slip) -> Zone:
+    def _for_level(self, slip: Slip) -> Partition[Any]:
         """The Neyman-Pearson region, with another level or another law under H0."""
-        require(self.model.rule == "np" and self.true_zone.cuts and not self.true_zone.chance)
+        require(self.model.alpha and self.true_zone.thresholds and not self.true_zone.randomisation)
         zone = self.true_zone
         if slip.design:
             return _rescaled(zone, self.bells()[0], self.bells(slip.design)[0])
         assert slip.alpha and self.model.alpha is not None
         alpha = slip.alpha(self.scene.rough(self.model.alpha))
         require(0 < alpha < 1)
-        if len(zone.cuts) == 1:
+        if len(zone.thresholds) == 1:
             method = "exceeded_with" if zone.decisions[-1] else "undercut_with"
-            return zone._replace(cuts=(self.of_law(0, method, alpha),))
+            return replace(zone, thresholds=(self.of_law(0, method, alpha),))
         mean, sd, *_ = self.bells()[0]
-        require(math.isclose(sum(zone.cuts) / 2, mean, abs_tol=1e-9 * sd))
+        require(math.isclose(sum(zone.thresholds) / 2, mean, abs_tol=1e-9 * sd))
         upper = self.of_law(0, "exceeded_with", (alpha if zone.decisions[0] else 1 - alpha) / 2)
-        return zone._replace(cuts=(2 * mean - upper, upper))
+        return replace(zone, thresholds=(2 * mean - upper, upper))
 
-    def confusion(self, zone: Zone, slip: Slip, habit: Habit) -> list[list[float]]:
+    def confusion(self, zone: Partition[Any], slip: Slip, habit: Habit) -> list[list[float]]:
         require(self.laws)
         table = [[0.0] * len(self.laws) for _ in self.model.costs]
         source = self._twin(slip.mistailed) if slip.mistailed else self
@@ -254,12 +262,16 @@ class Replay:
             seen = zone
             if slip.tails:  # the cuts move, so that the right law gives the wrong law's tails
                 seen = _rescaled(zone, self.bells(slip.tails)[truth], self.bells()[truth])
-            for low, high, action in seen.spans():
+            for low, high, action, _ in seen.regions():
                 if slip.mass and (low, high) != (None, None):
                     mass = slip.mass(self, truth, low, high)
                 else:
                     mass = source.mass(truth, low, high, habit)
-                shares = {1: zone.chance, 0: 1 - zone.chance} if action == TOSS else {action: 1}
+                shares = (
+                    {1: zone.randomisation, 0: 1 - zone.randomisation}
+                    if action == RANDOM
+                    else {action: 1}
+                )
                 for taken, share in shares.items():
                     table[taken][truth] += float(share) * mass
         return table
@@ -275,11 +287,11 @@ class Replay:
 
     def null_mass(self, decision: int, habit: Habit = EXACTLY) -> float:
         """How often the right rule comes to this decision, or to a toss, under H0."""
-        spans = self.true_zone.spans()
-        return sum(self.mass(0, low, high, habit) for low, high, d in spans if d == decision)
+        spans = self.true_zone.regions()
+        return sum(self.mass(0, low, high, habit) for low, high, d, _ in spans if d == decision)
 
     def rate(
-        self, quantity: str, zone: Zone, slip: Slip = NO_SLIP, habit: Habit = EXACTLY
+        self, quantity: str, zone: Partition[Any], slip: Slip = NO_SLIP, habit: Habit = EXACTLY
     ) -> float:
         table = self.confusion(zone, slip, habit)
         if quantity in _CELLS:
@@ -302,16 +314,16 @@ class Replay:
         require(math.isclose(right.sd, other.sd))
         gap = abs(b.mean - a.mean) / a.sd
         z = -gap / math.sqrt(2) if quantity == "auc" else gap / 2
-        law = self.scene.setting.statistic.laws[0]
+        law = self.scene.setting.laws[0]
         return self.scene.of_law(law, "above", right.mean + z * right.sd, habit)
 
 
 _CELLS = {"p_fa": (1, 0), "p_md": (0, 1), "p_d": (1, 1)}
 
 
-def _rescaled(zone: Zone, source: Bell, target: Bell) -> Zone:
+def _rescaled(zone: Partition[Any], source: Bell, target: Bell) -> Partition[Any]:
     """With each cut as many standard deviations out in the target as it was in the source."""
-    return zone.moved(lambda cut: target.mean + (cut - source.mean) * target.sd / source.sd)
+    return zone.map(lambda cut: target.mean + (cut - source.mean) * target.sd / source.sd)
 
 
 def _log_density(bell: Bell, x: float) -> float:

@@ -1,118 +1,131 @@
 """Slips in the last step of a rule: each turns the right region into a wrong one."""
 
 from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
 
-from symdecide.homework.evaluation.partitions import TOSS, Zone, zone_between
+from symdecide.homework.evaluation.partitions import derandomised, zone_between
 from symdecide.homework.mistakes.mistake import NO_SLIP, require
 from symdecide.homework.mistakes.solver import Replay
+from symdecide.theory.partition import RANDOM, Partition
 
 
-def complement(_: Replay, zone: Zone) -> Zone:
+def complement(_: Replay, zone: Partition[Any]) -> Partition[Any]:
     require(max(zone.decisions) < 2)
-    return zone._replace(decisions=tuple(d if d == TOSS else 1 - d for d in zone.decisions))
+    return replace(zone, decisions=tuple(d if d == RANDOM else 1 - d for d in zone.decisions))
 
 
-def one_side(side: int) -> Callable[[Replay, Zone], Zone]:
-    def change(_: Replay, zone: Zone) -> Zone:
-        require(len(zone.cuts) == 2 and max(zone.decisions) < 2)
-        return zone._replace(cuts=(zone.cuts[side],), decisions=zone.decisions[side : side + 2])
+def one_side(side: int) -> Callable[[Replay, Partition[Any]], Partition[Any]]:
+    def change(_: Replay, zone: Partition[Any]) -> Partition[Any]:
+        require(len(zone.thresholds) == 2 and max(zone.decisions) < 2)
+        return replace(
+            zone, thresholds=(zone.thresholds[side],), decisions=zone.decisions[side : side + 2]
+        )
 
     return change
 
 
-def one_tail(replay: Replay, zone: Zone) -> Zone:
+def one_tail(replay: Replay, zone: Partition[Any]) -> Partition[Any]:
     """All of the Neyman-Pearson level goes into the upper tail."""
-    require(replay.model.rule == "np" and zone.decisions == (1, 0, 1))
-    return Zone((replay.of_law(0, "exceeded_with", replay.rate("p_fa", zone)),), (0, 1))
+    require(replay.model.alpha and zone.decisions == (1, 0, 1))
+    return Partition((replay.of_law(0, "exceeded_with", replay.rate("p_fa", zone)),), (0, 1))
 
 
-def about_zero(radius: Callable[[float, float], float]) -> Callable[[Replay, Zone], Zone]:
-    def change(_: Replay, zone: Zone) -> Zone:
-        low, high = zone.cuts
-        return zone._replace(cuts=(-abs(radius(low, high)), abs(radius(low, high))))
+def about_zero(
+    radius: Callable[[float, float], float],
+) -> Callable[[Replay, Partition[Any]], Partition[Any]]:
+    def change(_: Replay, zone: Partition[Any]) -> Partition[Any]:
+        low, high = zone.thresholds
+        return replace(zone, thresholds=(-abs(radius(low, high)), abs(radius(low, high))))
 
     return change
 
 
-def both_sides(replay: Replay, zone: Zone) -> Zone:
-    (cut,), mean = zone.cuts, replay.bells()[0].mean
+def both_sides(replay: Replay, zone: Partition[Any]) -> Partition[Any]:
+    (cut,), mean = zone.thresholds, replay.bells()[0].mean
     radius = (cut - mean) * (1 if zone.decisions[-1] else -1)
-    return Zone((mean - radius, mean + radius), (1, 0, 1)) if radius > 0 else Zone((), (1,))
+    return (
+        Partition((mean - radius, mean + radius), (1, 0, 1)) if radius > 0 else Partition((), (1,))
+    )
 
 
-def with_radius(change: Callable[[float], float]) -> Callable[[Replay, Zone], Zone]:
-    def changed(_: Replay, zone: Zone) -> Zone:
-        low, high = zone.cuts
+def with_radius(
+    change: Callable[[float], float],
+) -> Callable[[Replay, Partition[Any]], Partition[Any]]:
+    def changed(_: Replay, zone: Partition[Any]) -> Partition[Any]:
+        low, high = zone.thresholds
         centre, radius = (low + high) / 2, change((high - low) / 2)
-        return zone._replace(cuts=(centre - radius, centre + radius))
+        return replace(zone, thresholds=(centre - radius, centre + radius))
 
     return changed
 
 
-def squared(replay: Replay, zone: Zone) -> Zone:
+def squared(replay: Replay, zone: Partition[Any]) -> Partition[Any]:
     """For the families whose ratio is linear in the square of a positive x."""
-    require(len(zone.cuts) == 1 and replay.scene.support[0] == 0)
-    return zone.moved(lambda cut: cut**2)
+    require(len(zone.thresholds) == 1 and replay.scene.support[0] == 0)
+    return zone.map(lambda cut: cut**2)
 
 
-def midpoint(replay: Replay, zone: Zone) -> Zone:
+def midpoint(replay: Replay, zone: Partition[Any]) -> Partition[Any]:
     (mean0, scale0), (mean1, scale1) = replay.scene.measures
     if mean0 != mean1:
-        return Zone(((mean0 + mean1) / 2,), (0, 1) if mean1 > mean0 else (1, 0))
+        return Partition(((mean0 + mean1) / 2,), (0, 1) if mean1 > mean0 else (1, 0))
     reach = (scale0 + scale1) / 2
-    cuts = (mean0 - reach, mean0 + reach)[-len(zone.cuts) :]
-    require(len(cuts) == len(zone.cuts))
-    return zone._replace(cuts=cuts)
+    cuts = (mean0 - reach, mean0 + reach)[-len(zone.thresholds) :]
+    require(len(cuts) == len(zone.thresholds))
+    return replace(zone, thresholds=cuts)
 
 
-def from_zero(replay: Replay, zone: Zone) -> Zone:
-    return zone.moved(lambda cut: cut - replay.scene.measures[0][0])
+def from_zero(replay: Replay, zone: Partition[Any]) -> Partition[Any]:
+    return zone.map(lambda cut: cut - replay.scene.measures[0][0])
 
 
-def null_at_zero(replay: Replay, zone: Zone) -> Zone:
+def null_at_zero(replay: Replay, zone: Partition[Any]) -> Partition[Any]:
     """The means are 0 and mu1, or the threshold is measured from the midpoint."""
-    require(len(zone.cuts) == 1 and replay.model.rule != "np")
-    return zone.moved(lambda cut: cut - replay.bells()[0].mean / 2)
+    require(len(zone.thresholds) == 1 and not replay.model.alpha)
+    return zone.map(lambda cut: cut - replay.bells()[0].mean / 2)
 
 
-def from_other_law(replay: Replay, zone: Zone) -> Zone:
+def from_other_law(replay: Replay, zone: Partition[Any]) -> Partition[Any]:
     """The level is put on the misses."""
-    require(replay.model.rule == "np" and len(zone.cuts) == 1)
+    require(replay.model.alpha and len(zone.thresholds) == 1)
     alpha = replay.rate("p_fa", zone)
     method = "undercut_with" if zone.decisions[-1] else "exceeded_with"
-    return zone._replace(cuts=(replay.of_law(1, method, alpha),))
+    return replace(zone, thresholds=(replay.of_law(1, method, alpha),))
 
 
-def at_level(replay: Replay, zone: Zone) -> Zone:
-    require(len(zone.cuts) == 1)
-    return zone._replace(cuts=(replay.level(NO_SLIP),))
+def at_level(replay: Replay, zone: Partition[Any]) -> Partition[Any]:
+    require(len(zone.thresholds) == 1)
+    return replace(zone, thresholds=(replay.level(NO_SLIP),))
 
 
-def times_samples(power: int) -> Callable[[Replay, Zone], Zone]:
-    return lambda replay, zone: zone.moved(lambda cut: cut * replay.samples**power)
+def times_samples(power: int) -> Callable[[Replay, Partition[Any]], Partition[Any]]:
+    return lambda replay, zone: zone.map(lambda cut: cut * replay.samples**power)
 
 
-def untossed(decision: int) -> Callable[[Replay, Zone], Zone]:
-    return lambda _, zone: zone.untossed(decision)
+def untossed(decision: int) -> Callable[[Replay, Partition[Any]], Partition[Any]]:
+    return lambda _, zone: derandomised(zone, decision)
 
 
-def other_chance(_: Replay, zone: Zone) -> Zone:
-    require(zone.chance)
-    return zone._replace(chance=1 - zone.chance)
+def other_chance(_: Replay, zone: Partition[Any]) -> Partition[Any]:
+    require(zone.randomisation)
+    return replace(zone, randomisation=1 - zone.randomisation)
 
 
-def stepped(step: int, which: slice = slice(None)) -> Callable[[Replay, Zone], Zone]:
+def stepped(
+    step: int, which: slice = slice(None)
+) -> Callable[[Replay, Partition[Any]], Partition[Any]]:
     """Some cuts of a discrete statistic move to its next value, or to the one before."""
 
-    def change(replay: Replay, zone: Zone) -> Zone:
-        scene, cuts = replay.scene, list(zone.cuts)
-        require(not zone.chance or which == slice(None))  # a toss moves as a whole
+    def change(replay: Replay, zone: Partition[Any]) -> Partition[Any]:
+        scene, cuts = replay.scene, list(zone.thresholds)
+        require(not zone.randomisation or which == slice(None))  # a toss moves as a whole
         values = list(map(float, scene.values_near(cuts)))
         for place in range(len(cuts))[which]:
             moved = values.index(cuts[place]) + step
             cuts[place] = values[moved] if 0 <= moved < len(values) else cuts[place] + step
-        stepped = zone._replace(cuts=tuple(cuts))
-        kept = zone_between(scene, cuts, lambda place: stepped.decision(float(place)))
-        return kept.moved(float)._replace(chance=zone.chance)
+        stepped = replace(zone, thresholds=tuple(cuts))
+        kept = zone_between(scene, cuts, lambda place: stepped.decision_at(float(place)))
+        return replace(kept.map(float), randomisation=zone.randomisation)
 
     return change

@@ -1,10 +1,13 @@
 """The rule with the least empirical risk, and `erm`, which finds it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
+from symdecide.api.problem import Costs, Priors
 from symdecide.errors import InputError, UnsupportedError
 from symdecide.learning.empirical import guarantees
 from symdecide.learning.empirical.thresholds import Cut, Prices, best_cut
@@ -70,12 +73,26 @@ class EmpiricalRule:
 
 
 def erm(
-    x: Any, y: Any, *, priors: Any = None, costs: Any = None, classes: Any = None
+    x: ArrayLike,
+    y: ArrayLike,
+    *,
+    priors: Priors | None = None,
+    costs: Costs | None = None,
+    classes: Iterable[Any] | None = None,
 ) -> EmpiricalRule:
-    """The rule with the least mean cost on the samples of two classes.
+    """Find the rule of least mean cost on the samples of two classes.
 
-    For one feature it is the exact best threshold, in either direction. For several it is a plane,
-    and `exact` tells whether it is known to be the best one.
+    Args:
+        x, y, priors, costs, classes: as for `fit`.
+
+    Returns:
+        An `EmpiricalRule`. For one feature it is the exact best threshold, in either direction. For
+        several it is a plane, and `exact` tells whether it is known to be the best one.
+
+    Example:
+        >>> rule = sd.erm([1, 3, 6, 8], ["a", "a", "b", "b"])
+        >>> rule.threshold, rule.training_error
+        (4.5, 0.0)
     """
     return minimiser(*training_set(x, y, priors, costs, classes))
 

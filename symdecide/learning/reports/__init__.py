@@ -1,32 +1,55 @@
 """The plug-in rule beside the empirical risk minimiser: their errors, curves and misfits."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
+from numpy.typing import ArrayLike
+
+from symdecide.api.problem import Costs, Priors, Problem
+from symdecide.api.solution import Derivation
 from symdecide.learning.plug_in import Method
 from symdecide.learning.reports.comparison import Checks, Comparison
 from symdecide.learning.reports.page import Page
 from symdecide.learning.samples import training_set
-from symdecide.problems.problem import Problem
-from symdecide.theory.solved import Derivation
+from symdecide.theory.solved import Transcript
 
 __all__ = ["Checks", "Comparison", "Report", "report"]
 
 
-def report(x: Any, y: Any, variance: str = "pooled", **keywords: Any) -> "Report":
-    """The rule of `fit` beside the rule of `erm`.
+def report(
+    x: ArrayLike,
+    y: ArrayLike,
+    variance: str = "pooled",
+    *,
+    unbiased: bool = False,
+    shrinkage: float = 0.0,
+    priors: Priors | None = None,
+    costs: Costs | None = None,
+    classes: Iterable[Any] | None = None,
+    features: Iterable[str] | None = None,
+    folds: int = 5,
+    seed: int = 0,
+    accuracy: float = 0.05,
+    delta: float = 0.05,
+) -> "Report":
+    """Set the rule of `fit` beside the rule of `erm`, with their cross-validated errors.
 
-    The keywords are those of `fit`; `folds` and `seed`, for the cross-validation; and `accuracy`
-    and `delta`, for the PAC bound.
+    Args:
+        x, y, variance, unbiased, shrinkage, priors, costs, classes, features: as for `fit`.
+        folds, seed: those of the cross-validation.
+        accuracy, delta: the PAC bound's margin, and the probability that it fails.
+
+    Returns:
+        The `Report`. `print` gives its text, `write` adds figures, and `to_dict` has the numbers.
+
+    Example:
+        >>> from symdecide.learning import report
+        >>> report([1, 2, 3, 4, 6, 7, 8, 9], list("aaaabbbb"), folds=2).problem.priors
+        (1/2, 1/2)
     """
-
-    def taken(*names: str) -> dict[str, Any]:
-        return {name: keywords.pop(name) for name in names if name in keywords}
-
-    method = Method(variance, **taken("unbiased", "shrinkage"))
-    checks = Checks(**taken(*Checks._fields))
-    samples, stakes = training_set(x, y, **keywords)
-    return Report(Comparison(samples, method, stakes, checks))
+    method = Method(variance, unbiased, shrinkage)
+    samples, stakes = training_set(x, y, priors, costs, classes, features)
+    return Report(Comparison(samples, method, stakes, Checks(folds, seed, accuracy, delta)))
 
 
 class Report(Derivation):
@@ -35,7 +58,8 @@ class Report(Derivation):
     def __init__(self, comparison: Comparison, source: str = "", notes: Sequence[str] = ()) -> None:
         page = Page(comparison)
         page.write(notes)
-        super().__init__(f"Rules learnt from {source or 'samples'}", page.notes)
+        title = f"Rules learnt from {source or 'samples'}"
+        super().__init__(Transcript(title, page.notes.blocks(), tuple(page.notes.steps), None))
         self._problem = comparison.fitted.problem
         self._record = comparison.record() | {"notes": [*notes, *comparison.gaps]}
 
@@ -45,6 +69,3 @@ class Report(Derivation):
 
     def to_dict(self) -> dict[str, Any]:
         return dict(self._record)
-
-    def __repr__(self) -> str:
-        return f"<Report: {self._title}>"

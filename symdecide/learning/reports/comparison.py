@@ -2,6 +2,8 @@
 
 from typing import Any, NamedTuple
 
+from symdecide.api.arrays import Classifier
+from symdecide.api.solution import Solution
 from symdecide.errors import UnsupportedError
 from symdecide.learning.empirical import guarantees
 from symdecide.learning.empirical.rule import EmpiricalRule, minimiser, obstacle
@@ -19,8 +21,6 @@ from symdecide.learning.reports.misfit import misfits
 from symdecide.learning.reports.ranking import Ranking, rankings
 from symdecide.learning.samples import Samples
 from symdecide.learning.scoring import Stakes
-from symdecide.numeric.classifier import Classifier
-from symdecide.theory.solved import Solution
 
 
 class Checks(NamedTuple):

@@ -3,10 +3,12 @@
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from math import floor, isinf, log10
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
+from symdecide.api.problem import model_of
+from symdecide.api.solution import Solution, solved_of
 from symdecide.derivation.blocks import Paragraph, Table, Text, text
 from symdecide.derivation.notes import Notes
 from symdecide.formula.displays import Hypothesis
@@ -20,9 +22,9 @@ from symdecide.learning.reports.losses import Scores
 from symdecide.learning.scoring import Stakes
 from symdecide.reasoning.assumptions import Facts
 from symdecide.theory.boxes import box_rule
-from symdecide.theory.detector import Regions
+from symdecide.theory.detector import ThresholdTest
 from symdecide.theory.labels import action_label
-from symdecide.theory.solved import Solution
+from symdecide.theory.partition import Partition
 
 MOST_FEATURES_SHOWN = 6
 _KINDS = {
@@ -51,7 +53,7 @@ class Page:
     def __init__(self, comparison: Comparison) -> None:
         self.notes, self.found = Notes(Facts()), comparison
         self.samples, self.fitted = comparison.samples, comparison.fitted
-        self.model = self.fitted.problem._model
+        self.model = model_of(self.fitted.problem)
         self.labels = [action_label(self.model, a) for a in range(len(self.model.costs))]
         self.spreads = self.fitted.covariances.diagonal(axis1=1, axis2=2).min(axis=0) ** 0.5
         self.shown = range(min(self.samples.dimension, MOST_FEATURES_SHOWN))
@@ -111,10 +113,10 @@ class Page:
                 "linear" if is_linear else "quadratic",
             )
             return
-        regions = solution._outcomes[0].regions
+        regions = cast(ThresholdTest, solved_of(solution).cases[0].detector).regions
         self.cuts["plug-in"] = [float(threshold) for threshold in solution.thresholds]
         shown = tuple(_decimal(cut, self.spreads[0]) for cut in self.cuts["plug-in"])
-        box_rule(self.notes, self.model, Regions(shown, regions.decisions, regions.owners), X)
+        box_rule(self.notes, self.model, Partition(shown, regions.decisions, regions.owners), X)
 
     def empirical_rule(self, rule: EmpiricalRule) -> None:
         notes, checks = self.notes, self.found.checks
@@ -151,7 +153,7 @@ class Page:
     def cut(self, weights: tuple[float, ...], threshold: float, decisions: tuple[int, int]) -> None:
         variable = X if len(weights) == 1 else Symbol("s")
         if isinf(threshold):
-            box_rule(self.notes, self.model, Regions((), (decisions[threshold < 0],)), variable)
+            box_rule(self.notes, self.model, Partition((), (decisions[threshold < 0],)), variable)
             return
         shown = _decimal(threshold, (np.abs(weights) * self.spreads).max())
         if variable != X:
@@ -163,7 +165,7 @@ class Page:
             ]
             self.notes.say("The score {} is the weighted sum of the features:", variable)
             self.notes.add(_table(("Feature", "Weight"), rows))
-        box_rule(self.notes, self.model, Regions((shown,), decisions, decisions[:1]), variable)
+        box_rule(self.notes, self.model, Partition((shown,), decisions, decisions[:1]), variable)
 
     def errors(self) -> None:
         notes, stakes, solution = self.notes, self.fitted.stakes, self.found.solution

@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from symdecide.api.arrays import roc
+from symdecide.api.solution import Solution
 from symdecide.errors import UnsupportedError
 from symdecide.learning.plug_in import Fitted
 from symdecide.learning.samples import Samples
 from symdecide.numeric.arrays import Floats
-from symdecide.numeric.curves import roc
-from symdecide.theory.solved import Solution
 
 POINTS = 300  # for each class, at the most
 DRAWS = 20_000  # of each class, where the model's curve is simulated

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
-from symdecide.errors import ReadError
+from symdecide.errors import AmbiguousCommaError, ReadError
 from symdecide.formula.conditions import is_condition
 from symdecide.formula.tree import Formula, Negative
 from symdecide.reading.answers.cleaning import Span
@@ -42,9 +42,9 @@ def read_answer(typed: str, kind: str, vocabulary: Vocabulary, other_way: bool =
     for each in (reader, RuleReader(typed, vocabulary, other_way, comma=True)):
         try:
             readings.append(_answer(each, kind))
+        except AmbiguousCommaError:
+            raise
         except ReadError as error:
-            if "comma is ambiguous" in error.cause:
-                raise
             errors.append(error)
     if not readings:
         raise max(errors, key=lambda error: error.position)

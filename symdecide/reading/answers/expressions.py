@@ -3,7 +3,7 @@
 import time
 from itertools import islice
 
-from symdecide.errors import ReadError, suggestion
+from symdecide.errors import AmbiguousCommaError, ReadError, suggestion
 from symdecide.formula.conditions import SIGNS, AllOf, Comparison, is_condition
 from symdecide.formula.displays import SAMPLE, SampleSum
 from symdecide.formula.functions import FUNCTIONS
@@ -22,7 +22,7 @@ from symdecide.formula.tree import (
     sqrt,
 )
 from symdecide.notation.words import Words
-from symdecide.reading.answers.limits import BINDING, MOST_NODES, is_too_long, too_much_work
+from symdecide.reading.answers.limits import MOST_NODES, is_too_long, too_much_work
 from symdecide.reading.answers.programs import FOREIGN, KEYWORDS, OF_A_DISTRIBUTION
 from symdecide.reading.answers.series import Series
 from symdecide.reading.answers.tokens import AnswerLexer, hundredth
@@ -245,7 +245,8 @@ class AnswerParser(Parser):
             self.fail(f"{name} takes the arguments {', '.join(parameters)}", token)
         could_be_one = len(positional) == 2 and "sd" in parameters and "." not in name
         if could_be_one and "mean" in given and self._is_decimal_comma():
-            self.fail("this comma is ambiguous: write a decimal with a point", token)
+            cause = "this comma is ambiguous: write a decimal with a point"
+            raise AmbiguousCommaError(cause, self.text, token.start)
         try:
             return self._built(build(*(bound[parameter] for parameter in parameters)), token)
         except ReadError:
@@ -303,7 +304,8 @@ class AnswerParser(Parser):
         is_decimal = len(arguments) == 2 and self._is_decimal_comma()
         is_log = self.text[token.start :][:3].lower() == "log"
         if is_decimal and is_log and arguments[not is_square].value in (2, 10):
-            self.fail("this comma is ambiguous: write log10(x), or a decimal with a point", token)
+            cause = "this comma is ambiguous: write log10(x), or a decimal with a point"
+            raise AmbiguousCommaError(cause, self.text, token.start)
         if len(arguments) == 2 and not is_decimal:
             x, base = arguments[::-1] if is_square else arguments
             return self._built(ln(x) / ln(base), token)
@@ -319,7 +321,7 @@ def _open_symbols(formula: Formula) -> set[Formula]:
     found = set().union(*map(_open_symbols, formula.children()))
     if isinstance(formula, SampleSum):
         return found - {SAMPLE}
-    if isinstance(formula, Series) or (isinstance(formula, Call) and formula.name in BINDING):
+    if isinstance(formula, Series) or (isinstance(formula, Call) and formula.function.binds):
         body, bound, *limits = formula.children()
         return (_open_symbols(body) - {bound}).union(*map(_open_symbols, limits))
     return found

@@ -7,10 +7,7 @@ MOST_NODES = 600
 DEEPEST_CALLS = 7
 LARGEST_ARGUMENT = 10**4  # of a function that is found by a search or an integral
 
-BINDING = ("root", "least", "quadrature")  # their second argument is a variable of their own
-_SEARCHED = ("Qchi2inv", "Fchi2inv", "QF", *BINDING)
 _SLOW_GROWING = ("floor", "ceil", "ln", "sqrt", "abs", "min", "max")
-_SUMMED = ("Qchi2", "Fchi2", "Qpois", "Fpois", "Qbinom", "Fbinom", "factorial", "choose")
 
 
 def too_much_work(node: Formula) -> str | None:
@@ -19,7 +16,7 @@ def too_much_work(node: Formula) -> str | None:
         return f"functions and powers may be nested up to {DEEPEST_CALLS} deep"
     if _is_slow(node) and sum(map(_is_slow, node.walk())) > 1:
         return "a sum, or a function that is found by a search, cannot hold another"
-    if not isinstance(node, Call) or node.name not in _SEARCHED + _SUMMED:
+    if not isinstance(node, Call) or node.function.work == "direct":
         return None
     values = [argument.value for argument in node.arguments]
     if node.name in ("factorial", "choose") and any(map(_grows_fast, node.arguments)):
@@ -39,7 +36,7 @@ def _grows_fast(formula: Formula) -> bool:
 
 
 def _is_slow(node: Formula) -> bool:
-    return isinstance(node, Series) or (isinstance(node, Call) and node.name in _SEARCHED)
+    return isinstance(node, Series) or (isinstance(node, Call) and node.function.work == "search")
 
 
 def is_too_long(node: Formula) -> bool:

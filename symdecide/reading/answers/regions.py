@@ -5,7 +5,15 @@ from contextlib import suppress
 from typing import TypeVar
 
 from symdecide.errors import ReadError
-from symdecide.formula.conditions import NEGATED, AllOf, AnyOf, Comparison, compare
+from symdecide.formula.conditions import (
+    EVERYWHERE,
+    NOWHERE,
+    AllOf,
+    AnyOf,
+    Comparison,
+    compare,
+    negated,
+)
 from symdecide.formula.tree import INFINITY, Formula, X
 from symdecide.reading.answers.sums import SumParser
 from symdecide.reading.lexer import Token
@@ -13,15 +21,6 @@ from symdecide.reading.lexer import Token
 Read = TypeVar("Read")
 
 _MEMBERSHIP = ("in", "outside", "between")
-EVERYWHERE, NOWHERE = AllOf(()), AnyOf(())
-
-
-def negated(condition: Formula) -> Formula:
-    if isinstance(condition, Comparison):
-        links = tuple(compare(a, NEGATED[relation], b) for a, relation, b in condition.links())
-        return AnyOf(links) if links[1:] else links[0]
-    parts = tuple(map(negated, condition.children()))
-    return AnyOf(parts) if isinstance(condition, AllOf) else AllOf(parts)
 
 
 class RegionParser(SumParser):

@@ -6,13 +6,20 @@ from itertools import groupby
 from typing import NamedTuple
 
 from symdecide.errors import ReadError
-from symdecide.formula.conditions import AllOf, AnyOf, Comparison, compare
+from symdecide.formula.conditions import (
+    EVERYWHERE,
+    NOWHERE,
+    AllOf,
+    AnyOf,
+    Comparison,
+    compare,
+    negated,
+)
 from symdecide.formula.tree import ONE, ZERO, Formula
 from symdecide.reading.answers.cleaning import Span, blanked, outside_brackets
 from symdecide.reading.answers.phrases import clauses
 from symdecide.reading.answers.randomisation import Toss, cases_in, toss_in
 from symdecide.reading.answers.reader import INEQUALITY, MOST_STEPS, AnswerReader, Step
-from symdecide.reading.answers.regions import EVERYWHERE, NOWHERE, negated
 
 _EQUIVALENT = r",?\s*(?:[⇒⇔]|\b(?:i\.e\.,?|that is,?|so\b|(?:or )?equivalently,?))"
 _WHERE = "say where the rule randomises, as in: x > 7, and with probability 0.4 if x = 7"

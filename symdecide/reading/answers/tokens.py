@@ -4,7 +4,7 @@ import re
 from decimal import Decimal
 from fractions import Fraction
 
-from symdecide.errors import ReadError
+from symdecide.errors import AmbiguousCommaError, ReadError
 from symdecide.formula.functions import FUNCTIONS
 from symdecide.formula.names import split_name
 from symdecide.formula.tree import ONE, ZERO, Constant, Number, Symbol, X
@@ -60,7 +60,7 @@ _KEYWORD = re.compile(rf"(?<=[(,])\s*({'|'.join(sorted(KEYWORD_NAMES))})(?:.tail
 _CHI_SQUARE = re.compile(r"([QFf])(?:χ²(⁻¹)?|(\^\{-1\})?_\{\s*\\chi(?:\^2|\^\{2\})?(?=_))")
 _WHOLE_PART = re.compile(r"[⌊⌋⌈⌉]|\\[lr](?:floor|ceil)")
 _ARCTANGENT = re.compile(r"\\?tan(?:⁻¹|\^(?:-1|[({]-1[)}]))")
-_SUBSCRIPTED = re.compile(r"([A-Z])_\{?\s*([A-Za-z]+)\s*\}?(?=\s*\()")
+_SUBSCRIPTED = re.compile(r"([A-Z])_\{?\s*([A-Za-z]+|0)\s*\}?(?=\s*\()")
 _BY_SUBSCRIPT = {function_name(name)[:2]: name for name in FUNCTIONS}
 _HYPOTHESIS = r"(?:[Hh]|ω|\\?omega)\s*_?\{?\s*([0-9₀-₉])\s*\}?"
 _PHRASE = re.compile(
@@ -173,7 +173,8 @@ class AnswerLexer(Lexer):
         digits, start = match[1].translate(_PLAIN_DIGITS), match.start()
         if self.vocabulary.has_thousands and re.fullmatch(r"[1-9]\d{0,2},\d{3}", match[1]):
             whole = match[1].replace(",", "")
-            self._fail(f"this comma is ambiguous: write {whole} or {digits}", start)
+            cause = f"this comma is ambiguous: write {whole} or {digits}"
+            raise AmbiguousCommaError(cause, self.typed, start)
         # In a/2*10^3 and a^2*10^3 the power of ten is not part of the number.
         is_operand = self.text[:start].rstrip().endswith(("/", "^", "**", "÷"))
         power = _EXPONENT.match(self.text, self.at)
@@ -208,7 +209,12 @@ class AnswerLexer(Lexer):
         if match := self._take(_CHI_SQUARE):
             name = "chi2pdf" if match[1] == "f" else f"{match[1]}chi2"
             return [Token("function", start, name + "inv" * bool(match[2] or match[3]))]
-        if (match := _SUBSCRIPTED.match(self.text, start)) and match.groups() in _BY_SUBSCRIPT:
+        match = _SUBSCRIPTED.match(self.text, start)
+        if (
+            match
+            and match.groups() in _BY_SUBSCRIPT
+            and not self.vocabulary.known("".join(match.groups()))
+        ):
             self.at = match.end()
             return [Token("function", start, _BY_SUBSCRIPT[match[1], match[2]])]
         is_argument = self.text[:start].rstrip().endswith((",", "=", ";"))

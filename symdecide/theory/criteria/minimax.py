@@ -1,62 +1,136 @@
-"""The test whose worse conditional risk is least, and the prior for which it is the Bayes test."""
+"""The minimax test, and the least favourable prior, for which it is the Bayes test."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import Any
 
 import sympy as sp
 
 from symdecide.derivation.notes import Notes, inline
 from symdecide.errors import UnsupportedError
+from symdecide.families.base import Law
 from symdecide.formula.conditions import compare
 from symdecide.formula.displays import Applied, Hypothesis
 from symdecide.formula.tidy import tidy
-from symdecide.formula.tree import INFINITY, ONE, ZERO, Formula, Named, Symbol, call, ln
-from symdecide.problems.model import Model
-from symdecide.theory.detector import Design, Statistic, always
+from symdecide.formula.tree import (
+    INFINITY,
+    ONE,
+    ZERO,
+    Formula,
+    Named,
+    Symbol,
+    call,
+    ln,
+    spelled_out,
+)
+from symdecide.reasoning.assumptions import Facts
+from symdecide.theory.criteria.rate_equation import Converter, RateCriterion, Rates, extended_log
+from symdecide.theory.criteria.risk import prior_for_level
+from symdecide.theory.detector import Design
+from symdecide.theory.partition import always
+from symdecide.theory.statistic import Statistic
+from symdecide.theory.threshold_family import Sweep
 
 
-def state_minimax(notes: Notes, model: Model) -> None:
-    if any(notes.facts.sign(stake.value) != 1 for stake in model.stakes):
-        raise UnsupportedError(
-            "minimax needs each wrong decision to cost more than the right one. Change the costs, "
-            "or use rule 'bayes'."
+class Minimax(RateCriterion):
+    """The likelihood ratio test with equal conditional risks, R(H0) = R(H1)."""
+
+    title, phrase = "Minimax test", "the minimax rule"
+
+    def state(self, notes: Notes) -> None:
+        if any(notes.facts.sign(stake.value) != 1 for stake in self.model.stakes):
+            raise UnsupportedError(
+                "minimax needs each wrong decision to cost more than the right one. Change the "
+                "costs, or use rule 'bayes'."
+            )
+        notes.section("The criterion")
+        notes.quote("the minimax theorem")
+        risks = enumerate(self.sides((Symbol("P_FA"), Symbol("P_MD"))))
+        notes.say("Without trusted priors, we make the worse of the two conditional risks least:")
+        notes.show(*(compare(Applied(Symbol("R"), (Hypothesis(j),)), "=", r) for j, r in risks))
+        notes.say(
+            "The best such test is the Bayes test for the least favourable prior. It is therefore "
+            "a likelihood ratio test, and it makes the two risks equal if they can be."
         )
-    notes.section("The criterion")
-    notes.quote("the minimax theorem")
-    risks = conditional_risks(model, Symbol("P_FA"), Symbol("P_MD"))
-    notes.say("Without trusted priors, we make the worse of the two conditional risks least:")
-    notes.show(
-        *(
-            compare(Applied(Symbol("R"), (Hypothesis(j),)), "=", risk)
-            for j, risk in enumerate(risks)
-        )
-    )
-    notes.say(
-        "The best such test is the Bayes test for the least favourable prior. It is therefore a "
-        "likelihood ratio test, and it makes the two risks equal if they can be."
-    )
 
+    def sides(self, rates: Rates) -> tuple[Formula, Formula]:
+        costs, (alarm, miss) = self.model.costs, self.model.stakes
+        return tidy(costs[0][0] + alarm * rates[0]), tidy(costs[1][1] + miss * rates[1])
 
-def conditional_risks(model: Model, p_fa: Formula, p_md: Formula) -> tuple[Formula, Formula]:
-    alarm, miss = model.stakes
-    return tidy(model.costs[0][0] + alarm * p_fa), tidy(model.costs[1][1] + miss * p_md)
+    def coefficients(self) -> tuple[Formula, Formula, Formula]:
+        return *self.model.stakes, self.model.costs[1][1] - self.model.costs[0][0]
 
-
-def always_worse(notes: Notes, model: Model) -> Iterator[int | None]:
-    """The hypothesis whose risk is the larger under every rule, or None if the risks can meet."""
-    (c00, c01), (c10, c11) = model.costs
-    for sign in notes.cases(c01, c00, equal=-1):
-        if sign < 0:
-            yield 0
+    def solve_threshold(self, notes: Notes, sweep: Sweep) -> Formula:
+        (c00, c01), (c10, c11) = self.model.costs
+        unknown = sweep.describe(notes, self.model.ties)
+        r0, r1 = self.sides(sweep.error_rates(notes, unknown))
+        notes.say("The risks are equal when")
+        notes.show(compare(r0, "=", r1))
+        same_floor = notes.facts.is_zero((c00 - c11).value)
+        if same_floor and notes.facts.is_zero((c10 - c01).value) and (t := sweep.at_equal_errors()):
+            notes.say("By symmetry, that is at the midpoint:")
+            t = inline(notes.define(unknown, t, sweep.statistic.unit))
         else:
-            yield from (None if s > 0 else 1 for s in notes.cases(c10, c11, equal=-1))
+            equation = ln(tidy(r0 - c00)) - ln(tidy(r1 - c11)) if same_floor else r0 - r1
+            t = sweep.at_root(notes, unknown, equation)
+        notes.established(r0.substitute({unknown: t}), "=", r1.substitute({unknown: t}))
+        return t
+
+    def solve_gaussian_ratio(self, notes: Notes, label: Symbol, h0: Law, h1: Law) -> Named:
+        ((c00, _), (_, c11)), (alarm, miss) = self.model.costs, self.model.stakes
+        same_floor = notes.facts.is_zero((c00 - c11).value)
+        if same_floor and notes.facts.is_zero((alarm - miss).value):
+            notes.say("By symmetry, its level is")
+            return notes.define(label, ZERO)
+        notes.say("Its level has no closed form, and is found numerically:")
+        r0, r1 = alarm * h0.above(label), miss * h1.below(label)
+        equation = spelled_out(ln(r0) - ln(r1) if same_floor else c00 + r0 - c11 - r1)
+        return notes.found(Named(label, call("root", equation, label, -INFINITY, INFINITY)))
+
+    def log_imbalance(self, notes: Notes, number: Converter) -> Callable[[Any, Any], Any]:
+        a, b, c = map(number, self.coefficients())
+        notes.say("Its level has no closed form, and is found numerically:")
+        return lambda h0, h1: (
+            extended_log(b * h1.below + max(c, 0)) - extended_log(a * h0.above + max(-c, 0))
+        )
+
+    def results_at(self, notes: Notes, gamma: Named) -> dict[str, Named]:
+        notes.say(
+            "The least favourable prior of {} is the one whose Bayes test has this level:",
+            Hypothesis(0),
+        )
+        prior = notes.define(notes.symbol("pistar0"), prior_for_level(self.model, inline(gamma)))
+        if not (gamma.value.is_infinite or gamma.value.has(sp.Float)):
+            alarm, miss = self.model.stakes
+            notes.established(ln(tidy(alarm / miss) * prior / (1 - prior)), "=", gamma)
+        return {"gamma": gamma, "least_favourable_prior": prior}
+
+    def forced_decision(self, facts: Facts) -> int | None:
+        (c00, c01), (c10, c11) = self.model.costs
+        gaps = enumerate((c01 - c00, c10 - c11))
+        return next((truth for truth, gap in gaps if facts.sign(gap.value) != 1), None)
+
+    def rules(
+        self,
+        notes: Notes,
+        statistic: Statistic,
+        results: dict[str, Named],
+        search: Callable[[], Iterator[Design]],
+    ) -> Iterator[Design]:
+        (c00, c01), (c10, c11) = self.model.costs
+        for first in notes.cases(c01, c00, equal=-1):
+            for second in notes.cases(c10, c11, equal=-1) if first > 0 else [-1]:
+                if second > 0:
+                    yield from search()
+                else:
+                    yield _constant_rule(notes, statistic, int(first > 0), results)
 
 
-def one_sided_minimax(
+def _constant_rule(
     notes: Notes, statistic: Statistic, worse: int, results: dict[str, Named]
 ) -> Design:
+    """Where the risk under one hypothesis is the `worse` under every rule."""
     notes.say(
-        "Under {} even the right decision costs as much as any does under the other "
-        "hypothesis. "
+        "Under {} even the right decision costs as much as any does under the other hypothesis. "
         "So that risk is always the worse, and deciding {} always makes it least.",
         *(Hypothesis(worse), Hypothesis(worse)),
     )
@@ -64,23 +138,3 @@ def one_sided_minimax(
     prior = Named(notes.symbol("pistar0"), ZERO if worse else ONE)
     found = {"gamma": gamma, "least_favourable_prior": prior}
     return Design(statistic, always(worse), results | found)
-
-
-def prior_for_level(model: Model, gamma: Formula) -> Formula:
-    """The P(H0) at which the Bayes test has the level gamma."""
-    if gamma.value.is_infinite:
-        return ONE if gamma.value > 0 else ZERO
-    alarm, miss = model.stakes
-    return 1 / (1 + tidy(alarm / miss) * call("exp", -gamma))
-
-
-def least_favourable_prior(notes: Notes, model: Model, gamma: Named) -> dict[str, Named]:
-    notes.say(
-        "The least favourable prior of {} is the one whose Bayes test has this level:",
-        Hypothesis(0),
-    )
-    prior = notes.define(notes.symbol("pistar0"), prior_for_level(model, inline(gamma)))
-    if not (gamma.value.is_infinite or gamma.value.has(sp.Float)):
-        alarm, miss = model.stakes
-        notes.established(ln(tidy(alarm / miss) * prior / (1 - prior)), "=", gamma)
-    return {"least_favourable_prior": prior}

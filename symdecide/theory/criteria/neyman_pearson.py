@@ -1,23 +1,71 @@
-"""The most powerful test with a stated probability of false alarm."""
+"""The Neyman-Pearson test: the greatest P_D for which P_FA is at most alpha."""
 
-from symdecide.derivation.notes import Notes
+from collections.abc import Callable
+from typing import Any
+
+from symdecide.derivation.blocks import text
+from symdecide.derivation.notes import Notes, inline
+from symdecide.families.base import Law
 from symdecide.formula.conditions import compare
-from symdecide.formula.tree import Formula, Symbol
-from symdecide.problems.model import Model
-from symdecide.theory.criteria.risk import beats, ratio_label
+from symdecide.formula.tidy import tidy
+from symdecide.formula.tree import ONE, ZERO, Formula, Named, Symbol, call, ln
+from symdecide.theory.criteria.rate_equation import Converter, RateCriterion, Rates, extended_log
+from symdecide.theory.detector import RateForms
+from symdecide.theory.labels import beats, ratio_label
+from symdecide.theory.threshold_family import Sweep
 
 
-def state_lemma(notes: Notes, model: Model) -> Formula:
-    """Say what the test is to do. Returns alpha."""
-    alpha = model.alpha
-    assert alpha is not None
-    notes.section("The criterion")
-    notes.quote("the Neyman–Pearson lemma")
-    notes.say(
-        "We want the most detections that {} allows. By the Neyman–Pearson lemma, the best test is "
-        "a likelihood ratio test, {}, with its level set so that {}.",
-        compare(Symbol("P_FA"), "<=", alpha),
-        compare(ratio_label(model), beats(model), Symbol("gamma")),
-        compare(Symbol("P_FA"), "=", alpha),
-    )
-    return alpha
+class NeymanPearson(RateCriterion):
+    """The likelihood ratio test with P_FA = alpha."""
+
+    title = "Neyman–Pearson test"
+
+    @property
+    def alpha(self) -> Formula:
+        assert self.model.alpha is not None
+        return self.model.alpha
+
+    def state(self, notes: Notes) -> None:
+        notes.section("The criterion")
+        notes.quote("the Neyman–Pearson lemma")
+        notes.say(
+            "We want the most detections that {} allows. By the Neyman–Pearson lemma, the best "
+            "test is a likelihood ratio test, {}, with its level set so that {}.",
+            compare(Symbol("P_FA"), "<=", self.alpha),
+            compare(ratio_label(self.model), beats(self.model), Symbol("gamma")),
+            self.condition,
+        )
+
+    def sides(self, rates: Rates) -> tuple[Formula, Formula]:
+        return rates[0], self.alpha
+
+    def coefficients(self) -> tuple[Formula, Formula, Formula]:
+        return ONE, ZERO, self.alpha
+
+    def forms(self, d_prime: Formula | None) -> RateForms:
+        """P_FA = alpha and, for a shift of a Gaussian mean, P_D = Q(Qinv(alpha) - d')."""
+        forms: RateForms = {"p_fa": (self.alpha, text("as required"))}
+        if d_prime is not None:
+            z = call("Qinv", self.alpha)
+            forms["p_md"] = tidy(call("Q", d_prime - z)), text("put in the threshold")
+            forms["p_d"] = tidy(call("Q", z - d_prime)), ()
+        return forms
+
+    def solve_threshold(self, notes: Notes, sweep: Sweep) -> Formula:
+        unknown = sweep.describe(notes, self.model.ties)
+        p_fa, _ = sweep.error_rates(notes, unknown)
+        notes.say("Its false-alarm probability must be")
+        notes.show(compare(p_fa, "=", self.alpha))
+        if (solved := sweep.at_false_alarm(self.alpha)) is None:
+            return sweep.at_root(notes, unknown, ln(p_fa) - ln(self.alpha))
+        notes.say("Inverting the tail gives")
+        return inline(notes.define(unknown, solved, sweep.statistic.unit))
+
+    def solve_gaussian_ratio(self, notes: Notes, label: Symbol, h0: Law, h1: Law) -> Named:
+        notes.say("Inverting the ratio's tail gives")
+        return notes.define(label, h0.exceeded_with(self.alpha))
+
+    def log_imbalance(self, notes: Notes, number: Converter) -> Callable[[Any, Any], Any]:
+        alpha, rest = number(self.alpha), number(1 - self.alpha)
+        notes.say("That level has no closed form, and is found numerically:")
+        return lambda h0, _: extended_log(h0.below / rest) - extended_log(h0.above / alpha)

@@ -1,93 +1,118 @@
-"""Why ML, MAP and Bayes are likelihood ratio tests, and the threshold gamma of each."""
+"""The rules that minimise an expected loss, and why they are likelihood ratio tests."""
 
+from abc import abstractmethod
+from collections.abc import Sequence
 from contextlib import nullcontext
+from operator import mul
+from typing import ClassVar
 
+import sympy as sp
+
+from symdecide.analysis.special import settled_sign
 from symdecide.derivation.notes import Notes
 from symdecide.derivation.working import Working
 from symdecide.errors import InputError
 from symdecide.formula.conditions import compare
-from symdecide.formula.displays import Applied, Hypothesis
+from symdecide.formula.displays import Hypothesis
 from symdecide.formula.tidy import tidy
-from symdecide.formula.tree import INFINITY, ONE, ZERO, Formula, Named, Positive, Symbol, call, ln
-from symdecide.problems.model import Model
-from symdecide.theory.labels import DENSITY, data, likelihood, posterior_label
-
-H0, H1 = Hypothesis(0), Hypothesis(1)
-
-
-def beats(model: Model) -> str:
-    """How the side of H1 compares where H1 is decided."""
-    return ">=" if model.ties else ">"
+from symdecide.formula.tree import INFINITY, ONE, ZERO, Formula, Named, Symbol, call, ln
+from symdecide.problems.entries import zero_one
+from symdecide.problems.model import Matrix, Model
+from symdecide.reasoning.assumptions import Facts
+from symdecide.theory.criteria.base import Criterion
+from symdecide.theory.detector import TIE, MinimumRisk
+from symdecide.theory.labels import beats, data, evidence, likelihood, posterior_label, ratio_label
+from symdecide.theory.partition import Partition, alternating, always
 
 
-def ratio_label(model: Model) -> Formula:
-    head = "Lambda" if "L" in model.symbol_names else "L"
-    return Applied(Symbol(head), (data(model),))
+class RiskCriterion(Criterion):
+    """Take the action i of least sum_j costs[i][j] priors[j] p(x | Hj).
+
+    A rule that does not weigh priors or costs takes them as equal, or as 0 and 1.
+    """
+
+    aim_of_two: ClassVar[str]  # the sentence that states it for two hypotheses
+    aim_of_many: ClassVar[str]
+    instruction: ClassVar[str]  # for its box, where it has no thresholds
+    choice: ClassVar[str]  # what it picks, in the header of exported code
+
+    @abstractmethod
+    def comparison(self, notes: Notes) -> Working:
+        """Open the chain from "H1 is decided" towards a comparison of weighted likelihoods."""
+
+    @property
+    def priors(self) -> tuple[Formula, ...]:
+        return self.model.priors if self.weighs_priors else (ONE,) * len(self.model.priors)
+
+    @property
+    def costs(self) -> Matrix:
+        return self.model.costs if self.weighs_costs else zero_one(len(self.priors))
+
+    @property
+    def is_ratio_test(self) -> bool:
+        """Whether it chooses between two actions under two hypotheses."""
+        return len(self.costs) == len(self.priors) == 2
+
+    @property
+    def loss_weights(self) -> Matrix:
+        """What multiplies each likelihood in the loss of each action."""
+        return tuple(tuple(map(tidy, map(mul, row, self.priors))) for row in self.costs)
+
+    def class_weights(self, facts: Facts) -> list[Formula] | None:
+        """The w_j, if the rule comes to picking the class of greatest w_j p(x | Hj)."""
+        costs, weights = self.costs, []
+        for j, prior in enumerate(self.priors):
+            stakes = [tidy(row[j] - costs[j][j]) for d, row in enumerate(costs) if d != j]
+            is_even = all(facts.is_zero((stake - stakes[0]).value) for stake in stakes)
+            if len(costs) > len(self.priors) or not is_even or facts.sign(stakes[0].value) != 1:
+                return None
+            weights.append(tidy(stakes[0] * prior))
+        return weights
+
+    def detector(self) -> MinimumRisk:
+        """The rule as it is applied to the densities themselves."""
+        return MinimumRisk(self.loss_weights, self.model.ties, tolerance=TIE)
+
+    def state(self, notes: Notes) -> Named | None:
+        notes.section("The criterion")
+        if self.is_ratio_test:
+            return self._derive_gamma(notes)
+        notes.say("{} A tie goes to the first.", self.aim_of_many)
+        return None
+
+    def _derive_gamma(self, notes: Notes) -> Named:
+        """gamma = ln[(C10 - C00) P0 / ((C01 - C11) P1)]. It is infinite if x does not matter."""
+        model, label = self.model, notes.symbol("gamma", "eta")
+        stakes = model.stakes if self.weighs_costs else (ONE, ONE)
+        w0, w1 = map(tidy, map(mul, stakes, self.priors))
+        f0, f1, relation = likelihood(model, 0), likelihood(model, 1), beats(model)
+        notes.say(
+            "{} A tie goes to {}, so it decides {} when",
+            *(self.aim_of_two, Hypothesis(model.ties), Hypothesis(1)),
+        )
+        working = self.comparison(notes).rearranges(
+            compare(tidy(w1 * f1), relation, tidy(w0 * f0)),
+            evidence(model) if self.weighs_priors else ONE,
+            *("Bayes' rule, times {}", evidence(model)),
+        )
+        if (signs := [notes.facts.sign(weight.value) or 0 for weight in (w0, w1)]) != [1, 1]:
+            return _settled_beforehand(notes, model, signs, label)
+        odds = tidy(w0 / w1)
+        reason = "divide by a positive factor"
+        working.rearranges(compare(f1 / f0, relation, odds), 1 / (w1 * f0), reason)
+        logarithms = compare(ln(f1 / f0), relation, tidy(ln(odds)))
+        working.takes_logarithm(logarithms, "the logarithm is increasing")
+        notes.say(
+            "This is a likelihood ratio test, {}: the left side is the log-likelihood ratio, and "
+            "the level is",
+            compare(ratio_label(model), relation, label),
+        )
+        return notes.define(label, logarithms.operands[1])
 
 
 def opaque_ratio(model: Model) -> Named:
     """L(x), for any two densities."""
     return Named(ratio_label(model), ln(likelihood(model, 1) / likelihood(model, 0)))
-
-
-def derive_gamma(notes: Notes, model: Model, rule: str) -> Named:
-    """The level that the log-likelihood ratio must exceed. It is infinite if x does not matter."""
-    stakes = model.stakes if rule == "bayes" else (ONE, ONE)
-    priors = (ONE, ONE) if rule == "ml" else model.priors
-    weights = [tidy(stake * prior) for stake, prior in zip(stakes, priors, strict=True)]
-    f0, f1, relation = likelihood(model, 0), likelihood(model, 1), beats(model)
-    working = _opening(notes, model, rule, stakes)
-    weighted = compare(tidy(weights[1] * f1), relation, tidy(weights[0] * f0))
-    working.rearranges(
-        weighted,
-        _evidence(model) if rule != "ml" else ONE,
-        "Bayes' rule, times {}",
-        _evidence(model),
-    )
-    signs = [notes.facts.sign(weight.value) or 0 for weight in weights]
-    label = notes.symbol("gamma", "eta")
-    if signs != [1, 1]:
-        return _settled_beforehand(notes, model, signs, label)
-    odds = tidy(weights[0] / weights[1])
-    working.rearranges(
-        compare(f1 / f0, relation, odds), 1 / (weights[1] * f0), "divide by a positive factor"
-    )
-    level = tidy(ln(odds))
-    working.takes_logarithm(compare(ln(f1 / f0), relation, level), "the logarithm is increasing")
-    notes.say(
-        "This is a likelihood ratio test, {}: the left side is the log-likelihood ratio, and the "
-        "level is",
-        compare(ratio_label(model), relation, label),
-    )
-    return notes.define(label, level)
-
-
-def _evidence(model: Model) -> Named:
-    return Named(Applied(DENSITY, (data(model),)), Positive("evidence"))
-
-
-def _opening(notes: Notes, model: Model, rule: str, stakes: tuple[Formula, Formula]) -> Working:
-    relation, tie = beats(model), Hypothesis(model.ties)
-    q0, q1 = (
-        Named(posterior_label(data(model), j), prior * likelihood(model, j) / _evidence(model))
-        for j, prior in enumerate(model.priors)
-    )
-    aim = {
-        "ml": "The maximum-likelihood (ML) rule picks the hypothesis under which the data are more "
-        "likely.",
-        "map": "The maximum a posteriori (MAP) rule picks the hypothesis that is more probable "
-        "given the data, which makes an error least likely.",
-        "bayes": "The Bayes rule takes the decision of smaller expected cost, given the data.",
-    }
-    notes.say("{} A tie goes to {}, so it decides {} when", aim[rule], tie, H1)
-    if rule == "ml":
-        return notes.chain(compare(likelihood(model, 1), relation, likelihood(model, 0)))
-    if rule == "map":
-        return notes.chain(compare(q1, relation, q0))
-    losses = [tidy(row[0] * q0 + row[1] * q1) for row in model.costs]
-    working = notes.chain(compare(losses[0], relation, losses[1]))
-    gathered = compare(tidy(stakes[1] * q1), relation, tidy(stakes[0] * q0))
-    return working.rearranges(gathered, ONE, "collect the terms of each posterior")
 
 
 def _settled_beforehand(notes: Notes, model: Model, signs: list[int], label: Symbol) -> Named:
@@ -106,20 +131,43 @@ def _settled_beforehand(notes: Notes, model: Model, signs: list[int], label: Sym
     return notes.define(label, -INFINITY if winner else INFINITY)
 
 
-def infinite_level_winner(gamma: Named) -> int | None:
-    """The hypothesis that always wins, if gamma is infinite."""
-    return {INFINITY: 0, -INFINITY: 1}.get(gamma.definition)
+def fixed_decision(gamma: Formula) -> int | None:
+    """The hypothesis that is decided whatever is seen, if gamma is infinite."""
+    return {sp.oo: 0, -sp.oo: 1}.get(gamma.value)
 
 
-def derive_posterior(notes: Notes, model: Model, llr: Named) -> Named:
-    """P(H1 | x), through the log-likelihood ratio."""
+def ratio_regions(gamma: Formula, ties: int) -> Partition[Formula]:
+    """The regions of the test L > gamma, on the line of L."""
+    winner = fixed_decision(gamma)
+    return alternating((gamma,), 0, ties) if winner is None else always(winner)
+
+
+def derive_posterior(notes: Notes, criterion: Criterion, llr: Named) -> Named:
+    """P(H1 | x) = 1 / (1 + (P0/P1) exp(-L))."""
+    model = criterion.model
     (p0, p1), label = model.priors, posterior_label(data(model), 1)
     f0, f1, ratio = likelihood(model, 0), likelihood(model, 1), opaque_ratio(model)
     if notes.facts.is_zero(p0.value * p1.value):
         return Named(label, ZERO if notes.facts.is_zero(p1.value) else ONE)
-    is_needless = model.rule in ("np", "minimax") and "priors" not in model.stated
+    is_needless = not criterion.needs_priors and "priors" not in model.stated
     with notes.unwritten() if is_needless else nullcontext():
         notes.say("By Bayes' rule, the ratio also gives the posterior:")
         working = notes.chain(tidy(p1 * f1) / tidy(p0 * f0 + p1 * f1), label)
         working.equals(1 / (1 + tidy(tidy(p0 / p1) * call("exp", -ratio))))
     return Named(label, working.exact.substitute({ratio: llr}))
+
+
+def prior_for_level(model: Model, gamma: Formula) -> Formula:
+    """The P(H0) at which the Bayes test has the level gamma."""
+    if gamma.value.is_infinite:
+        return ONE if gamma.value > 0 else ZERO
+    alarm, miss = model.stakes
+    return 1 / (1 + tidy(alarm / miss) * call("exp", -gamma))
+
+
+def least_of(losses: Sequence[sp.Expr], ties: int) -> int:
+    """The action whose loss, a number, is least."""
+    best, *others = list(range(len(losses)))[:: -1 if ties else 1]
+    for action in others:
+        best = action if settled_sign(losses[action] - losses[best]) < 0 else best
+    return best

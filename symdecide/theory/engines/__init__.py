@@ -1,17 +1,25 @@
-"""Which engine solves a scalar problem, or one in families other than the Gaussian."""
+"""The engines, and the one place that chooses among them."""
 
-from collections.abc import Iterator
+from typing import Any
 
-from symdecide.derivation.notes import Notes
+from symdecide.families.normal import are_gaussian
+from symdecide.families.vector import vector_laws
 from symdecide.problems.model import Model
-from symdecide.theory.detector import Outcome
-from symdecide.theory.engines.gaussian import gaussian_outcomes
+from symdecide.theory.engines.base import Engine
+from symdecide.theory.engines.gaussian import GaussianEngine
+from symdecide.theory.engines.loss_table import LossTableEngine
 
 
-def outcomes_of(notes: Notes, model: Model) -> Iterator[Outcome]:
-    """The rule with its error probabilities, once for each case."""
-    if model.is_gaussian:
-        return gaussian_outcomes(notes, model)
-    from symdecide.theory.engines.general import general_outcomes
+def engine_for(model: Model) -> Engine[Any]:
+    """Each engine is imported when it is first needed, since some import NumPy."""
+    if not model.laws:
+        return LossTableEngine(model)
+    if are_gaussian(model.laws):
+        return GaussianEngine(model)
+    if vector_laws(model.laws):
+        from symdecide.theory.engines.mvn import MvnEngine
 
-    return general_outcomes(notes, model)
+        return MvnEngine(model)
+    from symdecide.theory.engines.general import GeneralEngine
+
+    return GeneralEngine(model)

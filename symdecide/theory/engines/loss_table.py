@@ -13,32 +13,39 @@ from symdecide.formula.displays import Hypothesis
 from symdecide.formula.tree import INFINITY, ONE, ZERO, Formula, Named, total
 from symdecide.problems.model import Model
 from symdecide.theory.boxes import box_rule
-from symdecide.theory.detector import Observation, Outcome, Regions, Statistic, always
+from symdecide.theory.criteria.risk import RiskCriterion
+from symdecide.theory.detector import DiscriminantTest, MinimumRisk
+from symdecide.theory.engines.base import Engine
 from symdecide.theory.labels import action_label, prior_label
+from symdecide.theory.partition import always
 from symdecide.theory.posterior_regions import belief_regions, loss_label
+from symdecide.theory.solved import Observation, Outcome
 
 
-def solve_table(notes: Notes, model: Model) -> Iterator[Outcome]:
-    q = notes.symbol("q")
-    statistic = Statistic(q, (), low=ZERO)
-    if len(model.priors) > 2:
-        if "priors" not in model.stated:
-            raise InputError(
-                "with more than two states there are no thresholds on one belief. Give the belief "
-                "in each state as `priors`."
-            )
-        yield Outcome(statistic, Regions((), ()), {})
-        return
-    notes.section("The best action for each belief")
-    notes.say(
-        "Let {} be the belief in {}, with {}.", q, Hypothesis(1), compare(ZERO, "<", q, "<", ONE)
-    )
-    actions = _contenders(notes, model)
-    for regions in (
-        belief_regions(notes, model, q, actions) if actions[1:] else [always(actions[0])]
-    ):
-        box_rule(notes, model, regions, q)
-        yield Outcome(statistic, regions, {})
+class LossTableEngine(Engine[Notes]):
+    name = "loss_table"
+
+    def minimise_risk(self, notes: Notes, criterion: RiskCriterion) -> Iterator[Outcome]:
+        model, q = self.model, notes.symbol("q")
+        if len(model.priors) > 2:
+            if "priors" not in model.stated:
+                raise InputError(
+                    "with more than two states there are no thresholds on one belief. Give the "
+                    "belief in each state as `priors`."
+                )
+            yield Outcome(MinimumRisk(model.costs, symbol=q), {})
+            return
+        notes.section("The best action for each belief")
+        inside = compare(ZERO, "<", q, "<", ONE)
+        notes.say("Let {} be the belief in {}, with {}.", q, Hypothesis(1), inside)
+        actions = _contenders(notes, model)
+        found = belief_regions(notes, model, q, actions) if actions[1:] else [always(actions[0])]
+        for regions in found:
+            box_rule(notes, model, regions, q)
+            yield Outcome(DiscriminantTest(q, regions), {})
+
+    def summarise(self, notes: Notes, model: Model, outcome: Outcome) -> Outcome:
+        return _at_belief(notes, model, outcome) if "priors" in model.stated else outcome
 
 
 def _infinite_cost(action: int, costs: list[Formula]) -> Formula | None:
@@ -75,7 +82,7 @@ def _least_by_infinity(
     return best if kind is None else best[:1]
 
 
-def at_belief(notes: Notes, model: Model, outcome: Outcome) -> Outcome:
+def _at_belief(notes: Notes, model: Model, outcome: Outcome) -> Outcome:
     """Each action's expected cost under the stated priors, and the best of them."""
     notes.section("At the given belief")
     beliefs = listed([compare(prior_label(j), "=", prior) for j, prior in enumerate(model.priors)])

@@ -1,5 +1,6 @@
 """The samples, or the separation, that a Neyman-Pearson test needs to reach a stated power."""
 
+from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
@@ -11,6 +12,7 @@ from symdecide.analysis.quadrature import Approx
 from symdecide.analysis.special import settled_sign
 from symdecide.derivation.notes import NeedsNumbersError, Notes
 from symdecide.errors import InputError, UnsupportedError
+from symdecide.families.normal import are_gaussian, gaussians
 from symdecide.formula.conditions import compare
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import (
@@ -23,18 +25,13 @@ from symdecide.formula.tree import (
     X,
     call,
     mapped,
-    sqrt,
     symbols_in,
     whole,
 )
 from symdecide.problems.building import MOST_SAMPLES
 from symdecide.problems.entries import zero_one
 from symdecide.problems.model import Model
-from symdecide.theory.engines import outcomes_of
-from symdecide.theory.engines.gaussian.llr import derive_ratio, gaussians
-from symdecide.theory.engines.gaussian.neyman_pearson import for_false_alarm
-from symdecide.theory.labels import start_notes
-from symdecide.theory.tails import mass
+from symdecide.theory.engines import engine_for
 
 
 def _targets(notes: Notes, model: Model) -> tuple[Formula, Formula]:
@@ -93,8 +90,10 @@ def samples_needed(notes: Notes, model: Model) -> tuple[Model, Named]:
     if notes.facts.is_zero((held[0] - held[1]).value):
         raise InputError("the hypotheses are the same, so no number of samples tells them apart")
     label = notes.symbol("n")
-    if model.is_gaussian and notes.facts.is_zero((model.laws[0].scale - model.laws[1].scale).value):
+    spread = model.laws[0].scale - model.laws[1].scale
+    if are_gaussian(model.laws) and notes.facts.is_zero(spread.value):
         a, b = gaussians(model.laws)
+
         needed = _needed_separation(notes, alpha, power)
         notes.say(
             "The separation of the sample mean grows as {}, so {} must be at least",
@@ -124,46 +123,20 @@ def _least(is_enough: Callable[[int], bool], guess: mpmath.mpf) -> int:
         low, high, step = high, min(high + step, MOST_SAMPLES), 2 * step
     while low > 0 and is_enough(low):
         low, high, step = max(0, low - step), low, 2 * step
-    while high - low > 1:
-        middle = (low + high) // 2
-        low, high = (low, middle) if is_enough(middle) else (middle, high)
-    return high
+    return bisect_left(range(high), True, low + 1, key=is_enough)
 
 
-def _detection_with(model: Model, count: int, alpha: Formula) -> Formula:
+def _detection_with(model: Model, count: int) -> Formula:
     """P_D of the Neyman-Pearson test on so many samples."""
     model = replace(model, samples=whole(count), priors=(HALF, HALF), costs=zero_one(2))
-    model = replace(model, symbol_names=())
-    notes = start_notes(model)
-    if count == 1 or not model.is_gaussian:
-        return next(outcomes_of(notes, model)).results["p_d"]
-    (sweep,) = derive_ratio(notes, model).sweeps(notes)
-    threshold = for_false_alarm(sweep, alpha)
-    assert threshold is not None
-    return mass(notes, sweep.statistic.laws[1], sweep.regions(threshold).spans(1))
-
-
-def _first_guess(model: Model, alpha: Formula, power: Formula) -> mpmath.mpf:
-    """By the central limit theorem, applied to the log-likelihood ratio."""
-    if not model.is_gaussian:
-        from symdecide.theory.engines.general.numerical.convolution import samples_guess
-
-        deviates = (float(call("Qinv", rate).value) for rate in (alpha, power))
-        return mpmath.mpf(samples_guess(model.laws, *deviates))
-    a, b = gaussians(model.laws)
-    ratio, shift = b.variance / a.variance, (b.mean - a.mean) ** 2
-    spread0 = (1 - 1 / ratio) ** 2 / 2 + shift * a.variance / b.variance**2
-    spread1 = (ratio - 1) ** 2 / 2 + shift * b.variance / a.variance**2
-    drift = (ratio + 1 / ratio - 2 + shift / a.variance + shift / b.variance) / 2
-    reach = call("Qinv", alpha) * sqrt(spread0) - call("Qinv", power) * sqrt(spread1)
-    return precise((reach**2 / drift**2 + 1).value)
+    return engine_for(replace(model, symbol_names=())).detection_probability()
 
 
 def _search(notes: Notes, model: Model, alpha: Formula, power: Formula) -> int:
-    detection = cache(lambda n: _detection_with(model, n, alpha))
+    detection = cache(lambda n: _detection_with(model, n))
     count = _least(
         lambda n: settled_sign((detection(n) - power).value) != -1,
-        _first_guess(model, alpha, power),
+        engine_for(model).samples_guess(alpha, power),
     )
     notes.say(
         "More samples never lower the best test's detection probability, so we search, each time "

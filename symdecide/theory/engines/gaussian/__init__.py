@@ -1,35 +1,99 @@
-"""The engine for scalar Gaussians. A rule yields a design for each case, which is then scored."""
+"""The engine for scalar Gaussians, whose log-likelihood ratio is a line or a parabola."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from typing import cast
 
+import mpmath
+
+from symdecide.analysis.intervals import precise
 from symdecide.derivation.notes import Notes
-from symdecide.problems.model import Model
+from symdecide.families.normal import gaussians
+from symdecide.formula.conditions import compare
+from symdecide.formula.tree import ONE, Formula, Named, X, call, sqrt
 from symdecide.theory.boxes import box_rule
-from symdecide.theory.detector import Design, Outcome
+from symdecide.theory.chernoff import ClosedExponent, Exponent, state_bound
+from symdecide.theory.criteria.given_region import GivenRegion
+from symdecide.theory.criteria.rate_equation import RateCriterion
+from symdecide.theory.criteria.risk import RiskCriterion
+from symdecide.theory.detector import Design
+from symdecide.theory.engines.base import Engine
 from symdecide.theory.engines.gaussian.actions import two_classes_many_actions
-from symdecide.theory.engines.gaussian.given import given_region
+from symdecide.theory.engines.gaussian.chernoff import gaussian_exponent
+from symdecide.theory.engines.gaussian.given_region import ratio_at_boundary, region_designs
+from symdecide.theory.engines.gaussian.llr import derive_ratio
+from symdecide.theory.engines.gaussian.lrt import rate_designs, risk_designs
 from symdecide.theory.engines.gaussian.many_classes import many_classes
-from symdecide.theory.engines.gaussian.minimax import minimax
-from symdecide.theory.engines.gaussian.neyman_pearson import neyman_pearson
-from symdecide.theory.engines.gaussian.ratio_test import ratio_test
-from symdecide.theory.rates import score
+from symdecide.theory.engines.gaussian.roc import gaussian_characteristics
+from symdecide.theory.labels import likelihood_label
+from symdecide.theory.partition import Partition
+from symdecide.theory.solved import Outcome
+from symdecide.theory.statement import state_hypotheses
+from symdecide.theory.statistic import interval_mass
 from symdecide.theory.tails import TailMeasure
-
-Rule = Callable[[Notes, Model], Iterator[Design]]
-_BY_NAME: dict[str, Rule] = {"np": neyman_pearson, "minimax": minimax, "region": given_region}
+from symdecide.theory.threshold_family import TESTS, Characteristic
 
 
-def gaussian_outcomes(notes: Notes, model: Model) -> Iterator[Outcome]:
-    for design in _rule_for(model)(notes, model):
-        box_rule(notes, model, design.regions, design.statistic.symbol)
-        yield score(model, TailMeasure(notes, design))
+class GaussianEngine(Engine[Notes]):
+    name = "gaussian"
 
+    def state_laws(self, notes: Notes) -> None:
+        state_hypotheses(notes, self.model)
+        if len(laws := self.model.laws) == 2:
+            notes.say("Their densities are")
+            densities = [
+                Named(likelihood_label(X, j), law.density(X)) for j, law in enumerate(laws)
+            ]
+            notes.show(*(compare(density, "=", density.definition) for density in densities))
 
-def _rule_for(model: Model) -> Rule:
-    if model.rule in _BY_NAME:
-        return _BY_NAME[model.rule]
-    if len(model.laws) > 2:
-        return many_classes
-    return (
-        two_classes_many_actions if len(model.costs) > 2 and model.rule == "bayes" else ratio_test
-    )
+    def minimise_risk(self, notes: Notes, criterion: RiskCriterion) -> Iterator[Outcome]:
+        if criterion.is_ratio_test:
+            return self._scored(notes, risk_designs(notes, criterion))
+        p0, p1, *others = self.model.priors
+        is_pair = not others and not notes.facts.is_zero(p0.value * p1.value)
+        derive = two_classes_many_actions if is_pair else many_classes
+        return self._scored(notes, derive(notes, criterion))
+
+    def meet_rates(self, notes: Notes, criterion: RateCriterion) -> Iterator[Outcome]:
+        return self._scored(notes, rate_designs(notes, criterion))
+
+    def score_region(self, notes: Notes, criterion: GivenRegion) -> Iterator[Outcome]:
+        return self._scored(notes, region_designs(notes, criterion))
+
+    def _scored(self, notes: Notes, designs: Iterator[Design]) -> Iterator[Outcome]:
+        for design in designs:
+            box_rule(notes, self.model, design.regions, design.statistic)
+            yield TailMeasure.scored(notes, self.model, design)
+
+    def roc_tests(self) -> list[str]:
+        """With unequal variances, a plain threshold differs from the likelihood ratio test."""
+        a, b = self.model.laws
+        return ["lrt"] if self.model.facts.is_zero((a.scale - b.scale).value) else list(TESTS)
+
+    def roc(self, notes: Notes, test: str, is_sequel: bool) -> Iterator[Characteristic]:
+        return gaussian_characteristics(notes, self.model, test, is_sequel)
+
+    def chernoff(self, notes: Notes) -> Exponent:
+        beta = state_bound(notes, self.model)
+        return ClosedExponent(beta, gaussian_exponent(notes, self.model, beta), is_smooth=True)
+
+    def ratio_at_boundary(
+        self, notes: Notes, criterion: GivenRegion
+    ) -> tuple[Partition[Formula], Formula]:
+        return ratio_at_boundary(notes, criterion)
+
+    def detection_probability(self) -> Formula:
+        if self.model.samples == ONE:
+            return super().detection_probability()
+        notes, alpha = self.new_notes(), cast(Formula, self.model.alpha)
+        (sweep,) = derive_ratio(notes, self.model).sweeps(notes)
+        regions = sweep.regions(cast(Formula, sweep.at_false_alarm(alpha)))
+        return interval_mass(notes, sweep.statistic.laws[1], regions.spans(1))
+
+    def samples_guess(self, alpha: Formula, power: Formula) -> mpmath.mpf:
+        a, b = gaussians(self.model.laws)
+        ratio, shift = b.variance / a.variance, (b.mean - a.mean) ** 2
+        spread0 = (1 - 1 / ratio) ** 2 / 2 + shift * a.variance / b.variance**2
+        spread1 = (ratio - 1) ** 2 / 2 + shift * b.variance / a.variance**2
+        drift = (ratio + 1 / ratio - 2 + shift / a.variance + shift / b.variance) / 2
+        reach = call("Qinv", alpha) * sqrt(spread0) - call("Qinv", power) * sqrt(spread1)
+        return precise((reach**2 / drift**2 + 1).value)

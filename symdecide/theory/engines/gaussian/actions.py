@@ -6,19 +6,16 @@ from symdecide.derivation.claims import LeastLoss
 from symdecide.derivation.notes import Notes
 from symdecide.formula.tree import INFINITY, Formula, total
 from symdecide.problems.model import Model
-from symdecide.theory.detector import Design, Regions, tied_to_first
-from symdecide.theory.engines.gaussian.many_classes import many_classes
-from symdecide.theory.engines.gaussian.ratio_test import ratio_and_posterior
+from symdecide.theory.criteria.risk import RiskCriterion
+from symdecide.theory.detector import Design
+from symdecide.theory.engines.gaussian.lrt import ratio_and_posterior
 from symdecide.theory.engines.gaussian.shapes import Shape
+from symdecide.theory.partition import Partition, tied_to_first
 from symdecide.theory.posterior_regions import ratio_levels
 
 
-def two_classes_many_actions(notes: Notes, model: Model) -> Iterator[Design]:
-    p0, p1 = model.priors
-    if notes.facts.is_zero(p0.value * p1.value):
-        yield from many_classes(notes, model)
-        return
-    shape, results = ratio_and_posterior(notes, model)
+def two_classes_many_actions(notes: Notes, criterion: RiskCriterion) -> Iterator[Design]:
+    model, (shape, results) = criterion.model, ratio_and_posterior(notes, criterion)
     for levels in ratio_levels(notes, model):
         notes.section("The decision regions")
         for cuts in _cut_each(notes, shape, levels.thresholds):
@@ -27,7 +24,9 @@ def two_classes_many_actions(notes: Notes, model: Model) -> Iterator[Design]:
             yield Design(shape.statistic, regions, results)
 
 
-def _cut_each(notes: Notes, shape: Shape, levels: tuple[Formula, ...]) -> Iterator[list[Regions]]:
+def _cut_each(
+    notes: Notes, shape: Shape, levels: tuple[Formula, ...]
+) -> Iterator[list[Partition[Formula]]]:
     if not levels:
         yield []
         return
@@ -36,7 +35,7 @@ def _cut_each(notes: Notes, shape: Shape, levels: tuple[Formula, ...]) -> Iterat
             yield [*earlier, regions]
 
 
-def _nested(cuts: list[Regions], actions: tuple[int, ...]) -> Regions:
+def _nested(cuts: list[Partition[Formula]], actions: tuple[int, ...]) -> Partition[Formula]:
     """Join the regions of rising levels, each of which lies within the one before.
 
     The number of levels that the ratio exceeds picks the action.
@@ -55,7 +54,9 @@ def _nested(cuts: list[Regions], actions: tuple[int, ...]) -> Regions:
     return tied_to_first(tuple(thresholds), tuple(decisions))
 
 
-def _check(notes: Notes, model: Model, shape: Shape, regions: Regions, q: Formula) -> None:
+def _check(
+    notes: Notes, model: Model, shape: Shape, regions: Partition[Formula], q: Formula
+) -> None:
     losses = tuple(total([under_h0 * (1 - q), under_h1 * q]) for under_h0, under_h1 in model.costs)
     statistic = shape.statistic
     notes.check(

@@ -5,11 +5,12 @@ from itertools import pairwise
 
 import sympy as sp
 
-from symdecide.analysis.intervals import Enclosure, as_fraction, ends, numeric_sign
+from symdecide.analysis.intervals import numeric_sign, precise
+from symdecide.analysis.isolation import sign_changes
 from symdecide.analysis.roots import ROOT_DIGITS
 from symdecide.derivation.claims import LeastLoss
 from symdecide.derivation.notes import NeedsNumbersError, Notes, inline
-from symdecide.families.normal import Gaussian
+from symdecide.families.normal import Gaussian, gaussians
 from symdecide.formula.conditions import compare
 from symdecide.formula.tidy import number, tidy
 from symdecide.formula.tree import (
@@ -23,29 +24,33 @@ from symdecide.formula.tree import (
     spelled_out,
     total,
 )
-from symdecide.problems.model import Matrix, Model
-from symdecide.theory.criteria.classes import loss_weights
-from symdecide.theory.detector import Regions, Statistic, tied_to_first
-from symdecide.theory.engines.gaussian.crossings import brackets
-from symdecide.theory.engines.gaussian.llr import gaussians, pair_ratio
+from symdecide.problems.model import Matrix
+from symdecide.theory.comparisons import exact_if_simple
+from symdecide.theory.criteria.risk import RiskCriterion
+from symdecide.theory.engines.gaussian.llr import pair_ratio
 from symdecide.theory.labels import action_symbol, likelihood_label
+from symdecide.theory.partition import Partition, tied_to_first
+from symdecide.theory.statistic import Statistic
 
 
-def least_loss_regions(notes: Notes, model: Model, statistic: Statistic) -> Regions:
-    laws, x, weights = gaussians(statistic.laws), statistic.symbol, loss_weights(model)
+def least_loss_regions(
+    notes: Notes, criterion: RiskCriterion, statistic: Statistic
+) -> Partition[Formula]:
+    laws, x, weights = gaussians(statistic.laws), statistic.symbol, criterion.loss_weights
     parameters = [f for law in laws for f in (law.mean, law.variance)]
     parameters += (weight for row in weights for weight in row)
     if any(formula.value.free_symbols for formula in parameters):
         raise NeedsNumbersError(
             "with more than two classes, unequal variances or a general cost table can only be "
-            "solved in numbers. Give `values` for all the symbols."
+            "solved in numbers",
+            "Give `values` for all the symbols.",
         )
     notes.section("The decision regions")
     densities = [Named(likelihood_label(x, j), law.density(x)) for j, law in enumerate(laws)]
     losses = tuple(
         tidy(total([w * f for w, f in zip(row, densities, strict=True)])) for row in weights
     )
-    if model.rule == "bayes":
+    if criterion.weighs_costs:
         notes.say("Up to a shared positive factor, the expected costs of the actions are")
         notes.show(*(compare(Symbol(f"R{a}"), "=", loss) for a, loss in enumerate(losses)))
     notes.say(
@@ -63,7 +68,9 @@ def least_loss_regions(notes: Notes, model: Model, statistic: Statistic) -> Regi
     for place, (threshold, pair) in enumerate(
         zip(thresholds, pairwise(decisions), strict=True), start=1
     ):
-        notes.say("Between {} and {}:", *(action_symbol(model, action) for action in pair))
+        notes.say(
+            "Between {} and {}:", *(action_symbol(criterion.model, action) for action in pair)
+        )
         label, unit = notes.symbol(f"t{place}"), statistic.unit
         if has_root(threshold):
             named.append(inline(notes.found(Named(label, threshold), unit)))
@@ -79,7 +86,7 @@ class _Walk:
     laws: list[Gaussian]
     weights: Matrix
     x: Symbol
-    _pairs: dict[tuple[int, int], Regions] = field(default_factory=dict)
+    _pairs: dict[tuple[int, int], Partition[Formula]] = field(default_factory=dict)
 
     def regions(self) -> tuple[tuple[Formula, ...], tuple[int, ...]]:
         thresholds: list[Formula] = []
@@ -106,7 +113,7 @@ class _Walk:
             best = rival if duel.decisions[passed] else best
         return best
 
-    def _duel(self, a: int, b: int) -> Regions:
+    def _duel(self, a: int, b: int) -> Partition[Formula]:
         """Where the later of two actions has the smaller loss."""
         a, b = sorted((a, b))
         if (a, b) not in self._pairs:
@@ -121,16 +128,16 @@ class _Walk:
             )
         return self._pairs[a, b]
 
-    def _positive_where(self, terms: list[tuple[int, Formula, Gaussian]]) -> Regions:
+    def _positive_where(self, terms: list[tuple[int, Formula, Gaussian]]) -> Partition[Formula]:
         """Where a sum of weighted densities is positive. The negative weights come first."""
         if len({sign for sign, _, _ in terms}) < 2:
-            return Regions((), (int(bool(terms) and terms[0][0] > 0),))
+            return Partition((), (int(bool(terms) and terms[0][0] > 0),))
         _, weights, laws = zip(*terms, strict=True)
         if len(terms) == 2:
             with self.notes.unwritten():
                 shape = pair_ratio(self.notes, laws, Symbol("L"))
                 (regions,) = shape.cut(self.notes, tidy(ln(-weights[0] / weights[1])), 0)
-            return Regions(
+            return Partition(
                 tuple(tidy(spelled_out(t)) for t in regions.thresholds), regions.decisions
             )
         u = Symbol("u")
@@ -138,22 +145,15 @@ class _Walk:
             total([s * w * law.density(u) for s, w, law in terms if s == side]) for side in (1, -1)
         ]
         equation = ln(tidy(sides[0])) - ln(tidy(sides[1]))
-        found = [(number(low), number(high)) for low, high in brackets(weights, laws)]
+        unit = min((law.sd.value for law in laws), key=precise)
+        changes = sign_changes((sides[0] - sides[1]).value, u.value, -sp.oo, sp.oo, unit)
+        found = [(number(low), number(high)) for low, high in changes]
         start = found[0][0].value if found else sp.Rational(1371, 1000)
         first = int(numeric_sign(equation.value.xreplace({u.value: start})) == 1)
-        cuts = tuple(self._root(call("root", equation, u, *bounds), sides, u) for bounds in found)
-        return Regions(cuts, tuple((first + place) % 2 for place in range(len(cuts) + 1)))
-
-    def _root(self, root: Formula, sides: list[Formula], u: Symbol) -> Formula:
-        """By symmetry a root may be a plain number; then it is given as that."""
-        near = ends(Enclosure({}, 64)(root.value))[0]
-        plain = number(as_fraction(near).limit_denominator(1000))
-        is_exact = self.notes.facts.is_zero((sides[0] - sides[1]).substitute({u: plain}).value)
-        return (
-            plain
-            if is_exact and numeric_sign((root - plain).value, most_bits=128) is None
-            else root
+        cuts = tuple(
+            exact_if_simple(call("root", equation, u, *bounds), equation, u) for bounds in found
         )
+        return Partition(cuts, tuple((first + place) % 2 for place in range(len(cuts) + 1)))
 
 
 def _is_after(cut: Formula, place: Formula | None) -> bool:

@@ -6,23 +6,17 @@ from dataclasses import replace
 from symdecide.derivation.notes import Notes, inline
 from symdecide.derivation.working import Working
 from symdecide.families.base import Law
-from symdecide.families.chi_square import Energy
-from symdecide.families.normal import Gaussian
+from symdecide.families.normal import Gaussian, gaussians
+from symdecide.families.scaled_chi_square import Energy
 from symdecide.formula.conditions import compare
 from symdecide.formula.displays import MEAN, SAMPLE, SampleSum
 from symdecide.formula.tidy import is_brief, signed_terms, tidy
 from symdecide.formula.tree import HALF, ONE, ZERO, Call, Formula, Named, Sum, Symbol, X, ln, total
 from symdecide.problems.model import Model
-from symdecide.theory.criteria.risk import ratio_label
-from symdecide.theory.detector import Statistic
 from symdecide.theory.engines.gaussian.shapes import Flat, Line, Order, Parabola, Shape
-from symdecide.theory.labels import likelihood_label, part_label
+from symdecide.theory.labels import likelihood_label, part_label, ratio_label
 from symdecide.theory.statement import state_laws
-
-
-def gaussians(laws: Sequence[Law]) -> list[Gaussian]:
-    assert all(isinstance(law, Gaussian) for law in laws)
-    return [law for law in laws if isinstance(law, Gaussian)]
+from symdecide.theory.statistic import Statistic
 
 
 def log_ratio(laws: Sequence[Law], top: int = 1, bottom: int = 0) -> Formula:

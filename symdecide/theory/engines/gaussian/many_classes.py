@@ -6,34 +6,35 @@ from itertools import pairwise
 from symdecide.derivation.claims import LeastLoss, SameDecision
 from symdecide.derivation.notes import Notes
 from symdecide.errors import UnsupportedError
-from symdecide.families.normal import Gaussian
+from symdecide.families.normal import Gaussian, gaussians
 from symdecide.formula.conditions import compare
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import INFINITY, ONE, ZERO, Formula, Named, Symbol, X, ln
 from symdecide.problems.model import Model
-from symdecide.theory.criteria.classes import class_weights, state_aim
-from symdecide.theory.detector import Design, Regions, Statistic, tied_to_first
+from symdecide.theory.criteria.risk import RiskCriterion
+from symdecide.theory.detector import Design
 from symdecide.theory.engines.gaussian.general_costs import least_loss_regions
-from symdecide.theory.engines.gaussian.llr import gaussians, mean_statistic
+from symdecide.theory.engines.gaussian.llr import mean_statistic
 from symdecide.theory.ordering import best_of_each, envelope, ordered, pair_name, remembered
+from symdecide.theory.partition import Partition, tied_to_first
+from symdecide.theory.statistic import Statistic
 
 
-def many_classes(notes: Notes, model: Model) -> Iterator[Design]:
-    notes.section("The criterion")
-    state_aim(notes, model)
-    weights = class_weights(notes, model)
+def many_classes(notes: Notes, criterion: RiskCriterion) -> Iterator[Design]:
+    criterion.state(notes)
+    model, weights = criterion.model, criterion.class_weights(notes.facts)
     laws = gaussians(model.laws)
     is_shared = all(notes.facts.is_zero((law.variance - laws[0].variance).value) for law in laws)
     statistic = _statistic(notes, model, is_shared)
     if weights is not None and is_shared:
-        if model.rule == "bayes":
+        if criterion.weighs_costs:
             notes.say(
                 "Every wrong decision on a class costs the same, so this is the MAP rule with each "
                 "prior weighted by that extra cost."
             )
         yield from (Design(statistic, regions) for regions in _linear(notes, statistic, weights))
         return
-    yield Design(statistic, least_loss_regions(notes, model, statistic))
+    yield Design(statistic, least_loss_regions(notes, criterion, statistic))
 
 
 def _statistic(notes: Notes, model: Model, is_shared: bool) -> Statistic:
@@ -87,7 +88,9 @@ def _general_pair(notes: Notes, law: Gaussian, x: Symbol, is_weighted: bool) -> 
         )
 
 
-def _linear(notes: Notes, statistic: Statistic, weights: list[Formula]) -> Iterator[Regions]:
+def _linear(
+    notes: Notes, statistic: Statistic, weights: list[Formula]
+) -> Iterator[Partition[Formula]]:
     laws, x = gaussians(statistic.laws), statistic.symbol
     notes.section("The decision regions")
     _general_pair(notes, laws[0], x, is_weighted=len(set(weights)) > 1)

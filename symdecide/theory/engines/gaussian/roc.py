@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from contextlib import nullcontext
 
 from symdecide.derivation.notes import Notes, inline
-from symdecide.families.chi_square import Energy
-from symdecide.families.normal import Gaussian
+from symdecide.families.normal import Gaussian, gaussians
+from symdecide.families.scaled_chi_square import Energy
 from symdecide.formula.conditions import compare
 from symdecide.formula.displays import Applied, Hypothesis
 from symdecide.formula.tidy import tidy
@@ -25,14 +25,11 @@ from symdecide.formula.tree import (
     sqrt,
 )
 from symdecide.problems.model import Model
-from symdecide.theory.detector import Statistic
-from symdecide.theory.engines.gaussian.llr import derive_ratio, gaussians, mean_statistic
-from symdecide.theory.engines.gaussian.minimax import equal_error_point
-from symdecide.theory.engines.gaussian.neyman_pearson import for_false_alarm
+from symdecide.theory.engines.gaussian.llr import derive_ratio, mean_statistic
 from symdecide.theory.engines.gaussian.shapes import Flat
-from symdecide.theory.engines.gaussian.sweeping import error_rates, solve_numerically
 from symdecide.theory.labels import RATE_NAMES
-from symdecide.theory.tails import introduce_q, mass, probability
+from symdecide.theory.statistic import Statistic, interval_mass
+from symdecide.theory.tails import integral_of_density, introduce_q
 from symdecide.theory.threshold_family import TESTS, Characteristic, Sweep
 
 FALSE_ALARM = Symbol("P_FA")
@@ -78,19 +75,17 @@ def derive_characteristic(notes: Notes, sweep: Sweep) -> Characteristic:
         for key, truth in (("p_fa", 0), ("p_d", 1)):
             label = Applied(Symbol(RATE_NAMES[key]), (u,))
             results[key] = notes.name(
-                probability(notes, label, sweep.statistic, truth, regions.spans(1))
+                integral_of_density(notes, label, sweep.statistic, truth, regions.spans(1))
             )
-        p_fa, p_md = error_rates(notes, sweep, u)
+        p_fa, p_md = sweep.error_rates(notes, u)
     results["p_md"] = Named(Applied(Symbol("P_MD"), (u,)), p_md)
     results |= _closed_curve(notes, sweep)
     results["auc"] = _area(notes, sweep)
     notes.say("The equal error rate is where false alarms and misses are as likely:")
     notes.show(compare(p_fa, "=", p_md))
-    unknown, point = notes.symbol(f"{u.name}_e"), equal_error_point(sweep)
+    unknown, point = notes.symbol(f"{u.name}_e"), sweep.at_equal_errors()
     if point is None:
-        cut: Formula = solve_numerically(
-            notes, sweep, unknown, (ln(p_fa) - ln(p_md)).substitute({u: unknown})
-        )
+        cut: Formula = sweep.at_root(notes, unknown, (ln(p_fa) - ln(p_md)).substitute({u: unknown}))
     else:
         notes.say("That holds at")
         cut = inline(notes.define(unknown, point, sweep.statistic.unit))
@@ -107,7 +102,7 @@ def derive_characteristic(notes: Notes, sweep: Sweep) -> Characteristic:
 
 
 def _closed_curve(notes: Notes, sweep: Sweep) -> dict[str, Named]:
-    cut = for_false_alarm(sweep, FALSE_ALARM)
+    cut = sweep.at_false_alarm(FALSE_ALARM)
     if cut is None:
         notes.say("The ROC is the curve that these two trace; it has no closed form.")
         return {}
@@ -115,8 +110,8 @@ def _closed_curve(notes: Notes, sweep: Sweep) -> dict[str, Named]:
     a, b = sweep.statistic.laws
     with notes.assuming(notes.facts.given(compare(ZERO, "<", FALSE_ALARM, "<", ONE))):
         spans = sweep.regions(cut).spans(1)
-        notes.established(mass(notes, a, spans), "=", FALSE_ALARM)
-        working = notes.chain(mass(notes, b, spans), Symbol("P_D"))
+        notes.established(interval_mass(notes, a, spans), "=", FALSE_ALARM)
+        working = notes.chain(interval_mass(notes, b, spans), Symbol("P_D"))
         if sweep.centre is None and isinstance(a, Gaussian):
             gap = sweep.direction * (b.location - a.location) / b.scale
             working.equals(

@@ -5,46 +5,103 @@ one. Failing both, the densities are integrated numerically.
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
+
+import mpmath
 
 from symdecide.derivation.notes import NeedsNumbersError, Notes
-from symdecide.problems.model import Model
+from symdecide.errors import UnsupportedError
+from symdecide.formula.tree import Formula, call
+from symdecide.problems.entries import zero_one
+from symdecide.problems.model import Matrix
+from symdecide.reasoning.assumptions import Facts
 from symdecide.theory.boxes import MOST_LISTED, box_by_ratio, box_rule
-from symdecide.theory.detector import INDEX, Design, Outcome
-from symdecide.theory.engines.general.criterion import state_criterion
-from symdecide.theory.engines.general.given_region import given_designs
+from symdecide.theory.chernoff import Exponent, state_bound
+from symdecide.theory.criteria import Optimal
+from symdecide.theory.criteria.given_region import GivenRegion
+from symdecide.theory.detector import Design, ThresholdTest
+from symdecide.theory.engines.base import Engine
+from symdecide.theory.engines.general.chernoff import general_exponent
+from symdecide.theory.engines.general.given_region import ratio_at_boundary, region_designs
 from symdecide.theory.engines.general.integration import AnyMeasure
 from symdecide.theory.engines.general.line.rules import threshold_designs
-from symdecide.theory.engines.general.no_statistic import unreduced_outcome
+from symdecide.theory.engines.general.no_statistic import deferred_case, numerical_case
+from symdecide.theory.engines.general.roc import general_characteristics
 from symdecide.theory.engines.general.statistics import sufficient_statistics
 from symdecide.theory.engines.general.tables import table_designs
-from symdecide.theory.rates import score
+from symdecide.theory.partition import Partition
+from symdecide.theory.solved import Outcome
+from symdecide.theory.statement import state_densities, state_hypotheses
+from symdecide.theory.statistic import INDEX
+from symdecide.theory.threshold_family import Characteristic
 
 MOST_CASES = 12
 
 
-def general_outcomes(notes: Notes, model: Model) -> Iterator[Outcome]:
-    for count, outcome in enumerate(_outcomes(notes, model)):
-        if count == MOST_CASES:
-            raise NeedsNumbersError(f"the symbols leave more than {MOST_CASES} cases open")
-        yield outcome
+class GeneralEngine(Engine[Notes]):
+    name, noun, can_defer = "general", "distributions", True
 
+    def state_laws(self, notes: Notes) -> None:
+        state_hypotheses(notes, self.model)
+        state_densities(notes, self.model)
 
-def _outcomes(notes: Notes, model: Model) -> Iterator[Outcome]:
-    if model.rule == "region":
-        yield from (_scored(notes, model, design) for design in given_designs(notes, model))
-        return
-    gamma = state_criterion(notes, model)
-    for statistic in sufficient_statistics(notes, model):
-        if statistic is None:
-            yield unreduced_outcome(notes, model, gamma)
-            continue
-        designs = table_designs if statistic.entries else threshold_designs
-        yield from (_scored(notes, model, d) for d in designs(notes, model, statistic, gamma))
+    def cases(self, notes: Notes) -> Iterator[Outcome]:
+        for count, outcome in enumerate(super().cases(notes)):
+            if count == MOST_CASES:
+                raise NeedsNumbersError(f"the symbols leave more than {MOST_CASES} cases open")
+            yield outcome
 
+    def minimise_risk(self, notes: Notes, criterion: Optimal) -> Iterator[Outcome]:
+        gamma = criterion.state(notes)
+        for statistic in sufficient_statistics(notes, criterion):
+            if statistic is None:
+                yield numerical_case(notes, criterion, gamma)
+                continue
+            designs = table_designs if statistic.entries else threshold_designs
+            yield from (self._scored(notes, d) for d in designs(notes, criterion, statistic, gamma))
 
-def _scored(notes: Notes, model: Model, design: Design) -> Outcome:
-    if design.statistic.symbol == INDEX and len(design.statistic.entries) > MOST_LISTED:
-        box_by_ratio(notes, model, design.ratio, design.results)
-    else:
-        box_rule(notes, model, design.regions, design.statistic)
-    return score(model, AnyMeasure(notes, design))
+    meet_rates = minimise_risk
+
+    def score_region(self, notes: Notes, criterion: GivenRegion) -> Iterator[Outcome]:
+        return (self._scored(notes, design) for design in region_designs(notes, criterion))
+
+    def _scored(self, notes: Notes, design: Design) -> Outcome:
+        if design.statistic.symbol == INDEX and len(design.statistic.entries) > MOST_LISTED:
+            box_by_ratio(notes, self.model, design.ratio, design.results)
+        else:
+            box_rule(notes, self.model, design.regions, design.statistic)
+        return AnyMeasure.scored(notes, self.model, design)
+
+    def deferred(self, notes: Notes, cause: str, confusion: Matrix) -> Outcome:
+        return deferred_case(notes, self.criterion, cause, confusion)
+
+    def roc(self, notes: Notes, test: str, is_sequel: bool) -> Iterator[Characteristic]:
+        if test != "lrt":
+            raise UnsupportedError(
+                "for these distributions the ROC is that of the likelihood ratio test: use "
+                "test='lrt'"
+            )
+        equal = replace(self.model, costs=zero_one(2), alpha=None, region=None, ties=0)
+        minimax = GeneralEngine(replace(equal, rule="minimax")).cases(notes)
+        return general_characteristics(notes, self.model, minimax)
+
+    def chernoff(self, notes: Notes) -> Exponent:
+        return general_exponent(notes, self.model, state_bound(notes, self.model))
+
+    def has_thresholds(self, facts: Facts) -> bool:
+        trial = GeneralEngine(replace(self.model, facts=facts)).new_notes()
+        try:
+            return all(isinstance(case.detector, ThresholdTest) for case in self.cases(trial))
+        except UnsupportedError:
+            return False
+
+    def ratio_at_boundary(
+        self, notes: Notes, criterion: GivenRegion
+    ) -> tuple[Partition[Formula], Formula]:
+        return ratio_at_boundary(notes, criterion, lambda best: GeneralEngine(best).cases(notes))
+
+    def samples_guess(self, alpha: Formula, power: Formula) -> mpmath.mpf:
+        from symdecide.theory.engines.general.numerical.convolution import samples_guess
+
+        deviates = (float(call("Qinv", rate).value) for rate in (alpha, power))
+        return mpmath.mpf(samples_guess(self.model.laws, *deviates))

@@ -1,9 +1,9 @@
 """Chernoff's exponent for any families: minus the logarithm of the mean of exp(beta L) under H0."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 from math import log10
-from typing import NamedTuple
 
 import sympy as sp
 
@@ -34,17 +34,19 @@ from symdecide.formula.tree import (
 )
 from symdecide.problems.model import Model
 from symdecide.reasoning.assumptions import Facts
+from symdecide.theory.chernoff import ClosedExponent, Exponent, NumericExponent, least_bound_at
 from symdecide.theory.comparisons import is_infinite, neat, within, written
-from symdecide.theory.detector import Term, statistic_of
 from symdecide.theory.engines.general.density_pieces import cells_of, derive_ratios
 from symdecide.theory.engines.general.llr import terms_of_model
 from symdecide.theory.engines.general.statistics.enumerated import TooManyError, listed_values
 from symdecide.theory.engines.general.statistics.sufficient import shared_terms
+from symdecide.theory.statistic import Term, statistic_of
 
 DIGITS = 5  # where it is found in floats
 
 
-class _Pointwise(NamedTuple):
+@dataclass(frozen=True)
+class _Pointwise(NumericExponent):
     """An exponent with no one formula. It is found in floats, but for a closed form at 1/2."""
 
     terms: list[Term]
@@ -62,17 +64,10 @@ class _Pointwise(NamedTuple):
         return _rough(k, min(DIGITS, int(-log10(error))), places=9)
 
     def best(self, odds: Formula) -> Formula | None:
-        from scipy.optimize import minimize_scalar
-
         if self.at_half is not None and self.at_half.value.free_symbols:
             return None
-        exponent, level = self._in_floats(96), float(odds.value)
-
-        def logarithm(beta: float) -> float:
-            return -exponent(beta) - beta * level
-
-        inner = minimize_scalar(logarithm, bounds=(0, 1), options={"xatol": 1e-9}).x
-        return _rough(min((0, 1, inner), key=logarithm), DIGITS - 1, places=8)
+        beta = least_bound_at(self._in_floats(96), float(odds.value), 1e-9)
+        return _rough(beta, DIGITS - 1, places=8)
 
     def _in_floats(self, fineness: int) -> Callable[[float], float]:
         from symdecide.theory.engines.general.numerical.estimates import OutOfReachError
@@ -90,7 +85,7 @@ def _rough(value: float, digits: int, places: int) -> Formula:
     return amount if value in (0, 1) else call("approx", amount, whole(digits))
 
 
-def general_exponent(notes: Notes, model: Model, beta: Symbol) -> Formula | _Pointwise:
+def general_exponent(notes: Notes, model: Model, beta: Symbol) -> Exponent:
     terms = terms_of_model(model)
     if terms is None:
         raise UnsupportedError("these bounds need a scalar, or independent components")
@@ -103,15 +98,15 @@ def general_exponent(notes: Notes, model: Model, beta: Symbol) -> Formula | _Poi
         notes.say("Working that out gives")
         with notes.assuming(inner):
             notes.chain(exponent, Applied(Symbol("k"), (beta,))).shows(elementary(exponent))
-        return exponent
+        return ClosedExponent(beta, exponent, is_smooth=False)
     if not has_root(at_half := _exponent(notes, terms, HALF)):
-        return _Pointwise(terms, at_half)
+        return _Pointwise(beta, terms, at_half)
     if at_half.value.free_symbols:
         raise NeedsNumbersError(
             "the bounds have no closed form here: give `values` for the symbols"
         )
     notes.say("It has no closed form, and is integrated numerically.")
-    return _Pointwise(terms, None)
+    return _Pointwise(beta, terms, None)
 
 
 def _is_regular(facts: Facts, exponent: Formula, beta: Symbol) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
+from operator import mul
 
 from symdecide.derivation.notes import Notes
 from symdecide.families.scalar import Count
@@ -10,12 +11,12 @@ from symdecide.formula.branches import breaks_of, by_pieces, if_less, on_side
 from symdecide.formula.conditions import between, compare
 from symdecide.formula.displays import Hypothesis
 from symdecide.formula.tidy import tidy
-from symdecide.formula.tree import INFINITY, ZERO, Formula, Named, Symbol, ln
-from symdecide.theory.comparisons import side, within
-from symdecide.theory.detector import Statistic
+from symdecide.formula.tree import INFINITY, ZERO, Formula, Named, Symbol, ln, total
+from symdecide.theory.comparisons import sign_cases, within
 from symdecide.theory.engines.general.llr_forms import ratio_forms
 from symdecide.theory.labels import likelihood_label
 from symdecide.theory.ordering import ordered
+from symdecide.theory.statistic import Statistic
 
 
 @dataclass(frozen=True)
@@ -25,11 +26,16 @@ class Cell:
     variable: Symbol
     passed: frozenset[Formula]  # the breaks at `low` and below
     densities: tuple[Formula, ...]  # with their bars |x - m| kept
-    claim: int  # which side the point `low` goes with: -1, 1, or 0 for neither
+    side: int  # which side the point `low` goes with: -1, 1, or 0 for neither
 
     def local(self, formula: Formula) -> Formula:
         """The piece of a formula that holds here."""
         return on_side(formula, self.variable, lambda place: 1 if place in self.passed else -1)
+
+    def losses(self, weights: Sequence[Sequence[Formula]]) -> tuple[Formula, ...]:
+        """sum_j weights[i][j] p(x | Hj) on this piece, for each action i."""
+        densities = list(map(self.local, self.densities))
+        return tuple(total(map(mul, row, densities)) for row in weights)
 
 
 def cells_of(notes: Notes, statistic: Statistic) -> Iterator[list[Cell]]:
@@ -45,7 +51,7 @@ def cells_of(notes: Notes, statistic: Statistic) -> Iterator[list[Cell]]:
 
         return tuple(on_side(density, x, sign, keep_bars=True) for density in densities)
 
-    for groups in ordered(notes, breaks, lambda place: place, side):
+    for groups in ordered(notes, breaks, lambda place: place, sign_cases):
         cells: list[Cell] = []
         passed: frozenset[Formula] = frozenset()
         edges: list[list[Formula]] = [[-INFINITY], *groups, [INFINITY]]
@@ -53,8 +59,8 @@ def cells_of(notes: Notes, statistic: Statistic) -> Iterator[list[Cell]]:
             before, at = pieces(passed, []), pieces(passed, start)
             passed |= set(start)
             inside = pieces(passed, [])
-            claim = (at == inside) - (at == before)
-            cells.append(Cell(start[0], end[0], x, passed, inside, claim))
+            side = (at == inside) - (at == before)
+            cells.append(Cell(start[0], end[0], x, passed, inside, side))
         yield [cell for cell in cells if set(cell.densities) != {ZERO}]
 
 
@@ -65,7 +71,7 @@ def runs_of(notes: Notes, laws: Sequence[Count], x: Symbol) -> Iterator[list[Cel
         for low, high in (law.support for law in laws)
     ]
     breaks = list(dict.fromkeys(end for span in spans for end in span if end != INFINITY))
-    for groups in ordered(notes, breaks, lambda place: place, side):
+    for groups in ordered(notes, breaks, lambda place: place, sign_cases):
         cells: list[Cell] = []
         passed: frozenset[Formula] = frozenset()
         edges: list[list[Formula]] = [*groups, [INFINITY]]
@@ -125,18 +131,18 @@ def _worked(
 ) -> Formula:
     f1, f0 = (Named(likelihood_label(x, j), density) for j, density in densities)
     working = notes.chain(ln(f1 / f0), label)
-    for form, why in ratio_forms(notes.facts, f1.definition, f0.definition, x):
-        working.equals(form, why.replace("densit", "probabilit") if is_count else why)
+    for form, why in ratio_forms(notes.facts, f1.definition, f0.definition, x, is_count):
+        working.equals(form, why)
     return working.exact
 
 
 def by_cells(x: Symbol, pieces: list[tuple[Cell, Formula]]) -> Formula:
     """One formula that is each piece from its cell on."""
-    if all(cell.claim >= 0 for cell, _ in pieces[1:]):
+    if all(cell.side >= 0 for cell, _ in pieces[1:]):
         return by_pieces(x, [cell.low for cell, _ in pieces[1:]], [ratio for _, ratio in pieces])
     result = pieces[0][1]
     for cell, ratio in pieces[1:]:
-        is_left = cell.claim < 0
+        is_left = cell.side < 0
         result = (
             if_less(cell.low, x, ratio, result) if is_left else if_less(x, cell.low, result, ratio)
         )

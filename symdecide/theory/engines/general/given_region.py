@@ -1,39 +1,53 @@
 """A rule of one's own, for any family."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
+from typing import cast
 
 from symdecide.analysis.counting import floor
 from symdecide.derivation.notes import NeedsNumbersError, Notes
-from symdecide.errors import UnsupportedError
+from symdecide.errors import InputError, UnsupportedError
 from symdecide.families.scalar import Count
-from symdecide.formula.branches import breaks_of
-from symdecide.formula.conditions import SIGNS, AllOf, AnyOf, Comparison, compare
-from symdecide.formula.displays import MEAN, SAMPLE, Hypothesis, SampleSum
+from symdecide.formula.branches import breaks_of, settled
+from symdecide.formula.collecting import merged_logarithms
+from symdecide.formula.conditions import (
+    SIGNS,
+    AnyOf,
+    compare,
+    conjunction,
+    disjunction,
+    fold,
+    links_of,
+)
+from symdecide.formula.displays import MEAN, SAMPLE, SampleSum
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import HALF, INFINITY, ONE, Formula, Symbol, X, whole
 from symdecide.problems.model import Model
-from symdecide.theory.comparisons import each, side
-from symdecide.theory.criteria.region import is_bars, measure_of, solved_region, without_bars
-from symdecide.theory.detector import Design, Entry, Statistic, statistic_of
+from symdecide.theory.comparisons import case_product, known_sign, sign_cases
+from symdecide.theory.criteria.given_region import GivenRegion, only_case
+from symdecide.theory.criteria.risk import prior_for_level
+from symdecide.theory.detector import Design, ThresholdTest
 from symdecide.theory.engines.general.line.counts import whole_regions
-from symdecide.theory.engines.general.line.parts import Part, clipped, joined, parts_of
-from symdecide.theory.engines.general.llr import plain_ratio
+from symdecide.theory.engines.general.line.overlay import clipped
+from symdecide.theory.engines.general.llr import cancelled_ratio, plain_ratio
 from symdecide.theory.engines.general.statistics.enumerated import TooManyError, listed_values
 from symdecide.theory.engines.general.statistics.sufficient import sum_of_samples
 from symdecide.theory.engines.general.tables import entry_regions
+from symdecide.theory.inequalities import solved_region, without_bars
 from symdecide.theory.ordering import ordered
+from symdecide.theory.partition import Partition, Region, joined
+from symdecide.theory.solved import Outcome
+from symdecide.theory.statistic import Entry, Statistic, statistic_of
 
 
-def given_designs(notes: Notes, model: Model) -> Iterator[Design]:
-    assert model.region is not None
-    notes.section("The given rule")
-    notes.say("The rule decides {} when {}.", Hypothesis(1), model.region)
-    statistic, condition = _statistic(notes, model, model.region)
-    x, results = statistic.symbol, plain_ratio(model)
+def region_designs(notes: Notes, criterion: GivenRegion) -> Iterator[Design]:
+    criterion.state(notes)
+    statistic, condition = _statistic(notes, criterion)
+    x, results = statistic.symbol, plain_ratio(criterion.model)
     if statistic.is_discrete and not all(isinstance(law, Count) for law in statistic.laws):
         statistic = replace(statistic, entries=_listed(notes, statistic, condition))
-        for truths in each(
+        for truths in case_product(
             statistic.entries, lambda e: _holds(notes, condition.substitute({x: e.value}))
         ):
             yield Design(
@@ -49,9 +63,13 @@ def given_designs(notes: Notes, model: Model) -> Iterator[Design]:
             dict.fromkeys(b for law in statistic.laws for b in breaks_of(law.above(x), x))
         )
         for regions in solved_region(notes, condition, x):
-            for _ in ordered(notes, [*breaks, *regions.thresholds], lambda place: place, side):
+            for _ in ordered(
+                notes, [*breaks, *regions.thresholds], lambda place: place, sign_cases
+            ):
                 for parts in clipped(
-                    notes, parts_of(regions), Part(statistic.low, statistic.high, 0)
+                    notes,
+                    regions.regions(-INFINITY, INFINITY),
+                    Region(statistic.low, statistic.high, 0),
                 ):
                     yield Design(statistic, joined(parts), results)
 
@@ -70,8 +88,8 @@ def _listed(notes: Notes, statistic: Statistic, condition: Formula) -> tuple[Ent
         raise UnsupportedError("region: the distributions have too many values to list") from None
 
 
-def _statistic(notes: Notes, model: Model, region: Formula) -> tuple[Statistic, Formula]:
-    measure = measure_of(model, region)
+def _statistic(notes: Notes, criterion: GivenRegion) -> tuple[Statistic, Formula]:
+    model, region, measure = criterion.model, criterion.region, criterion.subject()
     body = tidy(measure.body.substitute({SAMPLE: X})) if isinstance(measure, SampleSum) else X
     if model.samples == ONE:
         return statistic_of(X, model.laws), region.substitute({measure: body})
@@ -87,26 +105,21 @@ def _statistic(notes: Notes, model: Model, region: Formula) -> tuple[Statistic, 
 
 
 def _holds(notes: Notes, condition: Formula) -> Iterator[bool]:
-    if isinstance(condition, Comparison):
-        links = condition.links()
-        equal = {"<": 1, ">=": 1, ">": -1, "<=": -1}
-        for signs in each(links, lambda link: side(notes, link[0], link[2], equal.get(link[1]))):
-            yield all(sign in SIGNS[link[1]] for sign, link in zip(signs, links, strict=True))
-    else:
-        for truths in each(list(condition.children()), lambda part: _holds(notes, part)):
-            yield all(truths) if isinstance(condition, AllOf) else any(truths)
+    """The truth of a condition without x, once for each case."""
+    links, equal = links_of(condition), {"<": 1, ">=": 1, ">": -1, "<=": -1}
+    for found in case_product(
+        links, lambda link: sign_cases(notes, link[0], link[2], equal.get(link[1]))
+    ):
+        true = {link for link, sign in zip(links, found, strict=True) if sign in SIGNS[link[1]]}
+        yield fold(condition, lambda *link: link in true, all, any)  # noqa: B023
 
 
 def _widened(condition: Formula, x: Symbol) -> Formula:
     """The same condition on whole numbers, with no single point left to stand alone."""
-    if not isinstance(condition, Comparison):
-        return condition.map(lambda part: _widened(part, x))
-    links = condition.links()
-    if links[1:]:
-        return AllOf(tuple(_widened(compare(*link), x) for link in links))
-    if bars := next((n for n in condition.walk() if is_bars(n, x)), None):
-        return _widened(without_bars(condition, bars), x)
-    left, relation, right = links[0]
+    return fold(without_bars(condition, x), partial(_widened_link, x), conjunction, disjunction)
+
+
+def _widened_link(x: Symbol, left: Formula, relation: str, right: Formula) -> Formula:
     margin = (left - right).value
     slope = margin.diff(x.value)
     if slope.is_Rational and slope and (edge := x.value - margin / slope).expand().is_Integer:
@@ -125,4 +138,36 @@ def _widened(condition: Formula, x: Symbol) -> Formula:
         raise UnsupportedError(
             "region: for a count, write this with whole numbers, as in 'x = 3' or '2 <= x <= 5'"
         )
-    return condition
+    return compare(left, relation, right)
+
+
+def ratio_at_boundary(
+    notes: Notes, criterion: GivenRegion, solve: Callable[[Model], Iterator[Outcome]]
+) -> tuple[Partition[Formula], Formula]:
+    """L at a threshold suggests a prior, and solving with it shows whether the region is Bayes."""
+    design = only_case(region_designs(notes, criterion))
+    statistic, regions = design.statistic, design.regions
+    ratio = None if statistic.is_discrete else cancelled_ratio(statistic.laws, facts=notes.facts)
+    if ratio is None or not regions.thresholds:
+        raise UnsupportedError(
+            "find = 'prior' needs a continuous observation and a threshold within its range. For "
+            "counts a whole range of priors gives one rule: solve with symbols as priors to see it."
+        )
+    for threshold in regions.thresholds:
+        at_threshold = ratio.substitute({X: threshold})
+        level = merged_logarithms(settled(at_threshold, lambda gap: notes.facts.sign(gap.value)))
+        if level.value.is_infinite:
+            continue
+        prior = prior_for_level(criterion.model, level)
+        best = only_case(solve(criterion.bayes_for((prior, 1 - prior), regions)))
+        pairs = zip(best.thresholds, regions.thresholds, strict=False)
+        is_same = best.decisions == regions.decisions and all(
+            known_sign(notes.facts, a, b) == 0 or notes.facts.is_zero((a - b).value)
+            for a, b in pairs
+        )
+        if is_same and cast(ThresholdTest, best.detector).statistic.summand == statistic.summand:
+            return regions, level
+    raise InputError(
+        "no one prior makes this region the best: the likelihood ratio is not above one level "
+        "inside it and below that level outside"
+    )

@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from functools import cmp_to_key, lru_cache
 from itertools import filterfalse, pairwise, product
 
-from symdecide.derivation.blocks import Text, text
 from symdecide.derivation.claims import Equality
 from symdecide.derivation.notes import Notes
 from symdecide.derivation.working import Working
@@ -16,59 +15,24 @@ from symdecide.formula.conditions import compare
 from symdecide.formula.displays import Applied, Hypothesis, Integral
 from symdecide.formula.elementary import elementary
 from symdecide.formula.tidy import tidy
-from symdecide.formula.tree import (
-    INFINITY,
-    ONE,
-    ZERO,
-    Call,
-    Formula,
-    Named,
-    Symbol,
-    call,
-    has_root,
-    total,
-)
-from symdecide.theory.comparisons import is_unreadable, known_side, neat
-from symdecide.theory.detector import Span
+from symdecide.formula.tree import INFINITY, ONE, ZERO, Formula, Named, has_root, total
+from symdecide.theory.comparisons import is_unreadable, known_sign, neat
+from symdecide.theory.error_probabilities import ThresholdMeasure
 from symdecide.theory.labels import P, likelihood_label
-from symdecide.theory.rates import Measure
-from symdecide.theory.tails import introduce_q
+from symdecide.theory.partition import Span
+from symdecide.theory.tails import explain_functions
 
 LONGEST_INTEGRAND = 24  # nodes
 LARGEST_WRITTEN = 100  # count whose mass is written out, and not as a difference of tails
-_U, _M, _P, _RATE = map(Symbol, ("u", "m", "p", "lambda"))
 _summed = lru_cache(maxsize=16)(summed)  # a long list is slow to sum, and is asked for thrice
-_LEGENDS: dict[str, tuple[tuple[Formula, ...], Text]] = {
-    "pois": ((_RATE,), text("a Poisson count of rate {} is above {}", _RATE, _U)),
-    "binom": (
-        (_M, _P),
-        text("{} trials, each with chance {}, give more than {} successes", _M, _P, _U),
-    ),
-    "chi2": (
-        (_M, ZERO),
-        text("a chi-square variable with {} degrees of freedom is above {}", _M, _U),
-    ),
-}
 
 
-def explain_tails(notes: Notes, *formulas: Formula) -> None:
-    """Define the tail functions in these formulas, unless that has been done."""
-    names = (node.name for f in formulas for node in f.walk() if isinstance(node, Call))
-    for kind in dict.fromkeys(name[1:] for name in names if name[0] in "QF"):
-        if not kind and notes.is_new("Q"):
-            introduce_q(notes)
-        elif kind in _LEGENDS and notes.is_new(kind):
-            letters, event = _LEGENDS[kind]
-            upper, lower = (call(letter + kind, _U, *letters) for letter in "QF")
-            notes.say(
-                "Here {} is the probability that {}, and {} is 1 minus that.", upper, event, lower
-            )
+class AnyMeasure(ThresholdMeasure):
+    """For a statistic of any family, continuous or discrete, and for tests that randomise."""
 
-
-class AnyMeasure(Measure):
     def introduce(self) -> None:
-        notes, statistic = self.notes, self.design.statistic
-        if not (self.design.regions.thresholds and notes.is_new("rates")):
+        notes, statistic = self.notes, self.detector.statistic
+        if not (self.detector.regions.thresholds and notes.is_new("rates")):
             return
         kind = (
             "sum of one hypothesis's probabilities"
@@ -76,8 +40,10 @@ class AnyMeasure(Measure):
             else "integral of one hypothesis's density"
         )
         notes.say("Each is the {} over a region.", kind)
-        cells = product(range(len(statistic.laws)), set(self.design.regions.decisions))
-        explain_tails(notes, *filterfalse(is_unreadable, (self.formula(*cell) for cell in cells)))
+        cells = product(range(len(statistic.laws)), set(self.detector.regions.decisions))
+        explain_functions(
+            notes, *filterfalse(is_unreadable, (self.formula(*cell) for cell in cells))
+        )
         for truth, law in enumerate(statistic.laws):
             if isinstance(law, Count) and not self._is_summed(truth):
                 _check_tails(notes, law)
@@ -85,18 +51,18 @@ class AnyMeasure(Measure):
     def _terms(
         self, truth: int, actions: Sequence[int], measure: Callable[[int, Span], Formula]
     ) -> Formula:
-        regions = self.design.regions
+        regions = self.detector.regions
         terms = [measure(truth, span) for span in regions.spans(*actions)]
-        if regions.coins and (sign := (1 in actions) - (0 in actions)):
-            tossed = [self._tossed(truth, coin.low, coin.high, measure) for coin in regions.coins]
-            share = regions.coins[0].chance * tidy(total(tossed))
+        if regions.randomisation and (sign := (1 in actions) - (0 in actions)):
+            tossed = [self._tossed(truth, *ends, measure) for ends in regions.randomised]
+            share = regions.randomisation * tidy(total(tossed))
             terms.append(share if sign > 0 else -share)
         return total([term for term in terms if term != ZERO])
 
     def _tossed(
         self, truth: int, low: Formula, high: Formula, measure: Callable[[int, Span], Formula]
     ) -> Formula:
-        statistic = self.design.statistic
+        statistic = self.detector.statistic
         if statistic.entries:
             return next(entry.masses[truth] for entry in statistic.entries if entry.value == low)
         start = tidy(low - 1) if statistic.is_discrete else low
@@ -106,11 +72,11 @@ class AnyMeasure(Measure):
 
     def _is_summed(self, truth: int) -> bool:
         """Whether a sum of listed masses is plainer than the law's own tails."""
-        statistic = self.design.statistic
+        statistic = self.detector.statistic
         return bool(statistic.entries) and statistic.laws[truth].support[1].value.is_finite
 
     def _mass(self, truth: int, span: Span) -> Formula:
-        statistic, facts, (low, high) = self.design.statistic, self.notes.facts, span
+        statistic, facts, (low, high) = self.detector.statistic, self.notes.facts, span
         law = statistic.laws[truth]
         if self._is_summed(truth):
             start, end = (-INFINITY if low is None else low).value, (high or INFINITY).value
@@ -124,7 +90,7 @@ class AnyMeasure(Measure):
             if isinstance(law, Count) and any(f.value.free_symbols for f in (t, *law.support)):
                 return tidy(law.upper_tail(t) if is_upper else law.lower_tail(t))
             return settled(
-                law.above(t) if is_upper else law.below(t), lambda d: known_side(facts, d)
+                law.above(t) if is_upper else law.below(t), lambda d: known_sign(facts, d)
             )
 
         is_single = low and high and high.value.is_Integer and high.value - low.value == 1
@@ -138,24 +104,24 @@ class AnyMeasure(Measure):
             return settled(law.density(high), lambda gap: facts.sign(gap.value))
         if low is None or high is None:
             return tail(high, False) if high else tail(low, True) if low else ONE
-        if tail(low, False).value == 0 or known_side(facts, high, law.location) in (-1, 0):
+        if tail(low, False).value == 0 or known_sign(facts, high, law.location) in (-1, 0):
             return tidy(tail(high, False) - tail(low, False))
         return tidy(tail(low, True) - tail(high, True))
 
     def _integrals(self, truth: int, span: Span) -> Formula:
-        statistic, facts = self.design.statistic, self.notes.facts
+        statistic, facts = self.detector.statistic, self.notes.facts
         law, x = statistic.laws[truth], statistic.symbol
         low, high = span[0] or -INFINITY, span[1] or INFINITY
         density, tail = law.density(x), law.above(x)
         breaks = {b.value: b for f in (density, tail) for b in breaks_of(f, x)}.values()
         inner = [
-            b for b in breaks if known_side(facts, b, low) == 1 and known_side(facts, b, high) == -1
+            b for b in breaks if known_sign(facts, b, low) == 1 and known_sign(facts, b, high) == -1
         ]
-        inner.sort(key=cmp_to_key(lambda a, b: known_side(facts, a, b) or 0))
+        inner.sort(key=cmp_to_key(lambda a, b: known_sign(facts, a, b) or 0))
         integrals: list[Formula] = []
         for a, b in pairwise([low, *inner, high]):
             height, local = (
-                on_side(f, x, lambda place: -1 if known_side(facts, place, a) == 1 else 1)  # noqa: B023
+                on_side(f, x, lambda place: -1 if known_sign(facts, place, a) == 1 else 1)  # noqa: B023
                 for f in (density, tail)
             )
             if len(list(height.walk())) > LONGEST_INTEGRAND:
@@ -164,7 +130,7 @@ class AnyMeasure(Measure):
         return total(integrals)
 
     def _event(self, truth: int, span: Span) -> Formula:
-        x, (low, high) = self.design.statistic.symbol, span
+        x, (low, high) = self.detector.statistic.symbol, span
         if low is None or high is None:
             event = compare(x, "<=", high) if high else compare(x, ">", low) if low else None
         else:
@@ -177,18 +143,18 @@ class AnyMeasure(Measure):
         return tidy(self._terms(truth, actions, self._mass))
 
     def start(self, truth: int, *actions: int) -> Formula:
-        statistic = self.design.statistic
+        statistic = self.detector.statistic
         if not self._is_summed(truth):
             return self._terms(
                 truth, actions, self._event if statistic.is_discrete else self._integrals
             )
-        regions = self.design.regions
+        regions = self.detector.regions
         chosen = [
             e.masses[truth]
-            for e, a in zip(statistic.entries, regions.at_entries(statistic.entries), strict=True)
+            for e, a in zip(statistic.entries, statistic.decisions(regions), strict=True)
             if a in actions
         ]
-        is_short = len(chosen) <= 12 and not regions.coins
+        is_short = len(chosen) <= 12 and not regions.randomisation
         return (
             total(mass for mass in chosen if mass != ZERO)
             if is_short

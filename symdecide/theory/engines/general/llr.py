@@ -15,10 +15,9 @@ from symdecide.formula.tree import INFINITY, ONE, ZERO, Formula, Named, Symbol, 
 from symdecide.problems.model import Model
 from symdecide.reasoning.assumptions import Facts
 from symdecide.theory.comparisons import within
-from symdecide.theory.criteria.risk import ratio_label
-from symdecide.theory.detector import Term, statistic_of
 from symdecide.theory.engines.general.density_pieces import cells_of, derive_ratios, runs_of
-from symdecide.theory.labels import part_label
+from symdecide.theory.labels import part_label, ratio_label
+from symdecide.theory.statistic import Term, statistic_of
 
 
 def terms_of_model(model: Model) -> list[Term] | None:

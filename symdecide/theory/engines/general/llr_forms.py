@@ -33,7 +33,7 @@ from symdecide.theory.comparisons import neat, written
 
 def _is_positive(facts: Facts, node: Formula) -> bool:
     match node:
-        case Call("exp" | "factorial" | "choose" | "cosh", _):
+        case Call(name) if node.function.is_positive or name in ("factorial", "choose"):
             return True
         case Power(base, _) if _is_positive(facts, base):
             return True
@@ -43,9 +43,11 @@ def _is_positive(facts: Facts, node: Formula) -> bool:
 
 
 def ratio_forms(
-    facts: Facts, top: Formula, bottom: Formula, x: Symbol
+    facts: Facts, top: Formula, bottom: Formula, x: Symbol, is_count: bool = False
 ) -> list[tuple[Formula, str]]:
     """ln(top / bottom) in ever plainer forms, each with its reason. `facts` confine x."""
+
+    one, both = ("probability", "probabilities") if is_count else ("density", "densities")
 
     def logarithm(density: Formula) -> Formula:
         return log_terms(density, x, lambda node: _is_positive(facts, node))
@@ -57,7 +59,7 @@ def ratio_forms(
         )
         if is_mixture and not isinstance(other, Sum) and all(_is_positive(facts, p) for p in parts):
             exponents = [tidy(logarithm(part) - logarithm(other)) for part in parts]
-            return [(tidy(sign * form), why) for form, why in _mixture_forms(exponents, x)]
+            return [(tidy(sign * form), why) for form, why in _mixture_forms(exponents, x, one)]
     difference = total([*signed_terms(logarithm(top)), *signed_terms(logarithm(bottom), True)])
     terms = terms_of(difference, x)
     if ONE in terms:
@@ -66,19 +68,10 @@ def ratio_forms(
     if (top / bottom).value.is_rational_function(x.value) and all(
         c.value in (1, -1) for _, c in varying
     ):
-        return [
-            (
-                tidy(ln(neat(top / bottom) if not varying else tidy(top / bottom))),
-                "put in the densities",
-            )
-        ]
-    return [
-        (
-            total([t for t in signed_terms(difference) if t not in (ZERO, -ZERO)]),
-            "take the logarithm of each density",
-        ),
-        (written_out(terms), "collect the terms"),
-    ]
+        quotient = tidy(top / bottom) if varying else neat(top / bottom)
+        return [(tidy(ln(quotient)), f"put in the {both}")]
+    kept = total(t for t in signed_terms(difference) if t not in (ZERO, -ZERO))
+    return [(kept, f"take the logarithm of each {one}"), (written_out(terms), "collect the terms")]
 
 
 def _gathered(facts: Facts, constant: Formula) -> Formula:
@@ -108,13 +101,9 @@ def _weighted(exponent: Formula, x: Symbol) -> Formula:
     return tidy(neat(call("exp", constant)) * call("exp", rest))
 
 
-def _mixture_forms(exponents: list[Formula], x: Symbol) -> list[tuple[Formula, str]]:
-    forms = [
-        (
-            ln(tidy(total(_weighted(exponent, x) for exponent in exponents))),
-            "divide each component by the other density",
-        )
-    ]
+def _mixture_forms(exponents: list[Formula], x: Symbol, noun: str) -> list[tuple[Formula, str]]:
+    quotients = tidy(total(_weighted(exponent, x) for exponent in exponents))
+    forms = [(ln(quotients), f"divide each component by the other {noun}")]
     if len(exponents) == 2:
         a, b = exponents
         halves = collected((a - b) / 2, x), collected((b - a) / 2, x)

@@ -1,58 +1,57 @@
 """Rules on the ratio itself, where no statistic has a known law or the symbols allow no more."""
 
-from functools import partial
-
 from symdecide.derivation.notes import NeedsNumbersError, Notes
 from symdecide.errors import UnsupportedError
-from symdecide.formula.tree import ZERO, Named, X
-from symdecide.problems.model import Model
-from symdecide.problems.problem import Problem
+from symdecide.formula.tree import ZERO, Named
+from symdecide.problems.model import Matrix
 from symdecide.theory.boxes import box_by_ratio
-from symdecide.theory.criteria.minimax import always_worse
-from symdecide.theory.criteria.risk import infinite_level_winner
-from symdecide.theory.detector import Design, Outcome, Regions, Statistic, alternating, always
-from symdecide.theory.engines.general.criterion import state_criterion
-from symdecide.theory.engines.general.llr import derive_summed_ratio, plain_ratio, terms_of_model
-from symdecide.theory.engines.general.numerical.deferred import deferred_cells
+from symdecide.theory.criteria import Optimal
+from symdecide.theory.criteria.base import Criterion
+from symdecide.theory.criteria.given_region import GivenRegion
+from symdecide.theory.criteria.rate_equation import RateCriterion
+from symdecide.theory.criteria.risk import RiskCriterion, ratio_regions
+from symdecide.theory.detector import Deferred
+from symdecide.theory.engines.general.llr import derive_summed_ratio, plain_ratio
+from symdecide.theory.error_probabilities import KnownMeasure, score
 from symdecide.theory.posterior_regions import ratio_levels
-from symdecide.theory.rates import KnownMeasure, score
+from symdecide.theory.solved import Outcome
 
 
-def unreduced_outcome(notes: Notes, model: Model, gamma: Named | None) -> Outcome:
+def numerical_case(notes: Notes, criterion: Optimal, gamma: Named | None) -> Outcome:
+    model, levels = criterion.model, None
     if model.has_symbols or model.values:
         raise NeedsNumbersError("no exact law of the likelihood ratio is known")
-    from symdecide.theory.engines.general.numerical.results import numerical_outcome
+    from symdecide.theory.engines.general.numerical.results import estimated_case
 
-    if model.rule == "minimax" and (worse := next(always_worse(notes, model))) is not None:
+    worse = criterion.forced_decision(notes.facts) if isinstance(criterion, RateCriterion) else None
+    if worse is not None:
         raise UnsupportedError(
             f"with these costs the risk under H{worse} is the worse whatever is decided, so the "
-            f"minimax rule always decides H{worse}. Change the costs to get a test."
+            f"{model.rule} rule always decides H{worse}. Change the costs to get a test."
         )
     ratio = derive_summed_ratio(notes, model)
-    design, levels = _design(model, gamma), None
     if gamma is not None:
-        winner = infinite_level_winner(gamma)
-        levels = alternating((gamma,), 0, model.ties) if winner is None else always(winner)
-    elif model.rule == "bayes" and len(model.laws) == 2 and ZERO not in model.priors and not gamma:
+        levels = ratio_regions(gamma, model.ties)
+    elif criterion.weighs_costs and len(model.laws) == 2 and ZERO not in model.priors:
         levels = next(ratio_levels(notes, model))
-    return numerical_outcome(
-        notes, model, design, levels, partial(box_by_ratio, notes, model, ratio, levels=levels)
+    results = plain_ratio(model) | ({"gamma": gamma} if gamma else {})
+    return estimated_case(notes, criterion, ratio, levels, results)
+
+
+def deferred_case(notes: Notes, criterion: Criterion, cause: str, confusion: Matrix) -> Outcome:
+    """The criterion and the ratio in symbols, with rates that are functions of them."""
+    model, is_given = criterion.model, isinstance(criterion, GivenRegion)
+    gamma = None if is_given else criterion.state(notes)
+    ratio = derive_summed_ratio(notes, model)
+    results = plain_ratio(model) | ({"gamma": gamma} if gamma else {})
+    notes.section("The decision regions")
+    notes.say(
+        "In symbols the derivation ends here: {}. The error probabilities are left as functions of "
+        "the symbols, which work out the regions numerically as soon as numbers are put in. Give "
+        "`values` to see the thresholds.",
+        cause,
     )
-
-
-def deferred_outcome(notes: Notes, problem: Problem, model: Model, why: str) -> Outcome:
-    """What can be said in symbols of a problem whose regions need numbers."""
-    gamma = None if model.rule == "region" else state_criterion(notes, model)
-    ratio, design = derive_summed_ratio(notes, model), _design(model, gamma)
-    cells = deferred_cells(notes, problem, model, why)
-    if model.rule != "region":
-        box_by_ratio(notes, model, ratio, design.results)
-    return score(model, KnownMeasure(notes, design, cells))
-
-
-def _design(model: Model, gamma: Named | None) -> Design:
-    terms = tuple(terms_of_model(model) or ())
-    statistic = Statistic(X, (), components=model.laws[0].dimension, terms=terms)
-    return Design(
-        statistic, Regions((), ()), plain_ratio(model) | ({"gamma": gamma} if gamma else {})
-    )
+    if not is_given:
+        box_by_ratio(notes, model, ratio, results)
+    rule = criterion.detector() if isinstance(criterion, RiskCriterion) else Deferred()
+    return score(model, KnownMeasure(notes, rule, confusion), results, {})

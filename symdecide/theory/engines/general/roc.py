@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
 
@@ -31,52 +30,51 @@ from symdecide.formula.tree import (
     total,
     whole,
 )
-from symdecide.problems.entries import zero_one
 from symdecide.problems.model import Model
 from symdecide.theory.boxes import MOST_LISTED
-from symdecide.theory.comparisons import known_side, neat, written
-from symdecide.theory.detector import Outcome, Statistic
-from symdecide.theory.engines.general import general_outcomes
+from symdecide.theory.comparisons import known_sign, neat, written
+from symdecide.theory.detector import ThresholdTest
 from symdecide.theory.engines.general.density_pieces import cells_of, derive_ratios
 from symdecide.theory.engines.general.line.monotone_intervals import Stretch, stretches_of
+from symdecide.theory.engines.general.llr import terms_of_model
 from symdecide.theory.engines.general.tables import by_falling_ratio
-from symdecide.theory.labels import RATE_NAMES, start_notes
+from symdecide.theory.labels import RATE_NAMES, RESERVED
+from symdecide.theory.solved import Outcome
+from symdecide.theory.statistic import Statistic
 from symdecide.theory.threshold_family import Characteristic, Sweep
 
 TRACED_DIGITS = 5
 LONGEST_SHOWN = 40  # nodes
 
 
-def general_characteristics(notes: Notes, model: Model, test: str) -> Iterator[Characteristic]:
-    if test != "lrt":
-        raise UnsupportedError(
-            "for these distributions the ROC is that of the likelihood ratio test: use test='lrt'"
-        )
-    equal = replace(model, rule="minimax", costs=zero_one(2), alpha=None, region=None, ties=0)
+def general_characteristics(
+    notes: Notes, model: Model, minimax: Iterator[Outcome]
+) -> Iterator[Characteristic]:
+    """`minimax` derives the minimax test under equal costs, whose error rate is the EER."""
     start, conditions = notes.length, notes.conditions
     notes.section("The equal error rate")
     notes.say("It is the error rate of the minimax test under equal costs.")
     with notes.subsections():
-        for outcome in general_outcomes(notes, equal):
+        for outcome in minimax:
             if notes.conditions == conditions:  # with no cases to tell apart, its result will do
                 notes.erase_from(start)
             yield _characteristic(notes, model, outcome)
 
 
 def _characteristic(notes: Notes, model: Model, outcome: Outcome) -> Characteristic:
-    statistic = outcome.statistic
-    if not (statistic.laws or statistic.terms):
+    statistic = outcome.detector.statistic if isinstance(outcome.detector, ThresholdTest) else None
+    if not (statistic or terms_of_model(model)):
         raise UnsupportedError(
             "an ROC needs independent components, and these are not. Solve with rule 'np' at each "
             "false-alarm level that you need."
         )
     notes.section("The operating characteristic")
     stretches, u = _stretches(notes, model, statistic), notes.symbol("tau", "u")
-    sweep, results = _sweep(notes, statistic, stretches), {}
+    sweep, results = _sweep(notes, statistic, stretches) if statistic else None, {}
     if sweep is not None:
         results = _rates(notes, sweep, u)
         results |= _closed_curve(notes, sweep, stretches, results["p_d"], u)
-    results |= _area(notes, statistic, stretches, sweep)
+    results |= _area(notes, model, statistic, stretches, sweep)
     results["eer"] = _equal_error_rate(notes, tidy(spelled_out(outcome.results["p_fa"])))
     return Characteristic(sweep, u, results, notes.conditions, notes.facts, statistic)
 
@@ -114,11 +112,11 @@ def _closed_curve(
     return {"closed_form": notes.name(working)}
 
 
-def _stretches(notes: Notes, model: Model, statistic: Statistic) -> list[Stretch]:
+def _stretches(notes: Notes, model: Model, statistic: Statistic | None) -> list[Stretch]:
     """They were derived above, so the facts leave one case."""
-    if statistic.is_discrete or not statistic.laws:
+    if statistic is None or statistic.is_discrete:
         return []
-    scratch = start_notes(replace(model, facts=notes.facts))
+    scratch = Notes(notes.facts, (*model.symbol_names, *RESERVED), model.values)
     cells = next(cells_of(scratch, statistic))
     ratios, _ = derive_ratios(scratch, cells, X)
     stretches = next(stretches_of(scratch, cells, ratios, X, statistic.unit))
@@ -127,7 +125,7 @@ def _stretches(notes: Notes, model: Model, statistic: Statistic) -> list[Stretch
 
 
 def _trend(notes: Notes, stretches: list[Stretch]) -> int | None:
-    steps = {known_side(notes.facts, b.start, a.end) for a, b in pairwise(stretches)}
+    steps = {known_sign(notes.facts, b.start, a.end) for a, b in pairwise(stretches)}
     trends = (steps | {s.direction for s in stretches}) - {0}
     return (trends.pop() if trends else 1) if len(trends) < 2 and stretches else None
 
@@ -179,7 +177,11 @@ def _rates(notes: Notes, sweep: Sweep, u: Symbol) -> dict[str, Named]:
 
 
 def _area(
-    notes: Notes, statistic: Statistic, stretches: list[Stretch], sweep: Sweep | None
+    notes: Notes,
+    model: Model,
+    statistic: Statistic | None,
+    stretches: list[Stretch],
+    sweep: Sweep | None,
 ) -> dict[str, Named]:
     notes.quote("the area under the ROC as the probability of a right ranking")
     notes.say(
@@ -188,23 +190,26 @@ def _area(
         *(Hypothesis(1), Hypothesis(0)),
     )
     label = notes.symbol("AUC")
-    if sweep is not None and _is_sound(integral := _integrated(notes, sweep, stretches), statistic):
+    if sweep and _is_sound(
+        integral := _integrated(notes, sweep, stretches), model, sweep.statistic
+    ):
         area = integral
         notes.say(
             "That is the mean of {} when the threshold is itself a draw under {}:",
             *(Symbol("P_D"), Hypothesis(0)),
         )
-    elif (counted := _counted(notes, statistic)) is not None:
+    elif statistic and (counted := _counted(notes, statistic)):
         area = counted
-    elif _has_symbols(statistic):
+    elif statistic and _has_symbols(statistic):
         notes.say("It has no closed form in symbols.")
         return {}
     else:
         from symdecide.theory.engines.general.numerical.roc import traced
 
-        digits = TRACED_DIGITS if statistic.laws else TRACED_DIGITS - 1
+        digits = TRACED_DIGITS if statistic else TRACED_DIGITS - 1
         notes.say("A sum over a fine grid gives it to {} digits.", str(digits))
-        area = call("approx", number(Fraction(f"{traced(statistic).area:.9f}")), whole(digits))
+        rough = Fraction(f"{traced(model, statistic).area:.9f}")
+        area = call("approx", number(rough), whole(digits))
     return {"auc": notes.found(Named(label, area)) if has_root(area) else notes.define(label, area)}
 
 
@@ -230,14 +235,16 @@ def _integrated(notes: Notes, sweep: Sweep, stretches: list[Stretch]) -> Formula
     return tidy(area) if has_root(area) else neat(area)
 
 
-def _is_sound(area: Formula, statistic: Statistic) -> bool:
+def _is_sound(area: Formula, model: Model, statistic: Statistic) -> bool:
     """A quadrature can miss a peak that is narrow or far out, so a grid must confirm it."""
     if not has_root(area) or area.value.free_symbols:
         return not has_root(area)
     from symdecide.theory.engines.general.numerical.roc import traced
 
     try:
-        return bool(abs(precise(area.value, 4 * AREA_DIGITS) - traced(statistic).area) < 2e-6)
+        return bool(
+            abs(precise(area.value, 4 * AREA_DIGITS) - traced(model, statistic).area) < 2e-6
+        )
     except ImpreciseError:
         return False
 

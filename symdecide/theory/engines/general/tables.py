@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cmp_to_key
+from functools import cmp_to_key, partial
 from itertools import groupby, pairwise
+from operator import mul
 from typing import Any
 
 from symdecide.analysis.special import settled_sign
@@ -17,40 +18,40 @@ from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import INFINITY, ONE, ZERO, Formula, Named, Symbol, X, ln, total
 from symdecide.problems.model import Model
 from symdecide.theory.boxes import MOST_LISTED
-from symdecide.theory.comparisons import each, neat, side
-from symdecide.theory.criteria.classes import loss_weights
-from symdecide.theory.criteria.minimax import always_worse, one_sided_minimax
-from symdecide.theory.criteria.risk import ratio_label
-from symdecide.theory.detector import INDEX, Coin, Design, Entry, Regions, Statistic
-from symdecide.theory.engines.general.goals import Goal, Rates, say_unmet
+from symdecide.theory.comparisons import case_product, neat, sign_cases
+from symdecide.theory.criteria import Optimal
+from symdecide.theory.criteria.rate_equation import RateCriterion, Rates
+from symdecide.theory.criteria.risk import RiskCriterion
+from symdecide.theory.detector import Design, ThresholdTest
 from symdecide.theory.engines.general.integration import AnyMeasure
 from symdecide.theory.engines.general.llr import derive_summed_ratio, plain_ratio
 from symdecide.theory.engines.general.statistics.enumerated import most_endless
-from symdecide.theory.labels import DENSITY, action_symbol, likelihood_label
+from symdecide.theory.labels import DENSITY, action_symbol, likelihood_label, ratio_label
 from symdecide.theory.ordering import ordered
+from symdecide.theory.partition import Partition, merged
+from symdecide.theory.statistic import INDEX, Entry, Statistic
 
 MOST_ROWS = 40
 
 
-def entry_regions(entries: Sequence[Entry], actions: Sequence[int]) -> Regions:
-    runs = [
-        (e.value, a, b) for e, (a, b) in zip(entries, pairwise(actions), strict=False) if a != b
-    ]
-    values, before, after = zip(*runs, strict=True) if runs else ((), (), ())
-    return Regions(values, (actions[0], *after), before)
+def entry_regions(entries: Sequence[Entry], actions: Sequence[int]) -> Partition[Formula]:
+    """The partition that takes these actions at the entries. Each threshold ends its run."""
+    regions = merged([entry.value for entry in entries], actions)
+    return replace(regions, owners=regions.decisions[:-1])
 
 
 def table_designs(
-    notes: Notes, model: Model, statistic: Statistic, gamma: Named | None
+    notes: Notes, criterion: Optimal, statistic: Statistic, gamma: Named | None
 ) -> Iterator[Design]:
-    ratio = derive_summed_ratio(notes, model) if statistic.components > 1 else None
-    designs = _designs(notes, model, statistic, gamma)
+    ratio = derive_summed_ratio(notes, criterion.model) if statistic.components > 1 else None
+    designs = _designs(notes, criterion, statistic, gamma)
     return (replace(design, ratio=ratio) for design in designs)
 
 
 def _designs(
-    notes: Notes, model: Model, statistic: Statistic, gamma: Named | None
+    notes: Notes, criterion: Optimal, statistic: Statistic, gamma: Named | None
 ) -> Iterator[Design]:
+    model = criterion.model
     notes.section("The values, one by one")
     if statistic.symbol == INDEX and model.samples != ONE and model.laws[0].is_discrete:
         notes.quote("the multinomial law of the counts")
@@ -69,16 +70,13 @@ def _designs(
     results = (plain_ratio(model) or _tabled_ratio(model, statistic)) | (
         {} if gamma is None else {"gamma": gamma}
     )
-    if model.rule in ("np", "minimax"):
-        for worse in always_worse(notes, model) if model.rule == "minimax" else iter([None]):
-            if worse is None:
-                yield from _swept(notes, Goal(model), statistic, results)
-            else:
-                yield one_sided_minimax(notes, statistic, worse, results)
+    if isinstance(criterion, RateCriterion):
+        search = partial(_swept, notes, criterion, statistic, results)
+        yield from criterion.rules(notes, statistic, results, search)
         return
-    order = list(range(len(loss_weights(model))))[:: -1 if model.ties else 1]
-    for actions in each(statistic.entries, lambda entry: _best(notes, model, entry, order)):
-        _show_matrices(notes, model, statistic, actions)
+    order = list(range(len(criterion.costs)))[:: -1 if model.ties else 1]
+    for actions in case_product(statistic.entries, partial(_best, notes, criterion, order)):
+        _show_matrices(notes, criterion, statistic, actions)
         yield Design(statistic, entry_regions(statistic.entries, actions), results)
 
 
@@ -101,28 +99,28 @@ def _heading(statistic: Statistic) -> Symbol:
     return X if statistic.symbol == INDEX else statistic.symbol
 
 
-def _joints(model: Model, entry: Entry) -> list[Formula]:
-    if model.rule == "ml":
-        return list(entry.masses)
-    return [prior * mass for prior, mass in zip(model.priors, entry.masses, strict=True)]
+def _joints(criterion: RiskCriterion, entry: Entry) -> list[Formula]:
+    masses = entry.masses
+    return list(map(mul, criterion.priors, masses) if criterion.weighs_priors else masses)
 
 
-def _losses(model: Model, entry: Entry) -> list[Formula]:
-    joints = _joints(model, entry)
-    return [total([c * joint for c, joint in zip(row, joints, strict=True)]) for row in model.costs]
+def _losses(criterion: RiskCriterion, entry: Entry) -> list[Formula]:
+    return [total(map(mul, row, _joints(criterion, entry))) for row in criterion.costs]
 
 
-def _best(notes: Notes, model: Model, entry: Entry, order: list[int]) -> Iterator[int]:
+def _best(notes: Notes, criterion: RiskCriterion, order: list[int], entry: Entry) -> Iterator[int]:
     """The first of the best actions."""
     if not order[1:]:
         yield order[0]
         return
-    scores = _losses(model, entry) if model.rule == "bayes" else _joints(model, entry)
+    scores = (_losses if criterion.weighs_costs else _joints)(criterion, entry)
     holder, rival = (scores[a] for a in order[:2])
     if holder.value.free_symbols or rival.value.free_symbols:
         holder, rival = tidy(holder), tidy(rival)
-    for sign in side(notes, *((holder, rival) if model.rule == "bayes" else (rival, holder)), -1):
-        yield from _best(notes, model, entry, [order[sign > 0], *order[2:]])
+    for sign in sign_cases(
+        notes, *((holder, rival) if criterion.weighs_costs else (rival, holder)), -1
+    ):
+        yield from _best(notes, criterion, [order[sign > 0], *order[2:]], entry)
 
 
 def _shown(notes: Notes, formula: Formula) -> Formula:
@@ -151,8 +149,10 @@ def _matrix(
         notes.say("These are the first {} of {} rows.", str(MOST_ROWS), f"{len(entries):,}")
 
 
-def _show_matrices(notes: Notes, model: Model, statistic: Statistic, actions: list[int]) -> None:
-    x, entries = _heading(statistic), statistic.entries
+def _show_matrices(
+    notes: Notes, criterion: RiskCriterion, statistic: Statistic, actions: list[int]
+) -> None:
+    model, x, entries = criterion.model, _heading(statistic), statistic.entries
     if statistic.symbol == INDEX and len(entries) > MOST_ROWS:
         notes.say("The rule is applied to each of the {} entries.", f"{len(entries):,}")
         return
@@ -160,45 +160,32 @@ def _show_matrices(notes: Notes, model: Model, statistic: Statistic, actions: li
     if len(entries) > MOST_LISTED and (shown := max(changes, default=0) + 4) < MOST_ROWS:
         notes.say("Beyond the rows shown, the decision stays the same.")
         entries = entries[:shown]
-    truths, rule, first = range(len(model.laws)), model.rule, entries[:MOST_ROWS]
-    largest = "The rule takes the largest entry of each row."
-    is_stated = (
-        x == X
-        and model.laws == statistic.laws
-        and all(isinstance(law, TableLaw) for law in model.laws)
-    )
-    if rule != "ml" and is_stated:
+    truths, first = range(len(model.laws)), entries[:MOST_ROWS]
+
+    def show(header: list[Formula], cells: Sequence[Sequence[Formula]], is_last: bool) -> None:
+        if is_last and not criterion.weighs_costs:
+            notes.say("The rule takes the largest entry of each row.")
+        _matrix(notes, x, entries, header, cells, actions if is_last else None)
+
+    are_tables = all(isinstance(law, TableLaw) for law in model.laws)
+    if criterion.weighs_priors and x == X and model.laws == statistic.laws and are_tables:
         notes.say("The table of the model is the likelihood matrix.")
     else:
         notes.say("The likelihood matrix has a column for each hypothesis.")
-        if rule == "ml":
-            notes.say(largest)
         labels = [likelihood_label(x, j) for j in truths]
-        marks = actions if rule == "ml" else None
-        _matrix(notes, x, entries, labels, [e.masses for e in first], marks)
-    if rule == "ml":
-        return
-    notes.say("Multiplying each column by its prior gives the joint matrix.")
-    if rule == "map":
-        notes.say(largest)
-    labels = [Applied(DENSITY, (x, Hypothesis(j))) for j in truths]
-    _matrix(
-        notes,
-        x,
-        entries,
-        labels,
-        [_joints(model, e) for e in first],
-        actions if rule == "map" else None,
-    )
-    if rule == "bayes":
+        show(labels, [e.masses for e in first], not criterion.weighs_priors)
+    if criterion.weighs_priors:
+        notes.say("Multiplying each column by its prior gives the joint matrix.")
+        labels = [Applied(DENSITY, (x, Hypothesis(j))) for j in truths]
+        show(labels, [_joints(criterion, e) for e in first], not criterion.weighs_costs)
+    if criterion.weighs_costs:
         notes.say(
             "Weighting those by the costs gives what each action adds to the risk. The rule "
             "takes the smallest."
         )
-        labels = [
-            Applied(Symbol("R"), (action_symbol(model, a), x)) for a in range(len(model.costs))
-        ]
-        _matrix(notes, x, entries, labels, [_losses(model, e) for e in first], actions)
+        symbols = (action_symbol(model, action) for action in range(len(model.costs)))
+        labels = [Applied(Symbol("R"), (symbol, x)) for symbol in symbols]
+        show(labels, [_losses(criterion, e) for e in first], True)
 
 
 def _ratio(entry: Entry) -> Formula:
@@ -208,7 +195,8 @@ def _ratio(entry: Entry) -> Formula:
 def by_falling_ratio(notes: Notes, entries: Sequence[Entry]) -> Iterator[list[list[Entry]]]:
     if any(mass.value.free_symbols for entry in entries for mass in entry.masses):
         yield from (
-            groups[::-1] for groups in ordered(notes, entries, lambda e: neat(_ratio(e)), side)
+            groups[::-1]
+            for groups in ordered(notes, entries, lambda e: neat(_ratio(e)), sign_cases)
         )
         return
     values = {entry: [mass.value for mass in entry.masses] for entry in entries}
@@ -222,7 +210,7 @@ def by_falling_ratio(notes: Notes, entries: Sequence[Entry]) -> Iterator[list[li
 
 
 def _swept(
-    notes: Notes, goal: Goal, statistic: Statistic, results: dict[str, Named]
+    notes: Notes, criterion: RateCriterion, statistic: Statistic, results: dict[str, Named]
 ) -> Iterator[Design]:
     x = _heading(statistic)
     for groups in by_falling_ratio(notes, statistic.entries):
@@ -230,7 +218,7 @@ def _swept(
         notes.say(
             "We give the values to {} in the order of their likelihood ratios, until {}:",
             Hypothesis(1),
-            goal.condition,
+            criterion.condition,
         )
         header = [
             *(likelihood_label(x, j) for j in (0, 1)),
@@ -240,23 +228,23 @@ def _swept(
             notes.say("there are {} of them.", f"{len(ranked):,}")
         else:
             _matrix(notes, x, ranked, header, [[*e.masses, _ratio(e)] for e in ranked], None)
-        yield from _bisected(notes, goal, statistic, groups, results, 0, len(groups))
+        yield from _bisected(notes, criterion, statistic, groups, results, 0, len(groups))
 
 
-def _regions(statistic: Statistic, groups: list[list[Entry]]) -> Regions:
+def _regions(statistic: Statistic, groups: list[list[Entry]]) -> Partition[Formula]:
     """H1 gets these groups."""
     chosen = {entry.value for group in groups for entry in group}
     return entry_regions(statistic.entries, [int(e.value in chosen) for e in statistic.entries])
 
 
 def _rates(notes: Notes, statistic: Statistic, groups: list[list[Entry]]) -> Rates:
-    measure = AnyMeasure(notes, Design(statistic, _regions(statistic, groups)))
+    measure = AnyMeasure(notes, ThresholdTest(statistic, _regions(statistic, groups)))
     return measure.formula(0, 1), measure.formula(1, 0)
 
 
 def _bisected(
     notes: Notes,
-    goal: Goal,
+    criterion: RateCriterion,
     statistic: Statistic,
     groups: list[list[Entry]],
     results: dict[str, Named],
@@ -267,24 +255,24 @@ def _bisected(
 
     def design(taken: int, level: Formula, is_met: bool = True) -> Design:
         regions = _regions(statistic, groups[:taken])
-        return goal.design(notes, statistic, regions, level, results, is_met)
+        return criterion.design(notes, statistic, regions, level, results, is_met)
 
     if over - short > 1:
         middle = (short + over) // 2
-        for sign in goal.excess(notes, _rates(notes, statistic, groups[:middle]), -1):
+        for sign in criterion.excess(notes, _rates(notes, statistic, groups[:middle]), -1):
             if sign == 0:
                 yield design(middle, _level_of(groups[middle][0]))
             else:
                 ends = (short, middle) if sign > 0 else (middle, over)
-                yield from _bisected(notes, goal, statistic, groups, results, *ends)
+                yield from _bisected(notes, criterion, statistic, groups, results, *ends)
     elif (level := _level_of(groups[short][0])) in (INFINITY, -INFINITY):
-        say_unmet(notes, goal)
+        criterion.say_unmet(notes)
         yield design(over if level == INFINITY else short, level, is_met=False)
     else:
-        chance = goal.chance(
+        chance = criterion.chance(
             notes, _rates(notes, statistic, groups[:short]), _rates(notes, statistic, groups[:over])
         )
-        found = design(short, level)
-        coins = tuple(Coin(entry.value, entry.value, chance) for entry in groups[short])
-        regions = replace(found.regions, coins=coins)
-        yield replace(found, regions=regions, results=found.results | {"randomisation": chance})
+        tied = tuple((entry.value, entry.value) for entry in groups[short])
+        regions = _regions(statistic, groups[:short])
+        regions = replace(regions, randomisation=chance, randomised=tied)
+        yield criterion.design(notes, statistic, regions, level, results)

@@ -1,46 +1,80 @@
-"""Derivations for Gaussian vectors."""
+"""The engine for Gaussian vectors: derivations in matrices, and then with the entries."""
 
-from dataclasses import replace
+from collections.abc import Iterator
 
 from symdecide.derivation.blocks import text
-from symdecide.errors import InputError
+from symdecide.derivation.notes import Notes
+from symdecide.errors import InputError, UnsupportedError
 from symdecide.families.independent import coordinates
+from symdecide.families.vector import vector_laws
 from symdecide.formula.conditions import compare
 from symdecide.formula.displays import Applied
 from symdecide.formula.tree import Symbol, whole
-from symdecide.mvn.covariances import Floats
 from symdecide.problems.model import Model
-from symdecide.problems.problem import Problem
-from symdecide.theory.detector import Outcome, always
-from symdecide.theory.engines.mvn.characteristic import vector_characteristic
-from symdecide.theory.engines.mvn.floats import exact_laws, share_covariance, vector_laws
-from symdecide.theory.engines.mvn.levels import Laws
+from symdecide.theory.chernoff import Exponent
+from symdecide.theory.criteria.rate_equation import RateCriterion
+from symdecide.theory.criteria.risk import RiskCriterion
+from symdecide.theory.engines.base import Engine
+from symdecide.theory.engines.mvn.chernoff import vector_exponent
+from symdecide.theory.engines.mvn.floats import exact_laws, share_covariance
 from symdecide.theory.engines.mvn.llr import SIZE, covariance, density, mean
 from symdecide.theory.engines.mvn.many_classes import many_classes
-from symdecide.theory.engines.mvn.matrices import VECTOR, MatrixNotes, has_matrices
-from symdecide.theory.engines.mvn.two_classes import two_classes
+from symdecide.theory.engines.mvn.matrices import VECTOR, MatrixNotes
+from symdecide.theory.engines.mvn.roc import vector_characteristic
+from symdecide.theory.engines.mvn.two_classes import Laws, derive_ratio, rate_case, risk_cases
 from symdecide.theory.labels import truth_label
-from symdecide.theory.solved import Solution
-from symdecide.theory.statement import count_word, state_stakes, title_of
-from symdecide.theory.summary import report_verification, tabulate
+from symdecide.theory.solved import Outcome
+from symdecide.theory.statement import count_word
+from symdecide.theory.threshold_family import Characteristic
 
 
-class VectorSolution(Solution):
-    _digits: int | None = None
-    _ratio_laws: Laws = None
-    _cell_errors: Floats | None = None
+class MvnEngine(Engine[MatrixNotes]):
+    name = "mvn"
+    _laws: Laws = None  # of L, once it has been derived
 
-    @property
-    def accuracy(self) -> int | None:
-        return super().accuracy if self._digits is None else self._digits
+    def __init__(self, model: Model) -> None:
+        """The matrices are the symbols of its derivations, so `values` are put in at once."""
+        super().__init__(model.with_values())
+        for name in (x.name for x in coordinates(model.laws[0].dimension)):
+            if name in model.symbol_names:
+                raise InputError(f"a parameter cannot be named {name}, which is a component of x")
+
+    def new_notes(self) -> Notes:
+        return MatrixNotes(self.model.facts, (*self.model.symbol_names, "x", "L"))
+
+    def state_laws(self, notes: MatrixNotes) -> None:
+        _state_vectors(notes, self.model)
+
+    def minimise_risk(self, notes: MatrixNotes, criterion: RiskCriterion) -> Iterator[Outcome]:
+        if len(self.model.laws) > 2:
+            return iter([many_classes(notes, criterion)])
+        gamma = criterion.state(notes) if criterion.is_ratio_test else None
+        ratio, self._laws = derive_ratio(notes, self.model)
+        return risk_cases(notes, criterion, ratio, self._laws, gamma)
+
+    def meet_rates(self, notes: MatrixNotes, criterion: RateCriterion) -> Iterator[Outcome]:
+        ratio, self._laws = derive_ratio(notes, self.model)
+        yield rate_case(notes, criterion, ratio, self._laws)
+
+    def summarise(self, notes: MatrixNotes, model: Model, outcome: Outcome) -> Outcome:
+        return super().summarise(notes, model, outcome) if "p_fa" in outcome.results else outcome
+
+    def operating_point(self, notes: MatrixNotes, outcome: Outcome) -> Outcome:
+        return outcome
+
+    def roc(self, notes: MatrixNotes, test: str, is_sequel: bool) -> Iterator[Characteristic]:
+        if test != "lrt":
+            raise UnsupportedError("a vector has no plain threshold; use test='lrt'")
+        laws = self._laws if is_sequel else derive_ratio(notes, self.model)[1]
+        yield vector_characteristic(notes, laws)
+
+    def chernoff(self, notes: MatrixNotes) -> Exponent:
+        return vector_exponent(notes, self.model)
 
 
-def vector_notes(model: Model) -> MatrixNotes:
-    """Notes that open with the model. The matrices are the symbols, so `values` are already in."""
+def _state_vectors(notes: Notes, model: Model) -> None:
     laws = vector_laws(model.laws)
-    notes = MatrixNotes(model.facts, (*model.symbol_names, "x", "L"))
     is_shared = share_covariance(laws, model.facts)
-    notes.section("The model")
     notes.say(
         "We observe a vector {} of {} components, drawn under one of {} hypotheses{}:",
         *(VECTOR, compare(SIZE, "=", whole(laws[0].dimension)), count_word(len(laws))),
@@ -67,39 +101,3 @@ def vector_notes(model: Model) -> MatrixNotes:
             notes.show(parts[0] if is_shared and j < len(exact) - 1 else text("{},  {}", *parts))
     else:
         notes.say("The parameters are given as floating-point numbers, and are not written out.")
-    state_stakes(notes, model)
-    return notes
-
-
-def solve_vectors(problem: Problem, model: Model) -> Solution:
-    model = model.with_values()
-    _refuse_component_names(model)
-    notes = vector_notes(model)
-    outcomes, digits, laws, errors = [], None, None, None
-    if len(model.laws) > 2:
-        outcome, digits, errors = many_classes(notes, model)
-        outcomes.append(_concluded(notes, model, outcome))
-    else:
-        for outcome, laws, digits in two_classes(notes, model):  # noqa: B007
-            outcomes.append(_concluded(notes, model, outcome))
-    curves = (("lrt", vector_characteristic(notes, laws)),) if model.roc else ()
-    report_verification(notes)
-    solution = VectorSolution(problem, model, tuple(outcomes), curves, title_of(model), notes)
-    solution._digits, solution._ratio_laws, solution._cell_errors = digits, laws, errors
-    return solution
-
-
-def _refuse_component_names(model: Model) -> None:
-    for symbol in coordinates(vector_laws(model.laws)[0].dimension):
-        if symbol.name in model.symbol_names:
-            raise InputError(
-                f"a parameter cannot be named {symbol.name}, which is a component of x"
-            )
-
-
-def _concluded(notes: MatrixNotes, model: Model, outcome: Outcome) -> Outcome:
-    if "p_fa" in outcome.results:  # the thresholds are levels on the ratio, and have their own row
-        has_level = "gamma" in outcome.results
-        tabulate(notes, model, replace(outcome, regions=always(0)) if has_level else outcome)
-    quantities = tuple(quantity for quantity, _ in notes.definitions if not has_matrices(quantity))
-    return replace(outcome, conditions=notes.conditions, quantities=quantities, facts=notes.facts)

@@ -11,7 +11,7 @@ import sympy as sp
 from symdecide.analysis.intervals import precise
 from symdecide.families.base import Law
 from symdecide.families.independent import coordinates
-from symdecide.families.vector import ExactVector, VectorGaussian
+from symdecide.families.vector import ExactVector, vector_laws
 from symdecide.formula.displays import Rounded, rounded
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import ONE, ZERO, Formula, Named, Negative, total
@@ -62,10 +62,6 @@ def number_of(expression: sp.Expr) -> mpmath.mpf:
     if expression in (sp.oo, -sp.oo):
         return mpmath.inf if expression == sp.oo else -mpmath.inf
     return precise(expression, BITS) if Facts().sign(expression) else mpmath.mpf(0)
-
-
-def vector_laws(laws: Sequence[Law]) -> list[VectorGaussian]:
-    return [law for law in laws if isinstance(law, VectorGaussian)]
 
 
 def exact_laws(laws: Sequence[Law]) -> list[ExactVector] | None:

@@ -6,7 +6,7 @@ import sympy as sp
 
 from symdecide.derivation.notes import inline
 from symdecide.families.independent import coordinates
-from symdecide.families.vector import ExactVector
+from symdecide.families.vector import ExactVector, vector_laws
 from symdecide.formula.conditions import compare
 from symdecide.formula.displays import Applied, Bold, Transposed, rounded
 from symdecide.formula.tidy import tidy
@@ -20,13 +20,12 @@ from symdecide.theory.engines.mvn.floats import (
     computed,
     exact_laws,
     polynomial,
-    vector_laws,
 )
 from symdecide.theory.engines.mvn.matrices import (
     DIMENSION,
     VECTOR,
     MatrixNotes,
-    between,
+    bilinear,
     inverse,
     matrix_value,
     written,
@@ -84,14 +83,14 @@ def linear_ratio(notes: MatrixNotes, model: Model) -> Ratio:
     m0, m1, precision = mean(0), mean(1), inverse(Bold("Sigma"))
     w = Named(Bold("w"), precision * (m1 - m0))
     offset = Named(notes.symbol("w0", "b"), -(HALF * Transposed(w) * (m0 + m1)))
-    square = Named(notes.symbol("d", "Delta") ** 2, between(m1 - m0, precision, m1 - m0))
+    square = Named(notes.symbol("d", "Delta") ** 2, bilinear(m1 - m0, precision, m1 - m0))
     working = _start(notes, True).equals(
         exponent(0, True) - exponent(1, True), "the constants cancel"
     )
-    halves = HALF * (between(m1, precision, m1) - between(m0, precision, m0))
-    working.equals(between(m1 - m0, precision, VECTOR) - halves, "the quadratic terms cancel")
+    halves = HALF * (bilinear(m1, precision, m1) - bilinear(m0, precision, m0))
+    working.equals(bilinear(m1 - m0, precision, VECTOR) - halves, "the quadratic terms cancel")
     working.equals(
-        between(m1 - m0, precision, VECTOR - (m0 + m1) / 2), "{} is symmetric", Bold("Sigma")
+        bilinear(m1 - m0, precision, VECTOR - (m0 + m1) / 2), "{} is symmetric", Bold("Sigma")
     )
     notes.say("This is a linear discriminant, so the boundary is a hyperplane. We name")
     notes.show(*(compare(q, "=", q.definition) for q in (w, offset, square)))
@@ -103,7 +102,7 @@ def linear_ratio(notes: MatrixNotes, model: Model) -> Ratio:
     )
     notes.chain(Transposed(w) * m0 + offset, notes.symbol("m0", "nu0")).equals(-(square / 2))
     notes.chain(Transposed(w) * m1 + offset, notes.symbol("m1", "nu1")).equals(square / 2)
-    notes.chain(between(w, Bold("Sigma"), w), notes.symbol("v")).equals(square)
+    notes.chain(bilinear(w, Bold("Sigma"), w), notes.symbol("v")).equals(square)
     d = next(square.label.children())
     laws = exact_laws(model.laws)
     if laws is None:
@@ -165,9 +164,9 @@ def quadratic_ratio(notes: MatrixNotes, model: Model) -> Ratio:
     working.equals(exponent(0, False) - exponent(1, False) - logarithm, "take logarithms")
     a = Named(Bold("A"), HALF * (inverse(s0) - inverse(s1)))
     b = Named(Bold("b"), inverse(s1) * m1 - inverse(s0) * m0)
-    halves = HALF * (between(m0, inverse(s0), m0) - between(m1, inverse(s1), m1))
+    halves = HALF * (bilinear(m0, inverse(s0), m0) - bilinear(m1, inverse(s1), m1))
     c = Named(notes.symbol("c", "h"), halves - logarithm)
-    form = between(VECTOR, a, VECTOR) + Transposed(b) * VECTOR + c
+    form = bilinear(VECTOR, a, VECTOR) + Transposed(b) * VECTOR + c
     working.equals(form, "collect the powers of {}", VECTOR)
     notes.say("This is a quadratic discriminant, with")
     notes.show(*(compare(q, "=", q.definition) for q in (a, b, c)))

@@ -5,16 +5,18 @@ import sympy as sp
 
 from symdecide.derivation.blocks import Box, Table, Text, text
 from symdecide.derivation.notes import NeedsNumbersError
+from symdecide.families.vector import vector_laws
 from symdecide.formula.conditions import compare
 from symdecide.formula.displays import Applied, Hypothesis
 from symdecide.formula.tidy import signed_terms
 from symdecide.formula.tree import HALF, PI, Formula, Named, Symbol, call, ln, total
 from symdecide.mvn.confusion import estimate_confusion
-from symdecide.mvn.covariances import Floats
 from symdecide.mvn.discriminants import Discriminants
 from symdecide.problems.entries import zero_one
 from symdecide.problems.model import Model
-from symdecide.theory.detector import Outcome, Regions, Statistic
+from symdecide.theory.criteria import criterion_for
+from symdecide.theory.criteria.risk import RiskCriterion
+from symdecide.theory.detector import MinimumRisk
 from symdecide.theory.engines.mvn.floats import (
     computed,
     digits_for,
@@ -23,37 +25,38 @@ from symdecide.theory.engines.mvn.floats import (
     number_of,
     polynomial,
     share_covariance,
-    vector_laws,
 )
 from symdecide.theory.engines.mvn.llr import SIZE, covariance, density, entries_of, exponent, mean
 from symdecide.theory.engines.mvn.matrices import (
     VECTOR,
     Entries,
     MatrixNotes,
-    between,
+    bilinear,
     inverse,
     matrix_value,
     written,
 )
 from symdecide.theory.labels import P, action_symbol, cell_label
+from symdecide.theory.solved import Outcome
 
 
 def float_rule(model: Model) -> Discriminants:
-    """The ML, MAP or Bayes rule on float arrays."""
+    """The classes on float arrays, with the priors and costs that a risk criterion weighs."""
     means, covariances = zip(*(law.floats() for law in vector_laws(model.laws)), strict=True)
-    priors = [1.0 if model.rule == "ml" else float(number_of(p.value)) for p in model.priors]
+    criterion = criterion_for(model)
+    priors = [float(number_of(p.value)) if criterion.weighs_priors else 1.0 for p in model.priors]
     costs = [[float(number_of(cost.value)) for cost in row] for row in model.costs]
-    return Discriminants(means, covariances, priors, costs if model.rule == "bayes" else None)
+    return Discriminants(means, covariances, priors, costs if criterion.weighs_costs else None)
 
 
-def many_classes(notes: MatrixNotes, model: Model) -> tuple[Outcome, int, Floats]:
-    """The outcome, its digits, and the error of each entry of its confusion table."""
+def many_classes(notes: MatrixNotes, criterion: RiskCriterion) -> Outcome:
+    model = criterion.model
     stakes = (*model.priors, *(cost for row in model.costs for cost in row))
     if has_symbols(model.laws) or any(stake.value.free_symbols for stake in stakes):
         raise NeedsNumbersError(
             "three or more vector classes need numbers: give `values` for the symbols"
         )
-    _discriminants(notes, model)
+    _discriminants(notes, criterion)
     notes.section("The error probabilities")
     count = len(model.laws)
     table, errors, points = estimate_confusion(float_rule(model), len(model.costs))
@@ -91,7 +94,8 @@ def many_classes(notes: MatrixNotes, model: Model) -> tuple[Outcome, int, Floats
         tuple(Named(cell_label(model, a, j), computed(p, 4)) for j, p in enumerate(row))
         for a, row in enumerate(table)
     )
-    return Outcome(Statistic(Symbol("g"), ()), Regions((), ()), named, cells), digits, errors
+    rule = MinimumRisk(criterion.loss_weights, symbol=Symbol("g"))
+    return Outcome(rule, named, cells, digits=digits, errors=tuple(map(tuple, errors.tolist())))
 
 
 def _estimate(value: float, error: float) -> Text:
@@ -106,7 +110,8 @@ def _estimate(value: float, error: float) -> Text:
     )
 
 
-def _discriminants(notes: MatrixNotes, model: Model) -> None:
+def _discriminants(notes: MatrixNotes, criterion: RiskCriterion) -> None:
+    model = criterion.model
     notes.section("The discriminants")
     is_shared, j = share_covariance(model.laws, notes.facts), Symbol("j")
     constant = SIZE / 2 * ln(2 * PI)
@@ -118,12 +123,12 @@ def _discriminants(notes: MatrixNotes, model: Model) -> None:
     working.equals(-exponent("_j", is_shared) - HALF * ln(call("det", sigma)) - constant)
     if is_shared:
         rest = (
-            HALF * between(VECTOR, inverse(sigma), VECTOR)
+            HALF * bilinear(VECTOR, inverse(sigma), VECTOR)
             + HALF * ln(call("det", sigma))
             + constant
         )
         working.equals(_own_part("_j", True) - rest, "expand")
-    weight = [] if model.rule == "ml" else [ln(Applied(P, (Symbol("H_j"),)))]
+    weight = [ln(Applied(P, (Symbol("H_j"),)))] if criterion.weighs_priors else []
     label = Applied(Symbol("g_j"), (VECTOR,))
     notes.say(
         "Dropping what all the classes share leaves the {} discriminants",
@@ -136,28 +141,21 @@ def _discriminants(notes: MatrixNotes, model: Model) -> None:
             for index, prior in enumerate(model.priors):
                 if not notes.facts.is_zero(prior.value):
                     own = _own_part(index, is_shared)
-                    own = own if model.rule == "ml" else own + ln(prior)
+                    own = own + ln(prior) if criterion.weighs_priors else own
                     notes.chain(own, Applied(Symbol(f"g{index}"), (VECTOR,))).equals(
                         _expanded(own, entries)
                     )
-    if model.rule != "ml":
+    if criterion.weighs_priors:
         notes.say("The posterior of class {} is proportional to {}.", j, call("exp", label))
     best = "Take the action of least expected cost under those posteriors."
-    notes.add(
-        Box(
-            (
-                text(best)
-                if model.rule == "bayes"
-                else text("Decide the class {} whose {} is largest.", j, label),
-            )
-        )
-    )
+    largest = text("Decide the class {} whose {} is largest.", j, label)
+    notes.add(Box((text(best) if criterion.weighs_costs else largest,)))
 
 
 def _own_part(index: int | str, is_shared: bool) -> Formula:
     sigma = covariance(index, is_shared)
     if is_shared:
-        return between(mean(index), inverse(sigma), VECTOR) - HALF * between(
+        return bilinear(mean(index), inverse(sigma), VECTOR) - HALF * bilinear(
             mean(index), inverse(sigma), mean(index)
         )
     return -exponent(index, False) - HALF * ln(call("det", sigma))

@@ -19,7 +19,7 @@ from symdecide.derivation.claims import Claim, Equality
 from symdecide.derivation.notes import Notes
 from symdecide.derivation.verifier import verify
 from symdecide.errors import VerificationError
-from symdecide.formula.displays import Array, Bold, Transposed
+from symdecide.formula.displays import Array, Bold, Transposed, has_matrices
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import (
     ONE,
@@ -45,12 +45,8 @@ def inverse(matrix: Formula) -> Formula:
     return Power(matrix, Negative(ONE))
 
 
-def between(left: Formula, matrix: Formula, right: Formula) -> Formula:
+def bilinear(left: Formula, matrix: Formula, right: Formula) -> Formula:
     return Product((Transposed(left), matrix, right))
-
-
-def has_matrices(formula: Formula) -> bool:
-    return any(isinstance(node, Bold | Array) for node in formula.walk())
 
 
 def matrix_value(formula: Formula, entries: Entries) -> Any:
@@ -157,6 +153,10 @@ class MatrixNotes(Notes):
         self.entries = entries
         yield
         self.entries = None
+
+    def keep(self, quantity: Named, unit: Formula | None = None) -> Named:
+        """A quantity in matrices has no value of its own, so it is not kept."""
+        return quantity if has_matrices(quantity) else super().keep(quantity, unit)
 
     def check(self, claim: Claim, why: Text = (), facts: Facts | None = None) -> Step:
         if not isinstance(claim, Equality) or not (

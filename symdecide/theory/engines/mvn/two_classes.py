@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import cast
 
 import mpmath
 
+from symdecide.derivation.notes import NeedsNumbersError, Notes, inline
 from symdecide.errors import UnsupportedError
 from symdecide.families.normal import STANDARD, Gaussian
 from symdecide.formula.conditions import compare
@@ -13,33 +15,40 @@ from symdecide.formula.tree import ONE, ZERO, Formula, Named, Symbol, call
 from symdecide.mvn.pairs import Pair
 from symdecide.problems.model import Model
 from symdecide.theory.boxes import box_rule
-from symdecide.theory.criteria.risk import derive_gamma, infinite_level_winner
-from symdecide.theory.detector import Design, Outcome, Regions, Statistic, always
-from symdecide.theory.engines.gaussian.neyman_pearson import at_false_alarm
-from symdecide.theory.engines.gaussian.ratio_test import in_separation
+from symdecide.theory.criteria.base import Criterion
+from symdecide.theory.criteria.rate_equation import RateCriterion
+from symdecide.theory.criteria.risk import RiskCriterion, fixed_decision, ratio_regions
+from symdecide.theory.detector import Design, DiscriminantTest
+from symdecide.theory.engines.gaussian.lrt import in_separation
 from symdecide.theory.engines.gaussian.shapes import Flat
-from symdecide.theory.engines.mvn import levels
 from symdecide.theory.engines.mvn.floats import (
     computed,
     digits_for,
     exact_laws,
     has_symbols,
     level_of,
+    number_of,
     pair_of,
     share_covariance,
-    vector_laws,
 )
 from symdecide.theory.engines.mvn.llr import LABEL, Ratio, linear_ratio, name_conic, quadratic_ratio
 from symdecide.theory.engines.mvn.matrices import VECTOR, MatrixNotes
+from symdecide.theory.error_probabilities import overall
 from symdecide.theory.labels import RATE_NAMES, cell_label, posterior_label
-from symdecide.theory.rates import overall, score
+from symdecide.theory.partition import Partition, always
+from symdecide.theory.posterior_regions import ratio_levels
+from symdecide.theory.solved import Outcome
+from symdecide.theory.statistic import Statistic
 from symdecide.theory.tails import TailMeasure
+
+# The law of L under each hypothesis: Gaussian, a quadratic form, or unknown in symbols.
+Laws = tuple[Gaussian, Gaussian] | Pair | None
 
 RATIO = Symbol("L")
 FEWEST_DIGITS = 3
 
 
-def derive_ratio(notes: MatrixNotes, model: Model) -> tuple[Ratio, levels.Laws]:
+def derive_ratio(notes: MatrixNotes, model: Model) -> tuple[Ratio, Laws]:
     """The ratio, and its law under each hypothesis."""
     if not share_covariance(model.laws, notes.facts):
         return quadratic_ratio(notes, model), None if has_symbols(model.laws) else pair_of(
@@ -56,56 +65,91 @@ def derive_ratio(notes: MatrixNotes, model: Model) -> tuple[Ratio, levels.Laws]:
     return ratio, (Gaussian(tidy(-square / 2), square, d), Gaussian(tidy(square / 2), square, d))
 
 
-def two_classes(
-    notes: MatrixNotes, model: Model
-) -> Iterator[tuple[Outcome, levels.Laws, int | None]]:
-    """Each case's outcome, the ratio's laws, and the digits of whatever is in floating point."""
-    gamma = None
-    if model.rule in ("ml", "map") or (model.rule == "bayes" and model.is_binary):
-        notes.section("The criterion")
-        gamma = derive_gamma(notes, model, model.rule)
-    ratio, laws = derive_ratio(notes, model)
-    if ratio.distance == ZERO:
-        yield from ((outcome, None, None) for outcome in _alike(notes, model, gamma))
-        return
-    if gamma is not None:
-        cuts: Iterator[levels.Cut] = iter([levels.at_level(gamma, model.ties)])
-    elif model.rule == "bayes":
-        cuts = levels.by_beliefs(notes, model)
-    else:
-        cuts = iter(
-            [(levels.neyman_pearson if model.rule == "np" else levels.minimax)(notes, model, laws)]
-        )
-    for regions, results in cuts:
-        notes.section("The decision regions")
-        regions = _within_range(notes, regions, laws)
-        if ratio.llr is not None:
-            results = results | _in_components(model, ratio.llr)
-            if vector_laws(model.laws)[0].dimension == 2 and len(regions.thresholds) == 1:
-                name_conic(notes, ratio.llr, regions.thresholds[0])
-        box_rule(notes, model, regions, RATIO)
-        outcome, digits = _scored(notes, model, ratio, laws, regions, results)
-        yield replace(outcome, statistic=Statistic(RATIO, ())), laws, digits
-
-
-def _alike(notes: MatrixNotes, model: Model, gamma: Named | None) -> Iterator[Outcome]:
-    """The two hypotheses are one distribution."""
+def risk_cases(
+    notes: MatrixNotes, criterion: RiskCriterion, ratio: Ratio, laws: Laws, gamma: Named | None
+) -> Iterator[Outcome]:
+    """`gamma` is None where further actions, such as reject, give several thresholds on L."""
+    model = criterion.model
     if gamma is None:
+        _require_distinct(ratio)
+        if notes.facts.is_zero(model.priors[0].value * model.priors[1].value):
+            raise UnsupportedError(
+                "with further actions, give each of two vector classes a prior above 0"
+            )
+        yield from (_case(notes, criterion, ratio, laws, r, {}) for r in ratio_levels(notes, model))
+    elif ratio.distance != ZERO:
+        regions = ratio_regions(inline(gamma), model.ties)
+        yield _case(notes, criterion, ratio, laws, regions, {"gamma": gamma})
+    else:
+        flat = Flat(Named(LABEL, ZERO), Statistic(RATIO, (STANDARD, STANDARD)))
+        winner, results = fixed_decision(gamma), {"gamma": gamma} | _in_components(model, flat.llr)
+        for regions in flat.cut(notes, gamma, model.ties) if winner is None else [always(winner)]:
+            box_rule(notes, model, regions, RATIO)
+            outcome = TailMeasure.scored(notes, model, Design(flat.statistic, regions, results))
+            yield replace(outcome, detector=DiscriminantTest(RATIO, regions))
+
+
+def rate_case(notes: MatrixNotes, criterion: RateCriterion, ratio: Ratio, laws: Laws) -> Outcome:
+    rule = criterion.model.rule
+    _require_distinct(ratio)
+    if criterion.forced_decision(notes.facts) is not None:
+        raise UnsupportedError(
+            f"for vectors, {rule} needs each wrong decision to cost more than each right one"
+        )
+    criterion.state(notes)
+    label = notes.symbol("gamma", "eta")
+    if isinstance(laws, tuple):
+        gamma = criterion.solve_gaussian_ratio(notes, label, *laws)
+    elif laws is None or any(c.value.free_symbols for c in criterion.coefficients()):
+        raise NeedsNumbersError(
+            f"with unequal covariances, rule '{rule}' needs numbers: give `values`"
+        )
+    else:
+        imbalance = criterion.log_imbalance(notes, lambda formula: number_of(formula.value))
+        gamma = notes.found(Named(label, computed(laws.level_where(imbalance))))
+    regions = ratio_regions(inline(gamma), criterion.model.ties)
+    return _case(notes, criterion, ratio, laws, regions, criterion.results_at(notes, gamma))
+
+
+def _require_distinct(ratio: Ratio) -> None:
+    if ratio.distance == ZERO:
         raise UnsupportedError(
             "the two hypotheses are the same distribution: use ml or map, or make them differ"
         )
-    flat = Flat(Named(LABEL, ZERO), Statistic(RATIO, (STANDARD, STANDARD)))
-    winner = infinite_level_winner(gamma)
-    for regions in flat.cut(notes, gamma, model.ties) if winner is None else [always(winner)]:
-        box_rule(notes, model, regions, RATIO)
-        results = {"gamma": gamma} | _in_components(model, flat.llr)
-        yield replace(
-            score(model, TailMeasure(notes, Design(flat.statistic, regions, results))),
-            statistic=Statistic(RATIO, ()),
-        )
 
 
-def _within_range(notes: MatrixNotes, regions: Regions, laws: levels.Laws) -> Regions:
+def _case(
+    notes: MatrixNotes,
+    criterion: Criterion,
+    ratio: Ratio,
+    laws: Laws,
+    regions: Partition[Formula],
+    results: dict[str, Named],
+) -> Outcome:
+    """The rule that has these regions on the line of L, with its rates."""
+    model, d = criterion.model, ratio.distance
+    notes.section("The decision regions")
+    regions = _within_range(notes, regions, laws)
+    if ratio.llr is not None:
+        results = results | _in_components(model, ratio.llr)
+        if model.laws[0].dimension == 2 and len(regions.thresholds) == 1:
+            name_conic(notes, ratio.llr, regions.thresholds[0])
+    box_rule(notes, model, regions, RATIO)
+    test = DiscriminantTest(RATIO, regions)
+    if d is None or not isinstance(laws, tuple):
+        return _by_inversion(notes, model, cast(Pair | None, laws), test, results)
+    forms = criterion.forms(d)
+    if "gamma" in results and regions.thresholds and not forms:
+        forms = in_separation(d, regions.thresholds[0])
+    results = results | {"d_prime": Named(Symbol("dprime"), d)}
+    design = Design(Statistic(RATIO, laws), regions, results, forms)
+    digits = None if exact_laws(model.laws) else digits_for(_linear_error(model, d))
+    return replace(TailMeasure.scored(notes, model, design), detector=test, digits=digits)
+
+
+def _within_range(
+    notes: MatrixNotes, regions: Partition[Formula], laws: Laws
+) -> Partition[Formula]:
     """Drop the levels that a bounded ratio never crosses."""
     edge = laws.ratio_under[0].edge() if isinstance(laws, Pair) else None
     if edge is None or any(threshold.value.free_symbols for threshold in regions.thresholds):
@@ -122,7 +166,7 @@ def _within_range(notes: MatrixNotes, regions: Regions, laws: levels.Laws) -> Re
     )
     start = 0 if side > 0 else len(regions.thresholds) - len(kept)
     inside = slice(start, start + len(kept))
-    return Regions(
+    return Partition(
         regions.thresholds[inside],
         regions.decisions[start : start + len(kept) + 1],
         regions.owners[inside],
@@ -136,28 +180,15 @@ def _in_components(model: Model, llr: Named) -> dict[str, Named]:
     return {"llr": llr, "posterior": Named(posterior_label(VECTOR, 1), posterior)}
 
 
-def _scored(
-    notes: MatrixNotes,
-    model: Model,
-    ratio: Ratio,
-    laws: levels.Laws,
-    regions: Regions,
-    results: dict[str, Named],
-) -> tuple[Outcome, int | None]:
-    if isinstance(laws, tuple):
-        assert ratio.distance is not None
-        results = results | {"d_prime": Named(Symbol("dprime"), ratio.distance)}
-        forms = at_false_alarm(model.alpha, ratio.distance) if model.alpha else {}
-        if "gamma" in results and regions.thresholds and not model.alpha:
-            forms = in_separation(ratio.distance, regions.thresholds[0])
-        design = Design(Statistic(RATIO, laws), regions, results, forms)
-        outcome = score(model, TailMeasure(notes, design))
-        is_float = exact_laws(model.laws) is None
-        return outcome, digits_for(_linear_error(model, ratio.distance)) if is_float else None
+def _by_inversion(
+    notes: Notes, model: Model, laws: Pair | None, test: DiscriminantTest, results: dict[str, Named]
+) -> Outcome:
+    """The rates of a quadratic L, from its moment generating function."""
+    regions = test.regions
     notes.section("The error probabilities")
     if laws is None or any(threshold.value.free_symbols for threshold in regions.thresholds):
         notes.say("They have no closed form. Give `values` for the symbols to have them computed.")
-        return Outcome(Statistic(RATIO, ()), regions, results), None
+        return Outcome(test, results)
     confusion, digits = _confusion(model, laws, regions)
     notes.quote("the inversion of a moment generating function")
     notes.say(
@@ -173,7 +204,7 @@ def _scored(
             Named(label, confusion[action][truth].definition)
         )
     results |= overall(notes, model, [results["p_fa"], results["p_md"]], confusion)
-    return Outcome(Statistic(RATIO, ()), regions, results, tuple(map(tuple, confusion))), digits
+    return Outcome(test, results, tuple(map(tuple, confusion)), digits=digits)
 
 
 def _linear_error(model: Model, distance: Formula) -> float:
@@ -181,7 +212,9 @@ def _linear_error(model: Model, distance: Formula) -> float:
     return pair_of(model.laws).roughness * (1 + float(distance.value) ** 2)
 
 
-def _confusion(model: Model, pair: Pair, regions: Regions) -> tuple[list[list[Named]], int]:
+def _confusion(
+    model: Model, pair: Pair, regions: Partition[Formula]
+) -> tuple[list[list[Named]], int]:
     cuts = [float("-inf"), *(level_of(t) for t in regions.thresholds), float("inf")]
     table, error = [[0, 0] for _ in model.costs], 0.0
     for truth, form in enumerate(pair.ratio_under):

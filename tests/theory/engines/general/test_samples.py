@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 from scipy import integrate, stats
 
 import symdecide as sd
-from symdecide.theory.detector import alternating
 from symdecide.theory.engines.general.llr import terms_of_model
 from symdecide.theory.engines.general.numerical.convolution import at_levels, at_target
 from symdecide.theory.engines.general.numerical.estimates import target_of
+from symdecide.theory.partition import alternating
 from tests.helpers import solve
 from tests.scipy_peers import best_curve, least_risk, peer
 

@@ -17,7 +17,7 @@ from symdecide.derivation.claims import Equality
 from symdecide.errors import VerificationError
 from symdecide.formula.displays import Bold, Transposed
 from symdecide.reasoning.assumptions import Facts
-from symdecide.theory.engines.mvn.matrices import VECTOR, MatrixNotes, between, inverse
+from symdecide.theory.engines.mvn.matrices import VECTOR, MatrixNotes, bilinear, inverse
 from tests.helpers import solve
 
 ORIGIN = "N([0, 0], 1)"
@@ -248,12 +248,12 @@ def test_a_simulation_catches_rates_of_another_problem():
 
 def test_a_wrong_matrix_step_is_refuted():
     sigma, mean = Bold("Sigma"), Bold("mu0")
-    right = between(VECTOR, inverse(sigma), mean)
+    right = bilinear(VECTOR, inverse(sigma), mean)
     assert (
-        MatrixNotes(Facts()).check(Equality(right, between(mean, inverse(sigma), VECTOR))).status
+        MatrixNotes(Facts()).check(Equality(right, bilinear(mean, inverse(sigma), VECTOR))).status
         == "numeric"
     )
-    for wrong in (between(VECTOR, sigma, mean), Transposed(VECTOR) * mean):
+    for wrong in (bilinear(VECTOR, sigma, mean), Transposed(VECTOR) * mean):
         with pytest.raises(VerificationError):
             MatrixNotes(Facts()).check(Equality(right, wrong))
 

@@ -8,28 +8,29 @@ from symdecide.families.scalar import Count
 from symdecide.formula.conditions import compare
 from symdecide.formula.displays import Hypothesis
 from symdecide.formula.tidy import tidy
-from symdecide.formula.tree import Formula, Named, call, spelled_out, whole
-from symdecide.theory.comparisons import neat, side
-from symdecide.theory.detector import Coin, Design, Regions, Statistic, always
-from symdecide.theory.engines.general.goals import Goal, Rates
-from symdecide.theory.engines.general.integration import explain_tails
-from symdecide.theory.engines.general.line.parts import Part, joined, parts_of
+from symdecide.formula.tree import INFINITY, Formula, Named, call, spelled_out, whole
+from symdecide.theory.comparisons import neat, sign_cases
+from symdecide.theory.criteria.rate_equation import RateCriterion, Rates
+from symdecide.theory.detector import Design
+from symdecide.theory.partition import Partition, Region, always, joined
+from symdecide.theory.statistic import Statistic
+from symdecide.theory.tails import explain_functions
 
 
 def whole_regions(
-    notes: Notes, regions: Regions, statistic: Statistic, is_within: bool = False
-) -> Iterator[Regions]:
+    notes: Notes, regions: Partition[Formula], statistic: Statistic, is_within: bool = False
+) -> Iterator[Partition[Formula]]:
     """The same decisions on the values of the statistic, each threshold the last of its run.
 
     With `is_within`, the thresholds are known to lie inside the range of those values.
     """
-    all_parts = parts_of(regions)
+    all_parts = regions.regions(-INFINITY, INFINITY)
     for parts in [all_parts] if is_within else _possible(notes, all_parts, statistic):
         if parts[1:]:
             notes.say("Since {} is a whole number, the decision changes after", statistic.symbol)
         kept, last = parts[:1], None
         for place, part in enumerate(parts[1:], start=1):
-            end = call("floor", part.low) if part.claim < 0 else call("ceil", part.low) - 1
+            end = call("floor", part.low) if part.side < 0 else call("ceil", part.low) - 1
             working = notes.chain(end, notes.symbol(f"k{place}" if parts[2:] else "k")).simplifies()
             cut = inline(notes.name(working))
             valued = notes.with_values.resolved(cut.value)
@@ -37,27 +38,33 @@ def whole_regions(
                 if cut.value.free_symbols and notes.values:
                     raise NeedsNumbersError("the values leave an action no whole number")
                 kept.pop()
-            kept, last = [*kept, part._replace(low=cut, claim=-1)], valued
+            kept, last = [*kept, part._replace(low=cut, side=-1)], valued
         yield joined(kept)
 
 
-def _possible(notes: Notes, parts: list[Part], statistic: Statistic) -> Iterator[list[Part]]:
+def _possible(
+    notes: Notes, parts: list[Region[Formula]], statistic: Statistic
+) -> Iterator[list[Region[Formula]]]:
     """Without the parts at either end that hold no value of the statistic."""
     if not parts[1:]:
         yield parts
         return
     first, last = parts[1], parts[-1]
-    for start in side(notes, first.low, statistic.low, -first.claim):
-        if (start or -first.claim) < 0:
+    for start in sign_cases(notes, first.low, statistic.low, -first.side):
+        if (start or -first.side) < 0:
             yield from _possible(notes, parts[1:], statistic)
             continue
-        for end in side(notes, last.low, statistic.high, -last.claim):
-            is_beyond = (end or -last.claim) > 0
+        for end in sign_cases(notes, last.low, statistic.high, -last.side):
+            is_beyond = (end or -last.side) > 0
             yield from _possible(notes, parts[:-1], statistic) if is_beyond else iter([parts])
 
 
 def sweep_counts(
-    notes: Notes, goal: Goal, statistic: Statistic, direction: int, results: dict[str, Named]
+    notes: Notes,
+    criterion: RateCriterion,
+    statistic: Statistic,
+    direction: int,
+    results: dict[str, Named],
 ) -> Design:
     x, k = statistic.symbol, notes.symbol("k")
     h0, h1 = (law for law in statistic.laws if isinstance(law, Count))
@@ -68,7 +75,7 @@ def sweep_counts(
             return tidy(h0.upper_tail(cut)), tidy(h1.lower_tail(cut))
         return tidy(h0.lower_tail(cut)), tidy(h1.upper_tail(cut))
 
-    left, right = goal.sides(rates(k))
+    left, right = criterion.sides(rates(k))
     notes.say(
         "Each such test decides {} when {}, and perhaps by chance when {}. For {}, {} is the "
         "least whole number with",
@@ -76,12 +83,12 @@ def sweep_counts(
             Hypothesis(1),
             compare(x, ">" if direction > 0 else "<", k),
             compare(x, "=", k),
-            goal.condition,
+            criterion.condition,
             k,
         ),
     )
     notes.show(compare(left, "<=" if direction > 0 else ">=", right))
-    explain_tails(notes, left, right)
+    explain_functions(notes, left, right)
     least = call("least", spelled_out(tidy(direction * (right - left))), k, statistic.low)
     cut: Formula = notes.keep(Named(k, least))
     if not least.value.free_symbols:
@@ -95,15 +102,15 @@ def sweep_counts(
     if not cut.value.free_symbols and notes.facts.is_zero(
         (left - right).substitute({k: cut}).value
     ):
-        return goal.design(notes, statistic, _after(statistic, cut, direction), level, results)
-    chance = goal.chance(notes, *(rates(cut), rates(before))[::direction])
+        return criterion.design(notes, statistic, _after(statistic, cut, direction), level, results)
+    chance = criterion.chance(notes, *(rates(cut), rates(before))[::direction])
     regions = _after(statistic, cut if direction > 0 else before, direction)
-    regions = replace(regions, coins=(Coin(cut, cut, chance),))
-    return goal.design(notes, statistic, regions, level, results | {"randomisation": chance})
+    regions = replace(regions, randomisation=chance, randomised=((cut, cut),))
+    return criterion.design(notes, statistic, regions, level, results)
 
 
-def _after(statistic: Statistic, cut: Formula, direction: int) -> Regions:
+def _after(statistic: Statistic, cut: Formula, direction: int) -> Partition[Formula]:
     first = int(direction < 0)
     if cut.value in (statistic.low.value - 1, statistic.high.value):
         return always(0)
-    return Regions((cut,), (first, 1 - first), (first,))
+    return Partition((cut,), (first, 1 - first), (first,))

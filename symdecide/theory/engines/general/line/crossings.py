@@ -12,13 +12,12 @@ from symdecide.analysis.roots import ROOT_DIGITS
 from symdecide.analysis.special import settled_sign
 from symdecide.derivation.notes import NeedsNumbersError, Notes
 from symdecide.formula.tidy import number
-from symdecide.formula.tree import TWO, Formula, Symbol, call, total
-from symdecide.theory.comparisons import written
-from symdecide.theory.criteria.classes import least_of
-from symdecide.theory.detector import Regions
+from symdecide.formula.tree import TWO, Formula, Symbol, call
+from symdecide.theory.comparisons import exact_if_simple, written
+from symdecide.theory.criteria.risk import least_of
 from symdecide.theory.engines.general.density_pieces import Cell
-from symdecide.theory.engines.general.line.equations import exact_if_simple, named
-from symdecide.theory.engines.general.line.parts import Part, joined
+from symdecide.theory.engines.general.line.equations import named
+from symdecide.theory.partition import Partition, Region, joined
 
 _UNKNOWN = Symbol("u_zero")
 
@@ -51,15 +50,12 @@ def searched_regions(
     weights: Sequence[Sequence[Formula]],
     ties: int,
     unit: Formula,
-) -> Regions:
+) -> Partition[Formula]:
     """`weights[action][truth]` multiplies each density in the loss of each action."""
     x, parts = cells[0].variable, []
     say_search(notes, "crossings")
     for cell in cells:
-        densities = [cell.local(density) for density in cell.densities]
-        losses = [
-            total([w * f for w, f in zip(row, densities, strict=True)]).value for row in weights
-        ]
+        losses = [loss.value for loss in cell.losses(weights)]
         if any(
             f.free_symbols - {x.value}
             for f in (*losses, cell.low.value, cell.high.value, unit.value)
@@ -76,7 +72,7 @@ def searched_regions(
         for low, high in pairwise(edges):
             here = [loss.xreplace({x.value: inside(low.value, high.value)}) for loss in losses]
             best = least_of(here, ties)
-            parts.append(Part(low, high, best, cell.claim if low == cell.low else 0))
+            parts.append(Region(low, high, best, cell.side if low == cell.low else 0))
     regions = joined(parts, ties)
     edges = [end for cell in cells for end in (cell.low, cell.high)]
     thresholds = [
@@ -85,4 +81,4 @@ def searched_regions(
         else named(notes, notes.symbol(f"t{i}" if regions.thresholds[1:] else "t"), t, unit)
         for i, t in enumerate(regions.thresholds, start=1)
     ]
-    return Regions(tuple(thresholds), regions.decisions, regions.owners)
+    return Partition(tuple(thresholds), regions.decisions, regions.owners)

@@ -1,8 +1,7 @@
 """Solving an equation that has one root in an interval, by undoing one function after another."""
 
 from collections.abc import Callable, Iterator
-from contextlib import suppress
-from fractions import Fraction
+from functools import partial
 
 import mpmath
 import sympy as sp
@@ -20,6 +19,7 @@ from symdecide.analysis.special import settled_sign
 from symdecide.derivation.notes import Notes, inline
 from symdecide.errors import SymdecideError
 from symdecide.formula.collecting import Terms, holds, merged_logarithms, terms_of
+from symdecide.formula.functions import FUNCTIONS
 from symdecide.formula.tidy import amount_of, number, tidy
 from symdecide.formula.tree import (
     INFINITY,
@@ -41,7 +41,7 @@ from symdecide.formula.tree import (
     whole,
 )
 from symdecide.reasoning.assumptions import Facts
-from symdecide.theory.comparisons import is_infinite, neat, written
+from symdecide.theory.comparisons import exact_if_simple, is_infinite, neat, written
 
 FROZEN_BITS = 160
 NEAREST_BITS = 1500  # that a threshold may share with an end
@@ -50,9 +50,7 @@ _UNDOING: dict[str, Callable[..., Formula]] = {
     "exp": ln,
     "sqrt": lambda y: y**2,
     "atan": lambda y: call("tan", y),
-    "Q": lambda y: call("Qinv", y),
-    "Qchi2": lambda *arguments: call("Qchi2inv", *arguments),
-    "Fchi2": lambda *arguments: call("Fchi2inv", *arguments),
+    **{name: partial(call, f.inverse) for name, f in FUNCTIONS.items() if f.inverse},
 }
 
 
@@ -195,21 +193,6 @@ def _is_at_an_end(root: Formula, low: Formula, high: Formula) -> bool:
         return True
     near = high if size > 0 or is_infinite(low) else low
     return abs(size) > NEAREST_BITS and not is_infinite(near) and near.value != 0
-
-
-def exact_if_simple(root: Formula, equation: Formula, x: Symbol) -> Formula:
-    """The root as a fraction, if one with a small denominator is it, as 0 is by symmetry."""
-    if root.value.free_symbols:
-        return root
-    near = as_fraction(ends(Enclosure({}, 64)(root.value))[0])
-    simple = near.limit_denominator(1000)
-    if abs(near - simple) > Fraction(1, 10**15):
-        return root
-    with suppress(SymdecideError):
-        is_root = not numeric_sign(equation.value, {x.value: simple}, 512)
-        if is_root and not numeric_sign(root.value - sp.Rational(simple), most_bits=128):
-            return number(simple)
-    return root
 
 
 def frozen(formula: Formula, *edges: Formula) -> Formula:

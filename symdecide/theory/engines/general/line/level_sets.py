@@ -7,11 +7,10 @@ from symdecide.formula.collecting import terms_of
 from symdecide.formula.conditions import between, compare
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import ONE, Formula, has_root
-from symdecide.theory.comparisons import each, side
-from symdecide.theory.detector import Regions
+from symdecide.theory.comparisons import case_product, sign_cases
 from symdecide.theory.engines.general.line.equations import named, say_solved, solved
 from symdecide.theory.engines.general.line.monotone_intervals import Stretch
-from symdecide.theory.engines.general.line.parts import Part, joined
+from symdecide.theory.partition import Partition, Region, joined
 
 
 def cut(
@@ -21,13 +20,15 @@ def cut(
     ties: int,
     unit: Formula,
     tag: str = "",
-) -> Iterator[Regions]:
+) -> Iterator[Partition[Formula]]:
     """The regions of the test ratio > level, once for each case. `tag` marks the names."""
     values = list({end.value: end for s in stretches for end in (s.start, s.end)}.values())
-    for signs in each(values, lambda value: side(notes, value, level, 1 if ties else -1)):
+    for signs in case_product(
+        values, lambda value: sign_cases(notes, value, level, 1 if ties else -1)
+    ):
         sign = {value.value: s for value, s in zip(values, signs, strict=True)}
         crossed = [s for s in stretches if sign[s.start.value] * sign[s.end.value] < 0]
-        parts: list[Part] = []
+        parts: list[Region[Formula]] = []
         for s in stretches:
             if s in crossed:
                 number = f"{crossed.index(s) + 1}" if crossed[1:] else ""
@@ -38,15 +39,15 @@ def cut(
             if not lead:
                 where = between(s.low, s.cell.variable, s.high) or "every observation"
                 notes.say("For {}, the ratio equals the level: an exact tie.", where)
-            parts.append(Part(s.low, s.high, int(lead > 0) if lead else ties, s.claim))
+            parts.append(Region(s.low, s.high, int(lead > 0) if lead else ties, s.side))
         if not crossed:
             notes.say("The ratio does not cross the level {} within any stretch.", level)
         yield joined(parts, ties)
 
 
-def split(stretch: Stretch, t: Formula) -> list[Part]:
+def split(stretch: Stretch, t: Formula) -> list[Region[Formula]]:
     rises = int(stretch.direction > 0)
-    return [Part(stretch.low, t, 1 - rises, stretch.claim), Part(t, stretch.high, rises)]
+    return [Region(stretch.low, t, 1 - rises, stretch.side), Region(t, stretch.high, rises)]
 
 
 def crossing(

@@ -14,7 +14,7 @@ from symdecide.formula.collecting import merged_logarithms
 from symdecide.formula.conditions import between
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import ZERO, Formula, Named, Symbol, has_root, sqrt
-from symdecide.theory.comparisons import each, neat, side, sign_of, within, written
+from symdecide.theory.comparisons import case_product, neat, sign_cases, sign_of, within, written
 from symdecide.theory.engines.general.density_pieces import Cell
 from symdecide.theory.engines.general.line.crossings import say_search, zeros_of
 from symdecide.theory.engines.general.line.equations import frozen
@@ -33,8 +33,8 @@ class Stretch:
     end: Formula
 
     @property
-    def claim(self) -> int:
-        return self.cell.claim if self.low == self.cell.low else 0
+    def side(self) -> int:
+        return self.cell.side if self.low == self.cell.low else 0
 
 
 def _slope_factors(notes: Notes, cell: Cell, ratio: Formula) -> list[sp.Expr] | None:
@@ -90,7 +90,7 @@ def _inserted(
         yield edges
         return
     equal = -1 if at == 0 else 1 if at == len(edges) - 1 else None
-    for sign in side(notes, places[0], edges[at], equal):
+    for sign in sign_cases(notes, places[0], edges[at], equal):
         if sign > 0 and at < len(edges) - 1:
             yield from _inserted(notes, edges, places, at + 1)
         else:
@@ -106,7 +106,9 @@ def _edges(
     factors = _slope_factors(notes, cell, ratio)
     if factors is None:
         top, bottom = (cell.local(d).value for d in cell.densities[1::-1])
-        slope = top.diff(x.value) * bottom - top * bottom.diff(x.value)
+        slope = ratio.value.diff(x.value)
+        if ratio.value.has(sp.exp, sp.cosh):  # the search takes sums of these, not quotients
+            slope = top.diff(x.value) * bottom - top * bottom.diff(x.value)
         if len(cell.densities) > 2 or (
             slope.free_symbols | cell.low.value.free_symbols | cell.high.value.free_symbols
         ) - {x.value}:
@@ -119,7 +121,7 @@ def _edges(
         ]
         yield [cell.low, *names, cell.high]
         return
-    for found in each(factors, lambda f: _zeros(notes, sp.Poly(f, x.value).all_coeffs())):
+    for found in case_product(factors, lambda f: _zeros(notes, sp.Poly(f, x.value).all_coeffs())):
         if None in found:
             yield None
         else:
@@ -170,7 +172,7 @@ def stretches_of(
 ) -> Iterator[list[Stretch]]:
     """From left to right, once for each case."""
     pairs = [(cell, ratio) for cell, ratio in zip(cells, ratios, strict=True) if ratio is not None]
-    for found in each(pairs, lambda pair: _of_cell(notes, *pair, unit)):
+    for found in case_product(pairs, lambda pair: _of_cell(notes, *pair, unit)):
         stretches = [stretch for some in found for stretch in some]
         if is_told:
             _describe(notes, stretches, label)

@@ -20,9 +20,9 @@ from symdecide.formula.tree import (
     sqrt,
     total,
 )
-from symdecide.theory.comparisons import neat, side, written
-from symdecide.theory.detector import Regions, alternating
+from symdecide.theory.comparisons import neat, sign_cases, written
 from symdecide.theory.engines.general.line.equations import named
+from symdecide.theory.partition import Partition, alternating
 
 _ODDS = Symbol("y_odds")
 _REMARKS = (
@@ -55,7 +55,7 @@ def other_root(ratio: Formula, x: Symbol, t: Formula) -> Formula | None:
 
 def cut_quadratics(
     notes: Notes, sides: tuple[Formula, Formula], x: Symbol, gamma: Named, ties: int
-) -> Iterator[Regions]:
+) -> Iterator[Partition[Formula]]:
     """The test ln(top / bottom) > gamma on the whole line, for two positive quadratics."""
     (top, bottom), relation = sides, ">" + "=" * ties
     odds = neat(call("exp", gamma.definition))
@@ -87,16 +87,16 @@ def _roots(
 ) -> Iterator[tuple[list[Formula], int]]:
     """Where a x² + b x + c changes its sign, and the decision on the far left, for each case."""
     a, b, c = coefficients
-    for opening in side(notes, formula(a), ZERO):
+    for opening in sign_cases(notes, formula(a), ZERO):
         if opening:
             vertex, square = formula(-b / (2 * a)), formula((b**2 - 4 * a * c) / (4 * a**2))
-            for real in side(notes, square, ZERO, -1):
+            for real in sign_cases(notes, square, ZERO, -1):
                 reach = [tidy(vertex + turn * sqrt(square)) for turn in (-ONE, ONE) if real > 0]
                 yield reach, int(opening > 0)
             continue
-        for slope in side(notes, formula(b), ZERO):
+        for slope in sign_cases(notes, formula(b), ZERO):
             if slope:
                 yield [formula(-c / b)], int(slope < 0)
             else:
-                signs = side(notes, formula(c), ZERO, 1 if ties else -1)
+                signs = sign_cases(notes, formula(c), ZERO, 1 if ties else -1)
                 yield from (([], int(sign > 0) if sign else ties) for sign in signs)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 
 from symdecide.analysis.limits import limit
 from symdecide.derivation.claims import BestWithin
@@ -9,15 +10,14 @@ from symdecide.derivation.notes import NeedsNumbersError, Notes, inline
 from symdecide.formula.conditions import compare
 from symdecide.formula.displays import Applied, Hypothesis
 from symdecide.formula.tidy import tidy
-from symdecide.formula.tree import INFINITY, Formula, Named, Symbol, X, ln, total
-from symdecide.problems.model import Model
-from symdecide.theory.comparisons import each
-from symdecide.theory.criteria.classes import class_weights, loss_weights
-from symdecide.theory.criteria.minimax import always_worse, one_sided_minimax
-from symdecide.theory.criteria.risk import derive_posterior, infinite_level_winner, ratio_label
-from symdecide.theory.detector import Design, Regions, Statistic, always
+from symdecide.formula.tree import INFINITY, Formula, Named, Symbol, X, ln
+from symdecide.problems.model import Matrix, Model
+from symdecide.theory.comparisons import case_product
+from symdecide.theory.criteria import Optimal
+from symdecide.theory.criteria.rate_equation import RateCriterion
+from symdecide.theory.criteria.risk import RiskCriterion, derive_posterior, fixed_decision
+from symdecide.theory.detector import Design
 from symdecide.theory.engines.general.density_pieces import Cell, cells_of, derive_ratios
-from symdecide.theory.engines.general.goals import Goal
 from symdecide.theory.engines.general.line.counts import sweep_counts, whole_regions
 from symdecide.theory.engines.general.line.crossings import searched_regions
 from symdecide.theory.engines.general.line.level_sets import cut
@@ -26,12 +26,14 @@ from symdecide.theory.engines.general.line.monotone_intervals import (
     has_closed_turns,
     stretches_of,
 )
-from symdecide.theory.engines.general.line.parts import challenged
+from symdecide.theory.engines.general.line.overlay import challenged
 from symdecide.theory.engines.general.line.quadratics import cut_quadratics, quadratic_sides
 from symdecide.theory.engines.general.line.threshold_search import sweep
-from symdecide.theory.labels import action_symbol
+from symdecide.theory.labels import action_symbol, ratio_label
 from symdecide.theory.ordering import pair_name
+from symdecide.theory.partition import Partition, always
 from symdecide.theory.posterior_regions import ratio_levels
+from symdecide.theory.statistic import Statistic
 
 
 @dataclass(frozen=True)
@@ -55,28 +57,21 @@ class _Line:
             self.notes, cells, ratios, label, self.unit, not self.statistic.is_discrete
         )
 
-    def searched(self) -> Iterator[Regions]:
+    def searched(self, criterion: RiskCriterion) -> Iterator[Partition[Formula]]:
         if self.statistic.is_discrete:
             raise NeedsNumbersError("these costs give no closed form")
-        weights = loss_weights(self.model)
+        weights = criterion.loss_weights
         yield searched_regions(self.notes, self.cells, weights, self.model.ties, self.unit)
 
-    def finished(self, regions: Regions, gamma: Named | None = None) -> Iterator[Regions]:
+    def finished(
+        self, regions: Partition[Formula], rows: Matrix, gamma: Named | None
+    ) -> Iterator[Partition[Formula]]:
         """Check the decisions against the densities, and cut a count at whole numbers."""
         notes, x = self.notes, self.statistic.symbol
-        if self.model.rule in ("ml", "map", "bayes") and not self.statistic.is_discrete:
-            for cell in self.cells:
-                densities = [cell.local(density) for density in cell.densities]
-                rows = loss_weights(self.model)
-                losses = tuple(
-                    total([w * f for w, f in zip(row, densities, strict=True)]) for row in rows
-                )
-                notes.check(
-                    BestWithin(
-                        losses, x, regions.thresholds, regions.decisions, cell.low, cell.high
-                    )
-                )
         if not self.statistic.is_discrete:
+            for cell in self.cells:
+                losses, ends = cell.losses(rows), (cell.low, cell.high)
+                notes.check(BestWithin(losses, x, regions.thresholds, regions.decisions, *ends))
             return iter([regions])
         for t, owner in zip(regions.thresholds, regions.owners, strict=True):
             if t.value.is_Integer:
@@ -89,41 +84,48 @@ class _Line:
 
 
 def threshold_designs(
-    notes: Notes, model: Model, statistic: Statistic, gamma: Named | None
+    notes: Notes, criterion: Optimal, statistic: Statistic, gamma: Named | None
 ) -> Iterator[Design]:
     """`gamma` is the level, where two hypotheses and two actions fix one beforehand."""
+    model = criterion.model
     notes.section("The log-likelihood ratio" + "s" * (len(model.laws) > 2))
     if statistic.symbol != X:
         notes.say("A sufficient statistic has the same likelihood ratio as all the data.")
     for cells in cells_of(notes, statistic):
         line = _Line(notes, model, statistic, cells)
-        if len(model.laws) > 2:
-            yield from (
-                Design(statistic, r)
-                for regions in _many_classes(line)
-                for r in line.finished(regions)
-            )
-            continue
-        label = ratio_label(model)
-        ratios, llr = derive_ratios(notes, cells, label, is_count=statistic.is_discrete)
-        results = {"llr": Named(label, llr)}
-        if llr.value.is_polynomial(statistic.symbol.value) and len(set(ratios)) == 1:
-            notes.keep(results["llr"])  # it holds on the whole line, so numbers can be put in
-        results["posterior"] = derive_posterior(notes, model, results["llr"])
-        notes.section("The decision regions")
-        if model.rule in ("np", "minimax"):
-            yield from _swept(line, ratios, results)
+        ratios, results = _derive_ratio(line, criterion) if len(model.laws) == 2 else ([], {})
+        if isinstance(criterion, RateCriterion):
+            search = partial(_search, line, criterion, ratios, results)
+            yield from criterion.rules(notes, statistic, results, search)
             continue
         results |= {} if gamma is None else {"gamma": gamma}
-        for regions in _two_classes(line, ratios, gamma):
-            yield from (Design(statistic, r, results) for r in line.finished(regions, gamma))
+        found = (
+            _two_classes(line, criterion, ratios, gamma)
+            if ratios
+            else _many_classes(line, criterion)
+        )
+        for regions in found:
+            finished = line.finished(regions, criterion.loss_weights, gamma)
+            yield from (Design(statistic, r, results) for r in finished)
+
+
+def _derive_ratio(line: _Line, criterion: Optimal) -> tuple[list[Formula | None], dict[str, Named]]:
+    """L on each piece, and the results "llr" and "posterior"."""
+    notes, label = line.notes, ratio_label(line.model)
+    ratios, formula = derive_ratios(notes, line.cells, label, is_count=line.statistic.is_discrete)
+    llr = Named(label, formula)
+    if llr.value.is_polynomial(line.statistic.symbol.value) and len(set(ratios)) == 1:
+        notes.keep(llr)  # it holds on the whole line, so numbers can be put in
+    results = {"llr": llr, "posterior": derive_posterior(notes, criterion, llr)}
+    notes.section("The decision regions")
+    return ratios, results
 
 
 def _two_classes(
-    line: _Line, ratios: list[Formula | None], gamma: Named | None
-) -> Iterator[Regions]:
+    line: _Line, criterion: RiskCriterion, ratios: list[Formula | None], gamma: Named | None
+) -> Iterator[Partition[Formula]]:
     notes, model = line.notes, line.model
-    if gamma is not None and (winner := infinite_level_winner(gamma)) is not None:
+    if gamma is not None and (winner := fixed_decision(gamma)) is not None:
         yield always(winner)
     elif gamma is not None and (sides := _quadratics(line, ratios)):
         yield from cut_quadratics(notes, sides, line.statistic.symbol, gamma, model.ties)
@@ -132,7 +134,7 @@ def _two_classes(
         or (notes.facts.is_zero((model.priors[0] * model.priors[1]).value) and gamma is None)
         or not _has_limits(line, ratios)
     ):
-        yield from line.searched()
+        yield from line.searched(criterion)
     else:
         for stretches in line.stretches(ratios, ratio_label(model)):
             if gamma is None:
@@ -162,11 +164,13 @@ def _quadratics(line: _Line, ratios: list[Formula | None]) -> tuple[Formula, For
     return sides if sides and all(line.notes.facts.sign(s.value) == 1 for s in sides) else None
 
 
-def _many_actions(line: _Line, stretches: list[Stretch]) -> Iterator[Regions]:
+def _many_actions(line: _Line, stretches: list[Stretch]) -> Iterator[Partition[Formula]]:
     """Each action in turn takes over where the ratio passes its level."""
     notes = line.notes
 
-    def passing(regions: Regions, levels: Regions, place: int) -> Iterator[Regions]:
+    def passing(
+        regions: Partition[Formula], levels: Partition[Formula], place: int
+    ) -> Iterator[Partition[Formula]]:
         if place == len(levels.thresholds):
             yield regions
             return
@@ -180,18 +184,18 @@ def _many_actions(line: _Line, stretches: list[Stretch]) -> Iterator[Regions]:
         yield from passing(always(levels.decisions[0]), levels, 0)
 
 
-def _many_classes(line: _Line) -> Iterator[Regions]:
+def _many_classes(line: _Line, criterion: RiskCriterion) -> Iterator[Partition[Formula]]:
     """Each class in turn takes over wherever it beats the best of those before it."""
     notes, x = line.notes, line.statistic.symbol
-    weights = class_weights(notes, line.model)
+    weights = criterion.class_weights(notes.facts)
     if weights is None or not _are_closed(line):
-        yield from line.searched()
+        yield from line.searched(criterion)
         return
     first, *others = (
         j for j, weight in enumerate(weights) if not notes.facts.is_zero(weight.value)
     )
 
-    def duel(holder: int, rival: int) -> Iterator[Regions]:
+    def duel(holder: int, rival: int) -> Iterator[Partition[Formula]]:
         label = Applied(Symbol(pair_name("L", rival, holder)), (x,))
         level = tidy(ln(weights[holder] / weights[rival]))
         notes.say(
@@ -206,12 +210,12 @@ def _many_classes(line: _Line) -> Iterator[Regions]:
         for stretches in line.stretches(ratios, label):
             yield from cut(notes, stretches, level, 0, line.unit, pair_name("", holder, rival))
 
-    def joining(regions: Regions, rivals: list[int]) -> Iterator[Regions]:
+    def joining(regions: Partition[Formula], rivals: list[int]) -> Iterator[Partition[Formula]]:
         if not rivals:
             yield regions
             return
         holders = list(dict.fromkeys(regions.decisions))
-        for duels in each(holders, lambda holder: duel(holder, rivals[0])):
+        for duels in case_product(holders, lambda holder: duel(holder, rivals[0])):
             for wider in challenged(
                 notes, regions, dict(zip(holders, duels, strict=True)), rivals[0]
             ):
@@ -228,16 +232,12 @@ def _are_closed(line: _Line) -> bool:
     return all(has_closed_turns(line.notes, line.cells, ratios) for ratios in found)
 
 
-def _swept(
-    line: _Line, ratios: list[Formula | None], results: dict[str, Named]
+def _search(
+    line: _Line, criterion: RateCriterion, ratios: list[Formula | None], results: dict[str, Named]
 ) -> Iterator[Design]:
-    notes, model, statistic = line.notes, line.model, line.statistic
-    for worse in always_worse(notes, model) if model.rule == "minimax" else iter([None]):
-        if worse is not None:
-            yield one_sided_minimax(notes, statistic, worse, results)
-            continue
-        for stretches in line.stretches(ratios, ratio_label(model)):
-            if statistic.is_discrete and stretches[0].direction:
-                yield sweep_counts(notes, Goal(model), statistic, stretches[0].direction, results)
-            else:
-                yield from sweep(notes, Goal(model), statistic, stretches, results)
+    notes, statistic = line.notes, line.statistic
+    for stretches in line.stretches(ratios, ratio_label(line.model)):
+        if statistic.is_discrete and stretches[0].direction:
+            yield sweep_counts(notes, criterion, statistic, stretches[0].direction, results)
+        else:
+            yield from sweep(notes, criterion, statistic, stretches, results)

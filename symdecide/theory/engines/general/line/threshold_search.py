@@ -6,6 +6,7 @@ same stretches are cut. At one of them, whole flat stretches join the region at 
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from symdecide.derivation.notes import Notes
 from symdecide.formula.collecting import merged_logarithms
@@ -13,15 +14,16 @@ from symdecide.formula.conditions import between, compare
 from symdecide.formula.displays import Hypothesis
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import INFINITY, ONE, Formula, Named, Symbol, has_root, total
-from symdecide.theory.comparisons import is_infinite, neat, side
-from symdecide.theory.detector import Coin, Design, Statistic
-from symdecide.theory.engines.general.goals import Goal, Rates, say_unmet
+from symdecide.theory.comparisons import is_infinite, neat, sign_cases
+from symdecide.theory.criteria.rate_equation import RateCriterion, Rates
+from symdecide.theory.detector import Design
 from symdecide.theory.engines.general.line.equations import frozen, named, say_solved, solved
 from symdecide.theory.engines.general.line.level_sets import split
 from symdecide.theory.engines.general.line.monotone_intervals import Stretch
-from symdecide.theory.engines.general.line.parts import Part, joined
 from symdecide.theory.engines.general.line.quadratics import other_root
 from symdecide.theory.ordering import ordered
+from symdecide.theory.partition import Region, joined
+from symdecide.theory.statistic import Statistic
 
 Cuts = dict[Stretch, Formula]
 LONGEST_UNNAMED = 6  # nodes of a threshold in numbers
@@ -30,7 +32,7 @@ LONGEST_UNNAMED = 6  # nodes of a threshold in numbers
 @dataclass
 class _Descent:
     notes: Notes
-    goal: Goal
+    criterion: RateCriterion
     statistic: Statistic
     stretches: Sequence[Stretch]
     levels: list[list[Formula]]  # descending, with equal ones together
@@ -54,21 +56,21 @@ class _Descent:
         level, x = self.levels[rank][0], s.cell.variable
         return frozen(solved(self.notes.facts, s.ratio, level, x, s.low, s.high), s.low, s.high)
 
-    def parts(self, rank: int, cuts: Cuts) -> Iterator[tuple[Stretch, Part]]:
+    def parts(self, rank: int, cuts: Cuts) -> Iterator[tuple[Stretch, Region[Formula]]]:
         """The stretches that lie wholly above a rank go to H1."""
         for s in self.stretches:
-            whole = [Part(s.low, s.high, int(self.ranks(s)[1] < rank), s.claim)]
+            whole = [Region(s.low, s.high, int(self.ranks(s)[1] < rank), s.side)]
             parts = split(s, cuts[s]) if s in cuts else whole
             yield from ((s, part) for part in parts if part.low != part.high)
 
     def rates(self, rank: int, cuts: Cuts) -> Rates:
         errors: tuple[list[Formula], list[Formula]] = [], []
         for s, part in self.parts(rank, cuts):
-            truth = 1 - part.action
+            truth = 1 - part.decision
             errors[truth].append(self._mass(truth, s, part))
         return tidy(total(errors[0])), tidy(total(errors[1]))
 
-    def _mass(self, truth: int, s: Stretch, part: Part) -> Formula:
+    def _mass(self, truth: int, s: Stretch, part: Region[Formula]) -> Formula:
         law, x = self.statistic.laws[truth], s.cell.variable
         above, below = s.cell.local(law.above(x)), s.cell.local(law.below(x))
         if part.low == -INFINITY and part.high == INFINITY:
@@ -86,7 +88,7 @@ class _Descent:
         if not cuts or (is_last and not has_flats):
             signs = iter([1 if cuts else -1])
         else:
-            signs = self.goal.excess(self.notes, without, -1 if has_flats else 1)
+            signs = self.criterion.excess(self.notes, without, -1 if has_flats else 1)
         for sign in signs:
             if sign > 0:
                 yield self._between_levels(rank, cuts)
@@ -100,34 +102,30 @@ class _Descent:
     def _on_level(self, rank: int, cuts: Cuts, without: Rates) -> Iterator[Design]:
         level, with_all = self.levels[rank][0], self.rates(rank + 1, cuts)
         is_last = rank == len(self.levels) - 1
-        for sign in iter([1]) if is_last else self.goal.excess(self.notes, with_all, 1):
+        for sign in iter([1]) if is_last else self.criterion.excess(self.notes, with_all, 1):
             if sign < 0:
                 yield from self.descend(rank + 1)
             elif sign == 0:
                 yield self._design(rank + 1, cuts, level)
             elif is_infinite(level):
-                say_unmet(self.notes, self.goal)
+                self.criterion.say_unmet(self.notes)
                 yield self._design(rank + (level == INFINITY), cuts, level, is_met=False)
             else:
-                chance = self.goal.chance(self.notes, without, with_all)
-                design = self._design(rank, cuts, level)
-                flats = [s for s in self.stretches if self.ranks(s) == (rank, rank)]
-                regions = replace(
-                    design.regions, coins=tuple(Coin(s.low, s.high, chance) for s in flats)
-                )
-                yield replace(
-                    design, regions=regions, results=design.results | {"randomisation": chance}
-                )
+                chance = self.criterion.chance(self.notes, without, with_all)
+                flats = ((s.low, s.high) for s in self.stretches if self.ranks(s) == (rank, rank))
+                yield self._design(rank, cuts, level, randomisation=chance, randomised=tuple(flats))
 
-    def _design(self, rank: int, cuts: Cuts, level: Formula, is_met: bool = True) -> Design:
+    def _design(
+        self, rank: int, cuts: Cuts, level: Formula, is_met: bool = True, **random: Any
+    ) -> Design:
         notes, unit = self.notes, self.statistic.unit
         for s, t in cuts.items():
             is_long = not t.value.free_symbols and len(list(t.walk(False))) > LONGEST_UNNAMED
             if not isinstance(t, Named) and (has_root(t, into_names=False) or is_long):
                 cuts = cuts | {s: named(notes, notes.symbol("t", "t1", "t2", "t3"), t, unit)}
         parts = [part for _, part in self.parts(rank, cuts)]
-        regions = joined(parts, self.goal.model.ties)
-        return self.goal.design(notes, self.statistic, regions, level, self.results, is_met)
+        regions = replace(joined(parts, self.criterion.model.ties), **random)
+        return self.criterion.design(notes, self.statistic, regions, level, self.results, is_met)
 
     def _matching(self, lead: Stretch, t: Formula, others: Sequence[Stretch]) -> Cuts:
         """Where each stretch has the value that the leading one has at t."""
@@ -154,14 +152,14 @@ class _Descent:
             s: c if not has_root(c, False) else Named(Symbol(f"s{i}"), c)
             for i, (s, c) in enumerate(cuts.items())
         }
-        regions = joined([part for _, part in self.parts(rank, shown)], self.goal.model.ties)
+        regions = joined([part for _, part in self.parts(rank, shown)], self.criterion.model.ties)
         notes.say(
             "At the level that meets the goal, the test decides {} when {}{}. Then {} means",
             *(Hypothesis(1), regions.condition(1, x)),
             ", with the ratio the same at each threshold" * bool(others),
-            self.goal.condition,
+            self.criterion.condition,
         )
-        left, right = self.goal.sides(self.rates(rank, shown))
+        left, right = self.criterion.sides(self.rates(rank, shown))
         notes.show(compare(left, "=", right))
         place = solved(notes.facts, left - right, total([]), t, low, high)
         say_solved(notes, t, place)
@@ -191,12 +189,12 @@ def _hugs_edge(s: Stretch) -> bool:
 
 def sweep(
     notes: Notes,
-    goal: Goal,
+    criterion: RateCriterion,
     statistic: Statistic,
     stretches: Sequence[Stretch],
     results: dict[str, Named],
 ) -> Iterator[Design]:
     values = list(dict.fromkeys(end for s in stretches for end in (s.start, s.end)))
-    for levels in ordered(notes, values, lambda value: value, side):
-        notes.say("We lower the level until {}.", goal.condition)
-        yield from _Descent(notes, goal, statistic, stretches, levels[::-1], results).descend()
+    for levels in ordered(notes, values, lambda value: value, sign_cases):
+        notes.say("We lower the level until {}.", criterion.condition)
+        yield from _Descent(notes, criterion, statistic, stretches, levels[::-1], results).descend()

@@ -8,17 +8,13 @@ from itertools import pairwise
 
 import numpy as np
 
+from symdecide.analysis.roots import bisected
 from symdecide.families.base import Law
 from symdecide.formula.floats import float_of
-from symdecide.formula.tree import ONE
+from symdecide.formula.tree import ONE, Formula
 from symdecide.mvn.covariances import Floats
-from symdecide.theory.detector import Regions, Term
-from symdecide.theory.engines.general.numerical.estimates import (
-    TIE,
-    Estimate,
-    OutOfReachError,
-    Target,
-)
+from symdecide.theory.detector import TIE
+from symdecide.theory.engines.general.numerical.estimates import Estimate, OutOfReachError, Target
 from symdecide.theory.engines.general.numerical.grids import Draw, draw_of
 from symdecide.theory.engines.general.numerical.tilted_sum import (
     TiltedSum,
@@ -27,6 +23,8 @@ from symdecide.theory.engines.general.numerical.tilted_sum import (
     magnified,
     tilt_towards,
 )
+from symdecide.theory.partition import Partition
+from symdecide.theory.statistic import Term
 
 ROUGH, COARSE, FINE = (4, 1 << 13), (23, 1 << 17), (96, 1 << 19)  # points in a cell; in a lattice
 SAFETY = 3
@@ -83,7 +81,7 @@ def _shares(law: TiltedSum, level: float, chance: float) -> tuple[Floats, Floats
 
 
 def at_levels(
-    terms: Sequence[Term], levels: Regions, actions: int, are_ties_exact: bool = True
+    terms: Sequence[Term], levels: Partition[Formula], actions: int, are_ties_exact: bool = True
 ) -> Estimate:
     """For a rule that takes an action between each two levels.
 
@@ -123,10 +121,8 @@ def _level_on(law: TiltedSum, target: Target) -> tuple[float, float]:
         without = target.excess(h0.above, h0.below + h0.on, h1.below + h1.on)
         return without, target.alarm * h0.on + target.miss * h1.on
 
-    low, high = law.low, law.high
-    for _ in range(60):
-        middle = (low + high) / 2
-        low, high = (middle, high) if excess(middle)[0] > 0 else (low, middle)
+    _, high = bisected(lambda level: not excess(level)[0] > 0, law.low, law.high, 60)
+
     if law.atoms.size:
         atom = float(law.atoms[np.argmin(abs(law.atoms - high))])
         short, gain = excess(atom)

@@ -3,11 +3,8 @@
 from typing import NamedTuple
 
 from symdecide.formula.floats import float_of
-from symdecide.formula.tree import ONE, ZERO
 from symdecide.mvn.covariances import Floats
-from symdecide.problems.model import Model
-
-TIE = 1e-10  # losses or levels that are this near each other, relatively, are equal
+from symdecide.theory.criteria.rate_equation import RateCriterion
 
 
 class OutOfReachError(Exception):
@@ -40,7 +37,6 @@ class Target(NamedTuple):
         return lead - self.miss * p_md
 
 
-def target_of(model: Model) -> Target:
-    alarm, miss = (ONE, ZERO) if model.alpha else model.stakes
-    offset = model.alpha or model.costs[1][1] - model.costs[0][0]
+def target_of(criterion: RateCriterion) -> Target:
+    alarm, miss, offset = criterion.coefficients()
     return Target(*map(float_of, (alarm, miss, offset, alarm - offset)))

@@ -16,9 +16,9 @@ from symdecide.formula.floats import float_of
 from symdecide.formula.tree import X
 from symdecide.mvn.covariances import Floats
 from symdecide.reasoning.assumptions import Facts
-from symdecide.theory.detector import Term, statistic_of
 from symdecide.theory.engines.general.density_pieces import cells_of
 from symdecide.theory.engines.general.numerical.estimates import OutOfReachError
+from symdecide.theory.statistic import Term, statistic_of
 
 CELLS = 1500  # for each plain law
 FARTHEST = 37  # normal deviates: a tail of 1e-300

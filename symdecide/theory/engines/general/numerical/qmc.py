@@ -9,11 +9,12 @@ import numpy as np
 from symdecide.families.base import Law
 from symdecide.families.floats import from_uniform, log_density
 from symdecide.families.mixture import MixtureLaw
-from symdecide.formula.floats import float_of
+from symdecide.formula.floats import float_matrix, float_of
 from symdecide.problems.model import Model
-from symdecide.theory.criteria.classes import loss_weights
+from symdecide.theory.criteria import Optimal
+from symdecide.theory.criteria.rate_equation import RateCriterion
+from symdecide.theory.detector import TIE
 from symdecide.theory.engines.general.numerical.estimates import (
-    TIE,
     Estimate,
     OutOfReachError,
     target_of,
@@ -64,9 +65,11 @@ def _rounds(model: Model, truth: int) -> Iterator[tuple[int, Any, Any]]:
             yield place, weight / points, np.stack(logarithms, axis=-1)
 
 
-def _level(model: Model, draws: list[list[tuple[int, Any, Any]]]) -> tuple[float, float]:
+def _level(
+    criterion: RateCriterion, draws: list[list[tuple[int, Any, Any]]]
+) -> tuple[float, float]:
     """The level of a Neyman-Pearson or minimax test, and the chance of H1 on it."""
-    *stakes, offset, _ = target_of(model)
+    *stakes, offset, _ = target_of(criterion)
     goal = stakes[1] + offset
     ratios = np.concatenate([_ratio(logs) for some in draws for _, _, logs in some])
     gains = np.concatenate(
@@ -89,13 +92,15 @@ def _ratio(logarithms: Any) -> Any:
     return logarithms[..., 1] - logarithms[..., 0]
 
 
-def sampled(model: Model) -> Estimate:
+def sampled(criterion: Optimal) -> Estimate:
+    model = criterion.model
     if int(model.samples.value) * model.laws[0].dimension > MOST_NUMBERS:
         raise OutOfReachError
     draws = [list(_rounds(model, truth)) for truth in range(len(model.laws))]
-    is_swept = model.rule in ("np", "minimax")
-    level, chance = _level(model, draws) if is_swept else (0.0, 0.0)
-    weights = np.array([[float_of(w) for w in row] for row in loss_weights(model)])
+    if is_swept := isinstance(criterion, RateCriterion):
+        level, chance = _level(criterion, draws)
+    else:
+        level, chance, weights = 0.0, 0.0, float_matrix(criterion.loss_weights)
     shares = np.zeros((ROUNDS, len(model.costs), len(model.laws)))
     for truth, some in enumerate(draws):
         for place, weight, logarithms in some:

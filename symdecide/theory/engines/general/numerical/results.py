@@ -1,11 +1,11 @@
 """The error probabilities where no statistic has a known law. This imports NumPy."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from fractions import Fraction
 from math import floor, log10
+from typing import cast
 
 import numpy as np
 
@@ -13,46 +13,48 @@ from symdecide.derivation.blocks import listed, text
 from symdecide.derivation.notes import Notes
 from symdecide.errors import UnsupportedError
 from symdecide.formula.displays import Hypothesis
-from symdecide.formula.floats import float_of
+from symdecide.formula.floats import float_matrix, float_of
 from symdecide.formula.tidy import number, tidy
 from symdecide.formula.tree import INFINITY, ZERO, Formula, Named, Number, X, call, whole
-from symdecide.problems.model import Model
-from symdecide.theory.criteria.classes import loss_weights
-from symdecide.theory.criteria.minimax import least_favourable_prior
-from symdecide.theory.detector import Design, Outcome, Regions, Term
-from symdecide.theory.engines.general.goals import Goal, say_unmet
+from symdecide.theory.boxes import box_by_ratio
+from symdecide.theory.criteria import Optimal
+from symdecide.theory.criteria.rate_equation import RateCriterion
+from symdecide.theory.criteria.risk import RiskCriterion
+from symdecide.theory.detector import TIE, Detector, RatioTest
 from symdecide.theory.engines.general.llr import terms_of_model
 from symdecide.theory.engines.general.numerical.convolution import LEAST_ERROR, at_levels, at_target
 from symdecide.theory.engines.general.numerical.estimates import (
-    TIE,
     Estimate,
     OutOfReachError,
     target_of,
 )
 from symdecide.theory.engines.general.numerical.qmc import sampled
+from symdecide.theory.error_probabilities import KnownMeasure, score
 from symdecide.theory.labels import RATE_NAMES
-from symdecide.theory.rates import KnownMeasure, score
+from symdecide.theory.partition import Partition
+from symdecide.theory.solved import Outcome
+from symdecide.theory.statistic import Term
 
 MOST_DIGITS = 4
 
 
-def _estimate(model: Model, levels: Regions | None) -> Estimate | None:
-    terms = terms_of_model(model)
+def _estimate(criterion: Optimal, levels: Partition[Formula] | None) -> Estimate | None:
+    terms = terms_of_model(model := criterion.model)
     if levels is not None and not levels.thresholds:
         table = np.outer(np.arange(len(model.costs)) == levels.decisions[0], [1.0, 1.0])
         return Estimate(table, 0 * table, "")
     with suppress(OutOfReachError):
-        if terms and model.rule in ("np", "minimax"):
-            return at_target(terms, target_of(model))
+        if terms and isinstance(criterion, RateCriterion):
+            return at_target(terms, target_of(criterion))
         if terms and levels is not None:
             return at_levels(terms, levels, len(model.costs), _has_short_numbers(terms, levels))
-        return sampled(model)
+        return sampled(criterion)
     with suppress(OutOfReachError):  # sampling finds no level that convolution could not
-        return sampled(model) if levels is not None else None
+        return sampled(criterion) if levels is not None else None
     return None
 
 
-def _has_short_numbers(terms: Sequence[Term], levels: Regions) -> bool:
+def _has_short_numbers(terms: Sequence[Term], levels: Partition[Formula]) -> bool:
     """With those, values that agree to ten digits are taken to be equal."""
     formulas = [*levels.thresholds, *(law.density(X) for term in terms for law in term.laws)]
     amounts = (node.amount for f in formulas for node in f.walk() if isinstance(node, Number))
@@ -73,15 +75,15 @@ def _approximate(value: float, error: float) -> Formula:
     return call("approx", number(Fraction(f"{value:.{places}e}"), decimal=True), whole(digits))
 
 
-def numerical_outcome(
+def estimated_case(
     notes: Notes,
-    model: Model,
-    design: Design,
-    levels: Regions | None,
-    box: Callable[[dict[str, Named]], None],
+    criterion: Optimal,
+    ratio: Formula | None,
+    levels: Partition[Formula] | None,
+    results: dict[str, Named],
 ) -> Outcome:
-    """`levels` cut the ratio, if the rule has fixed them. `box` states the rule."""
-    estimate, is_swept = _estimate(model, levels), model.rule in ("np", "minimax")
+    """`levels` are the regions on the line of L, if the rule has fixed them."""
+    model, estimate = criterion.model, _estimate(criterion, levels)
     is_resolved = estimate is not None and (estimate.errors <= estimate.table / 10).all()
     notes.section("The decision regions")
     is_exact = levels is not None and not levels.thresholds
@@ -89,7 +91,7 @@ def numerical_outcome(
         notes.say("No exact law of the ratio is at hand, so the rates are found numerically.")
     if estimate is not None and estimate.method:
         notes.say(estimate.method)
-    if is_swept:
+    if isinstance(criterion, RateCriterion):
         if estimate is None or not is_resolved:
             raise UnsupportedError(
                 "these distributions have no sufficient statistic of known law, and numerical "
@@ -97,10 +99,13 @@ def numerical_outcome(
                 "small, or the ratio is all but constant near that level. Use fewer samples, or "
                 "another error rate."
             )
-        design = replace(design, results=design.results | _level(notes, model, estimate))
-    box(design.results)
+        results = results | _level(notes, criterion, estimate)
+        rule: Detector = RatioTest(results["gamma"], results.get("randomisation"))
+    else:
+        rule = criterion.detector()
+    box_by_ratio(notes, model, ratio, results, levels)
     if estimate is None or not is_resolved:
-        return _partly(notes, model, design, estimate)
+        return Outcome(rule, results | _partly(notes, cast(RiskCriterion, criterion), estimate))
     digits = min(map(_digits, estimate.table.flat, estimate.errors.flat))
     cells = [
         list(map(_approximate, *row)) for row in zip(estimate.table, estimate.errors, strict=True)
@@ -108,13 +113,13 @@ def numerical_outcome(
     if model.alpha is not None and np.isfinite(estimate.level) and digits == MOST_DIGITS:
         cells[0][0], cells[1][0] = tidy(1 - model.alpha), model.alpha
     remark = text("Each is right to about {}.", _in_words(digits))
-    return score(model, KnownMeasure(notes, design, cells, () if is_exact else remark))
+    return score(model, KnownMeasure(notes, rule, cells, () if is_exact else remark), results, {})
 
 
-def _level(notes: Notes, model: Model, estimate: Estimate) -> dict[str, Named]:
+def _level(notes: Notes, criterion: RateCriterion, estimate: Estimate) -> dict[str, Named]:
     level, label = estimate.level, notes.symbol("gamma", "eta")
     if not np.isfinite(level):
-        say_unmet(notes, Goal(model))
+        criterion.say_unmet(notes)
         results = {"gamma": notes.define(label, INFINITY if level > 0 else -INFINITY)}
     elif abs(level) <= estimate.level_error + TIE:
         notes.say("To within {}, the level is", f"{estimate.level_error + TIE:.1g}")
@@ -133,12 +138,10 @@ def _level(notes: Notes, model: Model, estimate: Estimate) -> dict[str, Named]:
         )
         chance = _approximate(estimate.chance, min(estimate.chance_error, estimate.chance / 10))
         results["randomisation"] = notes.found(Named(notes.symbol("rho", "q"), chance))
-    if model.rule == "minimax":
-        results |= least_favourable_prior(notes, model, results["gamma"])
-    return results
+    return results | criterion.results_at(notes, results["gamma"])
 
 
-def _partly(notes: Notes, model: Model, design: Design, estimate: Estimate | None) -> Outcome:
+def _partly(notes: Notes, criterion: RiskCriterion, estimate: Estimate | None) -> dict[str, Named]:
     """The rule stands, though some entries of its confusion table are out of reach."""
     notes.section("The error probabilities")
     notes.say(
@@ -146,30 +149,29 @@ def _partly(notes: Notes, model: Model, design: Design, estimate: Estimate | Non
         "samples are too many, or too many observations lie all but on a tie. The rule itself is "
         "exact."
     )
-    results, right = dict(design.results), defaultdict[int, list[Formula]](list)
-    for key, name, value, error in () if estimate is None else _summaries(model, estimate):
+    results, right = {}, defaultdict[int, list[Formula]](list)
+    for key, name, value, error in () if estimate is None else _summaries(criterion, estimate):
         if digits := _digits(value, error):
             results[key] = Named(notes.symbol(name), _approximate(value, error))
-            right[digits] += [results[key]] * (key != "risk" or model.has_costs)
+            right[digits] += [results[key]] * (key != "risk" or criterion.model.has_costs)
         elif key == "p_error":
             notes.say("The probability of an error is below {}.", f"{1.5 * (value + error):.1g}")
     for digits, rates in right.items():
         if rates:
             notes.say("We have {} to about {}.", listed(rates), _in_words(digits))
-    return Outcome(design.statistic, design.regions, results)
+    return results
 
 
-def _summaries(model: Model, estimate: Estimate) -> Iterator[tuple[str, str, float, float]]:
+def _summaries(
+    criterion: RiskCriterion, estimate: Estimate
+) -> Iterator[tuple[str, str, float, float]]:
     """Each rate's key, name, value and error."""
-    table, errors = estimate.table, estimate.errors
+    model, table, errors = criterion.model, estimate.table, estimate.errors
     for key, at in (("p_fa", (1, 0)), ("p_md", (0, 1)), ("p_d", (1, 1))) * (len(model.laws) == 2):
         yield key, RATE_NAMES[key], table[at], errors[at]
     priors = np.array([float_of(prior) for prior in model.priors])
     wrong = (1 - np.eye(*table.shape)) * (np.arange(len(table)) < len(priors))[:, None]
-    costs, own = (
-        np.array([[float_of(entry) for entry in row] for row in matrix])
-        for matrix in (model.costs, loss_weights(model))
-    )
+    costs, own = float_matrix(model.costs), float_matrix(criterion.loss_weights)
     for key, name, weights in (("p_error", "P_e", wrong * priors), ("risk", "R", costs * priors)):
         # What the rule makes least is the same on either side of a tie.
         is_least = weights.shape == own.shape and np.allclose(

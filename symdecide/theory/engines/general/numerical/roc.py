@@ -10,9 +10,11 @@ from symdecide.families.floats import quantiles
 from symdecide.formula.branches import breaks_of
 from symdecide.formula.floats import float_of, on_floats
 from symdecide.formula.tree import X
-from symdecide.theory.detector import Statistic, Term
+from symdecide.problems.model import Model
+from symdecide.theory.engines.general.llr import terms_of_model
 from symdecide.theory.engines.general.numerical.convolution import FINE, RatioSum
 from symdecide.theory.engines.general.numerical.estimates import OutOfReachError
+from symdecide.theory.statistic import Statistic, Term
 
 GRID = 6000  # cells for each hypothesis
 LARGEST_TERM = 60  # of a sum of ratios; a larger one counts as infinite
@@ -96,9 +98,10 @@ def _too_far() -> UnsupportedError:
     return UnsupportedError("the hypotheses lie too far apart for the ROC to be traced numerically")
 
 
-def traced(statistic: Statistic) -> Trace:
-    if not statistic.laws:
-        return _of_sum(statistic.terms)
+def traced(model: Model, statistic: Statistic | None) -> Trace:
+    """The ROC from the law of a sufficient statistic or, without one, from that of L."""
+    if statistic is None:
+        return _of_sum(terms_of_model(model) or ())
     masses = _masses(statistic)
     masses = masses[:, masses.sum(axis=0) > 0]
     with np.errstate(divide="ignore"):

@@ -11,9 +11,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.special import logsumexp, softmax
 
+from symdecide.analysis.roots import bisected
 from symdecide.mvn.covariances import Floats
+from symdecide.theory.detector import TIE
 from symdecide.theory.engines.general.numerical.atoms import NEGLIGIBLE, SAME, listed_sum, merged
-from symdecide.theory.engines.general.numerical.estimates import TIE, OutOfReachError
+from symdecide.theory.engines.general.numerical.estimates import OutOfReachError
 from symdecide.theory.engines.general.numerical.grids import Draw
 
 CROWDED = 1e-3  # of the window: a level so near to an end of the range is magnified
@@ -42,11 +44,12 @@ def cumulants(draws: Sequence[Draw], tilt: float) -> tuple[float, float, float]:
 def tilt_towards(draws: Sequence[Draw], level: float) -> tuple[float, float]:
     """The tilt that centres the sum on the level, and about minus the log of the lesser tail."""
     unit = 1 / np.sqrt(cumulants(draws, 0.5)[2] / sum(d.times for d in draws) + 1e-12)
-    low, high = -np.arcsinh(50 + 2 / unit), np.arcsinh(50 + 2 / unit)
-    for _ in range(30):
-        tilt = 0.5 + unit * np.sinh(middle := (low + high) / 2)
-        logarithm, mean, _ = cumulants(draws, tilt)
-        low, high = (middle, high) if mean < level else (low, middle)
+    reach = np.arcsinh(50 + 2 / unit)
+    ends = bisected(
+        lambda u: cumulants(draws, 0.5 + unit * np.sinh(u))[1] >= level, -reach, reach, 29
+    )
+    logarithm = cumulants(draws, tilt := 0.5 + unit * np.sinh(sum(ends) / 2))[0]
+
     return float(tilt), float(tilt * level - logarithm + max(0, -level))
 
 

@@ -8,8 +8,8 @@ from symdecide.families.independent import coordinates
 from symdecide.families.scalar import Count
 from symdecide.formula.tree import ONE, X, total, whole
 from symdecide.problems.model import Model
-from symdecide.theory.criteria.classes import class_weights
-from symdecide.theory.detector import Statistic, statistic_of
+from symdecide.theory.criteria import Optimal
+from symdecide.theory.criteria.rate_equation import RateCriterion
 from symdecide.theory.engines.general.llr import terms_of_model
 from symdecide.theory.engines.general.statistics.enumerated import (
     TooManyError,
@@ -18,38 +18,43 @@ from symdecide.theory.engines.general.statistics.enumerated import (
 )
 from symdecide.theory.engines.general.statistics.quantised import zone_statistics
 from symdecide.theory.engines.general.statistics.sufficient import by_extreme, by_sum, shared_terms
+from symdecide.theory.statistic import Statistic, statistic_of
 
 MOST_LISTED_COUNTS = 12  # a longer count is cut at a threshold, and not listed
 
 
-def sufficient_statistics(notes: Notes, model: Model) -> Iterator[Statistic | None]:
+def sufficient_statistics(notes: Notes, criterion: Optimal) -> Iterator[Statistic | None]:
     """The statistic, once for each case, or None if there is none."""
+    model = criterion.model
     is_discrete = all(law.is_discrete for law in model.laws)
     if model.samples == ONE and model.laws[0].dimension == 1:
-        yield _of_one(notes, model) if is_discrete else statistic_of(X, model.laws)
+        yield _of_one(notes, criterion) if is_discrete else statistic_of(X, model.laws)
         return
     for statistic in _pooled(notes, model):
         if statistic is None:
             yield _listed(model) if is_discrete else None
-        elif statistic.is_discrete and not statistic.entries and _needs_list(notes, model):
+        elif statistic.is_discrete and not statistic.entries and _needs_list(notes, criterion):
             yield _with_entries(statistic)
         else:
             yield statistic
 
 
-def _needs_list(notes: Notes, model: Model) -> bool:
+def _needs_list(notes: Notes, criterion: Optimal) -> bool:
     """Whole-number cuts serve two classes, and more only if the largest weighted one wins."""
-    return len(model.laws) > 2 and class_weights(notes, model) is None
+    if isinstance(criterion, RateCriterion) or len(criterion.model.laws) == 2:
+        return False
+    return criterion.class_weights(notes.facts) is None
 
 
-def _of_one(notes: Notes, model: Model) -> Statistic | None:
+def _of_one(notes: Notes, criterion: Optimal) -> Statistic | None:
+    model = criterion.model
     laws, high = model.laws, model.laws[0].support[1].value
     are_counts = all(isinstance(law, Count) for law in laws)
     ratios = shared_terms(notes.facts, laws) if are_counts else None
     is_line = ratios is not None and all(set(terms) <= {X, ONE} for terms in ratios)
     is_short = high.is_Integer and high <= (1 if model.has_symbols else MOST_LISTED_COUNTS)
     statistic = statistic_of(X, laws)
-    is_cut = is_line and not is_short and not _needs_list(notes, model)
+    is_cut = is_line and not is_short and not _needs_list(notes, criterion)
     return statistic if is_cut else _with_entries(statistic)
 
 

@@ -22,7 +22,7 @@ from symdecide.formula.tidy import amount_of
 from symdecide.formula.tree import INFINITY, ONE, ZERO, Formula, Product, Symbol, X, total, whole
 from symdecide.problems.model import Model
 from symdecide.reading.objects import from_object
-from symdecide.theory.detector import INDEX, Entry, Statistic, statistic_of
+from symdecide.theory.statistic import INDEX, Entry, Statistic, statistic_of
 
 MOST_ENTRIES = 4000
 LONGEST_RUN = 900  # of the values of a count

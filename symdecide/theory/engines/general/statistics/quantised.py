@@ -18,7 +18,6 @@ from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import INFINITY, ONE, ZERO, Formula, X, total, whole
 from symdecide.reasoning.assumptions import Facts
 from symdecide.theory.comparisons import is_infinite, neat
-from symdecide.theory.detector import Entry, Statistic, statistic_of
 from symdecide.theory.engines.general.density_pieces import Cell, by_cells, cells_of
 from symdecide.theory.engines.general.statistics.enumerated import (
     TooManyError,
@@ -27,6 +26,7 @@ from symdecide.theory.engines.general.statistics.enumerated import (
     numbered,
 )
 from symdecide.theory.statement import state_laws
+from symdecide.theory.statistic import Entry, Statistic, statistic_of
 
 MOST_ZONES = 12
 Coding = Callable[[Sequence[Formula]], Formula]  # from a number for each zone to a formula in x

@@ -18,10 +18,10 @@ from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import ONE, Call, Formula, Named, Symbol, X, has_root, ln
 from symdecide.reasoning.assumptions import Facts
 from symdecide.theory.comparisons import is_infinite, within, written
-from symdecide.theory.detector import Statistic, statistic_of
 from symdecide.theory.engines.general.llr_forms import ratio_forms
 from symdecide.theory.labels import likelihood_label, part_label
 from symdecide.theory.statement import state_laws
+from symdecide.theory.statistic import Statistic, statistic_of
 
 
 def inside_support(law: Law, formula: Formula, x: Symbol = X) -> Formula | None:

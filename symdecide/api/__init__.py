@@ -1,0 +1,1 @@
+"""The public classes and functions, around what the theory and its consumers give."""

@@ -1,0 +1,124 @@
+"""A derivation as a document, and a solution as a figure."""
+
+import os
+from collections.abc import Sequence
+from typing import Any
+
+from symdecide.api.conventions import checks_keywords
+from symdecide.api.solution import Derivation, Solution, solved_of, transcript_of
+from symdecide.documents import Handout
+from symdecide.documents.composing.options import Options
+from symdecide.errors import InputError, quoted
+from symdecide.figures.kinds import chosen_figure
+from symdecide.figures.style import SETTINGS
+from symdecide.notation.digits import DIGITS
+
+
+@checks_keywords
+def write(
+    solution: Derivation | Sequence[Solution],
+    path: str | os.PathLike[str],
+    *,
+    title: str | None = None,
+    key: bool = False,
+    tail: str = "Q",
+    labels: str = "H",
+    digits: int = DIGITS,
+    steps: str = "full",
+    figures: str | Sequence[str] = "auto",
+    simulate: bool | float = False,
+    fragment: bool = False,
+) -> None:
+    """Save a derivation as a document. Nothing is written unless all of it can be.
+
+    Args:
+        solution: a solution, ROC, bounds, topic or report. A list of solutions is a problem sheet.
+        path: a name that ends in .pdf, .html, .tex, .md or .txt.
+        title: in place of the derivation's own.
+        key: whether a problem sheet has its solutions.
+        tail: "Q", "erfc" or "Phi", for the normal tail.
+        labels: "H", "y", "omega" or "names", for the classes.
+        digits: the significant digits of a decimal.
+        steps: "full" or "results".
+        figures: "auto", "all", "none", or a list of the kinds that `plot` draws.
+        simulate: True, or a number of trials, to end with a simulation's table.
+        fragment: whether it is a part of another document, with no preamble or title.
+
+    Example:
+        >>> sd.write(sd.solve(sd.Problem("N(0, 1)", "N(A, 1)")), "rule.html", labels="omega")
+    """
+    options = Options(tail, labels, digits, steps, figures, simulate, fragment)
+    handout(solution, options, bool(key), title and str(title)).save(path)
+
+
+@checks_keywords
+def latex(
+    solution: Derivation,
+    *,
+    tail: str = "Q",
+    labels: str = "H",
+    digits: int = DIGITS,
+    steps: str = "full",
+    figures: str | Sequence[str] = "auto",
+    simulate: bool | float = False,
+    fragment: bool = False,
+) -> str:
+    """Give a derivation as LaTeX. Figures need files of their own, so only `write` has them.
+
+    Args:
+        solution: a solution, ROC, bounds, topic or report.
+        tail, labels, digits, steps, figures, simulate, fragment: as for `write`.
+
+    Returns:
+        The text of the document.
+
+    Example:
+        >>> "erfc" in sd.latex(sd.solve(sd.Problem("N(0, 1)", "N(2, 1)")), tail="erfc")
+        True
+    """
+    options = Options(tail, labels, digits, steps, figures, simulate, fragment)
+    return handout(solution, options).text("latex")
+
+
+def handout(source: Any, options: Options, key: bool = False, title: str | None = None) -> Handout:
+    if isinstance(source, Sequence) and not isinstance(source, str):
+        return Handout(list(map(solved_of, source)), options, key, title)
+    return Handout(transcript_of(source), options, key, title)
+
+
+def plot(
+    solution: Solution,
+    kind: str = "densities",
+    ax: Any = None,
+    *,
+    labels: str = "H",
+    digits: int = DIGITS,
+) -> Any:
+    """Draw a figure with Matplotlib.
+
+    Args:
+        solution: one with no symbols left.
+        kind: "densities", "llr", "tradeoff", "roc", "det" or "pr".
+        ax: the axis to draw on. By default, a new one.
+        labels: "H", "y", "omega" or "names", for the classes.
+        digits: the significant digits in the legend.
+
+    Returns:
+        The axis.
+
+    Example:
+        >>> sd.plot(sd.solve(sd.Problem("N(0, 1)", "N(2, 1)")), "roc").get_xlim() == (0, 1)
+        True
+    """
+    figure = chosen_figure(solved_of(solution), kind, labels, digits)
+    if ax is None:
+        from matplotlib import pyplot
+
+        with pyplot.rc_context(SETTINGS):  # type: ignore[arg-type,unused-ignore]
+            ax = pyplot.figure(figsize=figure.size, layout="constrained").add_subplot()
+            figure.draw(ax)
+    elif hasattr(ax, "fill_between"):
+        figure.draw(ax)
+    else:
+        raise InputError(f"ax must be one Matplotlib axis, not {quoted(ax)}")
+    return ax

@@ -1,0 +1,69 @@
+"""Formulas as the SymPy expressions that a caller gets."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import sympy as sp
+
+from symdecide.analysis.intervals import Enclosure, ImpreciseError, is_narrow, precise
+from symdecide.analysis.quadrature import AREA_DIGITS, Approx, Area
+from symdecide.analysis.roots import ROOT_DIGITS
+from symdecide.analysis.special import Precise, Root
+from symdecide.formula.conditions import open_conditions
+from symdecide.formula.tree import Formula
+from symdecide.reasoning.assumptions import Facts
+
+Origins = Mapping[sp.Symbol, sp.Symbol]
+
+
+def public_value(formula: Formula, origins: Origins) -> sp.Expr:
+    """An expression that SymPy's own `evalf` gets right, in the caller's own symbols."""
+    return _guarded(formula.value).xreplace(origins)
+
+
+def _guarded(expression: sp.Expr) -> sp.Expr:
+    if expression.is_Atom or isinstance(expression, sp.Lambda):
+        return expression
+    if expression.free_symbols:
+        arguments = tuple(map(_guarded, expression.args))
+        rebuilt = expression if arguments == expression.args else expression.func(*arguments)
+        return Precise(rebuilt) if _may_cancel(expression) else rebuilt
+    try:
+        is_stable = is_narrow(Enclosure({}, 64)(expression), 40)
+    except ImpreciseError:
+        is_stable = False
+    if not is_stable and Facts().sign(expression) == 0:
+        return sp.S.Zero
+    if rough := expression.atoms(Approx):
+        return sp.Float(precise(expression), int(max(a.args[1] for a in rough)) + 2)
+    if expression.has(Root, Area):
+        digits = AREA_DIGITS if expression.has(Area) else ROOT_DIGITS
+        return sp.Float(precise(expression, 4 * digits), digits)
+    return expression if is_stable else Precise(expression)
+
+
+def _may_cancel(expression: sp.Expr) -> bool:
+    """m - r, the nearer root of a parabola, loses all its digits as the variances draw together."""
+    factors = (f for term in expression.args for f in sp.Mul.make_args(term))
+    roots = (f for f in factors if f.is_Pow and f.exp == sp.S.Half and f.base.has(sp.log))
+    return expression.is_Add and any(root.free_symbols for root in roots)
+
+
+def public_condition(conditions: Iterable[Formula], origins: Origins) -> Any:
+    return sp.And(*(c.value for c in open_conditions(conditions))).xreplace(origins)
+
+
+def by_cases(values: Sequence[sp.Expr | None], conditions: Sequence[Any]) -> sp.Expr | None:
+    """One expression for all the cases, or None if one of them has none."""
+    if any(value is None for value in values):
+        return None
+    if all(value == values[0] for value in values):
+        return values[0]
+    return sp.Piecewise(*zip(values, conditions, strict=True))
+
+
+def result_by_cases(cases: Sequence[Any], name: str, origins: Origins) -> sp.Expr | None:
+    """One of the `results` of cases that each have their `conditions`."""
+    formulas = (case.results.get(name) for case in cases)
+    values = [formula and public_value(formula, origins) for formula in formulas]
+    return by_cases(values, [public_condition(case.conditions, origins) for case in cases])

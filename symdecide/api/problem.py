@@ -1,0 +1,187 @@
+"""A decision problem, as a user states it."""
+
+import os
+import warnings
+from collections.abc import Iterable, Mapping, Sequence
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any, TypeAlias
+
+import sympy as sp
+
+from symdecide.api.conventions import PublicName, checks_keywords
+from symdecide.errors import InputError, SymdecideWarning, quoted, shortened
+from symdecide.families.base import Family
+from symdecide.families.normal import Normal
+from symdecide.families.vector import FloatVector
+from symdecide.problems.building import KEYS, build_model, keys_of
+from symdecide.problems.entries import by_known_keys
+from symdecide.problems.files import problem_table
+from symdecide.problems.model import Model
+from symdecide.reading import reading
+
+Scalar: TypeAlias = (
+    str | float | Fraction | Decimal | sp.Expr
+)  # a number or a formula, which may be typed
+Priors = Iterable[Scalar]  # or text
+Costs = str | Iterable[Iterable[Scalar]] | Mapping[str, Scalar]
+LONGEST_REPR = 200  # characters of one key
+
+
+class Problem:
+    """The distributions of x under H0, H1, ..., with the priors, the costs and the rule.
+
+    A problem is checked when it is made, and does not change afterwards. The keywords are the keys
+    of a problem file. A list may also be given as text, such as "0.7, 0.3".
+
+    Args:
+        distributions: those of x under H0, H1, ..., as text or as objects such as `Normal`.
+        hypotheses: the same as one list, in place of positional arguments.
+        priors: one for each hypothesis, or a ratio such as "2:1". They are equal by default.
+        costs: `costs[decision][truth]`, or `{"false_alarm": ..., "miss": ...}`. Further rows are
+            further actions, such as reject.
+        utilities: gains, in place of `costs`.
+        rule: "ml", "map", "bayes", "np" or "minimax". By default, what the other keys imply.
+        alpha: the false-alarm level of a Neyman-Pearson test.
+        region: a rule of your own: where H1 is decided, such as "x > 1".
+        samples: how many independent samples each decision takes.
+        assume: inequalities that the symbols meet.
+        values: numbers for the symbols, which are put in after the derivation.
+        ties: the hypothesis that gets a tie, 0 or 1.
+        observed: a value for each sample, at which Bayes' rule is worked through.
+        roc: whether the derivation goes on to the ROC.
+        find: "samples", "dprime" or "prior", to answer an inverse question.
+        power: the P_D that `find` is to reach.
+        title: that of the derivation.
+        names: those of the hypotheses and further actions.
+        states: those of the columns of a table of costs that has no hypotheses.
+        features: the columns of a data table that hold x.
+
+    Example:
+        >>> problem = sd.Problem("N(0, 1)", "N(2, 1)", priors=[0.7, 0.3])
+        >>> problem.priors
+        (7/10, 3/10)
+    """
+
+    @checks_keywords
+    def __init__(
+        self,
+        *distributions: Family | str | Sequence[Family | str],
+        hypotheses: Sequence[Family | str] | None = None,
+        priors: Priors | None = None,
+        costs: Costs | None = None,
+        utilities: Costs | None = None,
+        rule: str | None = None,
+        alpha: Scalar | None = None,
+        region: str | sp.Basic | None = None,
+        samples: Scalar | None = None,
+        assume: sp.Basic | Iterable[str | sp.Basic] | None = None,
+        values: str | Mapping[Any, Scalar] | None = None,
+        ties: int | None = None,
+        observed: Scalar | Iterable[Scalar] | None = None,
+        roc: bool | None = None,
+        find: str | None = None,
+        power: Scalar | None = None,
+        title: str | None = None,
+        names: Iterable[str] | None = None,
+        states: Iterable[str] | None = None,
+        features: Iterable[str] | None = None,
+    ) -> None:
+        table = {key: entry for key, entry in locals().items() if key in KEYS}
+        if distributions and hypotheses is not None:
+            raise InputError("the hypotheses are given twice; keep one list")
+        if distributions:
+            is_listed = len(distributions) == 1 and isinstance(distributions[0], list | tuple)
+            table["hypotheses"] = distributions[0] if is_listed else distributions
+        self._model = build_model(table)
+        for warning in self._model.warnings:
+            warnings.warn(warning, SymdecideWarning, stacklevel=3)
+
+    @classmethod
+    def from_dict(cls, table: Mapping[str, Any]) -> "Problem":
+        """The problem that a file with these keys states."""
+        if not isinstance(table, Mapping):
+            raise InputError(f"a problem is a table of keys, not {quoted(table)}")
+        return cls(**by_known_keys(table, KEYS))
+
+    def to_dict(self) -> dict[str, Any]:
+        """The keys that were given, with formulas as text. `from_dict` reads them back."""
+        return keys_of(self._model)
+
+    @property
+    def hypotheses(self) -> tuple[Family, ...]:
+        """The distributions, in order."""
+        return self._model.families
+
+    @property
+    def priors(self) -> tuple[sp.Expr, ...]:
+        """P(H0), P(H1), ..."""
+        return tuple(prior.value.xreplace(self._model.origins) for prior in self._model.priors)
+
+    @property
+    def costs(self) -> tuple[tuple[sp.Expr, ...], ...]:
+        """The table `costs[decision][truth]`."""
+        origins = self._model.origins
+        return tuple(tuple(c.value.xreplace(origins) for c in row) for row in self._model.costs)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Problem) and self.to_dict() == other.to_dict()
+
+    def __hash__(self) -> int:
+        return hash(self.hypotheses)
+
+    def __repr__(self) -> str:
+        table = self.to_dict()
+        parts = [*map(repr, table.pop("hypotheses", ())), *(f"{k}={v!r}" for k, v in table.items())]
+        return f"Problem({', '.join(shortened(part, LONGEST_REPR) for part in parts)})"
+
+    def _repr_markdown_(self) -> str:
+        from symdecide.documents import as_text
+        from symdecide.theory.engines import engine_for
+
+        engine = engine_for(self._model)
+        return as_text(engine.title, engine.open_notes().blocks()[1:], "markdown")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Its keys, and the caller's own SymPy symbols. A vector in floats goes as its arrays."""
+        keys, symbols = keys_of(self._model, _stored), list(self._model.origins.values())
+        return PublicName("Problem._restored"), (keys, symbols)
+
+    @classmethod
+    def _restored(cls, keys: dict[str, Any], symbols: list[sp.Symbol]) -> "Problem":
+        """Pickles name this method, so it must keep its name and its arguments."""
+        problem = cls.__new__(cls)
+        laws = [Normal(*h) if isinstance(h, tuple) else h for h in keys.get("hypotheses", ())]
+        problem._model = build_model(keys | {"hypotheses": laws or None}, symbols)
+        return problem
+
+
+def _stored(family: Family) -> Any:
+    return family._law.floats() if isinstance(family._law, FloatVector) else str(family)
+
+
+def load(path: str | os.PathLike[str]) -> Problem:
+    """Read a problem file.
+
+    Args:
+        path: a TOML file, whose keys are the keywords of `Problem`.
+
+    Returns:
+        The `Problem`.
+
+    Example:
+        >>> sd.load("derivations/salmon-or-sea-bass.toml").hypotheses
+        (N(60, 8^2), N(75, 8^2))
+    """
+    table = problem_table(path)
+    with reading(os.fspath(path)):
+        return Problem.from_dict(table)
+
+
+def model_of(problem: Problem) -> Model:
+    if not isinstance(problem, Problem):
+        raise InputError(
+            "solve takes a Problem, such as sd.Problem('N(0, 1)', 'N(2, 1)'), not "
+            f"{quoted(problem)}"
+        )
+    return problem._model

@@ -1,0 +1,282 @@
+"""A solved problem as a caller sees it: SymPy expressions, and a derivation that prints."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any, NamedTuple, cast
+
+import sympy as sp
+
+from symdecide.api.conventions import PublicName
+from symdecide.api.expressions import by_cases, public_condition, public_value, result_by_cases
+from symdecide.api.problem import Problem, model_of
+from symdecide.derivation.blocks import Step
+from symdecide.errors import InputError, UnsupportedError, shortened
+from symdecide.formula.tree import Formula
+from symdecide.problems.model import Model
+from symdecide.theory.detector import PartitionTest
+from symdecide.theory.partition import Partition
+from symdecide.theory.questions.error_bounds import derive_bounds
+from symdecide.theory.solved import Outcome, SolvedProblem, Transcript, open_cases_error
+from symdecide.theory.solver import solve_model
+
+
+class Observed(NamedTuple):
+    """Bayes' rule at one observation or belief. `decision` is None if open symbols settle it."""
+
+    likelihoods: tuple[sp.Expr, ...]
+    posteriors: tuple[sp.Expr, ...]
+    losses: tuple[sp.Expr, ...]
+    decision: int | None
+
+
+class Steps(tuple[Step, ...]):
+    """A tuple of verified steps, which prints as their count."""
+
+    def __repr__(self) -> str:
+        proved = sum(step.status == "proved" for step in self)
+        return f"<{len(self)} steps: {proved} proved, {len(self) - proved} numeric>"
+
+
+def result(name: str, meaning: str) -> Any:
+    """An attribute that is a SymPy expression, or None where the problem has no such thing."""
+    return property(lambda holder: holder._quantity(name), doc=meaning)
+
+
+class _Results:
+    llr = result("llr", "L = ln p(x | H1) / p(x | H0).")
+    gamma = result("gamma", "The threshold on L.")
+    posterior = result("posterior", "P(H1 | x).")
+    randomisation = result("randomisation", "The probability of H1 where L = gamma, if random.")
+    d_prime = result("d_prime", "The distance between Gaussian means, in standard deviations.")
+    p_fa = result("p_fa", "P(decide H1 | H0).")
+    p_md = result("p_md", "P(decide H0 | H1).")
+    p_d = result("p_d", "P(decide H1 | H1).")
+    p_error = result("p_error", "The probability of a wrong class, averaged over the priors.")
+    risk = result("risk", "The expected cost.")
+    least_favourable_prior = result("least_favourable_prior", "P(H0), for the minimax rule.")
+    excess_risk = result("excess_risk", "By how much a given `region` is worse than the best rule.")
+    found = result("found", "The answer to `find`.")
+
+
+class Case(_Results):
+    """The solution where `condition` holds. It has the results that a `Solution` has."""
+
+    def __init__(self, outcome: Outcome, model: Model) -> None:
+        self._outcome, self._model = outcome, model
+
+    def _values(self, formulas: Sequence[Formula]) -> tuple[sp.Expr, ...]:
+        return tuple(public_value(formula, self._model.origins) for formula in formulas)
+
+    def _quantity(self, name: str) -> sp.Expr | None:
+        formula = self._outcome.results.get(name)
+        return formula and public_value(formula, self._model.origins)
+
+    @property
+    def _regions(self) -> Partition[Formula]:
+        if isinstance(detector := self._outcome.detector, PartitionTest):
+            return detector.regions
+        raise UnsupportedError(
+            "this rule has no thresholds that can be given: they need numbers. Give `values` for "
+            "the symbols."
+            if self._model.has_symbols
+            else "this rule has no thresholds that can be given: no statistic of known law "
+            "describes it. Use `gamma`, or sd.Classifier."
+        )
+
+    @property
+    def condition(self) -> Any:
+        return public_condition(self._outcome.conditions, self._model.origins)
+
+    @property
+    def statistic(self) -> sp.Expr:
+        return self._outcome.detector.symbol.value
+
+    @property
+    def thresholds(self) -> tuple[sp.Expr, ...]:
+        return self._values(self._regions.thresholds)
+
+    @property
+    def decisions(self) -> tuple[int, ...]:
+        return self._regions.decisions
+
+    @property
+    def confusion(self) -> tuple[tuple[sp.Expr, ...], ...]:
+        return tuple(map(self._values, self._outcome.confusion))
+
+    @property
+    def observed(self) -> Observed | None:
+        if (seen := self._outcome.observation) is None:
+            return None
+        parts = (seen.likelihoods, seen.posteriors, seen.losses)
+        return Observed._make((*map(self._values, parts), seen.decision))
+
+    def __repr__(self) -> str:
+        return f"<Case {self.condition}: decisions {self._outcome.decisions}>"
+
+
+class Derivation:
+    """Verified steps under a title. `print` gives them as text, and Jupyter typesets them."""
+
+    def __init__(self, transcript: Transcript) -> None:
+        self._transcript = transcript
+
+    @property
+    def steps(self) -> tuple[Step, ...]:
+        """Every verified claim. Each has a `reason`, and a `status`: "proved" or "numeric"."""
+        return Steps(self._transcript.steps)
+
+    def _text(self, format: str) -> str:
+        from symdecide.documents import as_text
+
+        return as_text(self._transcript.title, self._transcript.blocks, format)
+
+    def __str__(self) -> str:
+        return self._text("text")
+
+    def _repr_markdown_(self) -> str:
+        return self._text("markdown")
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}: {self._transcript.title}>"
+
+
+class Solution(Derivation, _Results):
+    """What `solve` returns: the results, each case of them, and their derivation.
+
+    A result is a SymPy expression, or None where the problem has no such thing. Where the symbols
+    leave several cases open, it is a `Piecewise`. `print` gives the derivation.
+
+    Example:
+        >>> solution = sd.solve(sd.Problem("N(0, 1)", "N(m, 1)"))
+        >>> [(case.condition, case.p_fa) for case in solution.cases]
+        [(m > 0, Q(m/2)), (m < 0, Q(-m/2))]
+    """
+
+    def __init__(self, problem: Problem, solved: SolvedProblem) -> None:
+        super().__init__(solved)
+        self._problem, self._solved = problem, solved
+
+    @property
+    def problem(self) -> Problem:
+        """The problem that was solved."""
+        return self._problem
+
+    @cached_property
+    def cases(self) -> tuple[Case, ...]:
+        """One for each case that the symbols leave open, with these results and a `condition`."""
+        return tuple(Case(outcome, self._solved.model) for outcome in self._solved.cases)
+
+    @property
+    def accuracy(self) -> int | None:
+        """The significant digits of each Float, or None if every result has a closed form."""
+        return self._solved.accuracy
+
+    def _quantity(self, name: str) -> sp.Expr | None:
+        return result_by_cases(self._solved.cases, name, self._solved.model.origins)
+
+    def _shared(self, name: str) -> Any:
+        first, *others = (getattr(case, name) for case in self.cases)
+        if any(other != first for other in others):
+            raise open_cases_error(name, [outcome.conditions for outcome in self._solved.cases])
+        return first
+
+    @property
+    def statistic(self) -> sp.Expr:
+        """The symbol of what the thresholds cut."""
+        return self._shared("statistic")
+
+    @property
+    def thresholds(self) -> tuple[sp.Expr, ...]:
+        """Where the decision changes, ascending."""
+        self._shared("decisions")
+        return self._shared("thresholds")
+
+    @property
+    def decisions(self) -> tuple[int, ...]:
+        """The action on each interval, from the left."""
+        return self._shared("decisions")
+
+    @property
+    def observed(self) -> Observed | None:
+        """The `likelihoods`, `posteriors`, `losses` and `decision` at the problem's `observed`."""
+        return self._shared("observed")
+
+    @property
+    def confusion(self) -> tuple[tuple[sp.Expr, ...], ...]:
+        """P(decision | truth), as `confusion[decision][truth]`."""
+        rows = zip(*(case.confusion for case in self.cases), strict=True)
+        conditions = [case.condition for case in self.cases]
+        return tuple(tuple(by_cases(c, conditions) for c in zip(*row, strict=True)) for row in rows)
+
+    def __repr__(self) -> str:
+        return f"<Solution of {self._problem!r}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return PublicName("solve"), (self._problem,)
+
+
+def solve(problem: Problem) -> Solution:
+    """Derive the rule and its error probabilities, verifying each step.
+
+    Args:
+        problem: a `Problem`.
+
+    Returns:
+        The `Solution`.
+
+    Example:
+        >>> solution = sd.solve(sd.Problem("N(0, 1)", "N(2, 1)"))
+        >>> solution.thresholds, solution.p_error
+        ((1,), Q(1))
+    """
+    return Solution(problem, solve_model(model_of(problem)))
+
+
+class Bounds(Derivation):
+    """What `bounds` returns. `print` gives their derivation."""
+
+    bhattacharyya = result("bhattacharyya", "sqrt(P0 P1) exp(-k(1/2)).")
+    chernoff = result("chernoff", "The least of P0^(1 - beta) P1^beta exp(-k(beta)).")
+    beta = result("beta", "Where that is least.")
+
+    def __init__(self, model: Model) -> None:
+        self._transcript, self._cases = derive_bounds(model)
+        self._origins = model.origins
+
+    def _quantity(self, name: str) -> sp.Expr | None:
+        return result_by_cases(self._cases, name, self._origins)
+
+    def __repr__(self) -> str:
+        return (
+            shortened(f"<Bounds: bhattacharyya {self.bhattacharyya}, chernoff {self.chernoff}", 400)
+            + ">"
+        )
+
+
+def bounds(solution: Solution) -> Bounds:
+    """Bound from above the least probability of error that any rule has under the priors.
+
+    Args:
+        solution: that of a problem with two hypotheses.
+
+    Returns:
+        The `Bounds` of Bhattacharyya and Chernoff.
+
+    Example:
+        >>> sd.bounds(sd.solve(sd.Problem("N(0, 1)", "N(2, 1)"))).bhattacharyya
+        exp(-1/2)/2
+    """
+    return Bounds(solved_of(solution).model)
+
+
+def solved_of(solution: Solution) -> SolvedProblem:
+    """The way from a caller's solution to what the consumers read."""
+    return cast(SolvedProblem, transcript_of(solution, Solution))
+
+
+def transcript_of(derivation: Derivation, kind: type[Derivation] = Derivation) -> Transcript:
+    if not isinstance(derivation, kind):
+        raise InputError(
+            f"a Solution is needed, not a {type(derivation).__name__}: call sd.solve first"
+        )
+    return derivation._transcript

@@ -1,0 +1,45 @@
+"""The law of a sum of squared Gaussian samples: a variance times a chi-square variable."""
+
+from dataclasses import dataclass
+
+from symdecide.families.base import Law
+from symdecide.formula.displays import Applied
+from symdecide.formula.tidy import tidy
+from symdecide.formula.tree import INFINITY, ZERO, Formula, Symbol, call
+
+
+@dataclass(frozen=True)
+class Energy(Law):
+    variance: Formula
+    count: Formula
+    noncentrality: Formula
+
+    @property
+    def scale(self) -> Formula:
+        return self.variance
+
+    @property
+    def support(self) -> tuple[Formula, Formula]:
+        return ZERO, INFINITY
+
+    def written(self) -> Formula:
+        shape = (self.count,) if self.noncentrality == ZERO else (self.count, self.noncentrality)
+        return tidy(self.variance * Applied(Symbol("chi") ** 2, shape))
+
+    def _call(self, name: str, argument: Formula) -> Formula:
+        return call(name, argument, self.count, self.noncentrality)
+
+    def density(self, x: Formula) -> Formula:
+        return tidy(self._call("chi2pdf", x / self.variance) / self.variance)
+
+    def above(self, t: Formula) -> Formula:
+        return tidy(self._call("Qchi2", t / self.variance))
+
+    def below(self, t: Formula) -> Formula:
+        return tidy(self._call("Fchi2", t / self.variance))
+
+    def exceeded_with(self, probability: Formula) -> Formula:
+        return tidy(self.variance * self._call("Qchi2inv", probability))
+
+    def undercut_with(self, probability: Formula) -> Formula:
+        return tidy(self.variance * self._call("Fchi2inv", probability))

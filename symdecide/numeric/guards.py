@@ -1,0 +1,48 @@
+"""What every numeric consumer needs: a solution with no symbols left."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import sympy as sp
+
+from symdecide.analysis.intervals import precise
+from symdecide.analysis.quadrature import Approx
+from symdecide.errors import InputError, UnsupportedError
+from symdecide.formula.tree import Formula
+from symdecide.theory.solved import Outcome, SolvedProblem
+
+
+def numeric_outcome(solved: SolvedProblem, what: str) -> Outcome:
+    """The one case of a problem that has no symbols left."""
+    model, outcome = solved.model, solved.cases[0]
+    if not model.laws:
+        raise UnsupportedError(f"{what} needs `hypotheses`: a table of losses has no observations")
+    formulas = [p for family in model.families for p in family._parameters()]
+    formulas = [formula.substitute(solved.stated.values) for formula in formulas]
+    if model.find == "dprime":  # the answer has taken the place of a parameter
+        formulas = [part for law in model.laws for part in (law.location, law.scale)]
+    formulas += [model.samples, *model.priors, *(cost for row in model.costs for cost in row)]
+    formulas += [t for case in solved.cases for t in case.thresholds]
+    formulas += [part for condition in outcome.conditions for part in condition.children()]
+    require_numbers(what, formulas)
+    return outcome
+
+
+def stated_error(outcome: Outcome, action: int, truth: int) -> Any:
+    """How far off a cell of the confusion table may be, if it was found numerically."""
+    if outcome.errors:
+        return outcome.errors[action][truth]
+    return approximation_error(outcome.confusion[action][truth].value)
+
+
+def approximation_error(value: sp.Expr) -> Any:
+    digits = [int(rough.args[1]) for rough in value.atoms(Approx)]
+    return abs(precise(value)) * 10.0 ** -min(digits) if digits else 0
+
+
+def require_numbers(what: str, formulas: Iterable[Formula], but: str = "") -> None:
+    if names := sorted({s.name for f in formulas for s in f.value.free_symbols} - {but}):
+        raise InputError(
+            f"{what} needs numbers, but there are none for {', '.join(names)}. Give them under "
+            f"`values`, as in {names[0]}=1."
+        )

@@ -1,0 +1,141 @@
+"""Gaussian vectors in floats: the classifier, the experiment and the points of the ROC."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import special
+
+from symdecide.formula.tree import Formula
+from symdecide.mvn.discriminants import Discriminants
+from symdecide.mvn.pairs import Pair
+from symdecide.mvn.tilting import Tilted
+from symdecide.numeric.arrays import Floats, Numbers, as_array, unwrapped
+from symdecide.numeric.confidence import Weighted, mean_weight
+from symdecide.numeric.evaluation import as_float, exact_value, to_float
+from symdecide.numeric.experiment import Experiment, are_worse, block_sizes, claimed_weights
+from symdecide.numeric.models.gaussian import ExactTracer
+from symdecide.numeric.roc import Curve, Tracer, point_count
+from symdecide.numeric.thresholding import Labels, decide, in_floats
+from symdecide.theory.detector import DiscriminantTest
+from symdecide.theory.engines.mvn.floats import pair_of
+from symdecide.theory.engines.mvn.many_classes import float_rule
+from symdecide.theory.partition import Partition
+from symdecide.theory.solved import SolvedProblem
+from symdecide.theory.threshold_family import Characteristic
+
+
+@dataclass(frozen=True)
+class VectorClassifier:
+    """It works in floats, so a point within rounding of a boundary may go either way."""
+
+    discriminants: Discriminants
+    levels: Partition[float] | None  # of the line of L, for two classes
+    log_priors: Floats
+
+    def predict(self, x: Any) -> Any:
+        if self.levels is None:
+            return unwrapped(self.discriminants.predict(_rows(x)))
+        return unwrapped(decide(self.levels, self.discriminants.llr(_rows(x))))
+
+    def predict_proba(self, x: Any) -> Floats:
+        return special.softmax(
+            self.discriminants.log_densities(_rows(x)) + self.log_priors, axis=-1
+        )
+
+    def llr(self, x: Any) -> Any:
+        return unwrapped(self.discriminants.llr(_rows(x)))
+
+
+def _rows(x: Any) -> NDArray[Any]:
+    array = as_array(x, "x")
+    return Numbers.of(array, "x").floats if array.dtype.kind == "O" else array
+
+
+POINTS = 1000  # under each hypothesis, at which the decision is compared with SciPy's densities
+
+
+class VectorExperiment(Experiment):
+    def __init__(self, solved: SolvedProblem, random: np.random.Generator) -> None:
+        super().__init__(solved, random)
+        self.classifier = classifier(solved)
+        self.rule = self.classifier.discriminants
+
+    def _normals(self, trials: int) -> Iterator[Floats]:
+        for size in block_sizes(trials, self.rule.dimension):
+            yield self.random.standard_normal((size, self.rule.dimension))
+
+    def actions(self, truth: int, trials: int) -> Iterator[Labels]:
+        mean, root = self.rule.means[truth], self.rule.roots[truth]
+        return (self.classifier.predict(mean + z @ root.T) for z in self._normals(trials))
+
+    def weigh(self, action: int, truth: int, trials: int) -> list[Weighted]:
+        if (aim := self._aim(action, truth)) is None:
+            return []
+        draws = map(Tilted(self.rule, truth, *aim).draws, self._normals(trials))
+        hits = (logarithms[self.classifier.predict(x) == action] for x, logarithms in draws)
+        return [mean_weight(hits, trials)]
+
+    def _aim(self, action: int, truth: int) -> tuple[int, float] | None:
+        """The class to tilt toward, and the level of its ratio at which the action begins."""
+        priors, levels = self.rule.log_priors, self.classifier.levels
+        if levels is None:
+            is_possible = action < len(priors) and np.isfinite(priors[[action, truth]]).all()
+            return (action, priors[truth] - priors[action]) if is_possible else None
+        if self.outcome.confusion[action][truth].value == 0 or not levels.thresholds:
+            return None  # the action is never taken, or begins beyond the ratio's range
+        place = np.argmax(np.equal(levels.decisions, action))
+        cut = levels.thresholds[int(np.clip(place - (truth == 0), 0, len(levels.thresholds) - 1))]
+        return 1 - truth, cut if truth == 0 else -cut
+
+    def mistakes(self) -> list[bool]:
+        from scipy import stats  # slow to import
+
+        classes = list(zip(self.rule.means, self.rule.roots, strict=True))
+        x = np.concatenate([m + 1.5 * z @ r.T for m, r in classes for z in self._normals(POINTS)])
+        laws = (stats.multivariate_normal(m, stats.Covariance.from_cholesky(r)) for m, r in classes)
+        logarithms = np.stack([law.logpdf(x) for law in laws], axis=1)
+        weights = claimed_weights(self.model, self.outcome)
+        return are_worse(self.classifier.predict(x), logarithms, weights)
+
+
+def _quadratic_curve(pair: Pair, priors: Sequence[Formula], points: int | None) -> Curve:
+    """Each point takes two numerical integrals, so there are fewer by default."""
+    count, forms = point_count(points, 200), pair.ratio_under
+    grids = (
+        np.sinh(np.linspace(-2.6, 2.6, n + 2)[1:-1]) for n in ((count - 1) // 2, (count - 2) // 2)
+    )
+    inner = np.concatenate([f.mean + f.spread * z for f, z in zip(forms, grids, strict=True)])
+    levels = np.r_[np.inf, np.sort(inner)[::-1], -np.inf]
+    tails = [[form.tail(level) for level in levels] for form in forms]
+    p0, p1 = (exact_value(prior.value) for prior in priors)
+    precision = [
+        to_float(p1 * b.above / (p1 * b.above + p0 * a.above)) if b.above else np.nan
+        for a, b in zip(*tails, strict=True)
+    ]
+    first = next((value for value in precision if value == value), 1.0)
+    p_fa, p_d = (np.array([to_float(tail.above) for tail in some]) for some in tails)
+    p_md = np.array([to_float(tail.below) for tail in tails[1]])
+    return Curve(levels, p_fa, p_d, p_md, np.nan_to_num(precision, nan=first))
+
+
+def classifier(solved: SolvedProblem, seed: int | None = None) -> VectorClassifier:
+    test = solved.cases[0].detector
+    levels = in_floats(test.regions) if isinstance(test, DiscriminantTest) else None
+    with np.errstate(divide="ignore"):
+        log_priors = np.log(list(map(as_float, solved.model.priors)))
+    return VectorClassifier(float_rule(solved.model), levels, log_priors)
+
+
+def tracer(solved: SolvedProblem, case: Characteristic) -> Tracer:
+    """With one covariance, L is a scalar Gaussian statistic."""
+    model = solved.model
+    if case.sweep is None:
+        return partial(_quadratic_curve, pair_of(model.laws), model.priors)
+    return ExactTracer(solved, case)
+
+
+experiment = VectorExperiment

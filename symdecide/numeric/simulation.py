@@ -1,0 +1,152 @@
+"""Setting the exact error rates beside estimates from random draws."""
+
+import numbers
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import mpmath
+import numpy as np
+
+from symdecide.derivation.blocks import Block, Paragraph, Table, text
+from symdecide.errors import InputError, UnsupportedError, quoted
+from symdecide.formula.tree import ZERO, Formula
+from symdecide.numeric.arrays import require_seed
+from symdecide.numeric.confidence import Interval
+from symdecide.numeric.evaluation import exact_value, to_float
+from symdecide.numeric.experiment import Cells
+from symdecide.numeric.guards import approximation_error, numeric_outcome
+from symdecide.numeric.models import numeric_model
+from symdecide.problems.entries import zero_one
+from symdecide.problems.model import Model
+from symdecide.theory.criteria import criterion_for
+from symdecide.theory.criteria.given_region import GivenRegion
+from symdecide.theory.solved import SolvedProblem
+
+MOST_TRIALS = 10**11
+
+
+@dataclass(frozen=True)
+class Rate:
+    """One exact quantity beside its estimate. Numbers below the range of floats show as 0."""
+
+    name: str
+    exact: float
+    estimate: float
+    low: float
+    high: float
+    method: str  # "counted", "importance" or "combined"
+    status: str
+    _row: tuple[Any, ...] = field(repr=False, compare=False)
+
+
+@dataclass(frozen=True)
+class SimulationResult:
+    """`status` is "agrees", "disagrees" or "inconclusive"."""
+
+    status: str
+    rates: tuple[Rate, ...]
+    trials: int
+    seed: int | None
+    points_tried: int
+    points_wrong: int
+
+
+def run_simulation(
+    solved: SolvedProblem, trials: float, seed: int | None = 0, progress: bool | None = None
+) -> SimulationResult:
+    outcome, model = numeric_outcome(solved, "a simulation"), solved.model
+    if not (
+        isinstance(trials, numbers.Real) and 1 <= trials <= MOST_TRIALS and trials == int(trials)
+    ):
+        raise InputError(
+            f"trials must be a whole number from 1 to {MOST_TRIALS:,}, not {quoted(trials)}"
+        )
+    require_seed(seed)
+    if "p_error" not in outcome.results:
+        raise UnsupportedError(
+            "this solution has no error probabilities to set a simulation beside. To estimate "
+            "them, run sd.Classifier on draws of your own."
+        )
+    experiment = numeric_model(solved).experiment(solved, np.random.default_rng(seed))
+    cells = experiment.cells(int(trials), progress)
+    claims_nothing = isinstance(criterion_for(model), GivenRegion)
+    mistakes = [] if claims_nothing else experiment.mistakes()
+    names = {(1, 0): "p_fa", (0, 1): "p_md"} if len(model.laws) == 2 else {}
+    rates = [
+        _rate(names.get((d, j), f"confusion[{d}][{j}]"), outcome.confusion[d][j], intervals)
+        for (d, j), intervals in cells.items()
+        if outcome.confusion
+    ]
+    is_sharp = bool(rates) and all(rate.status != "inconclusive" for rate in rates)
+    totals = {
+        "p_error": zero_one(len(model.laws)) + ((ZERO,) * len(model.laws),) * len(model.costs)
+    }
+    if model.costs != zero_one(len(model.laws)):
+        totals["risk"] = model.costs
+    for key, costs in ((key, costs) for key, costs in totals.items() if key in outcome.results):
+        found = _combined(model, costs, cells)
+        if not outcome.confusion:  # otherwise the cells have allowed for its error
+            found = found.widened(approximation_error(outcome.results[key].value))
+        rates.append(_rate(key, outcome.results[key], [found], is_sharp))
+    statuses = {rate.status for rate in rates} | ({"disagrees"} if any(mistakes) else set())
+    status = next(s for s in ("disagrees", "inconclusive", "agrees") if s in statuses)
+    return SimulationResult(status, tuple(rates), int(trials), seed, len(mistakes), sum(mistakes))
+
+
+def _combined(model: Model, costs: Sequence[Sequence[Formula]], cells: Cells) -> Interval:
+    """The expected cost, from the cost of being right and the extra cost of each other action."""
+    base = sum(exact_value((prior * costs[j][j]).value) for j, prior in enumerate(model.priors))
+    estimate = low = high = mpmath.mpf(base)
+    for (d, j), (*_, cell) in cells.items():
+        weight = exact_value((model.priors[j] * (costs[d][j] - costs[j][j])).value)
+        ends = sorted((weight * cell.low, weight * cell.high))
+        estimate, low, high = estimate + weight * cell.estimate, low + ends[0], high + ends[1]
+    return Interval(estimate, low, high, "combined")
+
+
+def _rate(name: str, quantity: Formula, intervals: list[Interval], is_sharp: bool = False) -> Rate:
+    """A sum of cells that are each told sharply enough is so too, even if it comes to 0."""
+    exact, best = exact_value(quantity.value), intervals[-1]
+    slack = abs(exact) * 1e-12
+    if not all(interval.low - slack <= exact <= interval.high + slack for interval in intervals):
+        status = "disagrees"
+    else:
+        status = "agrees" if is_sharp or best.high - best.low <= abs(exact) else "inconclusive"
+    shown = [_shown(number) for number in (exact, *best[:3])]
+    row = (
+        (quantity,),
+        *map(text, (shown[0], shown[1], f"{shown[2]} to {shown[3]}", best.method, status)),
+    )
+    value, estimate, low, high = (to_float(mpmath.mpf(number)) for number in (exact, *best[:3]))
+    return Rate(name, value, estimate, low, high, best.method, status, row)
+
+
+def _shown(number: Any) -> str:
+    if number and abs(mpmath.mag(number)) > 10**15:
+        return f"10^({mpmath.nstr(mpmath.log10(abs(number)), 5)})"
+    return mpmath.nstr(mpmath.mpf(number), 5, min_fixed=-4)
+
+
+def simulation_blocks(result: SimulationResult) -> tuple[Block, ...]:
+    """The table of the rates, between the sentences that explain it."""
+    header = tuple(map(text, ("Quantity", "Exact", "Estimate", "Interval", "Method", "Verdict")))
+    optimal = (
+        " The rule's decision matches the densities at "
+        f"{result.points_tried - result.points_wrong} "
+        f"of {result.points_tried} points tried, on both sides of any threshold too."
+    )
+    closing = {
+        "agrees": "The simulation agrees with the derivation.",
+        "disagrees": "The simulation DISAGREES with the derivation.",
+        "inconclusive": "Inconclusive: an interval is too wide to tell. Try more trials.",
+    }
+    opening = (
+        f"{result.trials:,} trials under each hypothesis. All the intervals hold together, "
+        "but for one run in a million."
+    )
+    return (
+        Paragraph(text(opening)),
+        Table(header, tuple(rate._row for rate in result.rates)),
+        Paragraph(text(closing[result.status] + optimal * bool(result.points_tried))),
+    )

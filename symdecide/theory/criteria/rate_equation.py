@@ -1,0 +1,131 @@
+"""The rules that pick a likelihood ratio test by an equation in its error rates."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Iterator
+from typing import Any, cast
+
+import mpmath
+
+from symdecide.analysis.special import settled_sign
+from symdecide.derivation.notes import Notes
+from symdecide.families.base import Law
+from symdecide.formula.conditions import compare
+from symdecide.formula.displays import Hypothesis
+from symdecide.formula.tidy import tidy
+from symdecide.formula.tree import ZERO, Formula, Named, Symbol, has_root
+from symdecide.reasoning.assumptions import Facts
+from symdecide.theory.comparisons import is_unreadable, neat, sign_cases
+from symdecide.theory.criteria.base import Criterion
+from symdecide.theory.detector import Design
+from symdecide.theory.partition import Partition
+from symdecide.theory.statistic import Statistic
+from symdecide.theory.tails import explain_functions
+from symdecide.theory.threshold_family import Sweep
+
+Rates = tuple[Formula, Formula]  # P_FA and P_MD
+Converter = Callable[[Formula], mpmath.mpf]
+
+
+class RateCriterion(Criterion):
+    """Lower gamma until a P_FA = b P_MD + c, randomising where no threshold meets that exactly."""
+
+    needs_priors = False
+
+    @abstractmethod
+    def sides(self, rates: Rates) -> tuple[Formula, Formula]:
+        """The equation's two sides. The first starts below the second, and gains as gamma falls."""
+
+    @abstractmethod
+    def coefficients(self) -> tuple[Formula, Formula, Formula]:
+        """The a, b and c of the equation."""
+
+    @abstractmethod
+    def solve_threshold(self, notes: Notes, sweep: Sweep) -> Formula:
+        """The parameter of the test that meets it, in a family whose rates have formulas."""
+
+    @abstractmethod
+    def solve_gaussian_ratio(self, notes: Notes, label: Symbol, h0: Law, h1: Law) -> Named:
+        """gamma, where L itself is Gaussian with opposite means."""
+
+    @abstractmethod
+    def log_imbalance(self, notes: Notes, number: Converter) -> Callable[[Any, Any], Any]:
+        """For a numerical search: a function of the tails of L that rises with gamma through 0."""
+
+    def results_at(self, notes: Notes, gamma: Named) -> dict[str, Named]:
+        """gamma, and whatever else the rule derives from it."""
+        return {"gamma": gamma}
+
+    def forced_decision(self, facts: Facts) -> int | None:
+        """A hypothesis that the rule may have to decide whatever is seen."""
+        return None
+
+    def rules(
+        self,
+        notes: Notes,
+        statistic: Statistic,
+        results: dict[str, Named],
+        search: Callable[[], Iterator[Design]],
+    ) -> Iterator[Design]:
+        """The tests that an engine's `search` finds, in the cases that the equation has a root."""
+        return search()
+
+    @property
+    def condition(self) -> Formula:
+        left, right = self.sides((Symbol("P_FA"), Symbol("P_MD")))
+        return compare(left, "=", right)
+
+    def excess(self, notes: Notes, rates: Rates, equal: int) -> Iterator[int]:
+        left, right = self.sides(rates)
+        yield from sign_cases(notes, neat(left), neat(right), equal)
+
+    def chance(self, notes: Notes, without: Rates, with_all: Rates) -> Named:
+        """With what probability the borderline observations must go to H1."""
+        (a, b), (c, d) = (map(neat, self.sides(rates)) for rates in (without, with_all))
+        label = notes.symbol("rho", "q")
+        notes.say(
+            "No threshold gives {} exactly, for the observations on the border have a positive "
+            "probability. So the test randomises: there it decides {} with the probability {}.",
+            *(self.condition, Hypothesis(1), label),
+        )
+        gain = (c - a) if b == d else (c - a) - (d - b)
+        if is_unreadable(a + b + c + d):
+            return notes.found(Named(label, (b - a) / gain))
+        notes.say("That must solve")
+        left, right = (tidy(low + neat(high - low) * label) for low, high in ((a, c), (b, d)))
+        notes.show(compare(left, "=", right))
+        explain_functions(notes, left, right)
+        working = notes.chain(tidy((b - a) / gain), label)
+        return notes.name(working.equals(neat(working.current)))
+
+    def design(
+        self,
+        notes: Notes,
+        statistic: Statistic,
+        regions: Partition[Formula],
+        level: Formula,
+        results: dict[str, Named],
+        is_met: bool = True,
+    ) -> Design:
+        notes.say("The level on the log-likelihood ratio is")
+        label = notes.symbol("gamma", "eta")
+        level = level if level.value.free_symbols or settled_sign(level.value) else ZERO
+        gamma = (
+            notes.found(Named(label, level))
+            if has_root(level, False)
+            else notes.define(label, level)
+        )
+        results = results | self.results_at(notes, gamma)
+        if regions.randomisation:
+            results["randomisation"] = cast(Named, regions.randomisation)
+        return Design(statistic, regions, results, self.forms(None) if is_met else {})
+
+    def say_unmet(self, notes: Notes) -> None:
+        notes.say(
+            "The remaining observations are possible under one hypothesis only, so a change of "
+            "their decision only adds errors. The best test therefore stops short of {}.",
+            self.condition,
+        )
+
+
+def extended_log(number: Any) -> Any:
+    return mpmath.log(number) if number > 0 else -mpmath.inf

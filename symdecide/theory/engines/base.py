@@ -1,0 +1,139 @@
+"""What the solver asks of an engine."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import ClassVar, Generic, NoReturn, TypeVar, assert_never, cast
+
+import mpmath
+
+from symdecide.derivation.notes import Notes
+from symdecide.errors import UnsupportedError
+from symdecide.formula.displays import Hypothesis
+from symdecide.formula.tidy import tidy
+from symdecide.formula.tree import Formula
+from symdecide.problems.model import Matrix, Model
+from symdecide.reasoning.assumptions import Facts
+from symdecide.theory.chernoff import Exponent
+from symdecide.theory.criteria import criterion_for
+from symdecide.theory.criteria.given_region import GivenRegion
+from symdecide.theory.criteria.rate_equation import RateCriterion
+from symdecide.theory.criteria.risk import RiskCriterion
+from symdecide.theory.labels import RESERVED
+from symdecide.theory.partition import Partition
+from symdecide.theory.solved import Outcome
+from symdecide.theory.statement import count_word, state_stakes
+from symdecide.theory.summary import tabulate
+from symdecide.theory.threshold_family import Characteristic
+
+OwnNotes = TypeVar("OwnNotes", bound=Notes)
+
+
+class Engine(Generic[OwnNotes]):
+    """Solves one kind of model. What a subclass does not supply is refused."""
+
+    name: ClassVar[str]  # also that of its module in numeric/models
+    noun: ClassVar[str] = "Gaussians"  # for the classes, in a title
+    can_defer: ClassVar[bool] = False  # whether it has `deferred`
+
+    def __init__(self, model: Model) -> None:
+        self.model, self.criterion = model, criterion_for(model)
+
+    @property
+    def title(self) -> str:
+        count = len(self.model.laws)
+        classes = f": {count_word(count)} {self.noun}" if count else ""
+        return self.model.title or self.criterion.title + classes
+
+    def open_notes(self) -> OwnNotes:
+        """New notes that state the model."""
+        notes = cast(OwnNotes, self.new_notes())
+        notes.section("The model")
+        self.state_laws(notes)
+        state_stakes(notes, self.model)
+        return notes
+
+    def new_notes(self) -> Notes:
+        model = self.model
+        return Notes(model.facts, (*model.symbol_names, *RESERVED), model.values)
+
+    def state_laws(self, notes: OwnNotes) -> None:
+        """Say what is observed, and its law under each hypothesis."""
+
+    def cases(self, notes: OwnNotes) -> Iterator[Outcome]:
+        """The detector with its error probabilities, once for each case of the symbols."""
+        match criterion := self.criterion:
+            case RiskCriterion():
+                yield from self.minimise_risk(notes, criterion)
+            case RateCriterion():
+                yield from self.meet_rates(notes, criterion)
+            case GivenRegion():
+                yield from self.score_region(notes, criterion)
+            case _:
+                assert_never(criterion)
+
+    def minimise_risk(self, notes: OwnNotes, criterion: RiskCriterion) -> Iterator[Outcome]:
+        self._refuse("this rule")
+
+    def meet_rates(self, notes: OwnNotes, criterion: RateCriterion) -> Iterator[Outcome]:
+        self._refuse("this rule")
+
+    def score_region(self, notes: OwnNotes, criterion: GivenRegion) -> Iterator[Outcome]:
+        self._refuse("a `region`")
+
+    def deferred(self, notes: OwnNotes, cause: str, confusion: Matrix) -> Outcome:
+        """What can be said in symbols, where for this `cause` the thresholds need numbers."""
+        self._refuse("a derivation in symbols")
+
+    def summarise(self, notes: OwnNotes, model: Model, outcome: Outcome) -> Outcome:
+        """Close a case with its results. `model` has the values put in."""
+        tabulate(notes, model, outcome)
+        return outcome
+
+    def operating_point(self, notes: OwnNotes, outcome: Outcome) -> Outcome:
+        """The case with its specificity, 1 - P_FA, and its precision, P(H1 | H1 is decided)."""
+        if not outcome.confusion:
+            return outcome
+        (p0, p1), results = self.model.priors, dict(outcome.results)
+        p_fa, p_d = results["p_fa"], results["p_d"]
+        notes.say("The recall is {}, and the specificity is", p_d)
+        results["specificity"] = notes.define(notes.symbol("TNR"), 1 - p_fa)
+        if not notes.facts.is_zero((p1 * p_d).value):
+            notes.say(
+                "The precision, the share of the decisions for {} that are right, is", Hypothesis(1)
+            )
+            precision = p_d / (p_d + tidy(tidy(p0 / p1) * p_fa))
+            results["precision"] = notes.define(notes.symbol("PPV"), precision)
+        return replace(outcome, results=results)
+
+    def roc_tests(self) -> list[str]:
+        """The kinds of test whose characteristics a derivation shows."""
+        return ["lrt"]
+
+    def roc(self, notes: OwnNotes, test: str, is_sequel: bool) -> Iterator[Characteristic]:
+        """The characteristic of a kind of test, by case. In a sequel, L has been derived above."""
+        self._refuse("an ROC")
+
+    def chernoff(self, notes: OwnNotes) -> Exponent:
+        """State Chernoff's bound, and derive its exponent."""
+        self._refuse("a bound")
+
+    def has_thresholds(self, facts: Facts) -> bool:
+        """Whether the rule comes to a threshold test in every case."""
+        return True
+
+    def ratio_at_boundary(
+        self, notes: OwnNotes, criterion: GivenRegion
+    ) -> tuple[Partition[Formula], Formula]:
+        """A given region, and the gamma for which it is the region L > gamma."""
+        self._refuse("find = 'prior'")
+
+    def detection_probability(self) -> Formula:
+        """P_D alone, with no document."""
+        return next(self.cases(cast(OwnNotes, self.new_notes()))).results["p_d"]
+
+    def samples_guess(self, alpha: Formula, power: Formula) -> mpmath.mpf:
+        """The samples that reach a power, by the central limit theorem applied to L."""
+        self._refuse("find = 'samples'")
+
+    def _refuse(self, what: str) -> NoReturn:
+        raise UnsupportedError(f"{what} is not available for this kind of problem")

@@ -1,0 +1,72 @@
+"""A rule of one's own, on Gaussian samples."""
+
+from collections.abc import Iterator
+
+from symdecide.derivation.notes import Notes
+from symdecide.errors import InputError, UnsupportedError
+from symdecide.formula.conditions import compare
+from symdecide.formula.displays import SAMPLE, SampleSum
+from symdecide.formula.tidy import tidy
+from symdecide.formula.tree import ONE, TWO, Formula, Power, Symbol, X, spelled_out
+from symdecide.notation import as_plain
+from symdecide.theory.criteria.given_region import GivenRegion, only_case
+from symdecide.theory.detector import Design
+from symdecide.theory.engines.gaussian.llr import (
+    derive_ratio,
+    energy_statistic,
+    mean_statistic,
+    sum_statistic,
+)
+from symdecide.theory.inequalities import solved_region
+from symdecide.theory.partition import Partition
+from symdecide.theory.statistic import Statistic
+
+
+def region_designs(notes: Notes, criterion: GivenRegion) -> Iterator[Design]:
+    criterion.state(notes)
+    statistic, condition = _statistic(notes, criterion)
+    for regions in solved_region(notes, condition, statistic.symbol, statistic.low):
+        yield Design(statistic, regions)
+
+
+def _statistic(notes: Notes, criterion: GivenRegion) -> tuple[Statistic, Formula]:
+    """The statistic, and the region in its symbol."""
+    model, region, measure = criterion.model, criterion.region, criterion.subject()
+    if not isinstance(measure, SampleSum):
+        return Statistic(X, model.laws) if measure == X else mean_statistic(notes, model), region
+    body = tidy(measure.body)
+    if body == SAMPLE:
+        statistic = sum_statistic(notes, model, notes.symbol("S"))
+    elif (
+        isinstance(body, Power)
+        and body.exponent == TWO
+        and SAMPLE not in tidy(SAMPLE - body.base).walk()
+    ):
+        symbol = notes.symbol("T", "U")
+        notes.say("Let {}.", compare(symbol, "=", measure))
+        statistic = energy_statistic(notes, model, symbol, tidy(SAMPLE - body.base))
+    else:
+        raise UnsupportedError(
+            "region: the sums that have a known law are sum(x) and sum((x - m)^2)"
+        )
+    return statistic, region.substitute({measure: statistic.symbol})
+
+
+def ratio_at_boundary(notes: Notes, criterion: GivenRegion) -> tuple[Partition[Formula], Formula]:
+    """The region must be that of a likelihood ratio test: L has one value on all its edges."""
+    shape = derive_ratio(notes, criterion.model)
+    sweep, design = only_case(shape.sweeps(notes)), only_case(region_designs(notes, criterion))
+    if design.statistic.summand != shape.statistic.summand:
+        raise UnsupportedError(
+            "find = 'prior' needs a region on x or, with several samples and equal variances, on "
+            "xbar"
+        )
+    llr, regions = tidy(spelled_out(shape.llr)), design.regions
+    levels = [llr.substitute({shape.statistic.symbol: t}) for t in regions.thresholds]
+    same_form = regions.decisions == sweep.regions(ONE).decisions
+    if not same_form or not notes.facts.is_zero((levels[0] - levels[-1]).value):
+        form = as_plain(spelled_out(sweep.condition(Symbol("t"))))
+        raise InputError(
+            f"no prior makes this region the best: every Bayes rule here is of the form {form}"
+        )
+    return regions, levels[0]

@@ -1,0 +1,86 @@
+"""The likelihood ratio test of two Gaussians, with gamma fixed by the costs or by the rates."""
+
+from collections.abc import Iterator
+from typing import cast
+
+from symdecide.derivation.blocks import text
+from symdecide.derivation.notes import Notes, inline
+from symdecide.families.normal import Gaussian
+from symdecide.formula.tidy import tidy
+from symdecide.formula.tree import Formula, Named, call
+from symdecide.theory.criteria.base import Criterion
+from symdecide.theory.criteria.rate_equation import RateCriterion
+from symdecide.theory.criteria.risk import RiskCriterion, derive_posterior, fixed_decision
+from symdecide.theory.detector import Design, RateForms
+from symdecide.theory.engines.gaussian.llr import derive_ratio
+from symdecide.theory.engines.gaussian.shapes import Line, Parabola, Shape
+from symdecide.theory.partition import always
+from symdecide.theory.threshold_family import Sweep
+
+
+def risk_designs(notes: Notes, criterion: RiskCriterion) -> Iterator[Design]:
+    """The criterion fixes gamma, and L > gamma is solved for the statistic."""
+    gamma = cast(Named, criterion.state(notes))
+    shape, results = ratio_and_posterior(notes, criterion)
+    results["gamma"] = gamma
+    if (winner := fixed_decision(gamma)) is not None:
+        yield Design(shape.statistic, always(winner), results)
+        return
+    notes.section("The decision regions")
+    for regions in shape.cut(notes, inline(gamma), criterion.model.ties):
+        separation = _separation(notes, shape, regions.decisions[-1])
+        forms = in_separation(inline(separation["d_prime"]), inline(gamma)) if separation else {}
+        is_symbolic = any(form.value.free_symbols for form, _ in forms.values())
+        yield Design(shape.statistic, regions, results | separation, forms if is_symbolic else {})
+
+
+def rate_designs(notes: Notes, criterion: RateCriterion) -> Iterator[Design]:
+    """The criterion fixes the threshold on the statistic, and gamma is L there."""
+    criterion.state(notes)
+    shape, results = ratio_and_posterior(notes, criterion)
+    notes.section("The decision regions")
+
+    def search() -> Iterator[Design]:
+        for sweep in shape.sweeps(notes):
+            parameter = criterion.solve_threshold(notes, sweep)
+            regions = sweep.named_regions(notes, parameter, criterion.model.ties)
+            found = criterion.results_at(notes, _gamma_at(notes, shape, sweep, parameter))
+            found |= _separation(notes, shape, int(sweep.direction > 0))
+            forms = criterion.forms(inline(found["d_prime"]) if "d_prime" in found else None)
+            yield Design(shape.statistic, regions, results | found, forms)
+
+    return criterion.rules(notes, shape.statistic, results, search)
+
+
+def ratio_and_posterior(notes: Notes, criterion: Criterion) -> tuple[Shape, dict[str, Named]]:
+    shape = derive_ratio(notes, criterion.model)
+    return shape, {"llr": shape.llr, "posterior": derive_posterior(notes, criterion, shape.llr)}
+
+
+def _gamma_at(notes: Notes, shape: Shape, sweep: Sweep, parameter: Formula) -> Named:
+    notes.say("The level on the log-likelihood ratio is its value at the threshold:")
+    level = shape.llr.definition.substitute({sweep.statistic.symbol: sweep.place(parameter)})
+    if isinstance(shape, Parabola):
+        plainer = (shape.curvature * parameter**2 - shape.offset) / 2
+        level = notes.established(level, "=", plainer).operands[1]
+    return notes.define(notes.symbol("gamma", "eta"), level)
+
+
+def _separation(notes: Notes, shape: Shape, upper: int) -> dict[str, Named]:
+    """d' = |mean1 - mean0| / sd, if the statistic has one variance. `upper` has the larger mean."""
+    high, low = shape.statistic.laws[upper], shape.statistic.laws[1 - upper]
+    if not (isinstance(shape, Line) and isinstance(high, Gaussian)):
+        return {}
+    notes.say("In standard deviations of {}, the means lie apart by", shape.statistic.symbol)
+    gap = (high.location - low.location) / high.scale
+    return {"d_prime": notes.define(notes.symbol("dprime", "d"), gap)}
+
+
+def in_separation(d: Formula, gamma: Formula) -> RateForms:
+    """P_FA = Q(d/2 + gamma/d) and P_MD = Q(d/2 - gamma/d)."""
+    why = text("put in the threshold")
+    return {
+        "p_fa": (tidy(call("Q", d / 2 + gamma / d)), why),
+        "p_md": (tidy(call("Q", d / 2 - gamma / d)), why),
+        "p_d": (tidy(call("Q", gamma / d - d / 2)), ()),
+    }

@@ -1,0 +1,202 @@
+"""The probability of each decision under each hypothesis, the error, and the risk."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import ClassVar
+
+import sympy as sp
+
+from symdecide.derivation.blocks import Text
+from symdecide.derivation.claims import Equality
+from symdecide.derivation.notes import Notes
+from symdecide.derivation.working import Working
+from symdecide.errors import InputError
+from symdecide.formula.displays import Applied, Hypothesis
+from symdecide.formula.elementary import elementary
+from symdecide.formula.tidy import amount_of, is_brief, signed_terms, tidy
+from symdecide.formula.tree import ZERO, Formula, Named, Symbol, has_root, total
+from symdecide.notation import as_plain
+from symdecide.problems.entries import zero_one
+from symdecide.problems.model import Model
+from symdecide.reading.objects import from_object
+from symdecide.theory.detector import Design, Detector, RateForms, ThresholdTest
+from symdecide.theory.labels import RATE_NAMES, P, cell_label
+from symdecide.theory.solved import Outcome
+
+LONGEST_OPENED = 22  # nodes
+
+
+def weighted(weights: Sequence[Formula], quantities: Sequence[Formula]) -> Formula:
+    """The weighted sum, with each name opened and like terms gathered."""
+    opened = [q.definition if isinstance(q, Named) else q for q in quantities]
+    pairs = zip(weights, opened, strict=True)
+    return tidy(total([weight * term for weight, sum_ in pairs for term in signed_terms(sum_)]))
+
+
+def _in_parameters(formula: Formula) -> Formula | None:
+    """With the thresholds put in, if that comes out short."""
+    if has_root(formula) or not any(isinstance(node, Named) for node in formula.walk()):
+        return None
+    if sp.count_ops(formula.value) > 4 * LONGEST_OPENED:
+        return None
+    with suppress(InputError):
+        value = formula.value.replace(sp.atan, lambda u: sp.atan(sp.factor(u)))
+        opened = tidy(from_object(value))
+        opened = elementary(opened) or opened
+        if len(list(opened.walk())) <= LONGEST_OPENED:
+            return opened
+    return None
+
+
+def _gathers(working: Working, formula: Formula, count: int) -> None:
+    """Add the opened form of a sum, if its terms have merged into few."""
+    is_long = amount_of(formula) is not None and not is_brief(formula)
+    if len(signed_terms(formula)) < max(2, count) and not is_long and len(as_plain(formula)) < 200:
+        working.equals(formula)
+
+
+@dataclass(frozen=True)
+class Measure(ABC):
+    """How the probability of some actions under a hypothesis is worked out."""
+
+    notes: Notes
+    detector: Detector
+    opens_names: ClassVar[bool] = True  # whether P_e is also shown with its thresholds put in
+
+    def introduce(self) -> None:  # noqa: B027
+        """Explain the functions that the rates are written in."""
+
+    @abstractmethod
+    def formula(self, truth: int, *actions: int) -> Formula: ...
+
+    def start(self, truth: int, *actions: int) -> Formula:
+        """The probability as it is defined."""
+        return self.formula(truth, *actions)
+
+    def working(self, label: Formula, truth: int, *actions: int) -> Working:
+        return self.finish(self.notes.chain(self.start(truth, *actions), label), truth, *actions)
+
+    def finish(self, working: Working, truth: int, *actions: int) -> Working:
+        """Carry a chain on to the probability's plainest form."""
+        return working.equals(self.formula(truth, *actions))
+
+
+@dataclass(frozen=True)
+class ThresholdMeasure(Measure):
+    """The integrals of a statistic's laws over the regions of a threshold test."""
+
+    detector: ThresholdTest
+
+    @classmethod
+    def scored(cls, notes: Notes, model: Model, design: Design) -> Outcome:
+        test = ThresholdTest(design.statistic, design.regions)
+        return score(model, cls(notes, test), design.results, design.forms)
+
+
+@dataclass(frozen=True)
+class KnownMeasure(Measure):
+    """A confusion table that was found in another way."""
+
+    cells: Sequence[Sequence[Formula]]
+    remark: Text = ()
+
+    def introduce(self) -> None:
+        if self.remark:
+            self.notes.say("{}", self.remark)
+
+    def formula(self, truth: int, *actions: int) -> Formula:
+        return tidy(total([self.cells[action][truth] for action in actions]))
+
+
+def score(model: Model, measure: Measure, results: dict[str, Named], forms: RateForms) -> Outcome:
+    """The detector's confusion table, its error probabilities and its risk, beside `results`."""
+    notes, results = measure.notes, dict(results)
+    notes.section("The error probabilities")
+    measure.introduce()
+    confusion = [
+        [_entry(notes, model, measure, action, truth) for truth in range(len(model.laws))]
+        for action in range(len(model.costs))
+    ]
+    if len(model.laws) == 2:
+        results |= _two_rates(model, measure, forms, confusion)
+        errors = [results["p_fa"], results["p_md"]]
+    else:
+        errors = [_error_under(notes, model, measure, truth) for truth in range(len(model.laws))]
+    results |= overall(notes, model, errors, confusion, measure.opens_names)
+    return Outcome(measure.detector, results, tuple(map(tuple, confusion)))
+
+
+def overall(
+    notes: Notes,
+    model: Model,
+    errors: Sequence[Named],
+    confusion: Sequence[Sequence[Formula]],
+    opens_names: bool = False,
+) -> dict[str, Named]:
+    """The probability of error and the risk, from the error under each hypothesis."""
+    wrong = "a wrong class" if len(model.costs) > len(model.laws) else "an error"
+    notes.say("The probability of {} weighs these by the priors:", wrong)
+    terms = [prior * error for prior, error in zip(model.priors, errors, strict=True)]
+    is_even = len(set(model.priors)) == 1
+    mean = model.priors[0] * total(errors) if is_even else total(terms)
+    working = notes.chain(tidy(mean), notes.symbol("P_e"))
+    _gathers(working, weighted(model.priors, errors), len(errors))
+    if opens_names and working.current.value.free_symbols:
+        working.shows(_in_parameters(working.current))
+    p_error, label = notes.name(working), notes.symbol("R")
+    if model.costs == zero_one(len(model.laws)):
+        return {"p_error": p_error, "risk": Named(label, p_error)}
+    is_tabled = "" if model.is_binary else ", with the entries of the confusion table below"
+    notes.say("The risk is the expected cost{}:", is_tabled)
+    if model.is_binary:
+        p_fa, p_md = errors
+        confusion = [[1 - p_fa, p_md], [p_fa, 1 - p_md]]
+    terms = [
+        prior
+        * total([row[j] * cells[j] for row, cells in zip(model.costs, confusion, strict=True)])
+        for j, prior in enumerate(model.priors)
+    ]
+    return {"p_error": p_error, "risk": notes.define(label, total(terms))}
+
+
+def _entry(notes: Notes, model: Model, measure: Measure, action: int, truth: int) -> Formula:
+    """One cell of the confusion table. The two-by-two table gets its cells in `_two_rates`."""
+    if model.is_binary and (action, truth) != (0, 0):
+        return ZERO
+    formula = measure.formula(truth, action)
+    notes.check(Equality(measure.start(truth, action), formula))
+    return Named(cell_label(model, action, truth), formula)
+
+
+def _two_rates(
+    model: Model, measure: Measure, forms: RateForms, confusion: list[list[Formula]]
+) -> dict[str, Named]:
+    rates: dict[str, Named] = {}
+    notes, test = measure.notes, measure.detector
+    introductions: dict[str, Text] = {
+        "p_fa": ("A false alarm is deciding ", Hypothesis(1), " when ", Hypothesis(0), " is true:"),
+        "p_md": ("A miss is deciding ", Hypothesis(0), " when ", Hypothesis(1), " is true:"),
+        "p_d": ("A detection is deciding ", Hypothesis(1), " when it is true:"),
+    }
+    for key, action, truth in (("p_fa", 1, 0), ("p_md", 0, 1), ("p_d", 1, 1)):
+        if isinstance(test, ThresholdTest) and test.regions.thresholds:
+            notes.say("{}", introductions[key])
+        label = notes.symbol(RATE_NAMES[key])
+        if key == "p_d" and model.is_binary:
+            working = notes.chain(1 - rates["p_md"], label)
+            if key not in forms and isinstance(test, ThresholdTest):
+                measure.finish(working, 1, 1)
+        else:
+            working = measure.working(label, truth, action)
+        if key in forms:
+            working.equals(forms[key][0], "{}", forms[key][1])
+        rates[key] = confusion[action][truth] = notes.name(working)
+    return rates
+
+
+def _error_under(notes: Notes, model: Model, measure: Measure, truth: int) -> Named:
+    others = (action for action in range(len(model.laws)) if action != truth)
+    label = Applied(P, (Symbol("error"),), (Hypothesis(truth),))
+    return notes.name(measure.working(label, truth, *others))

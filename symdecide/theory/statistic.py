@@ -1,0 +1,100 @@
+"""The statistic that a test compares with its thresholds, and its law under each hypothesis."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import reduce
+from typing import NamedTuple
+
+from symdecide.derivation.notes import Notes
+from symdecide.families.base import Law
+from symdecide.families.compound import union_of
+from symdecide.families.independent import coordinates
+from symdecide.formula.tidy import tidy
+from symdecide.formula.tree import INFINITY, ONE, Formula, Symbol, X, call, total
+from symdecide.theory.partition import Partition, Span
+
+INDEX = Symbol("entry")  # the statistic that numbers the entries of a table
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One value of a statistic whose values are listed, with what it stands for."""
+
+    value: Formula
+    label: Formula
+    masses: tuple[Formula, ...]  # under each hypothesis
+
+
+class Term(NamedTuple):
+    """So many independent draws, each with its scalar law under each hypothesis."""
+
+    laws: tuple[Law, ...]
+    times: Formula
+
+
+@dataclass(frozen=True)
+class Statistic:
+    """What the thresholds cut: x, or the sum of `summand` (a formula in x) over the samples.
+
+    It may be discrete though x is not.
+    """
+
+    symbol: Symbol
+    laws: tuple[Law, ...]
+    summand: Formula | None = None
+    low: Formula = -INFINITY
+    high: Formula = INFINITY
+    pooling: str = "sum"  # or the "max" or "min" of the samples
+    components: int = 1  # with more, `summand` is a formula in x1, x2, ...
+    entries: tuple[Entry, ...] = ()
+
+    @property
+    def is_discrete(self) -> bool:
+        """If so, each threshold is one of its values, and belongs to the interval on its left."""
+        return self.laws[0].is_discrete
+
+    @property
+    def unit(self) -> Formula:
+        """The length that the decimal of a threshold must resolve."""
+        return self.laws[0].scale
+
+    def decisions(self, regions: Partition[Formula]) -> list[int]:
+        """The decision at each of the `entries`."""
+        exact = regions.map(lambda threshold: threshold.value)
+        return [exact.decision_at(entry.value.value) for entry in self.entries]
+
+
+def statistic_of(symbol: Symbol, laws: Sequence[Law], summand: Formula | None = None) -> Statistic:
+    low, high = union_of(laws)
+    return Statistic(symbol, tuple(laws), summand, low, high)
+
+
+def statistic_at(statistic: Statistic, observed: Sequence[Formula]) -> Formula:
+    """`observed` holds the samples, or the components."""
+    summand = statistic.summand or X
+    if statistic.pooling != "sum":
+        return reduce(lambda a, b: call(statistic.pooling, a, b), observed)
+    if statistic.components > 1:
+        return tidy(
+            summand.substitute(dict(zip(coordinates(len(observed)), observed, strict=True)))
+        )
+    return total([tidy(summand.substitute({X: value})) for value in observed])
+
+
+def interval_mass(notes: Notes, law: Law, spans: Sequence[Span]) -> Formula:
+    """The probability of some intervals, written with small tails wherever their side is known."""
+
+    def side(end: Formula) -> int | None:
+        return notes.with_values.usual_sign(end.value - law.location.value)
+
+    terms: list[Formula] = []
+    for low, high in spans:
+        if low is None or high is None:
+            terms.append(law.below(high) if high else law.above(low) if low else ONE)
+        elif side(high) in (-1, 0):
+            terms.append(law.below(high) - law.below(low))
+        elif side(low) == -1:
+            terms.append(1 - law.below(low) - law.above(high))
+        else:
+            terms.append(law.above(low) - law.above(high))
+    return tidy(total(terms))
