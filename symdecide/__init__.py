@@ -6,5 +6,7 @@ deriving needs neither NumPy nor SciPy.
 
 import lazy_loader
 
-__version__ = "0.1.0"
+from symdecide import legacy  # noqa: F401
+from symdecide.version import __version__  # noqa: F401
+
 __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -2,11 +2,13 @@
 
 import math
 import re
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 import symdecide as sd
 from symdecide.api.documents import handout
+from symdecide.api.solution import solved_of
 from symdecide.documents.composing.options import Options
 
 ROOT = Path(__file__).parent.parent
@@ -59,6 +61,16 @@ def solve(*hypotheses, **keys):
 @cache
 def solved_kind(kind):
     return sd.solve(sd.Problem.from_dict(KINDS[kind]))
+
+
+def case_of(solution):
+    (case,) = solved_of(solution).cases
+    return case
+
+
+def with_case(solution, case):
+    """The solution with other results in place of its own, for a checker to catch."""
+    return sd.Solution(solution.problem, replace(solved_of(solution), cases=(case,)))
 
 
 def differences(found, wanted):

@@ -43,6 +43,8 @@ NAMES = {
     "Laplace": stats.laplace,
     "Cauchy": stats.cauchy,
     "Rayleigh": lambda sigma: stats.rayleigh(scale=sigma),
+    "Rice": lambda nu, sigma: stats.rice(nu / sigma, scale=sigma),
+    "ChiSquare": lambda k, shift=0: stats.ncx2(k, shift) if shift else stats.chi2(k),
     "Uniform": lambda low, high: stats.uniform(low, high - low),
     "Triangular": lambda a, m, b: stats.triang((m - a) / (b - a), a, b - a),
     "Bernoulli": stats.bernoulli,

@@ -9,6 +9,7 @@ import re
 import pytest
 
 import symdecide as sd
+from symdecide.api.solution import solved_of
 from symdecide.documents.records import solution_record
 from tests.helpers import KINDS, ROOT, differences, solved_kind
 
@@ -26,7 +27,10 @@ OUTPUTS = [
 def output(kind, form):
     if form != "json":
         return sd.export(solved_kind(kind), form)
-    return json.dumps(solution_record(solved_kind(kind)), indent=1, ensure_ascii=False) + "\n"
+    return (
+        json.dumps(solution_record(solved_of(solved_kind(kind))), indent=1, ensure_ascii=False)
+        + "\n"
+    )
 
 
 @pytest.mark.parametrize(("kind", "form"), OUTPUTS)

@@ -35,7 +35,7 @@ class _OfOrder(EnclosedFunction):
         return list(zip(ends(order)[::-1], ends(z), strict=True))
 
 
-class hyp0f1(_OfOrder):  # noqa: N801
+class hyp0f1(_OfOrder):
     """0F1(b; z) = Gamma(b) z^((1 - b)/2) I_(b-1)(2 sqrt(z)), which is 1 at z = 0."""
 
     @classmethod
@@ -53,7 +53,7 @@ class hyp0f1(_OfOrder):  # noqa: N801
         return self * besselratio(b, 2 * sp.sqrt(z)) / sp.sqrt(z)
 
 
-class besselratio(_OfOrder):  # noqa: N801
+class besselratio(_OfOrder):
     """I_v(z) / I_(v-1)(z)."""
 
     def enclosure(self, around: Enclosure) -> Interval:
@@ -70,7 +70,7 @@ class besselratio(_OfOrder):  # noqa: N801
         return 1 - (2 * v - 1) * self / z - self**2
 
 
-class besseli0(EnclosedFunction):  # noqa: N801
+class besseli0(EnclosedFunction):
     """I0(z) = 0F1(1; z^2/4)."""
 
     nargs = 1

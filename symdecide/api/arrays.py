@@ -39,8 +39,7 @@ class Classifier:
     def __init__(self, solution: Solution, *, seed: int | None = 0) -> None:
         require_seed(seed)
         self._rule = classifier_for(solved_of(solution), seed)
-        self._hypotheses = len(solution.problem.priors)
-        self._recipe: tuple[Any, ...] = PublicName("Classifier"), (solution,)
+        self._solution, self._hypotheses = solution, len(solution.problem.priors)
 
     def predict(self, x: ArrayLike) -> Any:
         """The index of the action; in an array, as int8."""
@@ -62,7 +61,7 @@ class Classifier:
     def __reduce__(self) -> tuple[Any, ...]:
         """A randomised rule carries on with the random numbers that it would have drawn next."""
         random = getattr(self._rule, "random", None)
-        return *self._recipe, random and random.bit_generator.state
+        return PublicName("Classifier"), (self._solution,), random and random.bit_generator.state
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         cast(Any, self._rule).random.bit_generator.state = state

@@ -9,8 +9,8 @@ from typing import Any
 
 import click
 
-from symdecide import __version__
 from symdecide.errors import SymdecideError, SymdecideWarning, suggestion
+from symdecide.version import __version__
 
 COMMANDS = (
     "derive",

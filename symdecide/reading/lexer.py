@@ -207,7 +207,10 @@ class Lexer:
 
     def _function(self, word: str) -> str | None:
         """The function that starts with this word. Its name may go on with digits, as in log10."""
-        rest = re.match(r"(?:_\{?(10|2)\}?|(₁₀|₂)|[0-9]+[a-z]*)", self.text[self.at :])
+        rest = re.match(
+            r"(?:_\{?(10|2)\}?|(₁₀|₂)|[0-9][a-z0-9]*(?=\s*[(\[{])|[0-9]+[a-z]*)",
+            self.text[self.at :],
+        )
         if rest:
             suffix = unicodedata.normalize("NFKC", rest[1] or rest[2] or rest[0])
             if name := FUNCTION_NAMES.get(word.lower() + suffix):

@@ -49,7 +49,7 @@ class Facts:
         self._sampled: dict[sp.Expr, Signs] = {}
 
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:
-        return Facts, (self.margins, self.definitions)
+        return type(self), (self.margins, self.definitions)
 
     def given(self, condition: Formula) -> "Facts":
         return Facts([*self.margins, *margins_of(condition)], self.definitions, self)

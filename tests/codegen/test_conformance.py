@@ -8,6 +8,7 @@ import pytest
 from scipy import stats
 
 import symdecide as sd
+from symdecide.api.solution import solved_of
 from symdecide.codegen import verifying
 from symdecide.codegen.backends import BACKENDS
 from symdecide.codegen.cases import context_of
@@ -105,7 +106,7 @@ def language(request, program_path):
 
 
 def solved(*hypotheses, **keys):
-    solution = sd.solve(sd.Problem(*hypotheses, **keys))
+    solution = solved_of(sd.solve(sd.Problem(*hypotheses, **keys)))
     context = context_of(solution)
     return solution, context, describe(solution, context)
 
@@ -207,8 +208,8 @@ def test_hundreds_of_ties_share_one_coin(language):
 def test_every_worked_problem_exports(root):
     for path in sorted((root / "derivations").glob("*.toml")):
         solution = sd.solve(sd.load(path))
-        context = context_of(solution)
-        program = describe(solution, context)
+        context = context_of(solved_of(solution))
+        program = describe(solved_of(solution), context)
         sources = {name: backend(program).source() for name, backend in BACKENDS.items()}
         names = {}
         exec(sources["python"], names)

@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 import symdecide as sd
+from symdecide.api.solution import solved_of
 from symdecide.codegen import verifying
 from symdecide.codegen.backends import BACKENDS
 from symdecide.codegen.cases import context_of
@@ -147,7 +148,7 @@ def test_a_problem_is_not_a_solution():
     ],
 )
 def test_verification_catches_a_fault(right, wrong, caught):
-    solution = sd.solve(sd.Problem(*PAIR))
+    solution = solved_of(sd.solve(sd.Problem(*PAIR)))
     context = context_of(solution)
     backend = BACKENDS["python"](describe(solution, context))
     result = verifying.verify(solution, context, backend, backend.source().replace(right, wrong))

@@ -7,6 +7,7 @@ import pytest
 import sympy as sp
 
 import symdecide as sd
+from symdecide.api.solution import transcript_of
 from symdecide.derivation.blocks import Chain
 from symdecide.derivation.claims import Equality, Holds, LeastLoss, SameDecision
 from symdecide.derivation.verifier import verify
@@ -174,7 +175,10 @@ def test_wrong_regions_are_refuted(change):
 
 def test_each_step_starts_where_the_last_ended():
     solution = sd.solve(sd.Problem("N(a, 1)", "N(b, 1)", assume="b > a"))
-    chain = max((b for b in solution._blocks if isinstance(b, Chain)), key=lambda b: len(b.steps))
+    chain = max(
+        (b for b in transcript_of(solution).blocks if isinstance(b, Chain)),
+        key=lambda b: len(b.steps),
+    )
     with pytest.raises(VerificationError):
         replace(chain, steps=chain.steps[1:])
 

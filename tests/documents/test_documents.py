@@ -17,7 +17,7 @@ from markdown_it import MarkdownIt
 from scipy import stats
 
 import symdecide as sd
-from symdecide.api.solution import Derivation
+from symdecide.api.solution import Derivation, solved_of
 from symdecide.derivation.blocks import Figure, Table
 from symdecide.derivation.notes import Notes
 from symdecide.documents import Document, Handout, Options, pdf, to_terminal
@@ -27,6 +27,7 @@ from symdecide.errors import VerificationError
 from symdecide.formula.displays import Hypothesis
 from symdecide.formula.tree import Symbol, call, total
 from symdecide.reasoning.assumptions import Facts
+from symdecide.theory.solved import Transcript
 from tests.helpers import render
 
 AWKWARD = r"50% & a_b #1 $x$ <b>y</b> \input{z} é ~^ [k] *s* `c` @r // " + '"'
@@ -180,8 +181,10 @@ def test_without_the_extra_a_message_says_how_to_get_it(cli, monkeypatch):
 def test_a_simulation_that_disagrees_sets_the_exit_status(cli, monkeypatch):
     from symdecide.numeric import simulation
 
-    real = simulation.simulate
-    monkeypatch.setattr(simulation, "simulate", lambda *a: replace(real(*a), status="disagrees"))
+    real = simulation.run_simulation
+    monkeypatch.setattr(
+        simulation, "run_simulation", lambda *a: replace(real(*a), status="disagrees")
+    )
     result = cli("derive", *PAIR, "--trials", "100")
     assert result.exit_code == 1 and "DISAGREES" in result.stdout
 
@@ -269,7 +272,7 @@ def test_any_derivation_can_hold_a_figure(tmp_path):
         notes.add(
             Figure("my plot", ("A caption.",), partial(draw_named, labels=((Hypothesis(0),),)))
         )
-    derivation = Derivation("Pictures", notes)
+    derivation = Derivation(Transcript("Pictures", notes.blocks(), (), None))
     sd.write(derivation, tmp_path / "a.md", labels="omega")
     assert re.findall(r"\]\((.*)\)", (tmp_path / "a.md").read_text()) == [
         "a-myplot.svg",
@@ -310,7 +313,7 @@ def test_a_sheet_asks_and_only_its_key_answers(cli, root):
 
 
 def key_answers(problem):
-    text = Handout([sd.solve(problem)], Options(), key=True).text("text")
+    text = Handout([solved_of(sd.solve(problem))], Options(), key=True).text("text")
     return " ".join(text.split("▸ Answers")[1].split("▸")[0].split())
 
 

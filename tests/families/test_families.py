@@ -25,6 +25,9 @@ TEXTS = [
     "Laplace(1, 2)",
     "Cauchy(-1, 1/2)",
     "Rayleigh(3/2)",
+    "Rice(2, 3/2)",
+    "ChiSquare(3)",
+    "ChiSquare(5/2, 4)",
     "Uniform(-1, 3)",
     "Triangular(-1, 1/2, 3)",
     "Triangular(0, 0, 2)",
@@ -79,7 +82,7 @@ def test_draws_have_the_law(text):
     assert shares == pytest.approx(peer(text).cdf(np.array(PLACES)), abs=2e-4)
 
 
-@pytest.mark.parametrize("text", TEXTS[:13])
+@pytest.mark.parametrize("text", TEXTS[:16])
 def test_quantiles_invert_the_tails(text):
     law = read_family(text)._law
     assert peer(text).sf(at(law.exceeded_with, "0.2")) == pytest.approx(0.2)
@@ -99,6 +102,7 @@ def test_a_family_reads_back_from_its_text_and_pickles(text):
         ("Gamma(2, rate=2)", "x", stats.gamma(6, scale=0.5)),
         ("Rayleigh(1)", "x^2", stats.chi2(6)),
         ("Laplace(1, 2)", "abs(x - 1)", stats.gamma(3, scale=2)),
+        ("ChiSquare(2, 1/2)", "x", stats.ncx2(6, 1.5)),
         ("Cauchy(1, 2)", "x", stats.cauchy(3, 6)),
         ("Binomial(2, 0.3)", "x", stats.binom(6, 0.3)),
         ("Poisson(2)", "x", stats.poisson(6)),

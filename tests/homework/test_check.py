@@ -19,6 +19,7 @@ from symdecide.homework import MISTAKES, QUANTITIES
 from symdecide.homework.evaluation import values
 from symdecide.homework.mistakes.catalogue import SLIPS
 from symdecide.notation import as_latex, as_plain, as_unicode
+from tests.helpers import case_of
 
 STATUSES = ("correct", "incorrect", "unreadable", "undecided")
 UNIT = '{"hypotheses": ["N(-1, 1)", "N(1, 1)"]}'
@@ -62,8 +63,8 @@ def test_every_slip_has_its_lesson():
 )
 def test_a_derivations_own_results_are_correct_in_each_notation(name, root):
     solution = sd.solve(sd.load(root / "derivations" / f"{name}.toml"))
-    (outcome,) = solution._outcomes
-    region = spelled_out(outcome.regions.condition(1, outcome.statistic.symbol))
+    outcome = case_of(solution)
+    region = spelled_out(outcome.detector.regions.condition(1, outcome.detector.symbol))
     assert sd.check(solution, "region", as_unicode(region)).status == "correct"
     for quantity in set(QUANTITIES) & set(outcome.results):
         right = spelled_out(outcome.results[quantity])

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import symdecide as sd
+from symdecide.api.solution import solved_of
 from symdecide.codegen.backends import BACKENDS
 from symdecide.codegen.cases import context_of
 from symdecide.codegen.routines import describe
@@ -60,7 +61,7 @@ def test_the_ratio_is_right_far_out(title):
 def test_each_language_weighs_an_outlier_or_refuses_it(language, program_path):
     if language != "python":
         program_path(BACKENDS[language].tools[0])
-    solution = sd.solve(sd.Problem(*LAPLACES, samples=2))
+    solution = solved_of(sd.solve(sd.Problem(*LAPLACES, samples=2)))
     backend = BACKENDS[language](describe(solution, context_of(solution)))
     rows = np.array([[1e17, 0.6], [2, 2], [-1e12, 0.6]]), np.array([[1e30, 2]])
     near, beyond = run(backend, backend.source(), [Request("llr", (x,)) for x in rows])

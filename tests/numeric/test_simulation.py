@@ -1,4 +1,3 @@
-import copy
 import json
 import tracemalloc
 from dataclasses import replace
@@ -8,13 +7,7 @@ import pytest
 import symdecide as sd
 from symdecide import progress
 from symdecide.formula.tree import ONE, Named
-from tests.helpers import solve
-
-
-def with_outcome(solution, outcome):
-    broken = copy.copy(solution)
-    broken._outcomes = (outcome,)
-    return broken
+from tests.helpers import case_of, solve, with_case
 
 
 @pytest.mark.parametrize(
@@ -48,40 +41,41 @@ def test_rare_errors_are_estimated_within_two_percent(second):
 @pytest.mark.parametrize("second", ["N(2, 1)", "N(42.6, 1)"])
 def test_a_wrong_formula_is_caught(second):
     solution = solve("N(0, 1)", second)
-    outcome = solution._outcomes[0]
+    outcome = case_of(solution)
     (right, miss), (false_alarm, hit) = outcome.confusion
     wrong = Named(false_alarm.label, false_alarm * 21 / 20)
     outcome = replace(outcome, confusion=((right, miss), (wrong, hit)))
-    assert sd.simulate(with_outcome(solution, outcome), trials=10**6).status == "disagrees"
+    assert sd.simulate(with_case(solution, outcome), trials=10**6).status == "disagrees"
 
 
 @pytest.mark.parametrize(("factor", "status"), [(1, "agrees"), (2, "disagrees")])
 def test_a_rare_error_is_weighed_without_a_statistic(factor, status):
     solution = solve("Laplace(0, 1)", "Laplace(2, 1)", samples=40)
-    outcome = solution._outcomes[0]
+    outcome = case_of(solution)
     (right, miss), (false_alarm, hit) = outcome.confusion
     outcome = replace(outcome, confusion=((right, miss), (false_alarm * factor, hit)))
-    rate = sd.simulate(with_outcome(solution, outcome), trials=20_000).rates[0]
+    rate = sd.simulate(with_case(solution, outcome), trials=20_000).rates[0]
     assert (rate.method, rate.status, rate.exact < 1e-6) == ("importance", status, True)
 
 
 def test_a_shifted_threshold_is_caught_by_its_rates():
     solution = solve("N(0, 1)", "N(2, 1)")
-    outcome = solution._outcomes[0]
-    outcome = replace(outcome, regions=replace(outcome.regions, thresholds=(ONE + ONE / 20,)))
-    assert sd.simulate(with_outcome(solution, outcome), trials=10**5).rates[0].status == "disagrees"
+    outcome = case_of(solution)
+    regions = replace(outcome.detector.regions, thresholds=(ONE + ONE / 20,))
+    outcome = replace(outcome, detector=replace(outcome.detector, regions=regions))
+    assert sd.simulate(with_case(solution, outcome), trials=10**5).rates[0].status == "disagrees"
 
 
 def test_a_shifted_threshold_is_caught_even_where_its_rates_are_right():
-    shifted = solve("N(0, 1)", "N(2, 1)", region="x > 1.0001")._outcomes[0]
-    simulation = sd.simulate(with_outcome(solve("N(0, 1)", "N(2, 1)"), shifted), trials=10**4)
+    shifted = case_of(solve("N(0, 1)", "N(2, 1)", region="x > 1.0001"))
+    simulation = sd.simulate(with_case(solve("N(0, 1)", "N(2, 1)"), shifted), trials=10**4)
     assert {rate.status for rate in simulation.rates} == {"agrees"}
     assert (simulation.status, simulation.points_wrong) == ("disagrees", 1)
 
 
 def test_an_error_probability_without_a_confusion_table_is_simulated():
     solution = solve("Cauchy(0, 1)", "Cauchy(2, 1)", "Cauchy(1, 2)", samples=2)
-    whole = with_outcome(solution, replace(solution._outcomes[0], confusion=()))
+    whole = with_case(solution, replace(case_of(solution), confusion=()))
     (rate,) = sd.simulate(whole, trials=20_000).rates
     assert (rate.name, rate.status) == ("p_error", "agrees")
 
@@ -119,7 +113,7 @@ def test_the_command(cli, monkeypatch):
     assert cli("simulate", "N(0, 1)", "N(m, 1)").exit_code == 2
     assert cli("simulate", "N(0, 1)", "N(1, 1)", "--trials", "0").exit_code == 2
     monkeypatch.setattr(
-        "symdecide.numeric.simulation.GaussianExperiment.mistakes", lambda _: [True]
+        "symdecide.numeric.models.gaussian.GaussianExperiment.mistakes", lambda _: [True]
     )
     assert cli("simulate", "N(0, 1)", "N(1, 1)").exit_code == 1
 

@@ -12,6 +12,7 @@ from matplotlib.figure import Figure as Canvas
 from scipy import optimize, stats
 
 import symdecide as sd
+from symdecide.api.solution import transcript_of
 from symdecide.derivation.blocks import Figure, Table
 from symdecide.errors import VerificationError
 from symdecide.formula.displays import MEAN, SAMPLE, SampleSum
@@ -24,7 +25,7 @@ N, MU, V, R = map(Symbol, ("n", "mu", "v", "r"))
 
 
 def table_of(derivation):
-    (table,) = (block for block in derivation._blocks if isinstance(block, Table))
+    (table,) = (block for block in transcript_of(derivation).blocks if isinstance(block, Table))
     return [[float(getattr(cell[0], "value", cell[0])) for cell in row] for row in table.rows]
 
 
@@ -32,7 +33,7 @@ def table_of(derivation):
 def test_each_topic_is_verified_and_has_a_figure(name):
     derivation = pickle.loads(pickle.dumps(derived(name)))
     assert sum(step.status == "proved" for step in derivation.steps) >= 4
-    (figure,) = (block for block in derivation._blocks if isinstance(block, Figure))
+    (figure,) = (block for block in transcript_of(derivation).blocks if isinstance(block, Figure))
     figure.draw(axis := Canvas().add_subplot())
     assert len(axis.lines) >= 2
     assert sd.latex(derivation, fragment=True).count("align*") >= 2

@@ -13,11 +13,11 @@ from functools import cache
 from importlib.resources import files
 from typing import ClassVar, NamedTuple
 
-from symdecide import __version__
 from symdecide.codegen import ir, runtime
 from symdecide.codegen.backends.expressions import Expressions
 from symdecide.codegen.ir import Expression, Program, Routine, Statement, Table, Var
 from symdecide.errors import InputError, quoted
+from symdecide.version import __version__
 
 WIDTH = 100
 

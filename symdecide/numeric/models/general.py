@@ -78,7 +78,7 @@ class GeneralClassifier:
     A randomised rule tosses its own coins, from the seed, unless it is given them.
     """
 
-    def __init__(self, model: Model, outcome: Outcome, seed: int | None = 0) -> None:
+    def __init__(self, model: Model, outcome: Outcome, seed: Any = 0) -> None:
         self._outcome, self._model = outcome, model
         self.random = np.random.default_rng(seed)
         self._laws, self._support = within_range(model.laws), can_occur(model.laws)
@@ -339,7 +339,7 @@ def _thresholds(sweep: Sweep, count: int) -> np.ndarray:
     return np.sort(cuts)[:: -sweep.direction]
 
 
-def classifier(solved: SolvedProblem, seed: int | None) -> GeneralClassifier:
+def classifier(solved: SolvedProblem, seed: int | np.random.Generator | None) -> GeneralClassifier:
     return GeneralClassifier(solved.model, solved.cases[0], seed)
 
 

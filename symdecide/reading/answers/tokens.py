@@ -60,7 +60,7 @@ _KEYWORD = re.compile(rf"(?<=[(,])\s*({'|'.join(sorted(KEYWORD_NAMES))})(?:.tail
 _CHI_SQUARE = re.compile(r"([QFf])(?:χ²(⁻¹)?|(\^\{-1\})?_\{\s*\\chi(?:\^2|\^\{2\})?(?=_))")
 _WHOLE_PART = re.compile(r"[⌊⌋⌈⌉]|\\[lr](?:floor|ceil)")
 _ARCTANGENT = re.compile(r"\\?tan(?:⁻¹|\^(?:-1|[({]-1[)}]))")
-_SUBSCRIPTED = re.compile(r"([A-Z])_\{?\s*([A-Za-z]+|0)\s*\}?(?=\s*\()")
+_SUBSCRIPTED = re.compile(r"([A-Z])(?:_\{?\s*([A-Za-z]+|0)\s*\}?|₀)(?=\s*\()")
 _BY_SUBSCRIPT = {function_name(name)[:2]: name for name in FUNCTIONS}
 _HYPOTHESIS = r"(?:[Hh]|ω|\\?omega)\s*_?\{?\s*([0-9₀-₉])\s*\}?"
 _PHRASE = re.compile(
@@ -210,13 +210,10 @@ class AnswerLexer(Lexer):
             name = "chi2pdf" if match[1] == "f" else f"{match[1]}chi2"
             return [Token("function", start, name + "inv" * bool(match[2] or match[3]))]
         match = _SUBSCRIPTED.match(self.text, start)
-        if (
-            match
-            and match.groups() in _BY_SUBSCRIPT
-            and not self.vocabulary.known("".join(match.groups()))
-        ):
+        shown = (match[1], match[2] or "0") if match else ("", "")
+        if match and shown in _BY_SUBSCRIPT and not self.vocabulary.known("".join(shown)):
             self.at = match.end()
-            return [Token("function", start, _BY_SUBSCRIPT[match[1], match[2]])]
+            return [Token("function", start, _BY_SUBSCRIPT[shown])]
         is_argument = self.text[:start].rstrip().endswith((",", "=", ";"))
         if is_argument and (match := self._take(_FLAG)):
             return [Token("name", start, "", ONE if match[1] or match[2] == "T" else ZERO)]

@@ -17,7 +17,7 @@ from symdecide.formula.displays import Integral
 from symdecide.formula.tree import INFINITY, ONE, ZERO, X
 from symdecide.reading import read_expression
 from symdecide.reasoning.assumptions import Facts
-from tests.helpers import solve
+from tests.helpers import case_of, solve, with_case
 from tests.scipy_peers import best_curve, least_risk, masses_on_grid, peer
 
 PAIRS = [
@@ -242,8 +242,8 @@ def test_rare_errors_are_simulated_by_importance():
 
 def test_the_simulation_notices_a_shifted_threshold():
     solution = solve("Exponential(rate=1)", "Exponential(rate=3)")
-    own = solve("Exponential(rate=1)", "Exponential(rate=3)", region="x < 0.56")._outcomes[0]
-    solution._outcomes = (own,)
+    own = case_of(solve("Exponential(rate=1)", "Exponential(rate=3)", region="x < 0.56"))
+    solution = with_case(solution, own)
     simulation = sd.simulate(solution, 5000)
     assert simulation.status == "disagrees" and simulation.points_wrong
 

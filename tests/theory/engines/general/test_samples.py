@@ -10,11 +10,13 @@ from hypothesis import strategies as st
 from scipy import integrate, stats
 
 import symdecide as sd
+from symdecide.api.solution import solved_of
+from symdecide.theory.criteria import criterion_for
 from symdecide.theory.engines.general.llr import terms_of_model
 from symdecide.theory.engines.general.numerical.convolution import at_levels, at_target
 from symdecide.theory.engines.general.numerical.estimates import target_of
 from symdecide.theory.partition import alternating
-from tests.helpers import solve
+from tests.helpers import case_of, solve
 from tests.scipy_peers import best_curve, least_risk, peer
 
 R = sp.Rational
@@ -152,12 +154,12 @@ def test_many_counts_with_a_reject_option_use_their_sum():
 )
 def test_convolution_lies_within_its_stated_error_of_the_exact_rates(pair, keys):
     solution = solve(*pair, **keys)
-    model, gamma = solution._model, solution._outcomes[0].results["gamma"]
+    model, gamma = solved_of(solution).model, case_of(solution).results["gamma"]
     terms = terms_of_model(model)
     if model.rule == "ml":
         estimate = at_levels(terms, alternating((gamma,), 0, 0), 2)
     else:
-        estimate = at_target(terms, target_of(model))
+        estimate = at_target(terms, target_of(criterion_for(model)))
     exact = np.array(solution.confusion, float)
     assert (abs(estimate.table - exact) <= estimate.errors + 1e-15 * exact).all()
     assert (estimate.errors <= 1e-2 * exact).all()

@@ -13,12 +13,13 @@ from hypothesis import strategies as st
 from scipy import integrate, optimize, stats
 
 import symdecide as sd
+from symdecide.api.solution import solved_of
 from symdecide.derivation.claims import Equality
 from symdecide.errors import VerificationError
 from symdecide.formula.displays import Bold, Transposed
 from symdecide.reasoning.assumptions import Facts
 from symdecide.theory.engines.mvn.matrices import VECTOR, MatrixNotes, bilinear, inverse
-from tests.helpers import solve
+from tests.helpers import case_of, solve, with_case
 
 ORIGIN = "N([0, 0], 1)"
 
@@ -242,7 +243,7 @@ def test_the_classifier_matches_scipy(count):
 
 def test_a_simulation_catches_rates_of_another_problem():
     solution = solve(ORIGIN, "N([9, 9], 2)")
-    solution._outcomes = solve(ORIGIN, "N([9, 9.05], 2)")._outcomes
+    solution = with_case(solution, case_of(solve(ORIGIN, "N([9, 9.05], 2)")))
     assert sd.simulate(solution, trials=10**5).status == "disagrees"
 
 
@@ -293,7 +294,7 @@ def test_the_figure_hatches_each_region_where_the_rule_decides_it():
     from symdecide.figures.plane import plane_figure
 
     solution, ax = solve(ORIGIN, "N([1, 1], 3)"), Figure().add_subplot()
-    plane_figure(solution).draw(ax)
+    plane_figure(solved_of(solution)).draw(ax)
     assert ax.patches[0].get_path().contains_points([[0, 0], [3, 3]]).tolist() == [True, False]
     assert sd.Classifier(solution).predict([[0, 0], [3, 3]]).tolist() == [0, 1]
     assert len(ax.lines) == 4
