@@ -8,7 +8,7 @@ from pathlib import Path
 import symdecide as sd
 from symdecide.api.documents import handout
 from symdecide.api.solution import solved_of
-from symdecide.documents.composing.options import Options
+from symdecide.documents.composing.composer import Options
 from symdecide.documents.markdown import escaped
 from symdecide.saving import save
 

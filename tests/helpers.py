@@ -9,7 +9,7 @@ from pathlib import Path
 import symdecide as sd
 from symdecide.api.documents import handout
 from symdecide.api.solution import solved_of
-from symdecide.documents.composing.options import Options
+from symdecide.documents.composing.composer import Options
 
 ROOT = Path(__file__).parent.parent
 

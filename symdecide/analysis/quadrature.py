@@ -104,3 +104,8 @@ class Approx(EnclosedFunction):
 
     def enclosure(self, around: Enclosure) -> Interval:
         return around(self.args[0])
+
+
+def known_digits(value: sp.Expr) -> int | None:
+    """The fewest right digits of any approximate number in it, or None if it holds none."""
+    return min((int(number.args[1]) for number in value.atoms(Approx)), default=None)

@@ -7,7 +7,7 @@ from typing import Any
 from symdecide.api.conventions import checks_keywords
 from symdecide.api.solution import Derivation, Solution, solved_of, transcript_of
 from symdecide.documents import Handout
-from symdecide.documents.composing.options import Options
+from symdecide.documents.composing.composer import Options
 from symdecide.errors import InputError, quoted
 from symdecide.figures.kinds import chosen_figure
 from symdecide.figures.style import SETTINGS

@@ -14,7 +14,7 @@ from symdecide.errors import InputError, UnsupportedError, shortened
 from symdecide.formula.tree import Formula
 from symdecide.problems.model import Model
 from symdecide.theory.detector import PartitionTest
-from symdecide.theory.partition import Partition
+from symdecide.theory.partition import Regions
 from symdecide.theory.questions.error_bounds import derive_bounds
 from symdecide.theory.solved import Outcome, SolvedProblem, Transcript, open_cases_error
 from symdecide.theory.solver import solve_model
@@ -72,7 +72,7 @@ class Case(_Results):
         return formula and public_value(formula, self._model.origins)
 
     @property
-    def _regions(self) -> Partition[Formula]:
+    def _regions(self) -> Regions:
         if isinstance(detector := self._outcome.detector, PartitionTest):
             return detector.regions
         raise UnsupportedError(

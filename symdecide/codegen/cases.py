@@ -56,11 +56,8 @@ class ProgramContext:
     def has_rates(self) -> bool:
         """Whether the error probabilities are numbers, or formulas in the parameters."""
         tables = [case.outcome.confusion for case in self.cases]
-        nodes = (node for cell in formulas_in(tuple(tables)) for node in cell.walk())
-        return all(tables) and not any(
-            getattr(n, "name", "") in _DEFERRED and isinstance(n, Call) and n.value.free_symbols
-            for n in nodes
-        )
+        calls = (node for cell in formulas_in(tuple(tables)) for node in cell.find(Call))
+        return all(tables) and not any(c.name in _DEFERRED and c.value.free_symbols for c in calls)
 
     def scope(self, *data: Var) -> Scope:
         return SearchingScope(self.parameters, self.private, self.model.facts, data)
@@ -167,11 +164,8 @@ def _with_shared_gaps(case: Branch) -> Branch:
             for gap in gaps:
                 rest = sp.factor(node.value / gap)
                 if not sp.gcd(sp.denom(rest), sp.numer(sp.together(gap))).free_symbols:
-                    return (
-                        read_expression(gap)
-                        if rest == 1
-                        else read_expression(gap) * read_expression(rest)
-                    )
+                    factor = read_expression(gap)
+                    return factor if rest == 1 else factor * read_expression(rest)
         return node.map(shared)
 
     if not (gaps := [gap for gap in gaps if gap.free_symbols]):
@@ -187,7 +181,7 @@ def _case_routine(context: ProgramContext) -> Routine:
             fits = ir.call("is_moderate", parameter, kind="bool")
             scope.refuse(ir.fails(fits), f"{name} must be 0, or from 1e-60 to 1e60 in size")
         else:
-            fits = ir.call("is_finite", parameter, kind="bool")
+            fits = ir.is_finite(parameter)
             scope.refuse(ir.fails(fits), f"{name} must be finite")
     for count in required_whole(context.model):
         value = scope.plain(count)

@@ -33,5 +33,5 @@ def holds_tail(formula: Formula) -> bool:
 
 def is_rough(formula: Formula) -> bool:
     """Whether it takes a function that has no form with more digits than a float."""
-    calls = (node for node in formula.walk() if isinstance(node, Call))
+    calls = formula.find(Call)
     return any(node.function.is_rough and node.value.free_symbols for node in calls)

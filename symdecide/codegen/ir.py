@@ -30,6 +30,9 @@ class Expression:
     def __truediv__(self, other: "Expression | float") -> "Expression":
         return operation("/", self, other)
 
+    def __abs__(self) -> "Expression":
+        return call("abs", self)
+
     def __neg__(self) -> "Expression":
         return Operation("neg", (self,), self.kind)
 
@@ -242,6 +245,18 @@ def where(condition: Expression, chosen: Expression, otherwise: Expression) -> E
 def fails(condition: Expression) -> Expression:
     """True also where a NaN takes part in the comparison."""
     return call("not", condition, kind="bool")
+
+
+def indicator(condition: Expression) -> Expression:
+    return call("indicator", condition, kind="int")
+
+
+def is_finite(value: Expression) -> Expression:
+    return call("is_finite", narrowed(value), kind="bool")
+
+
+def total(terms: Iterable[Expression]) -> Expression:
+    return joined("+", list(terms) or [Num(0.0)])
 
 
 def is_nan(value: Expression) -> Expression:

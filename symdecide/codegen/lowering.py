@@ -55,7 +55,7 @@ def constant(number: sp.Expr) -> Expression:
 
 def shifted(value: Expression, number: sp.Expr) -> Expression:
     """A float plus a constant, in two steps, so that x - 1e9 - 0.1 keeps its digits."""
-    return ir.joined("+", [value, *(Num(part) for part in split(number) if part)])
+    return ir.total([value, *(Num(part) for part in split(number) if part)])
 
 
 def fresh(wish: str, taken: set[str]) -> str:
@@ -222,7 +222,7 @@ class Scope:
         taken = [self.wide(t.operand) for t in terms if isinstance(t, Negative)]
         added = added or [-taken.pop()]
         taken = taken or [-added.pop()]
-        totals = (ir.joined("+", [widened(first), *rest]) for first, *rest in (added, taken))
+        totals = (ir.total([widened(first), *rest]) for first, *rest in (added, taken))
         return helper_call("settled_difference", *totals)
 
     def _between(self, formula: Sum) -> Expression | None:

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, cast
 
@@ -16,6 +15,7 @@ from symdecide.families.base import Law
 from symdecide.families.floats import from_uniform
 from symdecide.families.independent import IndependentLaw, coordinates
 from symdecide.families.vector import vector_laws
+from symdecide.formula.displays import Unwritten
 from symdecide.formula.tidy import number
 from symdecide.formula.tree import Formula
 from symdecide.numeric.arrays import Floats
@@ -155,15 +155,11 @@ class _Observed(Reference):
     ) -> Iterator[tuple[Floats, Floats]]:
         count = min(count, most_numbers // (self.width * len(self.model.laws)))
         truths = range(len(self.model.laws)) if count and self.outcome.confusion else ()
+        actions = range(len(self.model.costs))
         for truth in filter(self.is_resolved, truths):
             rates = _floats(*(row[truth] for row in self.outcome.confusion))
-            errors = np.array(
-                [stated_error(self.outcome, d, truth) for d in range(len(rates))], float
-            )
-            yield (
-                self.drawn(random, truth, count),
-                np.stack([rates - errors, rates + errors], axis=1),
-            )
+            errors = np.array([float(stated_error(self.outcome, d, truth)) for d in actions])
+            yield self.drawn(random, truth, count), np.c_[rates - errors, rates + errors]
 
 
 class _Gaussians(_Observed):
@@ -205,21 +201,13 @@ class _Vectors(_Observed):
         places = (dict(zip(symbols, map(sp.Rational, row), strict=True)) for row in points)
         ratios = [self.ratio.value.xreplace(place) for place in places]
         if name == "decide":
-            return np.array([self.exact_decision(_Exact(ratio)) for ratio in ratios], float)
+            return np.array([self.exact_decision(Unwritten(ratio)) for ratio in ratios], float)
         values = np.array([float_value(ratio) for ratio in ratios])
         if name == "llr":
             return values
         with np.errstate(divide="ignore"):
             odds = values + np.diff(np.log(_floats(*self.model.priors)))
         return special.expit(np.stack([-odds, odds], axis=1))
-
-
-@dataclass(frozen=True)
-class _Exact(Formula):
-    number: sp.Expr
-
-    def _evaluate(self) -> sp.Expr:
-        return self.number
 
 
 class _General(_Observed):

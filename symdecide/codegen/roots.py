@@ -50,13 +50,10 @@ class SearchingScope(Scope):
             scope._taken |= {variable.name for variable in variables.values()}
             result = (_root_search if node.name == "root" else _least_search)(scope, node)
             summary = f"The {as_plain(node.arguments[1])} at which this reaches zero: "
-            self.private[node] = Routine(
-                fresh("root", {routine.name for routine in self.private.values()}),
-                summary + as_plain(node.arguments[0]),
-                tuple(variables.values()),
-                tuple(scope.statements),
-                (result,),
-            )
+            summary += as_plain(node.arguments[0])
+            name = fresh("root", {routine.name for routine in self.private.values()})
+            arguments, body = tuple(variables.values()), tuple(scope.statements)
+            self.private[node] = Routine(name, summary, arguments, body, (result,))
         if node not in self._roots:
             found = self.let("root", self.private[node](*variables.values()))
             self._roots = {**self._roots, node: found}
@@ -84,11 +81,11 @@ def _is_logarithm(term: Formula) -> bool:
 def _relative(scope: Scope, terms: list[Formula], is_logarithmic: bool) -> Expression:
     """The sum of the terms over their size, so that one tolerance serves every equation."""
     if not is_logarithmic:
-        size = ir.joined("+", [ir.call("abs", scope.plain(term)) for term in terms])
+        size = ir.total([abs(scope.plain(term)) for term in terms])
         return scope.plain(total(terms)) / size
     values = [scope.let("term", scope.plain(term)) for term in terms]
-    size = scope.let("size", ir.joined("+", [ir.call("abs", value) for value in values]))
-    return ir.joined("+", values) / where(operation("<", size, 1), size, Num(1.0))
+    size = scope.let("size", ir.total([abs(value) for value in values]))
+    return ir.total(values) / where(operation("<", size, 1), size, Num(1.0))
 
 
 def _root_search(scope: Scope, node: Call) -> Expression:
@@ -106,14 +103,9 @@ def _root_search(scope: Scope, node: Call) -> Expression:
     trial, value = scope.let(unknown.name, low), scope.let("value", ir.INFINITE)
     steps = scope.let("steps", Num(0.0))
     scope.variables[unknown.name] = trial
-    goes_on = ir.joined(
-        "and",
-        [
-            operation(">", ir.call("abs", value), tolerance),
-            operation(">", narrowed(high - low), ir.call("abs", narrowed(trial)) * width),
-            operation("<", steps, MOST_STEPS),
-        ],
-    )
+    is_unmet = operation(">", abs(value), tolerance)
+    is_wide = operation(">", narrowed(high - low), abs(narrowed(trial)) * width)
+    goes_on = ir.joined("and", [is_unmet, is_wide, operation("<", steps, MOST_STEPS)])
     is_open = scope.let("is_open", operation("<", steps, MOST_STEPS))
     loop = scope.inner()
     following = helper_call("next_trial", low, high, at_low, at_high)
@@ -132,7 +124,7 @@ def _root_search(scope: Scope, node: Call) -> Expression:
         Let(is_open, operation("and", is_open, goes_on)),
     ]
     scope.statements.append(ir.While(is_open, tuple(loop.statements)))
-    is_met = operation("<", ir.call("abs", value), 1e-10)
+    is_met = operation("<", abs(value), 1e-10)
     return where(operation("and", is_met, operation("<", steps, MOST_STEPS)), trial, ir.NAN)
 
 
@@ -148,7 +140,7 @@ def _polished(scope: Scope, node: Call, rough: ir.Var) -> Expression:
         scope.variables[unknown.name] = place
         values.append(scope.let("value", scope.wide(equation)))
     change = scope.let("change", step * narrowed(values[0]) / narrowed(values[0] - values[1]))
-    return rough + where(ir.call("is_finite", change, kind="bool"), change, Num(0.0))
+    return rough + where(ir.is_finite(change), change, Num(0.0))
 
 
 def _least_search(scope: Scope, node: Call) -> Expression:
@@ -158,7 +150,7 @@ def _least_search(scope: Scope, node: Call) -> Expression:
     start = scope.let("start", scope.plain(first))
     low, high = scope.let("low", start - 1), scope.let("high", ir.INFINITE)
     is_open, loop = operation(">", high - low, 1), scope.inner()
-    is_bounded = ir.call("is_finite", high, kind="bool")
+    is_bounded = ir.is_finite(high)
     middle = where(is_bounded, ir.call("floor", (low + high) / 2), low + (low - start + 2))
     trial = loop.variables[unknown.name] = loop.let(unknown.name, middle)
     found = loop.let("found", loop.plain(expression))

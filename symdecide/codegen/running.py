@@ -60,14 +60,14 @@ def run(backend: Backend, source: str, requests: Sequence[Request]) -> list[Floa
             lines = _output(command, folder).splitlines()
     if len(lines) != len(jobs):
         raise RunError(f"the code gave {len(lines)} results for {len(jobs)} calls")
-    return [
-        None
-        if line.strip() == "refused"
-        else np.array(line.replace("NA ", "nan ").split(), float).reshape(
-            job.entries, *job.routine.shape
-        )
-        for job, line in zip(jobs, lines, strict=True)
-    ]
+    return list(map(_results, jobs, lines))
+
+
+def _results(job: Job, line: str) -> Floats | None:
+    if line.strip() == "refused":
+        return None
+    numbers = np.array(line.replace("NA ", "nan ").split(), float)
+    return numbers.reshape(job.entries, *job.routine.shape)
 
 
 def _output(command: list[str], folder: str) -> str:

@@ -18,21 +18,12 @@ from symdecide.problems.model import Model
 from symdecide.reading import read_expression
 from symdecide.reasoning.assumptions import Facts
 from symdecide.theory.detector import PartitionTest
-from symdecide.theory.partition import Partition
+from symdecide.theory.partition import Regions
 from symdecide.theory.solved import Outcome, SolvedProblem
 from symdecide.theory.solver import solve_model
 
 MOST_SPECIAL_CASES = 12
-_FORMULA_KEYS = (
-    "hypotheses",
-    "priors",
-    "costs",
-    "utilities",
-    "alpha",
-    "region",
-    "samples",
-    "assume",
-)
+_FORMULA_KEYS = "hypotheses priors costs utilities alpha region samples assume"
 Fixed = dict[sp.Symbol, sp.Expr]
 
 
@@ -45,7 +36,7 @@ class Branch:
     model: Model
 
     @property
-    def regions(self) -> Partition[Formula]:
+    def regions(self) -> Regions:
         assert isinstance(self.outcome.detector, PartitionTest)
         return self.outcome.detector.regions
 
@@ -119,9 +110,10 @@ def _linear_zeros(difference: sp.Expr, facts: Facts) -> Iterator[tuple[sp.Symbol
 def _solved_on(solved: SolvedProblem, symbol: sp.Symbol, value: sp.Expr) -> SolvedProblem | None:
     """The problem with one symbol replaced, unless that breaks an assumption."""
     table = keys_of(solved.stated)
+    keys = table.keys() & _FORMULA_KEYS.split()
     try:
         text = f"({as_plain(read_expression(value))})"
-        table |= {k: _replaced(table[k], symbol.name, text) for k in _FORMULA_KEYS if k in table}
+        table |= {k: _replaced(table[k], symbol.name, text) for k in keys}
         return solve_model(build_model(table | {"roc": False}))
     except SymdecideError:
         return None

@@ -138,12 +138,8 @@ def plan(
                 expected = found.reshape(len(found), -1)
                 sizes = np.zeros(found.shape) + reference.least_size(name, data[0])
                 others += [Trial(Request(name, (*missing, *single)))] * (index == 0)
-            columns = (
-                *data,
-                *(np.repeat(value, len(expected)) for value in single),
-                expected,
-                sizes.ravel(),
-            )
+            repeated = (np.repeat(value, len(expected)) for value in single)
+            columns = (*data, *repeated, expected, sizes.ravel())
             groups.setdefault((name, points.shape[1:] if data else ()), []).append(columns)
         for drawn, rates in reference.draws(random, draws, MOST_NUMBERS // len(references)):
             coins = [random.uniform(size=len(drawn))] * has_coin

@@ -12,7 +12,17 @@ from symdecide.errors import UnsupportedError
 from symdecide.formula.conditions import Comparison, compare
 from symdecide.formula.names import Name, split_name
 from symdecide.formula.tidy import is_brief, tidy
-from symdecide.formula.tree import ZERO, Formula, Named, Negative, Number, Product, Quotient, Symbol
+from symdecide.formula.tree import (
+    ZERO,
+    Formula,
+    Named,
+    Negative,
+    Number,
+    Product,
+    Quotient,
+    Symbol,
+    has_root,
+)
 from symdecide.reasoning.assumptions import Facts
 
 MOST_CASES = 48
@@ -133,6 +143,12 @@ class Notes:
         if decimal := self.decimal(quantity, unit):
             self.show(compare(quantity, "~=", decimal))
         return self.keep(quantity, unit)
+
+    def state(self, label: Formula, formula: Formula, unit: Formula | None = None) -> Named:
+        """`define` a quantity or, if it has no closed form, keep it as `found`."""
+        if has_root(formula, into_names=False):
+            return self.found(Named(label, formula), unit)
+        return self.define(label, formula, unit)
 
     @contextmanager
     def subsections(self) -> Iterator[None]:
@@ -267,11 +283,8 @@ def _merged(signs: frozenset[int], equal: int | None) -> list[int]:
 
 def inline(quantity: Named) -> Formula:
     """The quantity's name, unless its definition is as short: a plain number, or 2d or A/2."""
-    nodes = list(quantity.definition.walk(into_names=False))
-    symbols = [node for node in nodes if isinstance(node, Symbol)]
-    others = [
-        node for node in nodes if not isinstance(node, Symbol | Negative | Product | Quotient)
-    ]
+    symbols, nodes = quantity.definition.find(Symbol, False), quantity.definition.walk(False)
+    others = [n for n in nodes if not isinstance(n, Symbol | Negative | Product | Quotient)]
     is_multiple = len(symbols) == 1 and len(others) == 1 and isinstance(others[0], Number)
     if isinstance(quantity.definition, Named) or (is_multiple and not is_brief(others[0])):
         return quantity

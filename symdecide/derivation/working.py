@@ -7,7 +7,7 @@ import mpmath
 import sympy as sp
 
 from symdecide.analysis.intervals import precise
-from symdecide.analysis.quadrature import Approx
+from symdecide.analysis.quadrature import known_digits
 from symdecide.derivation.blocks import Chain, Step, Text, text
 from symdecide.derivation.claims import Claim, Equality, Logarithm, SameDecision
 from symdecide.formula.displays import Rounded, rounded
@@ -32,8 +32,8 @@ def approximation(formula: Formula, unit: Formula | None = None) -> Rounded:
         with mpmath.workprec(64):
             spans = abs(precise(formula.value) / precise(unit.value))
             digits = min(MOST_DIGITS, DIGITS + max(0, int(mpmath.log10(spans)) - 1))
-    if known := [int(rough.args[1]) for rough in formula.value.atoms(Approx)]:
-        digits = min(digits, min(known) + 1)
+    if (known := known_digits(formula.value)) is not None:
+        digits = min(digits, known + 1)
     decimal = rounded(formula, digits)
     if (decimal.figures, decimal.exponent) == (10 ** (digits - 1), 1 - digits):
         with mpmath.workprec(128):
@@ -113,7 +113,7 @@ class Working:
             if self.facts.is_zero(value - plain.value):
                 return self.equals(plain)
         looked_up = self._with_rounded_tails(self.current)
-        shown = [as_plain(n) for n in looked_up.walk(into_names=False) if isinstance(n, Rounded)]
+        shown = [as_plain(n) for n in looked_up.find(Rounded, into_names=False)]
         if len({digits[:-1] for digits in shown}) == len(shown):  # else the rounding hides the gap
             self.equals(looked_up)
         return self.equals(decimal)

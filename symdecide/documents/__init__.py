@@ -66,10 +66,8 @@ class Handout:
         else:
             blocks, title = composer.one(self.source), self.title or self.source.title
         self.disagrees = "disagrees" in composer.simulations
-        document, module = (
-            Document(title, blocks, self.options.fragment, stem),
-            FORMATS[format].module,
-        )
+        document = Document(title, blocks, self.options.fragment, stem)
+        module = FORMATS[format].module
         writer = getattr(import_module(f"symdecide.documents.{module}"), f"to_{module}")
         return document, writer(document)
 

@@ -19,10 +19,7 @@ class ChiSquareLaw(ScalarLaw):
     k: Formula
     shift: Formula
     title = "ChiSquare"
-
-    @property
-    def support(self) -> tuple[Formula, Formula]:
-        return ZERO, INFINITY
+    support = ZERO, INFINITY
 
     @property
     def scale(self) -> Formula:

@@ -45,7 +45,7 @@ def from_uniform(law: Law, u: Any) -> Any:
         values, cumulative = _steps(law)
         return values[np.searchsorted(cumulative[:-1], u)]
     formula = law.exceeded_with(_U)
-    if all(node.function.work != "search" for node in formula.walk() if isinstance(node, Call)):
+    if all(node.function.work != "search" for node in formula.find(Call)):
         return on_floats(formula, {_U: 1 - u})
     return np.interp(special.ndtri(u), *_quantile_table(law))
 

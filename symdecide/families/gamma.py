@@ -16,10 +16,7 @@ class GammaLaw(ScalarLaw):
     shape: Formula
     rate: Formula
     title = "Gamma"
-
-    @property
-    def support(self) -> tuple[Formula, Formula]:
-        return ZERO, INFINITY
+    support = ZERO, INFINITY
 
     @property
     def scale(self) -> Formula:

@@ -1,6 +1,6 @@
 """A vector of independent components, and the density of any vector in x1, x2, ..."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -114,3 +114,14 @@ class Independent(Compound):
 
 def variables_of(law: Law) -> tuple[Symbol, ...]:
     return coordinates(law.dimension) if law.dimension > 1 else (X,)
+
+
+def leaves(*laws: Law, place: int | None = None) -> Iterator[Law]:
+    """The plain laws that mixtures and independent components, or that at `place`, are made of."""
+    for law in laws:
+        if isinstance(law, IndependentLaw):
+            yield from leaves(*(law.components if place is None else [law.components[place]]))
+        else:
+            yield from (
+                leaves(*law.components, place=place) if isinstance(law, MixtureLaw) else [law]
+            )

@@ -14,10 +14,7 @@ from symdecide.formula.tree import INFINITY, ONE, ZERO, Formula, X, call, sqrt
 class PoissonLaw(Count):
     rate: Formula
     title = "Poisson"
-
-    @property
-    def support(self) -> tuple[Formula, Formula]:
-        return ZERO, INFINITY
+    support = ZERO, INFINITY
 
     @property
     def location(self) -> Formula:

@@ -14,10 +14,7 @@ from symdecide.formula.tree import INFINITY, ZERO, Formula, X, call, ln, sqrt
 class RayleighLaw(ScalarLaw):
     sigma: Formula
     title = "Rayleigh"
-
-    @property
-    def support(self) -> tuple[Formula, Formula]:
-        return ZERO, INFINITY
+    support = ZERO, INFINITY
 
     @property
     def scale(self) -> Formula:

@@ -16,10 +16,7 @@ class RiceLaw(ScalarLaw):
     nu: Formula
     sigma: Formula
     title = "Rice"
-
-    @property
-    def support(self) -> tuple[Formula, Formula]:
-        return ZERO, INFINITY
+    support = ZERO, INFINITY
 
     @property
     def scale(self) -> Formula:

@@ -74,9 +74,7 @@ class CentredLaw(ScalarLaw):
 class Count(ScalarLaw):
     """A law on the whole numbers of its support. Its own tails take whole numbers only."""
 
-    @property
-    def is_discrete(self) -> bool:
-        return True
+    is_discrete = True
 
     @abstractmethod
     def generating(self, z: Formula) -> Formula:

@@ -13,14 +13,11 @@ class Energy(Law):
     variance: Formula
     count: Formula
     noncentrality: Formula
+    support = ZERO, INFINITY
 
     @property
     def scale(self) -> Formula:
         return self.variance
-
-    @property
-    def support(self) -> tuple[Formula, Formula]:
-        return ZERO, INFINITY
 
     def written(self) -> Formula:
         shape = (self.count,) if self.noncentrality == ZERO else (self.count, self.noncentrality)

@@ -34,10 +34,7 @@ class TableLaw(ScalarLaw):
     values: tuple[Formula, ...]  # ascending numbers
     masses: tuple[Formula, ...]
     title = "Table"
-
-    @property
-    def is_discrete(self) -> bool:
-        return True
+    is_discrete = True
 
     @property
     def support(self) -> tuple[Formula, Formula]:

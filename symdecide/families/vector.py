@@ -17,7 +17,7 @@ from symdecide.formula.conditions import compare
 from symdecide.formula.displays import Applied, Array
 from symdecide.formula.tidy import terminating, tidy
 from symdecide.formula.tree import ZERO, Formula, Number, Power, Symbol
-from symdecide.mvn.faults import not_definite, not_symmetric
+from symdecide.mvn import not_definite, not_symmetric
 from symdecide.notation import as_plain
 from symdecide.reading import read_expression, split_list
 from symdecide.reading.objects import from_object
@@ -159,9 +159,7 @@ def vector_law(mean: Any, spread: Any) -> VectorGaussian:
         tidy(read_expression(entry)) for entry in (*mean, *(e for row in spread for e in row))
     ]
     law = ExactVector(Array(tuple(entries[:size])), Array(tuple(entries[size:]), size))
-    numbers = [
-        node.amount for entry in entries for node in entry.walk() if isinstance(node, Number)
-    ]
+    numbers = [node.amount for entry in entries for node in entry.find(Number)]
     is_measured = any(_is_measured(n) for n in numbers)
     if is_measured and not any(entry.value.free_symbols for entry in entries):
         centre, covariance = law.floats()

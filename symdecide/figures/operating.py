@@ -12,7 +12,7 @@ from symdecide.families.normal import are_gaussian
 from symdecide.figures.labelling import class_labels
 from symdecide.figures.legends import decimal, tick_name, valued
 from symdecide.figures.style import GREY, SQUARE, WIDE, label, legend_below, line
-from symdecide.formula.tree import Formula, Symbol
+from symdecide.formula.tree import Formula
 from symdecide.numeric.evaluation import as_float
 from symdecide.numeric.guards import numeric_outcome
 from symdecide.numeric.models import numeric_model
@@ -20,11 +20,11 @@ from symdecide.numeric.roc import Curve
 from symdecide.theory.criteria import criterion_for
 from symdecide.theory.criteria.given_region import GivenRegion
 from symdecide.theory.detector import DiscriminantTest, ThresholdTest
+from symdecide.theory.labels import P_D, P_FA, P_MD
 from symdecide.theory.solved import SolvedProblem
 from symdecide.theory.solver import derive_roc
 
 POINTS = 300
-P_FA, P_MD, P_D = Symbol("P_FA"), Symbol("P_MD"), Symbol("P_D")
 _RULE = {"marker": "o", "color": "black", "linestyle": "", "clip_on": False, "zorder": 5}
 _EQUAL = {**_RULE, "marker": "s", "markerfacecolor": "white", "markersize": 8, "zorder": 4}
 _GUIDE = {"color": GREY, "linewidth": 0.8, "linestyle": (0, (1, 2))}
@@ -42,10 +42,8 @@ class Tests:
         points = POINTS // 2 if isinstance(detector, DiscriminantTest) else POINTS
         self.curve = numeric_model(solution).tracer(solution, case)(points)
 
-        if (
-            are_gaussian(self.model.laws)
-            and np.diff([self.curve.p_fa, self.curve.p_d]).max() > 0.25
-        ):
+        largest_step = np.diff([self.curve.p_fa, self.curve.p_d]).max()
+        if are_gaussian(self.model.laws) and largest_step > 0.25:
             raise UnsupportedError(
                 "floats cannot tell these thresholds apart. Subtract the common offset from x."
             )
@@ -148,10 +146,8 @@ def _draw_det(tests: Tests, digits: int, ax: Any) -> None:
     own = special.ndtri([tests.p_fa, as_float(results["p_md"])])
     equal = special.ndtri(tests.eer)
     near = [z for z in own if equal - 4 < z < 3]
-    low, high = (
-        min([-3.2, equal - 1, *(z - 0.3 for z in near)]),
-        max([0.9, *(z + 0.3 for z in near)]),
-    )
+    low = min([-3.2, equal - 1, *(z - 0.3 for z in near)])
+    high = max([0.9, *(z + 0.3 for z in near)])
     for index, (name, family) in enumerate(tests.families.items()):
         x, y = family.traced.det_x, family.traced.det_y
         is_resolved = (abs(x) < 21) & (abs(y) < 21)  # the curve is right down to 1e-99
@@ -159,11 +155,8 @@ def _draw_det(tests: Tests, digits: int, ax: Any) -> None:
     ax.plot([low, high], [-low, -high], label="chance", **_GUIDE)
     name = tests.rule_name(digits, P_FA=results["p_fa"], P_MD=results["p_md"])
     is_shown = len(near) == 2
-    ax.plot(
-        *own[:, None][:, : int(is_shown)],
-        label=name + "\n(beyond the axes)" * (not is_shown),
-        **_RULE,
-    )
+    name += "\n(beyond the axes)" * (not is_shown)
+    ax.plot(*own[:, None][:, : int(is_shown)], label=name, **_RULE)
     _equal_error(ax, tests, equal, equal, digits)
     places: list[float] = []
     names = []

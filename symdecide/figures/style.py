@@ -80,11 +80,5 @@ def legend_below(ax: Any, columns: int = 2) -> None:
     from matplotlib.transforms import offset_copy
 
     below = offset_copy(ax.transAxes, ax.figure, y=-35, units="points")
-    ax.legend(
-        loc="upper center",
-        bbox_to_anchor=(0.5, 0),
-        bbox_transform=below,
-        ncols=columns,
-        borderaxespad=0,
-        columnspacing=1.5,
-    )
+    place = {"loc": "upper center", "bbox_to_anchor": (0.5, 0), "bbox_transform": below}
+    ax.legend(ncols=columns, borderaxespad=0, columnspacing=1.5, **place)

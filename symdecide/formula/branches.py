@@ -35,7 +35,7 @@ def bounded(
 
 
 def has_pieces(formula: Formula) -> bool:
-    return any(isinstance(node, Call) and node.name == "ifless" for node in formula.walk())
+    return any(node.name == "ifless" for node in formula.find(Call))
 
 
 def _break_of(node: Formula, x: Formula) -> Formula | None:

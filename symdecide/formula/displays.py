@@ -126,3 +126,13 @@ class Transposed(Formula):
 
 def has_matrices(formula: Formula) -> bool:
     return any(isinstance(node, Bold | Array) for node in formula.walk())
+
+
+@dataclass(frozen=True)
+class Unwritten(Formula):
+    """A SymPy value that has no formula to show."""
+
+    expression: sp.Expr
+
+    def _evaluate(self) -> sp.Expr:
+        return self.expression

@@ -31,7 +31,7 @@ def elementary(formula: Formula) -> Formula | None:
     """
     for start in (formula, tidy(spelled_out(formula))):
         plain = tidy(_rewritten(start))
-        if plain != start and len(list(plain.walk(into_names=False))) <= LONGEST:
+        if plain != start and plain.size(into_names=False) <= LONGEST:
             return plain
     return None
 
@@ -60,7 +60,7 @@ def _poisson_sum(last: Formula, rate: Formula) -> Formula | None:
 
 
 def _power(exponent: Formula) -> Formula | None:
-    logarithms = [n for n in exponent.walk(into_names=False) if isinstance(n, Call)]
+    logarithms = exponent.find(Call, into_names=False)
     if [node.name for node in logarithms] != ["ln"]:
         return None
     power, (base,) = tidy(exponent.substitute({logarithms[0]: ONE})), logarithms[0].arguments

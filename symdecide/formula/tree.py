@@ -73,6 +73,14 @@ class Formula:
             for child in self.children():
                 yield from child.walk(into_names)
 
+    def find(self, kind: type[Held], into_names: bool = True) -> list[Held]:
+        """The nodes of one class, in the order of `walk`."""
+        return [node for node in self.walk(into_names) if isinstance(node, kind)]
+
+    def size(self, into_names: bool = True) -> int:
+        """The number of nodes."""
+        return sum(1 for _ in self.walk(into_names))
+
     def substitute(self, changes: Mapping[Any, "Formula"]) -> "Formula":
         """This formula with whole nodes exchanged, and nothing simplified."""
         if self in changes:
@@ -281,8 +289,7 @@ def spelled_out(formula: Formula) -> Formula:
 
 def symbols_in(*formulas: Formula) -> list[Symbol]:
     """The symbols, in order of first appearance."""
-    nodes = (node for formula in formulas for node in formula.walk())
-    return list(dict.fromkeys(node for node in nodes if isinstance(node, Symbol)))
+    return list(dict.fromkeys(symbol for formula in formulas for symbol in formula.find(Symbol)))
 
 
 ZERO, ONE, TWO = whole(0), whole(1), whole(2)
@@ -308,13 +315,13 @@ def mapped(holder: Held, change: Callable[[Formula], Formula]) -> Held:
 
 def numeric_digits(*formulas: Formula) -> int:
     """The digits to which formulas with no closed form are given."""
-    names = {node.name for f in formulas for node in f.walk() if isinstance(node, Call)}
+    names = {node.name for f in formulas for node in f.find(Call)}
     return AREA_DIGITS if "quadrature" in names else ROOT_DIGITS
 
 
 def has_root(formula: Formula, into_names: bool = True) -> bool:
     """Whether the formula holds a root, an integral or the like that has no closed form."""
-    calls = (node for node in formula.walk(into_names) if isinstance(node, Call))
+    calls = formula.find(Call, into_names)
     return any(c.function.binds or c.name in ("approx", "numerically") for c in calls)
 
 

@@ -4,10 +4,12 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from symdecide.errors import SymdecideError
+from symdecide.formula.conditions import Comparison
 from symdecide.homework.comparing.attempts import Attempt
-from symdecide.homework.comparing.proofs import is_proved
 from symdecide.homework.diagnosing import Finding, diagnose, examine, is_too_coarse
-from symdecide.homework.evaluation.values import Budget, OutOfTimeError
+from symdecide.homework.evaluation.instance import Scene
+from symdecide.homework.evaluation.values import Budget, OutOfTimeError, is_small
 from symdecide.homework.explaining import counterexample, lesson, written
 from symdecide.homework.key.questions import Question
 from symdecide.homework.key.rounding import FLOAT_NOISE, Closeness
@@ -98,3 +100,30 @@ def _in_chain(verdict: Verdict, attempt: Attempt, follows_right: bool) -> Verdic
     if follows_right and not mistakes and not verdict.follow_through:
         mistakes, words = ("arithmetic",), lesson(("arithmetic",))
     return replace(verdict, mistakes=mistakes, explanation=f"At {written(attempt.step)}: {words}")
+
+
+def is_proved(attempt: Attempt) -> bool:
+    cases = {scene.setting: scene for scene in reversed(attempt.question.scenes)}
+    with suppress(SymdecideError):
+        return len(cases) <= 4 and all(_in_case(attempt, scene) for scene in cases.values())
+    return False
+
+
+def _in_case(attempt: Attempt, scene: Scene) -> bool:
+    setting, question, given = scene.setting, attempt.question, attempt.step
+    if setting.regions.randomised and question.is_cut:
+        return False
+    rights = setting.regions.thresholds if question.is_cut else (question.formula(scene),)
+    if attempt.is_region:  # only x > t and t < x, whose direction the points have shown
+        region = given[0]
+        if not isinstance(region, Comparison) or setting.symbol not in region.operands:
+            return False
+        given = tuple(side for side in region.operands if side != setting.symbol)
+    if len(given) != 1 or not rights or (attempt.is_region and len(rights) != 1):
+        return False
+    value = setting.in_statistic(given[0].value)
+    if not is_small(value):
+        return False
+    right = (rights[1].value - rights[0].value) / 2 if len(rights) == 2 else rights[0].value
+    difference = value.xreplace(setting.meanings) - right
+    return difference == 0 or (is_small(difference) and setting.outcome.facts.is_zero(difference))

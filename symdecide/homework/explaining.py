@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
+from itertools import product
 from typing import Any
 
 import mpmath
@@ -17,6 +18,7 @@ from symdecide.formula.conditions import (
     compare,
     is_condition,
 )
+from symdecide.formula.displays import Unwritten
 from symdecide.formula.tidy import number
 from symdecide.formula.tree import Formula, Named, Number, Symbol, has_root, spelled_out
 from symdecide.homework.comparing.attempts import Attempt
@@ -25,11 +27,10 @@ from symdecide.homework.evaluation.conditions import margins_of
 from symdecide.homework.evaluation.instance import Scene
 from symdecide.homework.evaluation.values import FLOAT_ERRORS
 from symdecide.homework.key.questions import Question
-from symdecide.homework.key.results import Unwritten
 from symdecide.homework.mistakes.feedback import MISTAKES
 from symdecide.notation import as_plain
 from symdecide.reading.answers import Answer, Step
-from symdecide.theory.partition import RANDOM, Partition
+from symdecide.theory.partition import RANDOM, NumericRule
 
 WRONG_SHARE = "gives H1 the wrong share of the borderline observations"
 
@@ -108,11 +109,8 @@ def _misplaced(attempt: Attempt, scene: Scene) -> str:
     if has_equivalents(attempt.question, scene):
         with suppress(*FLOAT_ERRORS):
             own = attempt.lenient.zone(scene)
-    if (
-        own.decisions == right.decisions
-        and RANDOM in own.decisions
-        and own.map(float).thresholds == right.map(float).thresholds
-    ):
+    is_alike = own.map(float).thresholds == right.map(float).thresholds
+    if is_alike and own.decisions == right.decisions and RANDOM in own.decisions:
         return WRONG_SHARE
     if not attempt.zone(scene).thresholds and RANDOM not in own.decisions:
         return "holds " + ("for every observation" if own.decisions[0] else "for no observation")
@@ -127,25 +125,17 @@ def misdecided(share: float, action: int, place: str) -> str:
     return f"{verbs.get(share, 'randomises')} at {place}, which is wrong"
 
 
-def _at_values(
-    scene: Scene, own: Partition[Any], right: Partition[Any]
-) -> Iterator[tuple[Any, int]]:
+def _at_values(scene: Scene, own: NumericRule, right: NumericRule) -> Iterator[tuple[Any, int]]:
     """Values of a discrete statistic that are wrongly decided."""
     for value in map(float, scene.values_near((*own.thresholds, *right.thresholds))):
         if own.decision_at(value) != right.decision_at(value):
             yield value, own.decision_at(value)
 
 
-def _at_places(
-    scene: Scene, own: Partition[Any], right: Partition[Any]
-) -> Iterator[tuple[Any, int]]:
+def _at_places(scene: Scene, own: NumericRule, right: NumericRule) -> Iterator[tuple[Any, int]]:
     """Short decimals that are wrongly decided."""
-    places = [
-        cut + side * scene.scale * u
-        for u in (0.5, 0.1, 1e-2)
-        for cut in own.thresholds
-        for side in (-1, 1)
-    ]
+    steps = product((0.5, 0.1, 1e-2), own.thresholds, (-1, 1))
+    places = [cut + side * scene.scale * u for u, cut, side in steps]
     places += [centre + scale * u for centre, scale in scene.measures for u in range(-8, 9)]
     low, high = scene.support
     for place in places:
@@ -193,16 +183,11 @@ def _right_region(question: Question, scene: Scene) -> str:
             if not scene.point:
                 region = region.substitute({t: _decimal(t, scene) for t in regions.thresholds})
             sure = as_plain(spelled_out(region))
-        places = [
-            _plain(
-                spelled_out(
-                    compare(variable, "=", low)
-                    if low == high
-                    else between(low, variable, high) or EVERYWHERE
-                )
-            )
+        spans = (
+            compare(variable, "=", low) if low == high else between(low, variable, high)
             for low, high in regions.randomised
-        ]
+        )
+        places = [_plain(spelled_out(span or EVERYWHERE)) for span in spans]
     if not regions.randomisation:
         return sure
     chance = _with_value(spelled_out(regions.randomisation), scene)

@@ -97,9 +97,7 @@ def _verdict(question: Question, typed: str, threshold: str | None) -> Verdict:
 def _mentions_data(question: Question, step: Step) -> bool:
     """True also of "always" and "never", which compare nothing."""
     setting = question.scenes[0].setting
-    comparisons = [
-        node for part in step[:2] for node in part.walk() if isinstance(node, Comparison)
-    ]
+    comparisons = [node for part in step[:2] for node in part.find(Comparison)]
     sides = (side.value.xreplace(setting.meanings) for c in comparisons for side in c.operands)
     data = (*setting.data, MEAN.value, SUM_OF_SQUARES)
     return not comparisons or any(side.has(*data) for side in sides)

@@ -302,8 +302,5 @@ class _Checker:
 
 
 def _is_ratio(formula: Formula) -> bool:
-    return (
-        isinstance(formula, Named)
-        and isinstance(formula.label, Applied)
-        and formula.definition.value == RATIO
-    )
+    is_function = isinstance(formula, Named) and isinstance(formula.label, Applied)
+    return is_function and formula.value == RATIO

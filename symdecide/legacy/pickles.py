@@ -20,7 +20,7 @@ class Stored:
     """The attributes of an object whose class is gone. A named tuple becomes a plain one."""
 
     def __new__(cls, *items: Any) -> Any:
-        return items or super().__new__(cls)
+        return items if items else object.__new__(cls)
 
     def __getitem__(self, name: str) -> Any:
         return vars(self)[name]

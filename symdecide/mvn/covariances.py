@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from scipy.linalg import lapack
 
 from symdecide.errors import InputError
-from symdecide.mvn.faults import not_definite, not_symmetric
+from symdecide.mvn import not_definite, not_symmetric
 
 Floats = NDArray[np.float64]
 SMALLEST_PIVOT = 1e-13  # of a component's variance, what must be its own

@@ -6,7 +6,7 @@ from typing import Any
 import sympy as sp
 
 from symdecide.analysis.intervals import precise
-from symdecide.analysis.quadrature import Approx
+from symdecide.analysis.quadrature import known_digits
 from symdecide.errors import InputError, UnsupportedError
 from symdecide.formula.tree import Formula
 from symdecide.theory.solved import Outcome, SolvedProblem
@@ -36,8 +36,8 @@ def stated_error(outcome: Outcome, action: int, truth: int) -> Any:
 
 
 def approximation_error(value: sp.Expr) -> Any:
-    digits = [int(rough.args[1]) for rough in value.atoms(Approx)]
-    return abs(precise(value)) * 10.0 ** -min(digits) if digits else 0
+    digits = known_digits(value)
+    return 0 if digits is None else abs(precise(value)) * 10.0**-digits
 
 
 def require_numbers(what: str, formulas: Iterable[Formula], but: str = "") -> None:

@@ -9,7 +9,7 @@ import sympy as sp
 
 from symdecide.families.base import Law
 from symdecide.families.binomial import BinomialLaw
-from symdecide.families.independent import IndependentLaw, variables_of
+from symdecide.families.independent import IndependentLaw, leaves, variables_of
 from symdecide.families.mixture import MixtureLaw
 from symdecide.families.scalar import Count
 from symdecide.formula.branches import breaks_of
@@ -66,17 +66,9 @@ def density_edges(model: Model, statistic: Statistic) -> set[sp.Expr]:
     return {edge.value for law in model.laws for edge in breaks_of(law.density(X), X)}
 
 
-def scalar_parts(model: Model) -> list[Law]:
-    """The scalar laws among the hypotheses and their components, at any depth."""
-    laws = list(model.laws)
-    for law in laws:
-        laws += getattr(law, "components", ())
-    return [law for law in laws if law.dimension == 1]
-
-
 def whole_numbers(model: Model) -> list[Formula]:
     """The numbers of samples and of trials that depend on symbols."""
-    trials = [law.n for law in scalar_parts(model) if isinstance(law, BinomialLaw)]
+    trials = [law.n for law in leaves(*model.laws) if isinstance(law, BinomialLaw)]
     return [count for count in dict.fromkeys([model.samples, *trials]) if count.value.free_symbols]
 
 

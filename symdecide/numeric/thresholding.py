@@ -9,11 +9,10 @@ import numpy as np
 import sympy as sp
 from numpy.typing import NDArray
 
-from symdecide.formula.tree import Formula
 from symdecide.numeric.arrays import nan_error
 from symdecide.numeric.evaluation import float_value
 from symdecide.reasoning.assumptions import Facts
-from symdecide.theory.partition import Partition
+from symdecide.theory.partition import Partition, Regions
 from symdecide.theory.statistic import Statistic
 
 BLOCK = 1 << 16  # half a megabyte of floats: it stays in the cache between passes
@@ -29,7 +28,7 @@ def float_cut(threshold: sp.Expr, is_included: bool = False) -> float:
     return math.nextafter(near, -math.inf) if side == -1 or (side == 0 and is_included) else near
 
 
-def between_entries(statistic: Statistic, regions: Partition[Formula]) -> Partition[Formula]:
+def between_entries(statistic: Statistic, regions: Regions) -> Regions:
     """For a sum of listed fractions, the regions with their ends midway between its values.
 
     In floats, 0.1 + 0.1 + 0.1 is not 0.3, but it is nearer to that than to any other such sum.
@@ -44,9 +43,7 @@ def between_entries(statistic: Statistic, regions: Partition[Formula]) -> Partit
     return replace(regions.map(lambda threshold: above[threshold.value]), randomised=ends)
 
 
-def in_floats(
-    regions: Partition[Formula], origin: Any = sp.S.Zero, unit: Any = sp.S.One
-) -> Partition[float]:
+def in_floats(regions: Regions, origin: Any = sp.S.Zero, unit: Any = sp.S.One) -> Partition[float]:
     """The partition of the line of u, where the statistic is origin + unit u."""
     ends = regions.regions()[1:]
     cuts = (float_cut((end.low.value - origin) / unit, end.side > 0) for end in ends)

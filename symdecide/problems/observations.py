@@ -2,8 +2,7 @@
 
 from symdecide.errors import InputError, UnsupportedError
 from symdecide.families.base import Law
-from symdecide.families.independent import IndependentLaw
-from symdecide.families.mixture import MixtureLaw
+from symdecide.families.independent import leaves
 from symdecide.families.normal import are_gaussian
 from symdecide.families.vector import VectorGaussian, vector_laws
 from symdecide.formula.tree import ONE
@@ -45,7 +44,4 @@ def _shape(law: Law) -> str:
 
 def _kinds(law: Law) -> tuple[bool, ...]:
     """Whether each component is discrete."""
-    if isinstance(law, MixtureLaw):
-        return _kinds(law.components[0])
-    parts = law.components if isinstance(law, IndependentLaw) else [law] * law.dimension
-    return tuple(part.is_discrete for part in parts)
+    return tuple(next(leaves(law, place=place)).is_discrete for place in range(law.dimension))

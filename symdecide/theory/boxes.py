@@ -14,16 +14,14 @@ from symdecide.theory.criteria import criterion_for
 from symdecide.theory.criteria.rate_equation import RateCriterion
 from symdecide.theory.criteria.risk import RiskCriterion, ratio_regions
 from symdecide.theory.labels import action_label, ratio_label
-from symdecide.theory.partition import Partition, alternating
+from symdecide.theory.partition import Regions, alternating
 from symdecide.theory.statistic import INDEX, Entry, Statistic
 
 MOST_LISTED = 24
 LONGEST_BOXED = 48  # nodes of a ratio that is written out
 
 
-def box_rule(
-    notes: Notes, model: Model, regions: Partition[Formula], about: Formula | Statistic
-) -> None:
+def box_rule(notes: Notes, model: Model, regions: Regions, about: Formula | Statistic) -> None:
     """`about` is what the thresholds cut."""
     chosen = list(dict.fromkeys(regions.decisions))
 
@@ -52,11 +50,11 @@ def box_by_ratio(
     model: Model,
     ratio: Formula | None,
     results: dict[str, Named],
-    levels: Partition[Formula] | None = None,
+    levels: Regions | None = None,
 ) -> None:
     """For a rule that is plainest in the log-likelihood ratio itself, written as `ratio`."""
     criterion = criterion_for(model)
-    is_short = ratio is not None and len(list(ratio.walk(into_names=False))) <= LONGEST_BOXED
+    is_short = ratio is not None and ratio.size(into_names=False) <= LONGEST_BOXED
     subject = ratio if ratio is not None and is_short else ratio_label(model)
     level = inline(results["gamma"]) if "gamma" in results else Symbol("gamma")
     if model.is_binary or (len(model.laws) == 2 and "gamma" in results):
@@ -82,7 +80,7 @@ def _one_of(labels: list[Formula], statistic: Statistic) -> Text:
     return text("{} {}", subject, listed(labels, "or"))
 
 
-def _where(regions: Partition[Formula], statistic: Formula | Statistic, action: int) -> Text:
+def _where(regions: Regions, statistic: Formula | Statistic, action: int) -> Text:
     if isinstance(statistic, Formula):
         return (regions.condition(action, statistic),)
     if not statistic.entries:
@@ -91,11 +89,8 @@ def _where(regions: Partition[Formula], statistic: Formula | Statistic, action: 
     runs = [[e for e, _ in run] for a, run in groupby(pairs, itemgetter(1)) if a == action]
     labels = [entry.label for run in runs for entry in run]
     conditions = sum(map(is_condition, labels))
-    if (
-        statistic.symbol == INDEX
-        or conditions == len(labels)
-        or (len(labels) <= 4 and not conditions)
-    ):
+    is_short = len(labels) <= 4 and not conditions
+    if statistic.symbol == INDEX or conditions == len(labels) or is_short:
         return _one_of(labels, statistic)
     return listed([_span(run, statistic.symbol) for run in runs], "or")
 
@@ -107,7 +102,7 @@ def _span(run: list[Entry], x: Symbol) -> Formula:
     return compare(first, "<=", x, "<=", last) if run[1:] else compare(x, "=", first)
 
 
-def _randomisation(model: Model, regions: Partition[Formula], about: Formula | Statistic) -> Text:
+def _randomisation(model: Model, regions: Regions, about: Formula | Statistic) -> Text:
     x, chance = about if isinstance(about, Formula) else about.symbol, regions.randomisation
     places = [
         compare(x, "=", a) if a == b else between(a, x, b, "<=") or text("anything is seen")

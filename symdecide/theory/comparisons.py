@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
+from itertools import islice
 from typing import TypeVar
 
 import sympy as sp
@@ -98,17 +99,11 @@ def case_product(
             yield list(results)
         else:
             stack.append(branch(items[len(results)]))
-        while stack and not (found := _first(stack[-1])):
+        while stack and not (found := list(islice(stack[-1], 1))):
             stack.pop()
         if not stack:
             return
         results[len(stack) - 1 :] = found
-
-
-def _first(results: Iterator[Result]) -> list[Result]:
-    for result in results:
-        return [result]
-    return []
 
 
 def within(facts: Facts, low: Formula, x: Formula, high: Formula) -> Facts:
@@ -125,10 +120,6 @@ def written(expression: sp.Expr) -> Formula:
         ) from None
 
 
-def _size(formula: Formula) -> int:
-    return sum(1 for _ in formula.walk(into_names=False))
-
-
 def neat(formula: Formula) -> Formula:
     """The formula tidied, or SymPy's form of it if that is shorter."""
     forms = [tidy(formula)]
@@ -142,7 +133,7 @@ def neat(formula: Formula) -> Formula:
                 forms.append(tidy(from_object(sp.expand_mul(value))))
             if value.free_symbols and value.is_rational_function():
                 forms.append(tidy(from_object(sp.factor(value))))
-    return min(forms, key=_size)
+    return min(forms, key=lambda form: form.size(into_names=False))
 
 
 def is_unreadable(formula: Formula) -> bool:

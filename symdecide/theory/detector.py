@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from symdecide.derivation.blocks import Text
 from symdecide.formula.tree import Formula, Named, Symbol, X
 from symdecide.problems.model import Matrix
-from symdecide.theory.partition import Partition
+from symdecide.theory.partition import Regions
 from symdecide.theory.statistic import Statistic
 
 TIE = 1e-10  # losses or ratios in floats that are relatively this near each other are equal
@@ -16,7 +16,7 @@ class ThresholdTest:
     """Thresholds on a statistic whose law is known under each hypothesis."""
 
     statistic: Statistic
-    regions: Partition[Formula]
+    regions: Regions
 
     @property
     def symbol(self) -> Symbol:
@@ -28,7 +28,7 @@ class DiscriminantTest:
     """Thresholds on the log-likelihood ratio of two Gaussian vectors, or on a given posterior."""
 
     symbol: Symbol
-    regions: Partition[Formula]
+    regions: Regions
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ class Design:
     """A threshold test with the results of its derivation, before its rates are integrated."""
 
     statistic: Statistic
-    regions: Partition[Formula]
+    regions: Regions
     results: dict[str, Named] = field(default_factory=dict)
     forms: RateForms = field(default_factory=dict)
     ratio: Formula | None = None  # in the data, where the statistic only numbers its entries

@@ -22,7 +22,7 @@ from symdecide.problems.entries import zero_one
 from symdecide.problems.model import Model
 from symdecide.reading.objects import from_object
 from symdecide.theory.detector import Design, Detector, RateForms, ThresholdTest
-from symdecide.theory.labels import RATE_NAMES, P, cell_label
+from symdecide.theory.labels import RATE_CELLS, RATE_NAMES, P, cell_label
 from symdecide.theory.solved import Outcome
 
 LONGEST_OPENED = 22  # nodes
@@ -45,7 +45,7 @@ def _in_parameters(formula: Formula) -> Formula | None:
         value = formula.value.replace(sp.atan, lambda u: sp.atan(sp.factor(u)))
         opened = tidy(from_object(value))
         opened = elementary(opened) or opened
-        if len(list(opened.walk())) <= LONGEST_OPENED:
+        if opened.size() <= LONGEST_OPENED:
             return opened
     return None
 
@@ -180,7 +180,7 @@ def _two_rates(
         "p_md": ("A miss is deciding ", Hypothesis(0), " when ", Hypothesis(1), " is true:"),
         "p_d": ("A detection is deciding ", Hypothesis(1), " when it is true:"),
     }
-    for key, action, truth in (("p_fa", 1, 0), ("p_md", 0, 1), ("p_d", 1, 1)):
+    for key, (action, truth) in RATE_CELLS.items():
         if isinstance(test, ThresholdTest) and test.regions.thresholds:
             notes.say("{}", introductions[key])
         label = notes.symbol(RATE_NAMES[key])

@@ -27,14 +27,14 @@ from symdecide.formula.tree import INFINITY, ZERO, Call, Formula, Symbol, sqrt
 from symdecide.reading.objects import from_object
 from symdecide.theory.comparisons import case_product
 from symdecide.theory.ordering import ordered
-from symdecide.theory.partition import Partition
+from symdecide.theory.partition import Partition, Regions
 
 MOST_COMPARISONS = 12
 
 
 def solved_region(
     notes: Notes, condition: Formula, variable: Symbol, low: Formula = -INFINITY
-) -> Iterator[Partition[Formula]]:
+) -> Iterator[Regions]:
     """The intervals on which a condition holds (decision 1) or fails, once for each case."""
     size = sum(
         1 + 2 * isinstance(n, Call)

@@ -8,6 +8,8 @@ from symdecide.problems.model import Model
 
 P, DENSITY = Symbol("P"), Symbol("p")
 RESERVED = ("x", "xbar", "entry")  # no quantity of a derivation is given these names
+RATE_CELLS = {"p_fa": (1, 0), "p_md": (0, 1), "p_d": (1, 1)}  # by decision and truth
+P_FA, P_MD, P_D = Symbol("P_FA"), Symbol("P_MD"), Symbol("P_D")
 RATE_NAMES = {"p_fa": "P_FA", "p_md": "P_MD", "p_d": "P_D"}
 
 

@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from symdecide.derivation.notes import NeedsNumbersError, Notes, inline
 from symdecide.formula.tree import Formula, Named
+from symdecide.theory.comparisons import sign_cases
 
 MOST_OPEN_PAIRS = 6
 Item = TypeVar("Item")
@@ -97,3 +98,8 @@ def remembered(notes: Notes, define: Callable[[int, int], Named]) -> Callable[[i
 
 def pair_name(letter: str, a: int, b: int) -> str:
     return f"{letter}{a}{b}" if max(a, b) < 10 else f"{letter}_{a}v{b}"
+
+
+def in_order(notes: Notes, formulas: Sequence[Formula]) -> Iterator[Groups[Formula]]:
+    """`ordered`, for formulas that may be infinite or have no closed form."""
+    return ordered(notes, formulas, lambda formula: formula, sign_cases)

@@ -62,7 +62,7 @@ class Partition(Generic[T]):
         marked = self.relabelled(decision in actions for decision in self.decisions)
         return [region[:2] for region in marked.regions() if region.decision]
 
-    def condition(self: "Partition[Formula]", action: int, variable: Formula) -> Formula:
+    def condition(self: "Regions", action: int, variable: Formula) -> Formula:
         """The inequalities for an action that is taken somewhere, but not everywhere."""
         closed = {t: "=" * (o == action) for t, o in zip(self.thresholds, self.owners, strict=True)}
         pieces = []
@@ -72,6 +72,10 @@ class Partition(Generic[T]):
             elif end := low or high:
                 pieces.append(compare(variable, ("<" if high else ">") + closed[end], end))
         return disjunction(pieces)
+
+
+Regions = Partition[Formula]
+NumericRule = Partition[Any]  # in floats, or in mpmath numbers
 
 
 def merged(
@@ -95,7 +99,7 @@ def joined(regions: Sequence[Region[T]], ties: int = 0) -> Partition[T]:
     )
 
 
-def decision_at(facts: Facts, regions: Partition[Formula], place: Formula) -> int | None:
+def decision_at(facts: Facts, regions: Regions, place: Formula) -> int | None:
     """The decision at an exact value, or None if that depends on open symbols."""
     for index, threshold in enumerate(regions.thresholds):
         sign = facts.sign((place - threshold).value)
@@ -104,18 +108,16 @@ def decision_at(facts: Facts, regions: Partition[Formula], place: Formula) -> in
     return regions.decisions[-1]
 
 
-def always(action: int) -> Partition[Formula]:
+def always(action: int) -> Regions:
     return Partition((), (action,))
 
 
-def tied_to_first(
-    thresholds: tuple[Formula, ...], decisions: tuple[int, ...]
-) -> Partition[Formula]:
+def tied_to_first(thresholds: tuple[Formula, ...], decisions: tuple[int, ...]) -> Regions:
     """Each threshold itself goes to the earlier of its two actions."""
     return Partition(thresholds, decisions, tuple(map(min, pairwise(decisions))))
 
 
-def alternating(thresholds: tuple[Formula, ...], first: int, ties: int) -> Partition[Formula]:
+def alternating(thresholds: tuple[Formula, ...], first: int, ties: int) -> Regions:
     """Two hypotheses that take turns from left to right."""
     decisions = tuple((first + place) % 2 for place in range(len(thresholds) + 1))
     return Partition(thresholds, decisions, (ties,) * len(thresholds))

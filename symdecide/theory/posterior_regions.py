@@ -13,7 +13,7 @@ from symdecide.formula.tree import ONE, ZERO, Formula, Named, Symbol, ln
 from symdecide.problems.model import Model
 from symdecide.theory.labels import action_symbol, data, posterior_label
 from symdecide.theory.ordering import best_of_each, envelope, ordered, pair_name, remembered
-from symdecide.theory.partition import Partition, tied_to_first
+from symdecide.theory.partition import Regions, tied_to_first
 
 
 def loss_label(model: Model, action: int, *given: Formula) -> Formula:
@@ -26,7 +26,7 @@ def _line(under_h0: Formula, under_h1: Formula, q: Symbol) -> Formula:
 
 def belief_regions(
     notes: Notes, model: Model, q: Symbol, actions: Sequence[int]
-) -> Iterator[Partition[Formula]]:
+) -> Iterator[Regions]:
     """The thresholds on q between 0 and 1, once for each case."""
     costs = model.costs
     notes.say("The expected cost of each action is a straight line in {}:", q)
@@ -52,7 +52,7 @@ def belief_regions(
                     yield tied_to_first(thresholds, decisions)
 
 
-def ratio_levels(notes: Notes, model: Model) -> Iterator[Partition[Formula]]:
+def ratio_levels(notes: Notes, model: Model) -> Iterator[Regions]:
     """The best action for each value of the log-likelihood ratio, once for each case."""
     notes.section("The best action for each posterior")
     q, (p0, p1) = notes.symbol("q"), model.priors
@@ -79,8 +79,7 @@ def _within_beliefs(
             yield from _within_beliefs(notes, cuts[1:], actions[1:])
             continue
         for beyond_one in notes.cases(cuts[-1], ONE, equal=1):
-            yield from (
-                _within_beliefs(notes, cuts[:-1], actions[:-1])
-                if beyond_one > 0
-                else [(cuts, actions)]
-            )
+            if beyond_one > 0:
+                yield from _within_beliefs(notes, cuts[:-1], actions[:-1])
+            else:
+                yield cuts, actions

@@ -20,9 +20,8 @@ from symdecide.theory.criteria.given_region import GivenRegion
 from symdecide.theory.engines import engine_for
 from symdecide.theory.engines.base import Engine
 from symdecide.theory.questions.best_rule import beside_the_best
+from symdecide.theory.questions.inverse import prior_needed, samples_needed, separation_needed
 from symdecide.theory.questions.observation import observe
-from symdecide.theory.questions.prior_needed import prior_needed
-from symdecide.theory.questions.samples_needed import samples_needed, separation_needed
 from symdecide.theory.solved import Outcome, SolvedProblem, Transcript
 from symdecide.theory.substitution import put_in_numbers
 from symdecide.theory.summary import transcript

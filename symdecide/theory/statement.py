@@ -36,11 +36,7 @@ def state_stakes(notes: Notes, model: Model) -> None:
     if model.assumed:
         notes.say("We assume {}.", listed(list(model.assumed)))
     for reason, group in groupby(model.implied, key=lambda requirement: requirement.reason):
-        notes.say(
-            "Since {}, we have {}.",
-            reason,
-            listed([requirement.comparison for requirement in group]),
-        )
+        notes.say("Since {}, we have {}.", reason, listed([r.comparison for r in group]))
 
 
 def state_hypotheses(notes: Notes, model: Model) -> None:
@@ -60,7 +56,7 @@ def state_hypotheses(notes: Notes, model: Model) -> None:
             *(_sample_count(model), SAMPLE, count),
         )
     laws = list(enumerate(model.laws))
-    heads = [n.head for _, law in laws for n in law.written().walk() if isinstance(n, Applied)]
+    heads = [n.head for _, law in laws for n in law.written().find(Applied)]
     if Symbol("N") in heads:
         notes.say("The second parameter of each normal distribution is its variance:")
     notes.show(*(text("{}: {}", truth_label(model, j), _described(x, law)) for j, law in laws))
@@ -72,13 +68,10 @@ def _sample_count(model: Model) -> Formula:
 
 
 def _described(x: Formula, law: Law) -> Text:
+    if isinstance(law, TableLaw) and len(law.values) == 1:
+        return text("{} is always {}", x, *law.values)
     if isinstance(law, TableLaw):
-        is_certain = not law.values[1:]
-        return (
-            text("{} is always {}", x, *law.values)
-            if is_certain
-            else text("{} has the table below", x)
-        )
+        return text("{} has the table below", x)
     if isinstance(law, DensityLaw):
         return text("{} has the density below", x)
     return (compare(x, "~", law.written()),)
@@ -110,9 +103,7 @@ def state_densities(notes: Notes, model: Model) -> None:
         is_bounded = any(law.support != (-INFINITY, INFINITY) for law in model.laws)
         notes.say("Their {} are{}", kind, " as follows, and 0 elsewhere:" * is_bounded)
         notes.show(*lines)
-        calls = (
-            node for f in formulas_in(tuple(lines)) for node in f.walk() if isinstance(node, Call)
-        )
+        calls = (node for f in formulas_in(tuple(lines)) for node in f.find(Call))
         explain_functions(notes, *(node for node in calls if node.function.legend))
 
 

@@ -11,7 +11,7 @@ from symdecide.families.compound import union_of
 from symdecide.families.independent import coordinates
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import INFINITY, ONE, Formula, Symbol, X, call, total
-from symdecide.theory.partition import Partition, Span
+from symdecide.theory.partition import Regions, Span
 
 INDEX = Symbol("entry")  # the statistic that numbers the entries of a table
 
@@ -58,7 +58,7 @@ class Statistic:
         """The length that the decimal of a threshold must resolve."""
         return self.laws[0].scale
 
-    def decisions(self, regions: Partition[Formula]) -> list[int]:
+    def decisions(self, regions: Regions) -> list[int]:
         """The decision at each of the `entries`."""
         exact = regions.map(lambda threshold: threshold.value)
         return [exact.decision_at(entry.value.value) for entry in self.entries]

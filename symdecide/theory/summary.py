@@ -39,11 +39,8 @@ def result_row(
     formula = quantity
     if isinstance(quantity, Named):
         definition = quantity.definition
-        nodes = list(definition.walk(into_names=False))
-        is_inexact = has_root(definition, into_names=False) or any(
-            isinstance(n, Rounded) for n in nodes
-        )
-        is_hidden = is_inexact or len(nodes) > LONGEST_CELL
+        is_inexact = has_root(definition, into_names=False) or definition.find(Rounded, False)
+        is_hidden = is_inexact or definition.size(into_names=False) > LONGEST_CELL
         formula = quantity if is_hidden else compare(quantity, "=", definition)
     return text(words), (formula,), (decimal,) if decimal else ()
 
@@ -87,10 +84,7 @@ def _confusion_table(notes: Notes, model: Model, outcome: Outcome) -> None:
     notes.say("The confusion table gives the probability of each decision, given the truth:")
     truths = [text("{} true", Hypothesis(j)) for j in range(len(model.laws))]
     rows = [
-        (
-            (action_symbol(model, action),),
-            *((notes.decimal(cell) or _opened(cell),) for cell in row),
-        )
+        ((action_symbol(model, action),), *((notes.decimal(c) or _opened(c),) for c in row))
         for action, row in enumerate(outcome.confusion)
     ]
     notes.add(Table((text("Decision"), *truths), tuple(rows)))

@@ -91,7 +91,7 @@ class TailMeasure(ThresholdMeasure):
 
 def explain_functions(notes: Notes, *formulas: Formula) -> None:
     """Define the special functions in these formulas, unless that has been done."""
-    for node in (node for f in formulas for node in f.walk() if isinstance(node, Call)):
+    for node in (node for f in formulas for node in f.find(Call)):
         if node.name == "Q" and notes.is_new("Q"):
             introduce_q(notes)
         if not (node.function.legend and notes.is_new(node.function.legend[1])):

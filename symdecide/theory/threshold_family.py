@@ -10,7 +10,7 @@ from symdecide.formula.displays import Hypothesis
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import INFINITY, ZERO, Formula, Named, Symbol, call, spelled_out
 from symdecide.reasoning.assumptions import Facts
-from symdecide.theory.partition import Partition, alternating
+from symdecide.theory.partition import Regions, alternating
 from symdecide.theory.statistic import Statistic, interval_mass
 
 TESTS = {"lrt": "the likelihood ratio test", "threshold": "a plain threshold"}
@@ -35,7 +35,7 @@ class Sweep:
         """A value of the statistic on the edge of the region."""
         return parameter if self.centre is None else tidy(self.centre + parameter)
 
-    def regions(self, parameter: Formula, ties: int = 0) -> Partition[Formula]:
+    def regions(self, parameter: Formula, ties: int = 0) -> Regions:
         if self.centre is None:
             return alternating((parameter,), int(self.direction < 0), ties)
         ends = tidy(self.centre - parameter), self.place(parameter)
@@ -50,9 +50,7 @@ class Sweep:
         is_off_centre = self.centre not in (None, self.statistic.laws[0].location)
         return ("r", "rho") if is_off_centre else ("t",)
 
-    def named_regions(
-        self, notes: Notes, parameter: Formula, ties: int, tag: str = ""
-    ) -> Partition[Formula]:
+    def named_regions(self, notes: Notes, parameter: Formula, ties: int, tag: str = "") -> Regions:
         """The regions, with a name for each end that is not simply the parameter."""
         regions = self.regions(parameter, ties)
         if self.centre is None or self.parameter_name() == ("t",):
@@ -75,12 +73,15 @@ class Sweep:
         )
         return parameter
 
+    def introduce(self, notes: Notes, parameter: Symbol) -> None:
+        words = "As {} varies, the test that decides {} when {} has the rates"
+        notes.say(words, parameter, Hypothesis(1), self.condition(parameter))
+
     def error_rates(self, notes: Notes, parameter: Formula) -> tuple[Formula, Formula]:
         """P_FA and P_MD as functions of the parameter."""
         regions, laws = self.regions(parameter), self.statistic.laws
-        return interval_mass(notes, laws[0], regions.spans(1)), interval_mass(
-            notes, laws[1], regions.spans(0)
-        )
+        p_fa, p_md = (interval_mass(notes, laws[j], regions.spans(1 - j)) for j in (0, 1))
+        return p_fa, p_md
 
     def at_false_alarm(self, alpha: Formula) -> Formula | None:
         """The parameter at which P_FA = alpha, where that has a closed form."""

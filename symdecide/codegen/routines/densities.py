@@ -46,7 +46,7 @@ class _Logarithm:
 
     def value(self, is_wide: bool = False) -> Expression:
         first, *others = self.terms or [Num(0.0)]
-        total = ir.joined("+", [ir.widened(first) if is_wide else first, *others])
+        total = ir.total([ir.widened(first) if is_wide else first, *others])
         if not self.bars:
             return total
         return ir.where(ir.joined("or", self.bars), -ir.INFINITE, total)
@@ -91,9 +91,9 @@ def _of_formula(scope: Scope, formula: Formula, is_wide: bool) -> _Logarithm:
             branches = (of(branch).value(is_wide) for branch in (chosen, otherwise))
             return _Logarithm((ir.where(test, *branches),))
         case Sum((Formula(value=1), Negative(Symbol(name) as chance))) if name in scope.parameters:
-            rest = ir.call("abs", scope.plain(formula))
+            rest = abs(scope.plain(formula))
             return _Logarithm((helper_call("log_chance", rest, scope.plain(chance)),))
-    return _Logarithm((ir.call("ln", ir.call("abs", scope.plain(formula))),))
+    return _Logarithm((ir.call("ln", abs(scope.plain(formula))),))
 
 
 def _of_law(scope: Scope, law: Law, at: tuple[Symbol, ...], is_wide: bool) -> _Logarithm:
@@ -166,7 +166,7 @@ def _sums(context: ProgramContext, scope: Scope, data: Var, is_wide: bool = Fals
 def log_likelihoods(context: ProgramContext, scope: Scope, data: Var) -> list[Var]:
     """Up to a constant that they share. An impossible observation is refused."""
     logarithms = _sums(context, scope, data)
-    size = ir.call("abs", _require_possible(scope, logarithms))
+    size = abs(_require_possible(scope, logarithms))
     is_far = scope.let(
         "is_far", operation(">", size, scope.plain(10 * context.model.samples) + FAR)
     )
@@ -176,9 +176,7 @@ def log_likelihoods(context: ProgramContext, scope: Scope, data: Var) -> list[Va
     inner.statements += map(ir.Update, logarithms, (ir.narrowed(f - top) for f in finer))
     # Wide numbers, in their turn, lose the 11th decimal place at 1e21.
     rivals = [ir.call("indicator", operation(">", each, size * -1e-21)) for each in logarithms]
-    is_lost = operation(
-        "and", operation(">", size, 1e21), operation(">", ir.joined("+", rivals), 1)
-    )
+    is_lost = operation("and", operation(">", size, 1e21), operation(">", ir.total(rivals), 1))
     is_lost = operation("or", is_lost, ir.is_nan(top))
     inner.refuse(is_lost, "x is too far out to weigh the hypotheses")
     words = "So far out, the differences need more digits than floats have."
@@ -198,7 +196,7 @@ def _require_possible(scope: Scope, logarithms: Sequence[Expression]) -> Var:
     """The largest of them."""
     top = scope.extreme("top", ">", logarithms)
     words = "x cannot occur under any hypothesis, or a density there is infinite or out of range"
-    scope.refuse(ir.fails(ir.call("is_finite", top, kind="bool")), words)
+    scope.refuse(ir.fails(ir.is_finite(top)), words)
     return top
 
 
@@ -210,7 +208,7 @@ def require_possible(context: ProgramContext, scope: Scope, data: Var, as_a_whol
         at = [Var(symbol.name) for symbol in variables_of(context.model.laws[0])]
         inner = context.scope(*at)
         inner.is_in_floats = True
-        result = ir.call("indicator", ir.fails(inner.holds(support)), kind="int")
+        result = ir.indicator(ir.fails(inner.holds(support)))
         summary, body = "1 if no hypothesis allows x, and otherwise 0.", tuple(inner.statements)
         routine = Routine("is_impossible", summary, (*at, *context.arguments), body, (result,))
         is_impossible = operation(">", _observed(context, scope, data, routine, "impossible"), 0)

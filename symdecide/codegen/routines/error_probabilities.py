@@ -16,6 +16,7 @@ from symdecide.families.scaled_chi_square import Energy
 from symdecide.formula.tree import HALF, ONE, PI, ZERO, Formula, Sum, call
 from symdecide.problems.model import Model
 from symdecide.theory.detector import ThresholdTest
+from symdecide.theory.labels import RATE_CELLS
 
 SUMMARIES = {
     "p_fa": "The probability of deciding H1 when H0 is true.",
@@ -25,7 +26,6 @@ SUMMARIES = {
     "risk": "The expected cost.",
     "confusion": "The probability of each decision (a row) under each hypothesis (a column).",
 }
-_CELLS = {"p_fa": (1, 0), "p_md": (0, 1), "p_d": (1, 1)}
 
 
 def routines(context: ProgramContext) -> list[Routine]:
@@ -35,7 +35,7 @@ def routines(context: ProgramContext) -> list[Routine]:
         return []
     found = []
     for name, summary in SUMMARIES.items():
-        if name in _CELLS and len(model.laws) != 2:
+        if name in RATE_CELLS and len(model.laws) != 2:
             continue
         scope, which = context.opening()
         if context.parameters:
@@ -72,13 +72,13 @@ def _from_cells(
         for place, weight in weights.items()
         if weight.value != 0
     ]
-    return [ir.joined("+", terms or [Num(0.0)])]
+    return [ir.total(terms)]
 
 
 def _weight(model: Model, name: str, action: int, truth: int) -> Formula:
     """What multiplies a cell of the confusion table in a rate."""
-    if name in ("confusion", *_CELLS):
-        return ONE if name == "confusion" or _CELLS[name] == (action, truth) else ZERO
+    if name in ("confusion", *RATE_CELLS):
+        return ONE if name == "confusion" or RATE_CELLS[name] == (action, truth) else ZERO
     is_wrong = action != truth and action < len(model.laws)
     cost = model.costs[action][truth] if name == "risk" else ONE if is_wrong else ZERO
     return model.priors[truth] if cost == ONE else model.priors[truth] * cost
@@ -93,7 +93,7 @@ def _cell_routine(context: ProgramContext, name: str, places: Sequence[tuple[int
     results = context.by_cases(scope, which, cells, [ir.NAN] * len(places), "cell")
     results = tuple(r if isinstance(r, ir.Var | Num) else scope.let("cell", r) for r in results)
     words = "a probability is beyond the reach of floats for these parameters"
-    scope.refuse(ir.is_nan(ir.joined("+", results)), words)
+    scope.refuse(ir.is_nan(ir.total(results)), words)
     arguments, body = (which, *context.arguments), tuple(scope.statements)
     summary = f"These cells of the confusion table: {', '.join(map(str, places))}."
     return Routine(name, summary, arguments, body, results, (len(places),))
@@ -109,13 +109,13 @@ def _cell(scope: Scope, case: Branch, action: int, truth: int) -> Expression:
     laws, spans = test.statistic.laws, test.regions.spans(action)
     if isinstance(laws[truth], Gaussian | Energy) and all(None in span for span in spans):
         return scope.plain(derived)
-    return ir.joined("+", [_mass(scope, laws[truth], *span) for span in spans] or [Num(0.0)])
+    return ir.total([_mass(scope, laws[truth], *span) for span in spans])
 
 
 def _mass(scope: Scope, law: Law, low: Formula | None, high: Formula | None) -> Expression:
     if isinstance(law, MixtureLaw):
         parts = zip(law.weights, law.components, strict=True)
-        return ir.joined("+", [scope.plain(w) * _mass(scope, p, low, high) for w, p in parts])
+        return ir.total([scope.plain(w) * _mass(scope, p, low, high) for w, p in parts])
     if low is None or high is None:
         end = low or high
         return scope.plain(_tail(law, end, is_upper=high is None) if end else ONE)

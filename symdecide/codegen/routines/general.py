@@ -53,7 +53,7 @@ def _evidence(context: ProgramContext, data: Var, size: Formula) -> list[Routine
     pairs = zip(densities.log_likelihoods(context, scope, data), priors, strict=True)
     joints = [scope.let("joint", each + ir.call("ln", scope.plain(p))) for each, p in pairs]
     weights = densities.scaled(scope, joints)
-    evidence = scope.let("evidence", ir.joined("+", weights))
+    evidence = scope.let("evidence", ir.total(weights))
     summary, body = "The probability of each hypothesis, given x.", tuple(scope.statements)
     shares = tuple(weight / evidence for weight in weights)
     return [*found, Routine("posterior", summary, arguments, body, shares, (len(priors),))]
@@ -140,7 +140,7 @@ def _found(scope: Scope, formula: Formula) -> Expression:
 
 
 def _tossed(scope: Scope, chance: Formula) -> Expression:
-    return ir.call("indicator", operation("<", COIN, _found(scope, chance)), kind="int")
+    return ir.indicator(operation("<", COIN, _found(scope, chance)))
 
 
 def _statistic(
@@ -176,10 +176,10 @@ def _by_ratio(scope: Scope, test: RatioTest, logarithms: Sequence[Var]) -> Expre
     is_on = operation("==", ratio, level)
     if _is_finite(test.gamma):
         room = (_largest_size(scope, [level]) + 1) * TIE
-        is_on = operation("<=", ir.call("abs", ratio - level), room)
+        is_on = operation("<=", abs(ratio - level), room)
     rho = test.randomisation
     on_level = _tossed(scope, rho) if rho else ir.whole(level == ir.INFINITE)
-    return where(is_on, on_level, ir.call("indicator", operation(">", ratio, level), kind="int"))
+    return where(is_on, on_level, ir.indicator(operation(">", ratio, level)))
 
 
 def _by_risk(scope: Scope, test: MinimumRisk, logarithms: Sequence[Var]) -> Expression:
@@ -189,7 +189,7 @@ def _by_risk(scope: Scope, test: MinimumRisk, logarithms: Sequence[Var]) -> Expr
 
     def weighed(entries: Sequence[Expression]) -> Expression:
         terms = [w * entry for w, entry in zip(weights, entries, strict=True) if entry != Num(0.0)]
-        return ir.joined("+", terms or [Num(0.0)])
+        return ir.total(terms)
 
     losses = [scope.let(f"loss{action}", weighed(row)) for action, row in enumerate(rows)]
     sizes = [_largest_size(scope, column) for column in zip(*rows, strict=True)]
@@ -205,4 +205,4 @@ def _by_risk(scope: Scope, test: MinimumRisk, logarithms: Sequence[Var]) -> Expr
 def _largest_size(scope: Scope, values: Sequence[Expression]) -> Expression:
     if len(numbers := [abs(v.value) for v in values if isinstance(v, Num)]) == len(values):
         return Num(max(numbers))
-    return scope.extreme("largest", ">", [ir.call("abs", value) for value in values])
+    return scope.extreme("largest", ">", [abs(value) for value in values])

@@ -6,11 +6,12 @@ import mpmath
 
 from symdecide.codegen.cases import ProgramContext
 from symdecide.codegen.special_cases import Branch
+from symdecide.families.independent import leaves
 from symdecide.formula.conditions import compare
 from symdecide.formula.tree import ONE, Formula, Named, Symbol, has_root
 from symdecide.notation import as_plain
 from symdecide.numeric.evaluation import exact_value
-from symdecide.numeric.supports import can_occur, scalar_parts
+from symdecide.numeric.supports import can_occur
 from symdecide.problems.building import keys_of
 from symdecide.theory.criteria import criterion_for
 from symdecide.theory.criteria.risk import RiskCriterion
@@ -94,7 +95,7 @@ def _rule(case: Branch) -> Iterator[str]:
     elif test.symbol == INDEX and not model.region:
         yield from _by_likelihoods(case)
         yield "The thresholds cut `entry`, the number of x's row in the tables of the derivation."
-        if any(law.is_discrete and law.support[1].value.is_infinite for law in scalar_parts(model)):
+        if any(law.is_discrete and law.support[1].value.is_infinite for law in leaves(*model.laws)):
             yield "Counts that are too unlikely to be listed there are decided together."
     else:
         yield from _by_thresholds(case, test)
@@ -122,7 +123,7 @@ def _by_thresholds(case: Branch, test: PartitionTest) -> Iterator[str]:
         pooled = f"the {test.statistic.pooling} of {term} over the samples"
         yield f"{as_plain(variable)} is {term if model.samples == ONE else pooled}."
         shown.append(summand)
-    for quantity in dict.fromkeys(n for f in shown for n in f.walk() if isinstance(n, Named)):
+    for quantity in dict.fromkeys(n for f in shown for n in f.find(Named)):
         yield _defined(quantity)
 
 

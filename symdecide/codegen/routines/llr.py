@@ -59,7 +59,7 @@ def from_ratios(context: ProgramContext, data: Var, count: Formula, ratio: Ratio
     posteriors: list[Expression] = [Num(0.0)] * len(priors)
     for j in possible:
         against = [ir.call("exp", odds[k, j]) for k in possible if k != j]
-        posteriors[j] = Num(1.0) / ir.joined("+", [Num(1.0), *against])
+        posteriors[j] = Num(1.0) / ir.total([Num(1.0), *against])
     summary, body = "The probability of each hypothesis, given x.", tuple(scope.statements)
     return [
         *found,

@@ -39,7 +39,7 @@ def _least_loss(context: ProgramContext) -> Routine:
     belief = Var("belief", "row")
     scope, _ = checked(context, belief, whole(len(states)))
     weights = [ir.item(belief, state) for state in states]
-    excess = ir.call("abs", ir.joined("+", weights) - 1)
+    excess = abs(ir.total(weights) - 1)
     faults = [*(operation("<", weight, 0) for weight in weights), operation(">", excess, 1e-9)]
     scope.refuse(ir.joined("or", faults), "the beliefs must not be negative, and must sum to 1")
     # With whole costs, the products are exact, and so are ties.
@@ -67,4 +67,4 @@ def _expected(scope: Scope, costs: Iterable[Formula], weights: Iterable[Expressi
             terms.append(where(operation(">", weight, 0), Num(float(cost.value)), Num(0.0)))
         elif cost.value != 0:
             terms.append(widened(weight) * scope.wide(cost))
-    return widened(ir.joined("+", terms or [Num(0.0)]))
+    return widened(ir.total(terms))

@@ -6,7 +6,7 @@ import numpy as np
 
 from symdecide.codegen import ir
 from symdecide.codegen.cases import ProgramContext
-from symdecide.codegen.ir import Expression, Num, Routine, Var, narrowed
+from symdecide.codegen.ir import Expression, Num, Routine, Var
 from symdecide.codegen.lowering import Scope, compared
 from symdecide.codegen.routines import llr, rule
 from symdecide.codegen.routines.observations import checked
@@ -41,7 +41,7 @@ def routines(context: ProgramContext) -> list[Routine]:
 
 def _finite(scope: Scope, wish: str, value: Expression) -> Var:
     variable = scope.let(wish, value)
-    is_finite = ir.call("is_finite", narrowed(variable), kind="bool")
+    is_finite = ir.is_finite(variable)
     scope.refuse(ir.fails(is_finite), "x holds an infinity, or a number too large to square")
     return variable
 
@@ -142,6 +142,6 @@ def _expected_costs(scope: Scope, scores: dict[int, Expression], costs: Floats) 
     top = scope.extreme("top", ">", list(scores.values()))
     weights = {j: scope.let(f"weight{j}", ir.call("exp", s - top)) for j, s in scores.items()}
     return {
-        action: scope.let(f"loss{action}", ir.joined("+", [w * row[j] for j, w in weights.items()]))
+        action: scope.let(f"loss{action}", ir.total([w * row[j] for j, w in weights.items()]))
         for action, row in enumerate(costs)
     }

@@ -24,9 +24,9 @@ def statistic(
         term = scope.plain(summand)
         rough = summed(scope, "rough", term, row, count)
         is_positive = summand.value.xreplace({X.value: sp.Dummy(real=True)}).is_nonnegative
-        size = rough if is_positive else summed(scope, "size", ir.call("abs", term), row, count)
+        size = rough if is_positive else summed(scope, "size", abs(term), row, count)
         doubt = scope.let("doubt", size * (4 * EPSILON * (int(count.value) + 16)))
-        clear = [operation(">", ir.call("abs", rough - nearest(t.value)), doubt) for t in cuts]
+        clear = [operation(">", abs(rough - nearest(t.value)), doubt) for t in cuts]
         is_close = scope.let("is_close", ir.fails(ir.joined("and", clear)))
         total, inner = scope.let("statistic", widened(rough)), scope.inner()
         finer = _finely(inner, "finer", summand, row, count)
@@ -39,7 +39,7 @@ def statistic(
 def _finely(scope: Scope, wish: str, summand: Formula, row: Var, count: Formula) -> Var:
     if summand != X:
         return summed(scope, wish, widened(scope.wide(summand)), row, count)
-    infinities = ir.where(ir.call("is_finite", row, kind="bool"), Num(0.0), row)
+    infinities = ir.where(ir.is_finite(row), Num(0.0), row)
     is_undefined = ir.is_nan(summed(scope, "infinities", infinities, row, count))
     scope.refuse(is_undefined, "x holds both inf and -inf, whose sum is undefined")
     words = "Add the samples' digits a band at a time, from the top. Each band's sum is exact."
@@ -49,13 +49,11 @@ def _finely(scope: Scope, wish: str, summand: Formula, row: Var, count: Formula)
     def beyond(unit: Expression) -> Expression:
         return helper_call("truncated", row, unit)
 
-    left = summed(scope, "left", ir.call("abs", row), row, count)
+    left = summed(scope, "left", abs(row), row, count)
     loop = scope.inner()
     unit = loop.let("unit", helper_call("band_unit", left))
     band = summed(loop, "band", (beyond(unit) - beyond(done)) / unit, row, count)
-    rest = summed(
-        loop, "rest", ir.call("abs", helper_call("clipped", row) - beyond(unit)), row, count
-    )
+    rest = summed(loop, "rest", abs(helper_call("clipped", row) - beyond(unit)), row, count)
     loop.statements += [Let(total, total + band * unit), Let(done, unit), Let(left, rest)]
     scope.statements.append(ir.While(operation(">", left, 0), tuple(loop.statements)))
     return total

@@ -52,10 +52,10 @@ class Quadratic:
         def within(indices: tuple[int, ...]) -> list[Expression]:
             later = range(indices[-1] if indices else 0, len(offsets) * (len(indices) < 2))
             inner = {index: within((*indices, index)) for index in later}
-            parts = [ir.joined("+", some) * offsets[i] for i, some in inner.items() if some]
+            parts = [ir.total(some) * offsets[i] for i, some in inner.items() if some]
             return parts + [number(self.terms[indices])] * (self.terms[indices] != 0)
 
-        return ir.joined("+", within(()) or [Num(0.0)])
+        return ir.total(within(()))
 
     def in_floats(self, offsets: Sequence[Expression]) -> Expression:
         return self._summed(offsets, lambda value: Num(split(value)[0]))
@@ -72,19 +72,13 @@ class Quadratic:
         sizes = [0.0] * 3
         for indices, coefficient in self.terms.items():
             sizes[len(indices)] += abs(nearest(coefficient).value)
-        reach = ir.joined(
-            "+", [ir.call("abs", u) for u in offsets if isinstance(u, Var)] or [Num(0.0)]
-        )
+        reach = ir.total([abs(u) for u in offsets if isinstance(u, Var)])
         reach = scope.let("reach", reach)
         constant_part, linear, square = (64 * EPSILON * size for size in sizes)
-        doubt = scope.let(
-            "doubt",
-            (reach * square + linear) * reach + constant_part
-            if square
-            else reach * linear + constant_part,
-        )
+        growth = (reach * square + linear) * reach if square else reach * linear
+        doubt = scope.let("doubt", growth + constant_part)
         margins = [scope.let("margin", value - nearest(level)) for level in levels]
-        near = [operation("<=", ir.call("abs", margin), doubt) for margin in margins]
+        near = [operation("<=", abs(margin), doubt) for margin in margins]
         is_close, inner = scope.let("is_close", ir.joined("or", near)), scope.inner()
         wide_offsets = self.offsets(inner, row, is_wide=True)
         for margin, level in zip(margins, levels, strict=True):

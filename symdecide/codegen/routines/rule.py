@@ -17,7 +17,7 @@ from symdecide.codegen.special_cases import Branch
 from symdecide.formula.tree import ONE, Call, Formula, Symbol, X
 from symdecide.numeric.thresholding import float_cut
 from symdecide.theory.detector import ThresholdTest
-from symdecide.theory.partition import Partition
+from symdecide.theory.partition import Regions
 
 UNSURE = "a threshold is beyond the reach of floats for these parameters"
 
@@ -74,7 +74,7 @@ def least(scope: Scope, losses: Mapping[int, Var]) -> Var:
 
 
 def passed_thresholds(
-    scope: Scope, value: Var, regions: Partition[Formula], in_floats: Container[sp.Expr] = ()
+    scope: Scope, value: Var, regions: Regions, in_floats: Container[sp.Expr] = ()
 ) -> list[Expression]:
     """For each threshold, whether the value belongs to its right."""
     cuts = regions.thresholds
@@ -103,12 +103,10 @@ def _edges(scope: Scope, value: Var, cuts: Sequence[Formula]) -> dict[Formula, E
     """The thresholds that depend on parameters, with all the digits that the value calls for."""
     edges = {cut: scope.wide(cut) for cut in cuts}
     if worked_out := [
-        ir.fails(ir.call("is_finite", narrowed(edge), kind="bool"))
-        for cut, edge in edges.items()
-        if not isinstance(cut, Symbol)
+        ir.fails(ir.is_finite(edge)) for cut, edge in edges.items() if not isinstance(cut, Symbol)
     ]:
         scope.refuse(ir.joined("or", worked_out), UNSURE)
-    calls = (node for cut in cuts for node in cut.walk() if isinstance(node, Call))
+    calls = (node for cut in cuts for node in cut.find(Call))
     # A quantile or a root has a float's digits. Moving it shows how far a threshold may be off.
     moves = {c: c + c / 10**9 for c in calls if c.name in ("Qinv", "root") and c.value.free_symbols}
     if not moves:
@@ -116,7 +114,7 @@ def _edges(scope: Scope, value: Var, cuts: Sequence[Formula]) -> dict[Formula, E
     variables, near = [scope.let("edge", widened(edge)) for edge in edges.values()], []
     for cut, edge in zip(cuts, variables, strict=True):
         moved = scope.wide(cut.substitute(moves))
-        near.append(operation("<", *(ir.call("abs", narrowed(v - edge)) for v in (value, moved))))
+        near.append(operation("<", *(abs(narrowed(v - edge)) for v in (value, moved))))
     is_close = scope.let("is_close", ir.joined("or", near))
     inner = scope.inner(is_sharp=True)
     sharper = [widened(inner.wide(cut)) for cut in cuts]
@@ -126,20 +124,20 @@ def _edges(scope: Scope, value: Var, cuts: Sequence[Formula]) -> dict[Formula, E
     return dict(zip(cuts, variables, strict=True))
 
 
-def stepped(regions: Partition[Formula], passed: Sequence[Expression]) -> Expression:
+def stepped(regions: Regions, passed: Sequence[Expression]) -> Expression:
     """The first action, plus the change at each threshold that is passed: no branches."""
     steps, size = list(zip(pairwise(regions.decisions), passed, strict=True)), ir.LONGEST_CHAIN
     runs = [
         _after_steps(0 if start else regions.decisions[0], steps[start : start + size])
         for start in range(0, len(steps) or 1, size)
     ]
-    return ir.joined("+", runs)
+    return ir.total(runs)
 
 
 def _after_steps(first: int, steps: Sequence[tuple[tuple[int, int], Expression]]) -> Expression:
     action: Expression = ir.whole(first)
     for (left, right), test in steps:
-        step = ir.call("indicator", test, kind="int")
+        step = ir.indicator(test)
         step = step if abs(right - left) == 1 else ir.whole(abs(right - left)) * step
         if right > left:
             action = step if action == ir.whole(0) else action + step

@@ -14,20 +14,9 @@ from symdecide.codegen.ir import Expression, Kind, Routine, Statement, Var
 
 MODULES = tuple(module.name for module in iter_modules(__path__) if module.name != "primitives")
 _KINDS: dict[str, Kind] = {"float": "real", "Wide": "wide", "bool": "bool"}
-_SIGNS: dict[type, str] = {
-    ast.Add: "+",
-    ast.Sub: "-",
-    ast.Mult: "*",
-    ast.Div: "/",
-    ast.And: "and",
-    ast.Or: "or",
-    ast.Lt: "<",
-    ast.LtE: "<=",
-    ast.Gt: ">",
-    ast.GtE: ">=",
-    ast.Eq: "==",
-    ast.NotEq: "!=",
-}
+_SIGNS: dict[type, str] = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/"}
+_SIGNS |= {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=", ast.Eq: "==", ast.NotEq: "!="}
+_SIGNS |= {ast.And: "and", ast.Or: "or"}
 
 
 @cache

@@ -176,3 +176,34 @@ def scaled(factor: Wide, a: Wide) -> Wide:
 def is_moderate(a: float) -> bool:
     """Whether products of a few such numbers stay within the range of floats."""
     return a == 0 or (abs(a) >= 1e-60 and abs(a) <= 1e60)
+
+
+def clipped(a: float) -> float:
+    """An infinity counts as the largest float."""
+    largest = 1.7976931348623157e308
+    return largest if a > largest else -largest if a < -largest else a
+
+
+def band_unit(size: float) -> float:
+    """A power of 2 that lies about 45 binary places below `size`."""
+    place = floor(ln(clipped(size)) / 0.6931471805599453) - 45
+    return power(2, place) if place > -1074 else 5e-324
+
+
+def truncated(a: float, unit: float) -> float:
+    """`a` without its digits below `unit`, a power of 2."""
+    size = abs(clipped(a))
+    kept = 0 if size < unit else floor(size / unit) * unit if size / unit < 1e16 else size
+    return -kept if a < 0 else kept
+
+
+def next_trial(low: Wide, high: Wide, at_low: float, at_high: float) -> Wide:
+    """Halve the range of exponents first; then use false position, where both ends are finite."""
+    share = at_low / (at_low - at_high) if is_finite(at_low - at_high) else 0.5
+    share = 1e-6 if share < 1e-6 else 0.999999 if share > 0.999999 else share
+    inside = low + (high - low) * share
+    side = 1 if high.hi > 0 else -1
+    inner = (low.hi if high.hi > 0 else -high.hi) + 1e-300
+    outer = high.hi if high.hi > 0 else -low.hi
+    geometric = widen(side * sqrt(inner) * sqrt(outer))
+    return widen(0) if low.hi < 0 and high.hi > 0 else geometric if outer > 2 * inner else inside

@@ -88,11 +88,9 @@ class Answers:
         if has_matrices(quantity):
             return None
         if quantity.value.free_symbols or quantity.value.is_infinite:
-            nodes = list(definition.walk(into_names=False))
-            is_plain = not any(isinstance(n, Call) and n.name in _UNWRITTEN for n in nodes)
-            return (
-                compare(quantity, "=", definition) if is_plain and len(nodes) <= LONGEST else None
-            )
+            is_plain = not any(c.name in _UNWRITTEN for c in definition.find(Call, False))
+            is_short = definition.size(into_names=False) <= LONGEST
+            return compare(quantity, "=", definition) if is_plain and is_short else None
         unit = outcome.unit if quantity in outcome.thresholds else None
         decimal = Notes(outcome.facts).decimal(quantity, unit) or definition
         return compare(quantity, "~=" if isinstance(decimal, Rounded) else "=", decimal)

@@ -4,22 +4,52 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from symdecide.derivation.blocks import Block, Figure, Heading, Paragraph, Slider, listed, text
 from symdecide.documents.composing.abridging import abridged, closing_start, opening_length
 from symdecide.documents.composing.answers import BELOW
-from symdecide.documents.composing.options import Options
 from symdecide.documents.composing.questions import lettered, parts_of
 from symdecide.documents.composing.restyling import in_digits, in_labels
-from symdecide.documents.composing.tails import with_tail
-from symdecide.errors import InputError, UnsupportedError
-from symdecide.figures.kinds import KINDS, figure_of, held_figures
+from symdecide.documents.composing.tails import tail_named, with_tail
+from symdecide.errors import InputError, UnsupportedError, quoted
+from symdecide.figures.kinds import KINDS, figure_of, held_figures, kind_named
 from symdecide.figures.labelling import labels_for
+from symdecide.notation.digits import DIGITS, digit_count
+from symdecide.notation.labels import scheme_named
 from symdecide.numeric.guards import numeric_outcome
 from symdecide.theory.solved import SolvedProblem, Transcript
 
 MOST_PROBLEMS = 100
+
+
+@dataclass(frozen=True)
+class Options:
+    """Each means the same in every format. They are checked before anything is derived."""
+
+    tail: str = "Q"
+    labels: str = "H"
+    digits: int = DIGITS
+    steps: str = "full"
+    figures: str | Sequence[str] = "auto"
+    simulate: bool | float = False  # or the number of trials
+    fragment: bool = False
+
+    def __post_init__(self) -> None:
+        tail_named(self.tail)
+        scheme_named(self.labels)
+        digit_count(self.digits)
+        if self.steps not in ("full", "results"):
+            raise InputError(f"steps must be 'full' or 'results', not {quoted(self.steps)}")
+        self.figure_kinds()
+
+    def figure_kinds(self) -> list[str]:
+        """The kinds that were named, or one of "auto", "all" and "none"."""
+        given = self.figures or "none"
+        words = given if isinstance(given, list | tuple) else str(given).replace(",", " ").split()
+        if len(words) == 1 and str(words[0]).lower() in ("auto", "all", "none"):
+            return [str(words[0]).lower()]
+        return list(dict.fromkeys(map(kind_named, words))) or ["none"]
 
 
 class Composer:
@@ -69,12 +99,8 @@ class Composer:
         if self.options.figure_kinds() == ["none"]:
             blocks = tuple(block for block in blocks if not isinstance(block, Figure))
         end = closing_start(blocks)
-        return (
-            *blocks[:end],
-            *self._pictures(derivation),
-            *blocks[end:],
-            *self._simulation(derivation),
-        )
+        pictures = self._pictures(derivation)
+        return (*blocks[:end], *pictures, *blocks[end:], *self._simulation(derivation))
 
     def _pictures(self, derivation: Transcript) -> list[Block]:
         kinds = self.options.figure_kinds()

@@ -9,13 +9,12 @@ from symdecide.derivation.blocks import Block, Paragraph, Text, listed, text
 from symdecide.documents.composing.answers import Answers
 from symdecide.formula.conditions import compare
 from symdecide.formula.displays import Hypothesis
-from symdecide.formula.tree import Symbol, formulas_in, symbols_in
+from symdecide.formula.tree import formulas_in, symbols_in
 from symdecide.problems.model import Model
 from symdecide.theory.criteria import criterion_for
 from symdecide.theory.detector import ThresholdTest
+from symdecide.theory.labels import P_D, P_FA, P_MD
 from symdecide.theory.solved import SolvedProblem
-
-P_FA, P_MD, P_D = Symbol("P_FA"), Symbol("P_MD"), Symbol("P_D")
 
 
 class Part(NamedTuple):
@@ -79,10 +78,8 @@ def _about_the_rule(
 ) -> Iterator[Part]:
     outcome = solution.cases[0]
     find_rates = text("Find {}.", listed(list(rates.values()))) if rates else ()
-    give_rates, give_found = (
-        partial(answers.quantities, *rates),
-        partial(answers.quantities, "found"),
-    )
+    give_rates = partial(answers.quantities, *rates)
+    give_found = partial(answers.quantities, "found")
     if model.find in ("samples", "dprime"):
         assert model.alpha is not None and model.power is not None
         unknown = "number of independent samples" if model.find == "samples" else "separation"

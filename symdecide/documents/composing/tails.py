@@ -28,10 +28,7 @@ _FORMS: dict[str, dict[str, Callable[[Formula], Formula]]] = {
         "Q": lambda z: HALF * call("erfc", tidy(z / _ROOT_TWO)),
         "Qinv": lambda p: _ROOT_TWO * call("erfcinv", tidy(2 * p)),
     },
-    "phi": {
-        "Q": lambda z: call("Phi", _negated(z)),
-        "Qinv": lambda p: call("Phiinv", tidy(1 - p)),
-    },
+    "phi": {"Q": lambda z: call("Phi", _negated(z)), "Qinv": lambda p: call("Phiinv", tidy(1 - p))},
 }
 
 

@@ -100,7 +100,7 @@ class Curves(Scene):
 
     def outline(self, truth: int) -> Floats:
         law, x = self.statistic.laws[truth], self.statistic.symbol
-        if not any(isinstance(n, Call) and n.name == "chi2pdf" for n in law.density(x).walk()):
+        if not any(n.name == "chi2pdf" for n in law.density(x).find(Call)):
             return self.values(law.density(x), self.grid)
         # That function is only known as the slope of its tails. The smaller tail keeps more digits.
         step = np.minimum(self.narrowest / 1e4, (self.grid - self.place(self.statistic.low)) / 100)

@@ -20,14 +20,14 @@ from symdecide.homework.key.questions import Question, Target
 from symdecide.homework.key.rounding import MOST_DOUBT, Closeness, closeness, literal
 from symdecide.homework.verdict import PROBABILITIES
 from symdecide.reading.answers import Step
-from symdecide.theory.partition import RANDOM, Partition
+from symdecide.theory.partition import RANDOM, NumericRule, Partition
 
 Also = Mapping[sp.Symbol, Any]
 
 
 class Given(NamedTuple):
     numbers: tuple[Any, ...]
-    zone: Partition[Any] | None = None  # of a region
+    zone: NumericRule | None = None  # of a region
 
 
 class Attempt:
@@ -57,7 +57,7 @@ class Attempt:
         numbers = self._numbers(formulas, scene, flipped, also)
         return Given(tuple(sorted(numbers) if self.question.is_cut else numbers))
 
-    def _solved(self, formulas: Step, part: int, scene: Scene, also: Also) -> Partition[Any]:
+    def _solved(self, formulas: Step, part: int, scene: Scene, also: Also) -> NumericRule:
         if (key := (id(formulas), part, scene.setting)) not in self._cache:
             self._cache[key] = Condition(formulas[part], scene.setting)
         _require_defined(sp.Tuple(*self._cache[key].margins.values()), scene)
@@ -85,10 +85,8 @@ class Attempt:
             for nudge in self.rounding.nudges():
                 with suppress(SymdecideError, ValueError):
                     moved = self._evaluate(self.rounding.formulas, scene, flipped, nudge).numbers
-                    slacks = [
-                        slack + abs(a - b)
-                        for slack, a, b in zip(slacks, given.numbers, moved, strict=True)
-                    ]
+                    moves = zip(slacks, given.numbers, moved, strict=True)
+                    slacks = [slack + abs(a - b) for slack, a, b in moves]
             self._cache[key] = slacks
         return self._cache[key]
 
@@ -102,9 +100,8 @@ class Attempt:
                 return None
         elif question.is_cut:
             if len(numbers) == 1 and wanted == 2 and (centre := _centre(scene, target)) is not None:
-                return _as_cuts(
-                    scene, [centre - numbers[0] - 1e-9 * scene.is_discrete, centre + numbers[0]]
-                ), [0, 0]
+                low, high = centre - numbers[0] - 1e-9 * scene.is_discrete, centre + numbers[0]
+                return _as_cuts(scene, [low, high]), [0, 0]
             numbers = _as_cuts(scene, numbers)
         return (numbers, list(range(wanted))) if len(numbers) == wanted else None
 
@@ -141,7 +138,7 @@ class Attempt:
         numbers = self.question.target(scene).numbers
         return any(n.doubt > max(MOST_DOUBT * n.size, typed) for n in numbers)
 
-    def zone(self, scene: Scene) -> Partition[Any]:
+    def zone(self, scene: Scene) -> NumericRule:
         """The rule that a region or some thresholds stand for."""
         given, right = self.given(scene), self.question.zone(scene)
         if given.zone:

@@ -11,7 +11,7 @@ from symdecide.homework.key.rounding import FLAT_SHARE
 from symdecide.homework.mistakes.mistake import NO_SLIP, relative
 from symdecide.homework.mistakes.solver import replay_of
 from symdecide.theory.criteria.risk import RiskCriterion
-from symdecide.theory.partition import RANDOM, Partition, merged
+from symdecide.theory.partition import RANDOM, NumericRule, merged
 
 
 def has_equivalents(question: Question, scene: Scene) -> bool:
@@ -19,7 +19,7 @@ def has_equivalents(question: Question, scene: Scene) -> bool:
     return question.is_cut and any(not isinstance(law, Gaussian) for law in scene.laws)
 
 
-def settled(question: Question, scene: Scene, own: Partition[Any]) -> Partition[Any]:
+def settled(question: Question, scene: Scene, own: NumericRule) -> NumericRule:
     """A typed rule, changed into the derived one wherever that makes no difference.
 
     Where the derived rule tosses a coin, only the share that goes to H1 matters.
@@ -44,11 +44,11 @@ def settled(question: Question, scene: Scene, own: Partition[Any]) -> Partition[
     return merged([exact.get(edge, edge) for edge in edges], decisions, chance)
 
 
-def _decision_up_to(zone: Partition[Any], high: float | None) -> int:
+def _decision_up_to(zone: NumericRule, high: float | None) -> int:
     return zone.decisions[-1] if high is None else zone.decision_at(high)
 
 
-def _is_free(question: Question, scene: Scene, own: Partition[Any], low: Any, high: Any) -> bool:
+def _is_free(question: Question, scene: Scene, own: NumericRule, low: Any, high: Any) -> bool:
     """Whether x cannot fall here, or the typed decision ties with the best one."""
     replay, model = replay_of(scene), question.key.model
     places = _within(scene, low, high)

@@ -10,14 +10,14 @@ import mpmath
 import sympy as sp
 
 from symdecide.analysis.intervals import ImpreciseError, UndefinedError
+from symdecide.analysis.roots import degree_bound
 from symdecide.formula.conditions import SIGNS, Link, fold, links_of
 from symdecide.formula.tree import Formula
 from symdecide.homework.evaluation.context import Setting
 from symdecide.homework.evaluation.instance import Scene
 from symdecide.homework.evaluation.partitions import quadratic_roots, scanned, zone_between
 from symdecide.homework.evaluation.values import EXACTLY, FLOAT_ERRORS, Budget, compiled
-from symdecide.reading.degrees import degree_bound
-from symdecide.theory.partition import Partition
+from symdecide.theory.partition import NumericRule
 
 MOST_BARS = 3
 
@@ -56,7 +56,7 @@ class Condition:
 
     def zone(
         self, scene: Scene, also: Mapping[sp.Symbol, Any], near: Sequence[Any], budget: Budget
-    ) -> Partition[Any]:
+    ) -> NumericRule:
         def value(expression: sp.Expr, place: Any) -> mpmath.mpf:
             return scene.exact(expression, {**also, self.variable: place}, budget)
 

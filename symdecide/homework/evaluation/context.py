@@ -8,20 +8,18 @@ from random import Random
 
 import sympy as sp
 
+from symdecide.analysis.roots import degree_bound
 from symdecide.analysis.special import IfLess
-from symdecide.families.base import Law
 from symdecide.families.binomial import BinomialLaw
-from symdecide.families.independent import IndependentLaw, coordinates
-from symdecide.families.mixture import MixtureLaw
+from symdecide.families.independent import coordinates, leaves
 from symdecide.formula.displays import MEAN, SAMPLE, SUM_OF_SQUARES, SampleSum
 from symdecide.formula.tree import ONE, Formula, Symbol, X, whole
 from symdecide.homework.evaluation.values import is_small
 from symdecide.problems.model import Model
-from symdecide.reading.degrees import degree_bound
 from symdecide.reasoning.sampling import Sample, completed, search, sign_at
 from symdecide.theory.criteria import criterion_for
 from symdecide.theory.detector import PartitionTest, ThresholdTest
-from symdecide.theory.partition import Partition
+from symdecide.theory.partition import Partition, Regions
 from symdecide.theory.solved import Outcome
 from symdecide.theory.statistic import INDEX
 
@@ -31,25 +29,14 @@ RATIO = sp.Symbol("_ratio")
 DENSITIES = tuple(sp.Symbol(f"_density{j}") for j in range(2))
 
 
-def leaves(*laws: Law) -> Iterator[Law]:
-    """The plain laws that mixtures and independent components are made of."""
-    for law in laws:
-        yield from (
-            leaves(*law.components) if isinstance(law, MixtureLaw | IndependentLaw) else [law]
-        )
-
-
 class Setting:
     """One case of a solution: what is observed, and what each name in an answer means."""
 
     def __init__(self, model: Model, outcome: Outcome) -> None:
         self.model, self.outcome, test = model, outcome, outcome.detector
-        self.criterion, self.symbol, self.variable = (
-            criterion_for(model),
-            test.symbol,
-            test.symbol.value,
-        )
-        self.regions: Partition[Formula] = (
+        self.criterion, self.symbol = criterion_for(model), test.symbol
+        self.variable = test.symbol.value
+        self.regions: Regions = (
             test.regions if isinstance(test, PartitionTest) else Partition((), ())
         )
         self.statistic = test.statistic if isinstance(test, ThresholdTest) else None

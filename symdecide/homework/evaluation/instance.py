@@ -14,12 +14,13 @@ import sympy as sp
 from symdecide.analysis.quadrature import Approx
 from symdecide.families.base import Law
 from symdecide.families.gamma import GammaLaw
+from symdecide.families.independent import leaves
 from symdecide.families.scalar import Count
 from symdecide.families.scaled_chi_square import Energy
 from symdecide.families.table import TableLaw
 from symdecide.formula.displays import MEAN, SUM_OF_SQUARES
 from symdecide.formula.tree import Formula
-from symdecide.homework.evaluation.context import Setting, leaves
+from symdecide.homework.evaluation.context import Setting
 from symdecide.homework.evaluation.values import (
     EXACTLY,
     FLOAT_ERRORS,

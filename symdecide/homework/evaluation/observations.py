@@ -13,11 +13,11 @@ import sympy as sp
 
 from symdecide.errors import SymdecideError
 from symdecide.families.base import Law
-from symdecide.families.independent import IndependentLaw
+from symdecide.families.independent import IndependentLaw, leaves
 from symdecide.families.mixture import MixtureLaw
 from symdecide.families.scalar import Count
 from symdecide.families.vector import ExactVector, VectorGaussian
-from symdecide.homework.evaluation.context import RATIO, leaves
+from symdecide.homework.evaluation.context import RATIO
 from symdecide.homework.evaluation.instance import Scene
 
 OBSERVATIONS = 16  # where the problem has no symbols; otherwise two at each point
@@ -82,13 +82,9 @@ class Observer:
 
     def logs(self, observation: Observation) -> list[float]:
         """The log-likelihood under each hypothesis."""
-        return [
-            sum(
-                self._log(law, observation[at : at + law.dimension])
-                for at in range(0, self.size, law.dimension)
-            )
-            for law in self.laws
-        ]
+        size = self.laws[0].dimension
+        samples = [observation[at : at + size] for at in range(0, self.size, size)]
+        return [sum(self._log(law, sample) for sample in samples) for law in self.laws]
 
     def _log(self, law: Law, at: Observation) -> float:
         if isinstance(law, IndependentLaw):
@@ -110,19 +106,12 @@ class Observer:
             self._known[key] = self.scene.log_density(law, at[0])
         return self._known[key]
 
-    def _laws_at(self, law: Law, place: int) -> list[Law]:
-        if isinstance(law, IndependentLaw):
-            return list(leaves(law.components[place]))
-        if isinstance(law, MixtureLaw):
-            return [leaf for part in law.components for leaf in self._laws_at(part, place)]
-        return [law]
-
     @cached_property
     def axes(self) -> list[Sequence[float] | None]:
         """The values of each discrete component, without the negligible ones."""
         found: list[Sequence[float] | None] = []
         for place in range(self.laws[0].dimension):
-            laws = [leaf for law in self.laws for leaf in self._laws_at(law, place)]
+            laws = list(leaves(*self.laws, place=place))
             values = set(map(float, self.scene.listed_by(*laws)))
             for law in (law for law in laws if isinstance(law, Count)):
                 (location, scale), (low, high) = self._extent(law)
@@ -142,8 +131,7 @@ class Observer:
                 (self._gaussian(leaf)[0][place], math.hypot(*self._gaussian(leaf)[1][place]))
                 if isinstance(leaf, VectorGaussian)
                 else self._extent(leaf)[0]
-                for law in self.laws
-                for leaf in self._laws_at(law, place)
+                for leaf in leaves(*self.laws, place=place)
             ]
             found.append((float(measures[0][0]), min(scale for _, scale in measures)))
         return found * (self.size // len(found))

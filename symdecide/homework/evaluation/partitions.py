@@ -10,47 +10,45 @@ import mpmath
 
 from symdecide.analysis.roots import bisected
 from symdecide.homework.evaluation.instance import Scene
-from symdecide.theory.partition import RANDOM, Partition, merged
+from symdecide.theory.partition import RANDOM, NumericRule, Partition, merged
 
 FARTHEST = 1e12  # in scales: a root beyond this comes from a curvature that is only noise
 _GRID = [math.sinh(step / 10) for step in range(-41, 42)]  # out to 30 scales
 
 
-def numbers_of(zone: Partition[Any]) -> tuple[Any, ...]:
+def numbers_of(zone: NumericRule) -> tuple[Any, ...]:
     """What an answer must get right: the thresholds, and any randomisation."""
     return (*zone.thresholds, zone.randomisation) if RANDOM in zone.decisions else zone.thresholds
 
 
-def indicator(zone: Partition[Any], action: int) -> Partition[Any]:
+def indicator(zone: NumericRule, action: int) -> NumericRule:
     """1 where the action is taken, RANDOM where it may be, and 0 elsewhere."""
     return zone.relabelled(d if d == RANDOM else int(d == action) for d in zone.decisions)
 
 
-def derandomised(zone: Partition[Any], decision: int = 0) -> Partition[Any]:
+def derandomised(zone: NumericRule, decision: int = 0) -> NumericRule:
     """The partition with this decision in place of each random one."""
     return zone.relabelled(decision if d == RANDOM else d for d in zone.decisions)
 
 
-def with_toss(
-    scene: Scene, sure: Partition[Any], tossed: Partition[Any], chance: Any
-) -> Partition[Any]:
+def with_toss(scene: Scene, sure: NumericRule, tossed: NumericRule, chance: Any) -> NumericRule:
     """The first zone, but with chance wherever the second has a 1."""
     mark = int(chance) if chance in (0, 1) else RANDOM
-    zone = zone_between(
-        scene,
-        (*sure.thresholds, *tossed.thresholds),
-        lambda place: mark if tossed.decision_at(float(place)) else sure.decision_at(float(place)),
-    )
+
+    def decide(place: Any) -> int:
+        return mark if tossed.decision_at(float(place)) else sure.decision_at(float(place))
+
+    zone = zone_between(scene, (*sure.thresholds, *tossed.thresholds), decide)
     return merged(zone.thresholds, zone.decisions, chance)
 
 
-def derived_zone(scene: Scene) -> Partition[Any]:
+def derived_zone(scene: Scene) -> NumericRule:
     """The solution's own thresholds and decisions, which give any toss to H0."""
     regions = scene.setting.regions
     return Partition(tuple(scene.exact(t.value) for t in regions.thresholds), regions.decisions)
 
 
-def right_zone(scene: Scene) -> Partition[Any]:
+def right_zone(scene: Scene) -> NumericRule:
     """The solution's rule, in the form that a typed one is brought into."""
     if "zone" not in scene.cache:
         zone, regions = derived_zone(scene), scene.setting.regions
@@ -73,7 +71,7 @@ def right_zone(scene: Scene) -> Partition[Any]:
 
 def zone_between(
     scene: Scene, candidates: Iterable[Any], decide: Callable[[Any], int]
-) -> Partition[Any]:
+) -> NumericRule:
     """The zone on the statistic's support, given all the places at which it could change."""
     low, high = scene.support
     if scene.is_discrete:  # each cut is the last value of the interval on its left

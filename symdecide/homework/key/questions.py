@@ -12,6 +12,7 @@ import sympy as sp
 from symdecide.errors import InputError, UnsupportedError
 from symdecide.families.normal import are_gaussian
 from symdecide.families.vector import vector_laws
+from symdecide.formula.displays import Unwritten
 from symdecide.formula.tree import ONE, Formula, has_root
 from symdecide.homework.evaluation.context import MOST_NAMED, Setting
 from symdecide.homework.evaluation.instance import FEWEST_A_CASE, Scene
@@ -30,14 +31,14 @@ from symdecide.homework.evaluation.values import (
     Habit,
     compiled,
 )
-from symdecide.homework.key.results import CURVES, Key, Unwritten
+from symdecide.homework.key.results import CURVES, Key
 from symdecide.homework.key.rounding import EXACT, FLOAT_NOISE, Expected, Rounding
 from symdecide.homework.key.vocabulary import vocabulary_for
 from symdecide.homework.mistakes.solver import replay_of
 from symdecide.homework.verdict import CUTS, PROBABILITIES, QUANTITIES, RATES
 from symdecide.reading.answers import Step, Vocabulary
 from symdecide.theory.criteria.risk import RiskCriterion
-from symdecide.theory.partition import RANDOM, Partition
+from symdecide.theory.partition import RANDOM, NumericRule
 
 Result = TypeVar("Result")
 
@@ -139,14 +140,14 @@ class Question:
     def formula(self, scene: Scene) -> Formula:
         return self.key.result(scene, self.quantity)
 
-    def seen(self, zone: Partition[Any]) -> Partition[Any]:
+    def seen(self, zone: NumericRule) -> NumericRule:
         """As much of a rule as this question asks for."""
         if self.quantity == "region":
             return indicator(zone, self.action)
         return derandomised(zone) if derandomised(zone).thresholds else derandomised(zone, 1)
 
     @kept
-    def zone(self, scene: Scene) -> Partition[Any]:
+    def zone(self, scene: Scene) -> NumericRule:
         if self.quantity == "threshold" and scene.setting.regions.thresholds:
             return derived_zone(scene)
         return self.seen(right_zone(scene))
@@ -180,7 +181,7 @@ class Question:
         is_exact = self.key.accuracy is None and self.quantity not in CURVES
         return is_exact or are_gaussian(self.key.model.laws)
 
-    def rule_target(self, scene: Scene, zone: Partition[Any], is_right: bool = False) -> Target:
+    def rule_target(self, scene: Scene, zone: NumericRule, is_right: bool = False) -> Target:
         variants: dict[Any, list[float]] = {}
         if is_right and not scene.is_discrete:
             pairs = zip(
@@ -200,7 +201,7 @@ class Question:
             )
         return Target(tuple(numbers), zone.decisions)
 
-    def rates_of(self, scene: Scene, zone: Partition[Any]) -> list[float]:
+    def rates_of(self, scene: Scene, zone: NumericRule) -> list[float]:
         """The rate of a rule; then from tables, and from numbers that were rounded first."""
         replay, zones = replay_of(scene), [zone.map(float)]
         for form in (".1f", ".2f", ".3f", ".3g", ".4g"):
@@ -212,10 +213,8 @@ class Question:
             if short not in zones and is_near and not scene.is_discrete:
                 zones.append(short)
         if zone.randomisation:
-            zones += [
-                replace(zones[0], randomisation=float(f"{float(zone.randomisation):.{n}g}"))
-                for n in (2, 3)
-            ]
+            rounded = (float(f"{float(zone.randomisation):.{n}g}") for n in (2, 3))
+            zones += [replace(zones[0], randomisation=chance) for chance in rounded]
         habits = (*_LOOK_UPS, *[_SHORT_TABLE] * (replay.kind != "gaussian"))
         return [replay.rate(self.quantity, z, habit=habit) for z in zones for habit in habits]
 

@@ -1,7 +1,6 @@
 """The right results of one solution, as formulas. They are kept for as long as it lives."""
 
 from contextlib import suppress
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, reduce
 from typing import Any
@@ -10,11 +9,13 @@ from weakref import WeakKeyDictionary, ref
 import sympy as sp
 
 from symdecide.errors import InputError, UnsupportedError
+from symdecide.families.independent import leaves
 from symdecide.families.scalar import ScalarLaw
 from symdecide.families.vector import vector_laws
+from symdecide.formula.displays import Unwritten
 from symdecide.formula.tree import Formula, call
 from symdecide.homework.evaluation.conditions import holds_at
-from symdecide.homework.evaluation.context import Setting, leaves
+from symdecide.homework.evaluation.context import Setting
 from symdecide.homework.evaluation.instance import Scene, scenes_of
 from symdecide.reading.objects import from_object
 from symdecide.theory.solved import SolvedProblem
@@ -22,16 +23,6 @@ from symdecide.theory.solver import derive_roc, solved_at
 from symdecide.theory.threshold_family import Characteristic
 
 CURVES = ("auc", "eer")
-
-
-@dataclass(frozen=True)
-class Unwritten(Formula):
-    """A value that has no closed form."""
-
-    expression: sp.Expr
-
-    def _evaluate(self) -> sp.Expr:
-        return self.expression
 
 
 class Key:

@@ -1,9 +1,10 @@
 """The names that an answer to a question may use."""
 
+from symdecide.families.independent import leaves
 from symdecide.formula.displays import MEAN, SAMPLE, Applied
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import ONE, Formula, Named, Symbol, X
-from symdecide.homework.evaluation.context import DENSITIES, RATIO, Setting, leaves
+from symdecide.homework.evaluation.context import DENSITIES, RATIO, Setting
 from symdecide.homework.evaluation.instance import Scene
 from symdecide.homework.key.results import Key
 from symdecide.homework.verdict import CUTS
@@ -87,12 +88,9 @@ def data_words(setting: Setting) -> str:
         return "x1, x2, ..."
     pooling, summand = setting.pooling, setting.summand or X
     inner = as_plain(tidy(summand.substitute({SAMPLE: X})))
-    name = setting.symbol.name
-    return (
-        f"{name}, or in sums such as sum(x)"
-        if name == MEAN.name
-        else f"{name}, which is {pooling}({inner})"
-    )
+    if setting.symbol == MEAN:
+        return f"{MEAN.name}, or in sums such as sum(x)"
+    return f"{setting.symbol.name}, which is {pooling}({inner})"
 
 
 def _asked_for(setting: Setting, quantity: str) -> set[str]:

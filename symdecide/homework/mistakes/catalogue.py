@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Callable, Iterator
+from functools import partial
+from operator import mul
 
 from symdecide.homework.mistakes import counts, misreading, thresholds
 from symdecide.homework.mistakes.mistake import Bell, Slip, Stakes
@@ -47,6 +49,10 @@ def _only(truth: int, weighted: bool) -> Callable[[Stakes], Stakes]:
 def _spread(change: Callable[[float, float], float]) -> Callable[[Bell], Bell]:
     """A change of the standard deviation of one sample, or of their mean."""
     return lambda bell: bell._replace(sd=change(bell.sd, bell.samples))
+
+
+def _mean(change: Callable[[Bell], float]) -> Callable[[Bell], Bell]:
+    return lambda bell: bell._replace(mean=change(bell))
 
 
 def _wrong_spread(name: str, change: Callable[[float, float], float]) -> Iterator[Slip]:
@@ -142,9 +148,7 @@ SLIPS: tuple[Slip, ...] = (
     Slip("log10", ratio=lambda ratio, *_: ratio / LN10, only=("llr",)),
     Slip("log-term-dropped", ratio=lambda ratio, term, _: ratio - term, kinds=DENSITIES),
     Slip("log-term-sign", ratio=lambda ratio, term, _: ratio - 2 * term, kinds=DENSITIES),
-    Slip(
-        "squared-threshold", zone=thresholds.with_radius(lambda radius: radius**2), kinds=DENSITIES
-    ),
+    Slip("squared-threshold", zone=thresholds.with_radius(lambda r: r**2), kinds=DENSITIES),
     Slip("squared-threshold", zone=thresholds.squared, kinds=DENSITIES),
     Slip("errors-unweighted", weights=_unweighted),
     *_other("error-for-risk", risk="p_error"),
@@ -159,50 +163,24 @@ SLIPS: tuple[Slip, ...] = (
     Slip("missing-half", ratio=lambda ratio, term, _: 2 * ratio - term, kinds=DENSITIES),
     Slip("missing-half", ratio=lambda ratio, *_: 2 * ratio, only=("llr",), kinds=DENSITIES),
     Slip("missing-half", result=lambda p, _: 2 * p, only=(*PROBABILITIES, "risk"), kinds=DENSITIES),
-    Slip(
-        "missing-half",
-        level=lambda level: 2 * level,
-        only=("threshold", "region", *RATES),
-        kinds=GAUSSIAN,
-    ),
-    Slip(
-        "missing-half",
-        level=lambda level: level / 2,
-        only=("threshold", "region", *RATES),
-        kinds=GAUSSIAN,
+    *(
+        Slip("missing-half", level=partial(mul, factor), only=(*CUTS, *RATES), kinds=GAUSSIAN)
+        for factor in (2, 0.5)
     ),
     Slip("missing-half", tails=_spread(lambda sd, _: sd / 2)),
-    Slip(
-        "missing-half",
-        zone=lambda _, zone: zone.map(lambda cut: 2 * cut),
-        only=CUTS,
-        kinds=GAUSSIAN,
-    ),
+    Slip("missing-half", zone=thresholds.doubled, only=CUTS, kinds=GAUSSIAN),
     Slip("missing-sqrt2", tails=_spread(lambda sd, _: sd * ROOT2)),
     Slip("missing-sqrt2", tails=_spread(lambda sd, _: sd / ROOT2)),
-    Slip(
-        "missing-sqrt2", zone=thresholds.with_radius(lambda radius: radius / ROOT2), kinds=GAUSSIAN
-    ),
-    Slip(
-        "missing-sqrt2", zone=thresholds.with_radius(lambda radius: radius * ROOT2), kinds=GAUSSIAN
-    ),
+    Slip("missing-sqrt2", zone=thresholds.with_radius(lambda r: r / ROOT2), kinds=GAUSSIAN),
+    Slip("missing-sqrt2", zone=thresholds.with_radius(lambda r: r * ROOT2), kinds=GAUSSIAN),
     Slip("assumed-zero-mean", zone=thresholds.from_zero, kinds=GAUSSIAN),
     Slip("assumed-zero-mean", zone=thresholds.null_at_zero, only=CUTS, kinds=GAUSSIAN),
-    Slip(
-        "assumed-zero-mean", tails=lambda bell: bell._replace(mean=0.0), only=RATES, kinds=GAUSSIAN
-    ),
-    Slip(
-        "assumed-zero-mean",
-        design=lambda bell: bell._replace(mean=bell.mean - bell.null_mean),
-        kinds=GAUSSIAN,
-    ),
+    Slip("assumed-zero-mean", tails=_mean(lambda law: 0.0), only=RATES, kinds=GAUSSIAN),
+    Slip("assumed-zero-mean", design=_mean(lambda law: law.mean - law.null_mean), kinds=GAUSSIAN),
     Slip("constant-dropped", drops_constant=True, only=("llr",)),
-    Slip("assumed-symmetric", zone=thresholds.about_zero(lambda low, high: high), kinds=DENSITIES),
-    Slip("assumed-symmetric", zone=thresholds.about_zero(lambda low, high: low), kinds=DENSITIES),
-    Slip(
-        "assumed-symmetric",
-        zone=thresholds.about_zero(lambda low, high: (high - low) / 2),
-        kinds=DENSITIES,
+    *(
+        Slip("assumed-symmetric", zone=thresholds.about_zero(radius), kinds=DENSITIES)
+        for radius in (lambda _, high: high, lambda low, _: low, lambda low, high: (high - low) / 2)
     ),
     *_other("assumed-symmetric", p_md="p_fa", p_error="p_fa"),
     Slip("midpoint-guess", zone=thresholds.midpoint, kinds=DENSITIES),

@@ -8,9 +8,8 @@ from symdecide.families.binomial import BinomialLaw
 from symdecide.families.gamma import GammaLaw
 from symdecide.families.geometric import WaitingLaw
 from symdecide.families.scalar import Count
-from symdecide.homework.mistakes.mistake import require
+from symdecide.homework.mistakes.mistake import RuleChange, require
 from symdecide.homework.mistakes.solver import Replay
-from symdecide.theory.partition import Partition
 
 MOST_TRIALS = 1000
 
@@ -22,7 +21,7 @@ def successes(replay: Replay) -> float:
     return replay.scene.rough(laws[0].successes)
 
 
-def without_successes(side: int) -> Callable[[Replay, Partition[Any]], Partition[Any]]:
+def without_successes(side: int) -> RuleChange:
     return lambda replay, zone: zone.map(lambda cut: cut + side * successes(replay))
 
 

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from symdecide.problems.model import Model
-from symdecide.theory.partition import Partition
-
-Table = Sequence[Sequence[float]]
-
+from symdecide.theory.partition import NumericRule
 
 Solver = Any  # the MistakeSolver that applies a mistake, and so cannot be named here
+
+
+RuleChange = Callable[[Solver, NumericRule], NumericRule]
 
 
 class NotApplicableError(ValueError):
@@ -25,7 +25,7 @@ def require(is_true: object) -> None:
 
 class Stakes(NamedTuple):
     priors: Sequence[float]
-    costs: Table  # costs[decision][truth]
+    costs: Sequence[Sequence[float]]  # costs[decision][truth]
 
     def level(self) -> float:
         (c00, c01), (c10, c11) = self.costs
@@ -59,6 +59,10 @@ class Bell(NamedTuple):
     other_sd: float
     null_mean: float
 
+    def logpdf(self, x: float) -> float:
+        """ln p(x), but for a constant."""
+        return -(((x - self.mean) / self.sd) ** 2) / 2 - math.log(self.sd)
+
 
 @dataclass(frozen=True)
 class Slip:
@@ -75,7 +79,7 @@ class Slip:
     misread: Callable[[Model], Model] | None = None  # another problem, whose rule is taken
     shift: Callable[[Solver], float] | None = None  # of the statistic, in the ratio
     ties: bool = False  # they go the other way
-    zone: Callable[[Solver, Partition[Any]], Partition[Any]] | None = None
+    zone: RuleChange | None = None
     tails: Callable[[Bell], Bell] | None = None  # the laws as the error rates see them
     mistailed: Callable[[Model], Model] | None = None  # another problem, whose laws give the rates
     mass: Callable[[Solver, int, Any, Any], float] | None = None  # of a truth, between two cuts

@@ -1,13 +1,14 @@
 """The problem solved again in floats, at one point, with one step broken."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 import sympy as sp
 
+from symdecide.analysis.roots import degree_bound
 from symdecide.families.normal import Gaussian
 from symdecide.families.vector import vector_laws
 from symdecide.homework.evaluation.context import RATIO
@@ -21,20 +22,12 @@ from symdecide.homework.evaluation.partitions import (
 )
 from symdecide.homework.evaluation.values import EXACTLY, Habit, compiled
 from symdecide.homework.mistakes.misreading import twin_of
-from symdecide.homework.mistakes.mistake import (
-    NO_SLIP,
-    Bell,
-    Slip,
-    Stakes,
-    Table,
-    relative,
-    require,
-)
+from symdecide.homework.mistakes.mistake import NO_SLIP, Bell, Slip, Stakes, relative, require
 from symdecide.problems.model import Model
-from symdecide.reading.degrees import degree_bound
 from symdecide.theory.criteria.minimax import Minimax
 from symdecide.theory.criteria.risk import RiskCriterion
-from symdecide.theory.partition import RANDOM, Partition
+from symdecide.theory.labels import RATE_CELLS
+from symdecide.theory.partition import RANDOM, NumericRule
 
 
 def replay_of(scene: Scene) -> "Replay":
@@ -51,11 +44,11 @@ class Replay:
         self.criterion = scene.setting.criterion
         self.is_by_risk = isinstance(self.criterion, RiskCriterion)
         self.samples = scene.rough(self.model.samples)
-        self._zones: dict[Slip, Partition[Any]] = {}
-        self._faithful: dict[Callable[[Slip], Partition[Any]], bool] = {}
+        self._zones: dict[Slip, NumericRule] = {}
+        self._faithful: dict[Callable[[Slip], NumericRule], bool] = {}
 
     @cached_property
-    def true_zone(self) -> Partition[Any]:
+    def true_zone(self) -> NumericRule:
         zone = right_zone(self.scene).map(float)
         return replace(zone, randomisation=zone.randomisation and float(zone.randomisation))
 
@@ -116,12 +109,8 @@ class Replay:
             level = twin.rough(twin.setting.outcome.results["gamma"])
         else:
             require(not slip.stakes and self.true_zone.thresholds)
-            cuts = (
-                self.zone(slip).thresholds
-                if slip.alpha or slip.design
-                else self.true_zone.thresholds
-            )
-            level = self.ratio(slip)({self.scene.setting.variable: cuts[-1]})
+            zone = self.zone(slip) if slip.alpha or slip.design else self.true_zone
+            level = self.ratio(slip)({self.scene.setting.variable: zone.thresholds[-1]})
         return slip.level(level) if slip.level else level
 
     @cached_property
@@ -145,9 +134,7 @@ class Replay:
             require(data.keys() >= observed)
             if bells:
                 require(variable in data)
-                return _log_density(bells[1], data[variable]) - _log_density(
-                    bells[0], data[variable]
-                )
+                return bells[1].logpdf(data[variable]) - bells[0].logpdf(data[variable])
             if slip.shift:
                 data = data | {variable: slip.shift(self) + data[variable]}
             value = whole(self._floats | data, EXACTLY)
@@ -159,7 +146,7 @@ class Replay:
 
         return ratio
 
-    def zone(self, slip: Slip) -> Partition[Any]:
+    def zone(self, slip: Slip) -> NumericRule:
         if slip not in self._zones:
             require(self.scene.setting.is_plain)
             zone = self.true_zone
@@ -179,7 +166,7 @@ class Replay:
             self._zones[slip] = slip.zone(self, zone) if slip.zone else zone
         return self._zones[slip]
 
-    def _is_faithful(self, solve: Callable[[Slip], Partition[Any]]) -> bool:
+    def _is_faithful(self, solve: Callable[[Slip], NumericRule]) -> bool:
         """Whether a method finds the right rule with no slip. A scan can miss a narrow piece."""
         if solve not in self._faithful:
             own, right = solve(NO_SLIP), self.true_zone
@@ -188,7 +175,7 @@ class Replay:
             self._faithful[solve] = own.decisions == right.decisions and is_close
         return self._faithful[solve]
 
-    def _ratio_test(self, slip: Slip) -> Partition[Any]:
+    def _ratio_test(self, slip: Slip) -> NumericRule:
         self.stakes(slip)
         variable, ratio, level = self.scene.setting.variable, self.ratio(slip), self.level(slip)
 
@@ -205,18 +192,18 @@ class Replay:
             return zone_between(self.scene, cuts, decide).map(float)
         return self._scanned(decide)
 
-    def _scanned(self, decide: Callable[[float], int]) -> Partition[Any]:
+    def _scanned(self, decide: Callable[[float], int]) -> NumericRule:
         cuts = scanned(self.scene, decide)
         return zone_between(self.scene, cuts, lambda place: decide(float(place))).map(float)
 
-    def _least_cost(self, slip: Slip) -> Partition[Any]:
+    def _least_cost(self, slip: Slip) -> NumericRule:
         require(self.laws and not (slip.level or slip.ratio))
         stakes, bells = self.stakes(slip), self.bells(slip.design) if slip.design else None
         tied = -(self.model.ties != slip.ties)
 
         def decide(place: float) -> int:
             if bells:
-                return stakes.best(relative([_log_density(bell, place) for bell in bells]))[tied]
+                return stakes.best(relative([bell.logpdf(place) for bell in bells]))[tied]
             logs = [self.scene.log_density(law, place) for law in self.laws]
             if max(logs) == -math.inf:
                 return derandomised(self.true_zone).decision_at(place)
@@ -224,7 +211,7 @@ class Replay:
 
         return self._scanned(decide)
 
-    def _equalised(self, costs: Table) -> Partition[Any]:
+    def _equalised(self, costs: Sequence[Sequence[float]]) -> NumericRule:
         """The threshold at which the expected cost is the same under both hypotheses."""
         require(len(self.true_zone.thresholds) == 1)
 
@@ -237,7 +224,7 @@ class Replay:
         (cut,) = scanned(self.scene, is_null_dearer)
         return replace(self.true_zone, thresholds=(cut,))
 
-    def _for_level(self, slip: Slip) -> Partition[Any]:
+    def _for_level(self, slip: Slip) -> NumericRule:
         """The Neyman-Pearson region, with another level or another law under H0."""
         require(self.model.alpha and self.true_zone.thresholds and not self.true_zone.randomisation)
         zone = self.true_zone
@@ -254,7 +241,7 @@ class Replay:
         upper = self.of_law(0, "exceeded_with", (alpha if zone.decisions[0] else 1 - alpha) / 2)
         return replace(zone, thresholds=(2 * mean - upper, upper))
 
-    def confusion(self, zone: Partition[Any], slip: Slip, habit: Habit) -> list[list[float]]:
+    def confusion(self, zone: NumericRule, slip: Slip, habit: Habit) -> list[list[float]]:
         require(self.laws)
         table = [[0.0] * len(self.laws) for _ in self.model.costs]
         source = self._twin(slip.mistailed) if slip.mistailed else self
@@ -267,11 +254,8 @@ class Replay:
                     mass = slip.mass(self, truth, low, high)
                 else:
                     mass = source.mass(truth, low, high, habit)
-                shares = (
-                    {1: zone.randomisation, 0: 1 - zone.randomisation}
-                    if action == RANDOM
-                    else {action: 1}
-                )
+                rho = zone.randomisation
+                shares = {1: rho, 0: 1 - rho} if action == RANDOM else {action: 1}
                 for taken, share in shares.items():
                     table[taken][truth] += float(share) * mass
         return table
@@ -291,22 +275,19 @@ class Replay:
         return sum(self.mass(0, low, high, habit) for low, high, d, _ in spans if d == decision)
 
     def rate(
-        self, quantity: str, zone: Partition[Any], slip: Slip = NO_SLIP, habit: Habit = EXACTLY
+        self, quantity: str, zone: NumericRule, slip: Slip = NO_SLIP, habit: Habit = EXACTLY
     ) -> float:
         table = self.confusion(zone, slip, habit)
-        if quantity in _CELLS:
-            return table[_CELLS[quantity][0]][_CELLS[quantity][1]]
+        if quantity in RATE_CELLS:
+            return table[RATE_CELLS[quantity][0]][RATE_CELLS[quantity][1]]
         stakes = self.scoring
         if quantity == "p_error":
             size = len(self.laws)
             costs = [[float(j != i < size) for j in range(size)] for i in range(len(table))]
             stakes = stakes._replace(costs=costs)
         priors, weighted = slip.weights(stakes) if slip.weights else stakes
-        return sum(
-            priors[j] * weighted[i][j] * cell
-            for i, row in enumerate(table)
-            for j, cell in enumerate(row)
-        )
+        cells = ((i, j, cell) for i, row in enumerate(table) for j, cell in enumerate(row))
+        return sum(priors[j] * weighted[i][j] * cell for i, j, cell in cells)
 
     def curve(self, quantity: str, slip: Slip, habit: Habit) -> float:
         """The area or the equal error rate of two Gaussians with one variance."""
@@ -318,13 +299,6 @@ class Replay:
         return self.scene.of_law(law, "above", right.mean + z * right.sd, habit)
 
 
-_CELLS = {"p_fa": (1, 0), "p_md": (0, 1), "p_d": (1, 1)}
-
-
-def _rescaled(zone: Partition[Any], source: Bell, target: Bell) -> Partition[Any]:
+def _rescaled(zone: NumericRule, source: Bell, target: Bell) -> NumericRule:
     """With each cut as many standard deviations out in the target as it was in the source."""
     return zone.map(lambda cut: target.mean + (cut - source.mean) * target.sd / source.sd)
-
-
-def _log_density(bell: Bell, x: float) -> float:
-    return -(((x - bell.mean) / bell.sd) ** 2) / 2 - math.log(bell.sd)

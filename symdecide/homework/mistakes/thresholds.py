@@ -2,21 +2,20 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
 
 from symdecide.homework.evaluation.partitions import derandomised, zone_between
-from symdecide.homework.mistakes.mistake import NO_SLIP, require
+from symdecide.homework.mistakes.mistake import NO_SLIP, RuleChange, require
 from symdecide.homework.mistakes.solver import Replay
-from symdecide.theory.partition import RANDOM, Partition
+from symdecide.theory.partition import RANDOM, NumericRule, Partition
 
 
-def complement(_: Replay, zone: Partition[Any]) -> Partition[Any]:
+def complement(_: Replay, zone: NumericRule) -> NumericRule:
     require(max(zone.decisions) < 2)
     return replace(zone, decisions=tuple(d if d == RANDOM else 1 - d for d in zone.decisions))
 
 
-def one_side(side: int) -> Callable[[Replay, Partition[Any]], Partition[Any]]:
-    def change(_: Replay, zone: Partition[Any]) -> Partition[Any]:
+def one_side(side: int) -> RuleChange:
+    def change(_: Replay, zone: NumericRule) -> NumericRule:
         require(len(zone.thresholds) == 2 and max(zone.decisions) < 2)
         return replace(
             zone, thresholds=(zone.thresholds[side],), decisions=zone.decisions[side : side + 2]
@@ -25,23 +24,21 @@ def one_side(side: int) -> Callable[[Replay, Partition[Any]], Partition[Any]]:
     return change
 
 
-def one_tail(replay: Replay, zone: Partition[Any]) -> Partition[Any]:
+def one_tail(replay: Replay, zone: NumericRule) -> NumericRule:
     """All of the Neyman-Pearson level goes into the upper tail."""
     require(replay.model.alpha and zone.decisions == (1, 0, 1))
     return Partition((replay.of_law(0, "exceeded_with", replay.rate("p_fa", zone)),), (0, 1))
 
 
-def about_zero(
-    radius: Callable[[float, float], float],
-) -> Callable[[Replay, Partition[Any]], Partition[Any]]:
-    def change(_: Replay, zone: Partition[Any]) -> Partition[Any]:
+def about_zero(radius: Callable[[float, float], float]) -> RuleChange:
+    def change(_: Replay, zone: NumericRule) -> NumericRule:
         low, high = zone.thresholds
         return replace(zone, thresholds=(-abs(radius(low, high)), abs(radius(low, high))))
 
     return change
 
 
-def both_sides(replay: Replay, zone: Partition[Any]) -> Partition[Any]:
+def both_sides(replay: Replay, zone: NumericRule) -> NumericRule:
     (cut,), mean = zone.thresholds, replay.bells()[0].mean
     radius = (cut - mean) * (1 if zone.decisions[-1] else -1)
     return (
@@ -49,10 +46,8 @@ def both_sides(replay: Replay, zone: Partition[Any]) -> Partition[Any]:
     )
 
 
-def with_radius(
-    change: Callable[[float], float],
-) -> Callable[[Replay, Partition[Any]], Partition[Any]]:
-    def changed(_: Replay, zone: Partition[Any]) -> Partition[Any]:
+def with_radius(change: Callable[[float], float]) -> RuleChange:
+    def changed(_: Replay, zone: NumericRule) -> NumericRule:
         low, high = zone.thresholds
         centre, radius = (low + high) / 2, change((high - low) / 2)
         return replace(zone, thresholds=(centre - radius, centre + radius))
@@ -60,13 +55,17 @@ def with_radius(
     return changed
 
 
-def squared(replay: Replay, zone: Partition[Any]) -> Partition[Any]:
+def doubled(_: Replay, zone: NumericRule) -> NumericRule:
+    return zone.map(lambda cut: 2 * cut)
+
+
+def squared(replay: Replay, zone: NumericRule) -> NumericRule:
     """For the families whose ratio is linear in the square of a positive x."""
     require(len(zone.thresholds) == 1 and replay.scene.support[0] == 0)
     return zone.map(lambda cut: cut**2)
 
 
-def midpoint(replay: Replay, zone: Partition[Any]) -> Partition[Any]:
+def midpoint(replay: Replay, zone: NumericRule) -> NumericRule:
     (mean0, scale0), (mean1, scale1) = replay.scene.measures
     if mean0 != mean1:
         return Partition(((mean0 + mean1) / 2,), (0, 1) if mean1 > mean0 else (1, 0))
@@ -76,17 +75,17 @@ def midpoint(replay: Replay, zone: Partition[Any]) -> Partition[Any]:
     return replace(zone, thresholds=cuts)
 
 
-def from_zero(replay: Replay, zone: Partition[Any]) -> Partition[Any]:
+def from_zero(replay: Replay, zone: NumericRule) -> NumericRule:
     return zone.map(lambda cut: cut - replay.scene.measures[0][0])
 
 
-def null_at_zero(replay: Replay, zone: Partition[Any]) -> Partition[Any]:
+def null_at_zero(replay: Replay, zone: NumericRule) -> NumericRule:
     """The means are 0 and mu1, or the threshold is measured from the midpoint."""
     require(len(zone.thresholds) == 1 and not replay.model.alpha)
     return zone.map(lambda cut: cut - replay.bells()[0].mean / 2)
 
 
-def from_other_law(replay: Replay, zone: Partition[Any]) -> Partition[Any]:
+def from_other_law(replay: Replay, zone: NumericRule) -> NumericRule:
     """The level is put on the misses."""
     require(replay.model.alpha and len(zone.thresholds) == 1)
     alpha = replay.rate("p_fa", zone)
@@ -94,30 +93,28 @@ def from_other_law(replay: Replay, zone: Partition[Any]) -> Partition[Any]:
     return replace(zone, thresholds=(replay.of_law(1, method, alpha),))
 
 
-def at_level(replay: Replay, zone: Partition[Any]) -> Partition[Any]:
+def at_level(replay: Replay, zone: NumericRule) -> NumericRule:
     require(len(zone.thresholds) == 1)
     return replace(zone, thresholds=(replay.level(NO_SLIP),))
 
 
-def times_samples(power: int) -> Callable[[Replay, Partition[Any]], Partition[Any]]:
+def times_samples(power: int) -> RuleChange:
     return lambda replay, zone: zone.map(lambda cut: cut * replay.samples**power)
 
 
-def untossed(decision: int) -> Callable[[Replay, Partition[Any]], Partition[Any]]:
+def untossed(decision: int) -> RuleChange:
     return lambda _, zone: derandomised(zone, decision)
 
 
-def other_chance(_: Replay, zone: Partition[Any]) -> Partition[Any]:
+def other_chance(_: Replay, zone: NumericRule) -> NumericRule:
     require(zone.randomisation)
     return replace(zone, randomisation=1 - zone.randomisation)
 
 
-def stepped(
-    step: int, which: slice = slice(None)
-) -> Callable[[Replay, Partition[Any]], Partition[Any]]:
+def stepped(step: int, which: slice = slice(None)) -> RuleChange:
     """Some cuts of a discrete statistic move to its next value, or to the one before."""
 
-    def change(replay: Replay, zone: Partition[Any]) -> Partition[Any]:
+    def change(replay: Replay, zone: NumericRule) -> NumericRule:
         scene, cuts = replay.scene, list(zone.thresholds)
         require(not zone.randomisation or which == slice(None))  # a toss moves as a whole
         values = list(map(float, scene.values_near(cuts)))

@@ -1,5 +1,7 @@
 """The rule with the least empirical risk, and `erm`, which finds it."""
 
+import math
+import numbers
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
@@ -8,8 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from symdecide.api.problem import Costs, Priors
-from symdecide.errors import InputError, UnsupportedError
-from symdecide.learning.empirical import guarantees
+from symdecide.errors import InputError, UnsupportedError, quoted
 from symdecide.learning.empirical.thresholds import Cut, Prices, best_cut
 from symdecide.learning.samples import Samples, as_floats, training_set
 from symdecide.learning.scoring import Stakes
@@ -53,7 +54,7 @@ class EmpiricalRule:
         """The true error is at most this, for all but a share `delta` of i.i.d. training sets."""
         self._require_threshold()
         count = sum(map(sum, self.confusion))
-        return min(1.0, self.training_error + guarantees.deviation(count, delta))
+        return min(1.0, self.training_error + pac_deviation(count, delta))
 
     def samples_needed(
         self, accuracy: float, delta: float = 0.05, *, separable: bool = False
@@ -63,7 +64,7 @@ class EmpiricalRule:
         `separable` assumes that some threshold has no true error at all, which needs far fewer.
         """
         self._require_threshold()
-        return guarantees.samples_needed(accuracy, delta, separable)
+        return pac_samples(accuracy, delta, separable)
 
     def _require_threshold(self) -> None:
         if len(self.weights) > 1:
@@ -172,3 +173,30 @@ def _scores(rows: Floats, weights: tuple[float, ...]) -> Floats:
         for column, weight in enumerate(weights[1:], start=1):
             scores = scores + rows[..., column] * weight
     return scores
+
+
+def pac_deviation(count: int, delta: float) -> float:
+    """The eps of P(some threshold's true and training errors differ by more) <= 2 exp(-n eps²/2).
+
+    Order the pairs (y, x) by class and then by x. The errors of a threshold rule are then an
+    interval or its complement, so their share is off by at most twice the largest error of the
+    empirical distribution function. That is bounded by the Dvoretzky-Kiefer-Wolfowitz inequality,
+    with Massart's constant.
+    """
+    return math.sqrt(2 * _logarithm(delta) / count)
+
+
+def pac_samples(accuracy: float, delta: float, separable: bool = False) -> int:
+    """Where some threshold makes no error at all, 2 (1 - eps)^n bounds the chance instead."""
+    eps = _share(accuracy, "accuracy")
+    return math.ceil(_logarithm(delta) / eps * (1 if separable else 2 / eps))
+
+
+def _logarithm(delta: float) -> float:
+    return math.log(2 / _share(delta, "delta"))
+
+
+def _share(item: Any, name: str) -> float:
+    if not (isinstance(item, numbers.Real) and 1e-100 <= float(item) < 1):
+        raise InputError(f"{name}: give a number between 0 and 1, such as 0.05, not {quoted(item)}")
+    return float(item)

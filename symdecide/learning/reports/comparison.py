@@ -5,8 +5,7 @@ from typing import Any, NamedTuple
 from symdecide.api.arrays import Classifier
 from symdecide.api.solution import Solution
 from symdecide.errors import UnsupportedError
-from symdecide.learning.empirical import guarantees
-from symdecide.learning.empirical.rule import EmpiricalRule, minimiser, obstacle
+from symdecide.learning.empirical.rule import EmpiricalRule, minimiser, obstacle, pac_samples
 from symdecide.learning.plug_in import Fitted, Method, estimate, lone_samples
 from symdecide.learning.reports.losses import (
     Loss,
@@ -35,7 +34,7 @@ class Checks(NamedTuple):
 class Comparison:
     def __init__(self, samples: Samples, method: Method, stakes: Stakes, checks: Checks) -> None:
         self.samples, self.method, self.stakes, self.checks = samples, method, stakes, checks
-        self.samples_needed = guarantees.samples_needed(checks.accuracy, checks.delta)
+        self.samples_needed = pac_samples(checks.accuracy, checks.delta)
         self.folds = fold_numbers(samples, checks.folds, checks.seed)
         self.gaps: list[str] = []  # what could not be worked out, and why
         self.fitted: Fitted = estimate(samples, method, stakes)

@@ -35,7 +35,7 @@ from symdecide.numeric.thresholding import Labels, decide, in_floats
 from symdecide.reasoning.assumptions import Facts
 from symdecide.theory.detector import ThresholdTest
 from symdecide.theory.engines.gaussian.llr import log_ratio
-from symdecide.theory.partition import Partition, decision_at
+from symdecide.theory.partition import Regions, decision_at
 from symdecide.theory.solved import SolvedProblem
 from symdecide.theory.threshold_family import Characteristic, Sweep
 
@@ -48,7 +48,7 @@ class ScalarClassifier:
         laws: Sequence[Law],
         priors: Sequence[Formula],
         count: int,
-        regions: Partition[Formula],
+        regions: Regions,
         summand: Formula | None,
     ) -> None:
         self._laws, self._priors, self._count = laws, priors, count

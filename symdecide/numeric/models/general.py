@@ -30,16 +30,15 @@ from symdecide.numeric.thresholding import Labels, between_entries, decide, floa
 from symdecide.problems.model import Model
 from symdecide.reasoning.assumptions import Facts
 from symdecide.theory.detector import (
-    TIE,
     Deferred,
     DiscriminantTest,
     MinimumRisk,
     RatioTest,
     ThresholdTest,
 )
-from symdecide.theory.engines.general.numerical.qmc import best_actions
+from symdecide.theory.engines.general.numerical.qmc import best_actions, share_of_h1
 from symdecide.theory.engines.general.numerical.roc import traced
-from symdecide.theory.partition import Partition, decision_at
+from symdecide.theory.partition import Partition, Regions, decision_at
 from symdecide.theory.solved import Outcome, SolvedProblem
 from symdecide.theory.statistic import Statistic, statistic_at
 from symdecide.theory.threshold_family import Characteristic, Sweep
@@ -173,7 +172,7 @@ class GeneralClassifier:
 def _by_ratio(test: RatioTest, logarithms: Floats, coins: Floats) -> Any:
     ratios, level = logarithms[:, 1] - logarithms[:, 0], float_of(test.gamma)
     chance = float_of(test.randomisation) if test.randomisation else level == np.inf
-    return np.where(np.isclose(ratios, level, rtol=TIE, atol=TIE), coins < chance, ratios > level)
+    return share_of_h1(ratios, level, coins < chance)
 
 
 MOST_SAMPLES = 1 << 22
@@ -290,9 +289,7 @@ class GeneralExperiment(Experiment):
         return are_worse(self._decide(x[is_possible]), logarithms[is_possible], weights)
 
 
-def _spans(
-    regions: Partition[Formula], law: Law, action: int
-) -> Iterator[tuple[float, float, float]]:
+def _spans(regions: Regions, law: Law, action: int) -> Iterator[tuple[float, float, float]]:
     """The intervals (low, high] within the support, each with the chance of the action on it."""
     step, (low, high) = 0.5 * law.is_discrete, map(float_of, law.support)
     floats, rho = regions.map(float_of), regions.randomisation

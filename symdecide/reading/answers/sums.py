@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import sympy as sp
 
+from symdecide.analysis.roots import degree_bound
 from symdecide.formula.displays import SAMPLE, Applied, SampleSum
 from symdecide.formula.tree import INFINITY, ZERO, Formula, Named, Product, Symbol, X, call, total
 from symdecide.reading.answers.expressions import AnswerParser
 from symdecide.reading.answers.series import Series
-from symdecide.reading.degrees import degree_bound
 from symdecide.reading.lexer import Token
 from symdecide.reading.objects import from_object
 

@@ -10,7 +10,7 @@ from symdecide.formula.displays import MEAN, Hypothesis, SampleSum
 from symdecide.formula.tree import ONE, Formula, X
 from symdecide.problems.model import Model
 from symdecide.theory.criteria.base import Criterion
-from symdecide.theory.partition import Partition
+from symdecide.theory.partition import Regions
 
 Only = TypeVar("Only")
 
@@ -45,7 +45,7 @@ class GivenRegion(Criterion):
         """The same problem under the rule of least risk for its priors and costs."""
         return replace(self.model, rule="bayes" if self.model.has_costs else "map", **changes)
 
-    def bayes_for(self, priors: tuple[Formula, ...], regions: Partition[Formula]) -> Model:
+    def bayes_for(self, priors: tuple[Formula, ...], regions: Regions) -> Model:
         """The best rival at other priors, with ties going as they do in `regions`."""
         return self.best_rival(priors=priors, region=None, ties=regions.owners[0])
 

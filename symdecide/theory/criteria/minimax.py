@@ -26,6 +26,7 @@ from symdecide.reasoning.assumptions import Facts
 from symdecide.theory.criteria.rate_equation import Converter, RateCriterion, Rates, extended_log
 from symdecide.theory.criteria.risk import prior_for_level
 from symdecide.theory.detector import Design
+from symdecide.theory.labels import P_FA, P_MD
 from symdecide.theory.partition import always
 from symdecide.theory.statistic import Statistic
 from symdecide.theory.threshold_family import Sweep
@@ -44,7 +45,7 @@ class Minimax(RateCriterion):
             )
         notes.section("The criterion")
         notes.quote("the minimax theorem")
-        risks = enumerate(self.sides((Symbol("P_FA"), Symbol("P_MD"))))
+        risks = enumerate(self.sides((P_FA, P_MD)))
         notes.say("Without trusted priors, we make the worse of the two conditional risks least:")
         notes.show(*(compare(Applied(Symbol("R"), (Hypothesis(j),)), "=", r) for j, r in risks))
         notes.say(

@@ -11,7 +11,7 @@ from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import ONE, ZERO, Formula, Named, Symbol, call, ln
 from symdecide.theory.criteria.rate_equation import Converter, RateCriterion, Rates, extended_log
 from symdecide.theory.detector import RateForms
-from symdecide.theory.labels import beats, ratio_label
+from symdecide.theory.labels import P_FA, beats, ratio_label
 from symdecide.theory.threshold_family import Sweep
 
 
@@ -31,7 +31,7 @@ class NeymanPearson(RateCriterion):
         notes.say(
             "We want the most detections that {} allows. By the Neyman–Pearson lemma, the best "
             "test is a likelihood ratio test, {}, with its level set so that {}.",
-            compare(Symbol("P_FA"), "<=", self.alpha),
+            compare(P_FA, "<=", self.alpha),
             compare(ratio_label(self.model), beats(self.model), Symbol("gamma")),
             self.condition,
         )

@@ -12,12 +12,13 @@ from symdecide.families.base import Law
 from symdecide.formula.conditions import compare
 from symdecide.formula.displays import Hypothesis
 from symdecide.formula.tidy import tidy
-from symdecide.formula.tree import ZERO, Formula, Named, Symbol, has_root
+from symdecide.formula.tree import ZERO, Formula, Named, Symbol
 from symdecide.reasoning.assumptions import Facts
 from symdecide.theory.comparisons import is_unreadable, neat, sign_cases
 from symdecide.theory.criteria.base import Criterion
 from symdecide.theory.detector import Design
-from symdecide.theory.partition import Partition
+from symdecide.theory.labels import P_FA, P_MD
+from symdecide.theory.partition import Regions
 from symdecide.theory.statistic import Statistic
 from symdecide.theory.tails import explain_functions
 from symdecide.theory.threshold_family import Sweep
@@ -71,7 +72,7 @@ class RateCriterion(Criterion):
 
     @property
     def condition(self) -> Formula:
-        left, right = self.sides((Symbol("P_FA"), Symbol("P_MD")))
+        left, right = self.sides((P_FA, P_MD))
         return compare(left, "=", right)
 
     def excess(self, notes: Notes, rates: Rates, equal: int) -> Iterator[int]:
@@ -101,7 +102,7 @@ class RateCriterion(Criterion):
         self,
         notes: Notes,
         statistic: Statistic,
-        regions: Partition[Formula],
+        regions: Regions,
         level: Formula,
         results: dict[str, Named],
         is_met: bool = True,
@@ -109,11 +110,7 @@ class RateCriterion(Criterion):
         notes.say("The level on the log-likelihood ratio is")
         label = notes.symbol("gamma", "eta")
         level = level if level.value.free_symbols or settled_sign(level.value) else ZERO
-        gamma = (
-            notes.found(Named(label, level))
-            if has_root(level, False)
-            else notes.define(label, level)
-        )
+        gamma = notes.state(label, level)
         results = results | self.results_at(notes, gamma)
         if regions.randomisation:
             results["randomisation"] = cast(Named, regions.randomisation)

@@ -22,7 +22,7 @@ from symdecide.reasoning.assumptions import Facts
 from symdecide.theory.criteria.base import Criterion
 from symdecide.theory.detector import TIE, MinimumRisk
 from symdecide.theory.labels import beats, data, evidence, likelihood, posterior_label, ratio_label
-from symdecide.theory.partition import Partition, alternating, always
+from symdecide.theory.partition import Regions, alternating, always
 
 
 class RiskCriterion(Criterion):
@@ -136,7 +136,7 @@ def fixed_decision(gamma: Formula) -> int | None:
     return {sp.oo: 0, -sp.oo: 1}.get(gamma.value)
 
 
-def ratio_regions(gamma: Formula, ties: int) -> Partition[Formula]:
+def ratio_regions(gamma: Formula, ties: int) -> Regions:
     """The regions of the test L > gamma, on the line of L."""
     winner = fixed_decision(gamma)
     return alternating((gamma,), 0, ties) if winner is None else always(winner)

@@ -19,7 +19,7 @@ from symdecide.theory.criteria.given_region import GivenRegion
 from symdecide.theory.criteria.rate_equation import RateCriterion
 from symdecide.theory.criteria.risk import RiskCriterion
 from symdecide.theory.labels import RESERVED
-from symdecide.theory.partition import Partition
+from symdecide.theory.partition import Regions
 from symdecide.theory.solved import Outcome
 from symdecide.theory.statement import count_word, state_stakes
 from symdecide.theory.summary import tabulate
@@ -121,9 +121,7 @@ class Engine(Generic[OwnNotes]):
         """Whether the rule comes to a threshold test in every case."""
         return True
 
-    def ratio_at_boundary(
-        self, notes: OwnNotes, criterion: GivenRegion
-    ) -> tuple[Partition[Formula], Formula]:
+    def ratio_at_boundary(self, notes: OwnNotes, criterion: GivenRegion) -> tuple[Regions, Formula]:
         """A given region, and the gamma for which it is the region L > gamma."""
         self._refuse("find = 'prior'")
 

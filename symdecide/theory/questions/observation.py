@@ -6,7 +6,7 @@ from typing import cast
 
 import sympy as sp
 
-from symdecide.analysis.quadrature import Approx
+from symdecide.analysis.quadrature import known_digits
 from symdecide.analysis.special import settled_sign
 from symdecide.derivation.blocks import listed
 from symdecide.derivation.notes import Notes, inline
@@ -32,11 +32,9 @@ def _likelihood(notes: Notes, law: Law, observed: Sequence[Formula]) -> Formula:
     if isinstance(law, Count) and any(x.value.is_integer is False for x in observed):
         return ZERO
     factors = Product(tuple(map(law.density, observed)))
-    return (
-        factors
-        if isinstance(law, Gaussian)
-        else settled(factors, lambda gap: notes.facts.sign(gap.value))
-    )
+    if isinstance(law, Gaussian):
+        return factors
+    return settled(factors, lambda gap: notes.facts.sign(gap.value))
 
 
 def _by_likelihoods(detector: Detector, likelihoods: Sequence[Formula]) -> int | None:
@@ -49,7 +47,7 @@ def _by_likelihoods(detector: Detector, likelihoods: Sequence[Formula]) -> int |
         return int(likelihoods[0].value == 0)
     if gamma.is_infinite:
         return int(gamma == -sp.oo)
-    digits = min((int(rough.args[1]) for rough in gamma.atoms(Approx)), default=9)
+    digits = known_digits(gamma) or 9
     room = abs(gamma) / 10**digits + sp.Rational(1, 10**9)
     signs = {settled_sign(ratio - gamma + side * room) for side in (-1, 1)}
     return int(signs == {1}) if signs in ({1}, {-1}) else None

@@ -7,9 +7,12 @@ import mpmath
 
 from symdecide.analysis.intervals import precise
 from symdecide.derivation.notes import Notes
-from symdecide.families.normal import gaussians
+from symdecide.families.normal import Gaussian, gaussians
 from symdecide.formula.conditions import compare
-from symdecide.formula.tree import ONE, Formula, Named, X, call, sqrt
+from symdecide.formula.displays import Applied
+from symdecide.formula.tidy import tidy
+from symdecide.formula.tree import HALF, ONE, ZERO, Formula, Named, Symbol, X, call, ln, sqrt
+from symdecide.problems.model import Model
 from symdecide.theory.boxes import box_rule
 from symdecide.theory.chernoff import ClosedExponent, Exponent, state_bound
 from symdecide.theory.criteria.given_region import GivenRegion
@@ -17,15 +20,17 @@ from symdecide.theory.criteria.rate_equation import RateCriterion
 from symdecide.theory.criteria.risk import RiskCriterion
 from symdecide.theory.detector import Design
 from symdecide.theory.engines.base import Engine
-from symdecide.theory.engines.gaussian.actions import two_classes_many_actions
-from symdecide.theory.engines.gaussian.chernoff import gaussian_exponent
 from symdecide.theory.engines.gaussian.given_region import ratio_at_boundary, region_designs
 from symdecide.theory.engines.gaussian.llr import derive_ratio
-from symdecide.theory.engines.gaussian.lrt import rate_designs, risk_designs
+from symdecide.theory.engines.gaussian.lrt import (
+    rate_designs,
+    risk_designs,
+    two_classes_many_actions,
+)
 from symdecide.theory.engines.gaussian.many_classes import many_classes
 from symdecide.theory.engines.gaussian.roc import gaussian_characteristics
 from symdecide.theory.labels import likelihood_label
-from symdecide.theory.partition import Partition
+from symdecide.theory.partition import Partition, Regions
 from symdecide.theory.solved import Outcome
 from symdecide.theory.statement import state_hypotheses
 from symdecide.theory.statistic import interval_mass
@@ -76,9 +81,7 @@ class GaussianEngine(Engine[Notes]):
         beta = state_bound(notes, self.model)
         return ClosedExponent(beta, gaussian_exponent(notes, self.model, beta), is_smooth=True)
 
-    def ratio_at_boundary(
-        self, notes: Notes, criterion: GivenRegion
-    ) -> tuple[Partition[Formula], Formula]:
+    def ratio_at_boundary(self, notes: Notes, criterion: GivenRegion) -> tuple[Regions, Formula]:
         return ratio_at_boundary(notes, criterion)
 
     def detection_probability(self) -> Formula:
@@ -97,3 +100,31 @@ class GaussianEngine(Engine[Notes]):
         drift = (ratio + 1 / ratio - 2 + shift / a.variance + shift / b.variance) / 2
         reach = call("Qinv", alpha) * sqrt(spread0) - call("Qinv", power) * sqrt(spread1)
         return precise((reach**2 / drift**2 + 1).value)
+
+
+def gaussian_exponent(notes: Notes, model: Model, beta: Symbol) -> Formula:
+    a, b = gaussians(model.laws)
+    is_shared = notes.facts.is_zero((a.variance - b.variance).value)
+    mixed = a.variance if is_shared else tidy(beta * a.variance + (1 - beta) * b.variance)
+    spread = HALF * ln(mixed) - beta / 2 * ln(a.variance) - (1 - beta) / 2 * ln(b.variance)
+    spread = ZERO if is_shared else spread
+    each = tidy(beta * (1 - beta) * (b.mean - a.mean) ** 2 / (2 * mixed) + spread)
+    variance = tidy(a.variance * b.variance / mixed)
+    centre = tidy(((1 - beta) * a.mean * b.variance + beta * b.mean * a.variance) / mixed)
+    centre = tidy((1 - beta) * a.mean + beta * b.mean) if is_shared else centre
+    tilted = Gaussian(centre, variance, sqrt(variance))
+    f0, f1 = (Named(likelihood_label(X, j), law.density(X)) for j, law in enumerate((a, b)))
+    notes.say(
+        "Completing the square shows that mean to be a multiple of the density {} of {}:",
+        Symbol("f"),
+        tilted.written(),
+    )
+    with notes.assuming(notes.facts.given(compare(ZERO, "<", beta, "<", ONE))):
+        f = Named(Applied(Symbol("f"), (X,)), tilted.density(X))
+        logarithm = (1 - beta) * ln(f0) + beta * ln(f1)
+        notes.chain(Named(logarithm, logarithm)).equals(tidy(ln(f) - each))
+    notes.say(
+        "That density integrates to 1{}, so",
+        "" if model.samples == ONE else ", and the samples are independent",
+    )
+    return notes.define(Applied(Symbol("k"), (beta,)), model.samples * each).definition

@@ -1,7 +1,6 @@
 """Any cost table and any variances, in numbers: walk along the line from crossing to crossing."""
 
 from dataclasses import dataclass, field
-from itertools import pairwise
 
 import sympy as sp
 
@@ -29,13 +28,11 @@ from symdecide.theory.comparisons import exact_if_simple
 from symdecide.theory.criteria.risk import RiskCriterion
 from symdecide.theory.engines.gaussian.llr import pair_ratio
 from symdecide.theory.labels import action_symbol, likelihood_label
-from symdecide.theory.partition import Partition, tied_to_first
+from symdecide.theory.partition import Partition, Regions, tied_to_first
 from symdecide.theory.statistic import Statistic
 
 
-def least_loss_regions(
-    notes: Notes, criterion: RiskCriterion, statistic: Statistic
-) -> Partition[Formula]:
+def least_loss_regions(notes: Notes, criterion: RiskCriterion, statistic: Statistic) -> Regions:
     laws, x, weights = gaussians(statistic.laws), statistic.symbol, criterion.loss_weights
     parameters = [f for law in laws for f in (law.mean, law.variance)]
     parameters += (weight for row in weights for weight in row)
@@ -65,17 +62,10 @@ def least_loss_regions(
             str(ROOT_DIGITS),
         )
     named = []
-    for place, (threshold, pair) in enumerate(
-        zip(thresholds, pairwise(decisions), strict=True), start=1
-    ):
-        notes.say(
-            "Between {} and {}:", *(action_symbol(criterion.model, action) for action in pair)
-        )
-        label, unit = notes.symbol(f"t{place}"), statistic.unit
-        if has_root(threshold):
-            named.append(inline(notes.found(Named(label, threshold), unit)))
-        else:
-            named.append(inline(notes.define(label, threshold, unit)))
+    for place, threshold in enumerate(thresholds, start=1):
+        pair = (action_symbol(criterion.model, a) for a in decisions[place - 1 : place + 1])
+        notes.say("Between {} and {}:", *pair)
+        named.append(inline(notes.state(notes.symbol(f"t{place}"), threshold, statistic.unit)))
     notes.check(LeastLoss(losses, x, tuple(named), decisions, -INFINITY, INFINITY))
     return tied_to_first(tuple(named), decisions)
 
@@ -86,7 +76,7 @@ class _Walk:
     laws: list[Gaussian]
     weights: Matrix
     x: Symbol
-    _pairs: dict[tuple[int, int], Partition[Formula]] = field(default_factory=dict)
+    _pairs: dict[tuple[int, int], Regions] = field(default_factory=dict)
 
     def regions(self) -> tuple[tuple[Formula, ...], tuple[int, ...]]:
         thresholds: list[Formula] = []
@@ -113,7 +103,7 @@ class _Walk:
             best = rival if duel.decisions[passed] else best
         return best
 
-    def _duel(self, a: int, b: int) -> Partition[Formula]:
+    def _duel(self, a: int, b: int) -> Regions:
         """Where the later of two actions has the smaller loss."""
         a, b = sorted((a, b))
         if (a, b) not in self._pairs:
@@ -128,7 +118,7 @@ class _Walk:
             )
         return self._pairs[a, b]
 
-    def _positive_where(self, terms: list[tuple[int, Formula, Gaussian]]) -> Partition[Formula]:
+    def _positive_where(self, terms: list[tuple[int, Formula, Gaussian]]) -> Regions:
         """Where a sum of weighted densities is positive. The negative weights come first."""
         if len({sign for sign, _, _ in terms}) < 2:
             return Partition((), (int(bool(terms) and terms[0][0] > 0),))

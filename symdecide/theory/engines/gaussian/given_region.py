@@ -18,7 +18,7 @@ from symdecide.theory.engines.gaussian.llr import (
     sum_statistic,
 )
 from symdecide.theory.inequalities import solved_region
-from symdecide.theory.partition import Partition
+from symdecide.theory.partition import Regions
 from symdecide.theory.statistic import Statistic
 
 
@@ -35,16 +35,15 @@ def _statistic(notes: Notes, criterion: GivenRegion) -> tuple[Statistic, Formula
     if not isinstance(measure, SampleSum):
         return Statistic(X, model.laws) if measure == X else mean_statistic(notes, model), region
     body = tidy(measure.body)
+    centre = (
+        tidy(SAMPLE - body.base) if isinstance(body, Power) and body.exponent == TWO else SAMPLE
+    )
     if body == SAMPLE:
         statistic = sum_statistic(notes, model, notes.symbol("S"))
-    elif (
-        isinstance(body, Power)
-        and body.exponent == TWO
-        and SAMPLE not in tidy(SAMPLE - body.base).walk()
-    ):
+    elif SAMPLE not in centre.walk():
         symbol = notes.symbol("T", "U")
         notes.say("Let {}.", compare(symbol, "=", measure))
-        statistic = energy_statistic(notes, model, symbol, tidy(SAMPLE - body.base))
+        statistic = energy_statistic(notes, model, symbol, centre)
     else:
         raise UnsupportedError(
             "region: the sums that have a known law are sum(x) and sum((x - m)^2)"
@@ -52,7 +51,7 @@ def _statistic(notes: Notes, criterion: GivenRegion) -> tuple[Statistic, Formula
     return statistic, region.substitute({measure: statistic.symbol})
 
 
-def ratio_at_boundary(notes: Notes, criterion: GivenRegion) -> tuple[Partition[Formula], Formula]:
+def ratio_at_boundary(notes: Notes, criterion: GivenRegion) -> tuple[Regions, Formula]:
     """The region must be that of a likelihood ratio test: L has one value on all its edges."""
     shape = derive_ratio(notes, criterion.model)
     sweep, design = only_case(shape.sweeps(notes)), only_case(region_designs(notes, criterion))

@@ -41,11 +41,8 @@ def pair_ratio(notes: Notes, laws: Sequence[Law], label: Formula) -> Shape:
     statistic = Statistic(X, tuple(laws))
     spreads = _spread_order(notes, a, b)
     same_variance = notes.are_equal(*spreads)
-    same_mean = (
-        notes.are_equal(b.mean, a.mean)
-        if same_variance
-        else notes.facts.is_zero((b.mean - a.mean).value)
-    )
+    is_centred = notes.facts.is_zero((b.mean - a.mean).value)
+    same_mean = notes.are_equal(b.mean, a.mean) if same_variance else is_centred
     f0, f1 = (Named(likelihood_label(X, j), law.density(X)) for j, law in enumerate(laws))
     working = notes.chain(ln(f1 / f0), label)
     if same_variance and same_mean:
@@ -140,14 +137,9 @@ def energy_statistic(notes: Notes, model: Model, symbol: Symbol, centre: Formula
     for j, (law, shift) in enumerate(zip(gaussians(model.laws), shifts, strict=True)):
         named = shift if shift == ZERO else inline(notes.define(notes.symbol(f"lambda{j}"), shift))
         laws.append(Energy(law.variance, n, named))
-    tails = [law.above(symbol * law.scale) for law in laws[:1]] + [
-        laws[0].below(symbol * laws[0].scale)
-    ]
-    notes.say(
-        "We write {} and {} for the chi-square probabilities above and below {}. Then",
-        *tails,
-        symbol,
-    )
+    tails = (tail(symbol * laws[0].scale) for tail in (laws[0].above, laws[0].below))
+    words = "We write {} and {} for the chi-square probabilities above and below {}. Then"
+    notes.say(words, *tails, symbol)
     return state_laws(notes, Statistic(symbol, tuple(laws), tidy((X - centre) ** 2), ZERO))
 
 

@@ -4,17 +4,20 @@ from collections.abc import Iterator
 from typing import cast
 
 from symdecide.derivation.blocks import text
+from symdecide.derivation.claims import LeastLoss
 from symdecide.derivation.notes import Notes, inline
 from symdecide.families.normal import Gaussian
 from symdecide.formula.tidy import tidy
-from symdecide.formula.tree import Formula, Named, call
+from symdecide.formula.tree import INFINITY, Formula, Named, call, total
+from symdecide.problems.model import Model
 from symdecide.theory.criteria.base import Criterion
 from symdecide.theory.criteria.rate_equation import RateCriterion
 from symdecide.theory.criteria.risk import RiskCriterion, derive_posterior, fixed_decision
 from symdecide.theory.detector import Design, RateForms
 from symdecide.theory.engines.gaussian.llr import derive_ratio
 from symdecide.theory.engines.gaussian.shapes import Line, Parabola, Shape
-from symdecide.theory.partition import always
+from symdecide.theory.partition import Regions, always, tied_to_first
+from symdecide.theory.posterior_regions import ratio_levels
 from symdecide.theory.threshold_family import Sweep
 
 
@@ -84,3 +87,47 @@ def in_separation(d: Formula, gamma: Formula) -> RateForms:
         "p_md": (tidy(call("Q", d / 2 - gamma / d)), why),
         "p_d": (tidy(call("Q", gamma / d - d / 2)), ()),
     }
+
+
+def two_classes_many_actions(notes: Notes, criterion: RiskCriterion) -> Iterator[Design]:
+    model, (shape, results) = criterion.model, ratio_and_posterior(notes, criterion)
+    for levels in ratio_levels(notes, model):
+        notes.section("The decision regions")
+        for cuts in _cut_each(notes, shape, levels.thresholds):
+            regions = _nested(cuts, levels.decisions)
+            _check(notes, model, shape, regions, results["posterior"])
+            yield Design(shape.statistic, regions, results)
+
+
+def _cut_each(notes: Notes, shape: Shape, levels: tuple[Formula, ...]) -> Iterator[list[Regions]]:
+    if not levels:
+        yield []
+        return
+    for earlier in _cut_each(notes, shape, levels[:-1]):
+        for regions in shape.cut(notes, levels[-1], 0, str(len(levels))):
+            yield [*earlier, regions]
+
+
+def _nested(cuts: list[Regions], actions: tuple[int, ...]) -> Regions:
+    """Join the regions of rising levels, each of which lies within the one before.
+
+    The number of levels that the ratio exceeds picks the action.
+    """
+    passed = sum(cut.decisions[0] for cut in cuts)
+    edges = [
+        (place, level if cut.decisions[place + 1] else -level, threshold)
+        for level, cut in enumerate(cuts, start=1)
+        for place, threshold in enumerate(cut.thresholds)
+    ]
+    thresholds, decisions = [], [actions[passed]]
+    for _, step, threshold in sorted(edges, key=lambda edge: edge[:2]):
+        passed += 1 if step > 0 else -1
+        thresholds.append(threshold)
+        decisions.append(actions[passed])
+    return tied_to_first(tuple(thresholds), tuple(decisions))
+
+
+def _check(notes: Notes, model: Model, shape: Shape, regions: Regions, q: Formula) -> None:
+    losses = tuple(total([under_h0 * (1 - q), under_h1 * q]) for under_h0, under_h1 in model.costs)
+    x, low = shape.statistic.symbol, shape.statistic.low
+    notes.check(LeastLoss(losses, x, regions.thresholds, regions.decisions, low, INFINITY))

@@ -16,7 +16,7 @@ from symdecide.theory.detector import Design
 from symdecide.theory.engines.gaussian.general_costs import least_loss_regions
 from symdecide.theory.engines.gaussian.llr import mean_statistic
 from symdecide.theory.ordering import best_of_each, envelope, ordered, pair_name, remembered
-from symdecide.theory.partition import Partition, tied_to_first
+from symdecide.theory.partition import Regions, tied_to_first
 from symdecide.theory.statistic import Statistic
 
 
@@ -66,31 +66,21 @@ def _general_pair(notes: Notes, law: Gaussian, x: Symbol, is_weighted: bool) -> 
     """Derive the boundary between any two classes, once."""
     laws = [Gaussian(Symbol(f"mu_{index}"), law.variance, law.sd) for index in "ij"]
     weights = [Symbol(f"w_{index}") if is_weighted else ONE for index in "ij"]
-    facts = notes.facts.given(compare(laws[1].mean, ">", laws[0].mean))
+    facts = notes.facts.given(order := compare(laws[1].mean, ">", laws[0].mean))
     for weight in weights:
         facts = facts.given(compare(weight, ">", ZERO))
     notes.say("We compare logarithms, in which the shared constant drops out.")
     if is_weighted:
         notes.say("Let {} be the weight on the likelihood of class {}.", weights[1], Symbol("j"))
-    notes.say(
-        "If {}, class {} beats class {} when",
-        compare(laws[1].mean, ">", laws[0].mean),
-        Symbol("j"),
-        Symbol("i"),
-    )
+    notes.say("If {}, class {} beats class {} when", order, Symbol("j"), Symbol("i"))
     with notes.assuming(facts):
         lower, upper = (_discriminant(g, w, x) for g, w in zip(laws, weights, strict=True))
-        notes.chain(compare(upper, ">", lower)).rearranges(
-            compare(x, ">", _crossing(laws, weights)),
-            law.variance / (laws[1].mean - laws[0].mean),
-            "{} cancels",
-            x**2,
-        )
+        solved, gap = compare(x, ">", _crossing(laws, weights)), laws[1].mean - laws[0].mean
+        working = notes.chain(compare(upper, ">", lower))
+        working.rearranges(solved, law.variance / gap, "{} cancels", x**2)
 
 
-def _linear(
-    notes: Notes, statistic: Statistic, weights: list[Formula]
-) -> Iterator[Partition[Formula]]:
+def _linear(notes: Notes, statistic: Statistic, weights: list[Formula]) -> Iterator[Regions]:
     laws, x = gaussians(statistic.laws), statistic.symbol
     notes.section("The decision regions")
     _general_pair(notes, laws[0], x, is_weighted=len(set(weights)) > 1)

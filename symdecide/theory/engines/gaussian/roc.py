@@ -27,12 +27,10 @@ from symdecide.formula.tree import (
 from symdecide.problems.model import Model
 from symdecide.theory.engines.gaussian.llr import derive_ratio, mean_statistic
 from symdecide.theory.engines.gaussian.shapes import Flat
-from symdecide.theory.labels import RATE_NAMES
+from symdecide.theory.labels import P_D, P_FA, P_MD, RATE_NAMES
 from symdecide.theory.statistic import Statistic, interval_mass
 from symdecide.theory.tails import integral_of_density, introduce_q
 from symdecide.theory.threshold_family import TESTS, Characteristic, Sweep
-
-FALSE_ALARM = Symbol("P_FA")
 
 
 def gaussian_characteristics(
@@ -63,12 +61,7 @@ def derive_characteristic(notes: Notes, sweep: Sweep) -> Characteristic:
     u = notes.symbol("tau", "u")
     if isinstance(sweep.statistic.laws[0], Gaussian) and notes.is_new("Q"):
         introduce_q(notes)
-    notes.say(
-        "As {} varies, the test that decides {} when {} has the rates",
-        u,
-        Hypothesis(1),
-        sweep.condition(u),
-    )
+    sweep.introduce(notes, u)
     regions, results = sweep.regions(u), {}
     within = notes.facts if sweep.low != ZERO else notes.facts.given(compare(u, ">", ZERO))
     with notes.assuming(within):
@@ -78,7 +71,7 @@ def derive_characteristic(notes: Notes, sweep: Sweep) -> Characteristic:
                 integral_of_density(notes, label, sweep.statistic, truth, regions.spans(1))
             )
         p_fa, p_md = sweep.error_rates(notes, u)
-    results["p_md"] = Named(Applied(Symbol("P_MD"), (u,)), p_md)
+    results["p_md"] = Named(Applied(P_MD, (u,)), p_md)
     results |= _closed_curve(notes, sweep)
     results["auc"] = _area(notes, sweep)
     notes.say("The equal error rate is where false alarms and misses are as likely:")
@@ -102,21 +95,19 @@ def derive_characteristic(notes: Notes, sweep: Sweep) -> Characteristic:
 
 
 def _closed_curve(notes: Notes, sweep: Sweep) -> dict[str, Named]:
-    cut = sweep.at_false_alarm(FALSE_ALARM)
+    cut = sweep.at_false_alarm(P_FA)
     if cut is None:
         notes.say("The ROC is the curve that these two trace; it has no closed form.")
         return {}
     notes.say("Eliminating the threshold gives the ROC in closed form:")
     a, b = sweep.statistic.laws
-    with notes.assuming(notes.facts.given(compare(ZERO, "<", FALSE_ALARM, "<", ONE))):
+    with notes.assuming(notes.facts.given(compare(ZERO, "<", P_FA, "<", ONE))):
         spans = sweep.regions(cut).spans(1)
-        notes.established(interval_mass(notes, a, spans), "=", FALSE_ALARM)
-        working = notes.chain(interval_mass(notes, b, spans), Symbol("P_D"))
+        notes.established(interval_mass(notes, a, spans), "=", P_FA)
+        working = notes.chain(interval_mass(notes, b, spans), P_D)
         if sweep.centre is None and isinstance(a, Gaussian):
             gap = sweep.direction * (b.location - a.location) / b.scale
-            working.equals(
-                tidy(call("Q", tidy(a.scale / b.scale) * call("Qinv", FALSE_ALARM) - gap))
-            )
+            working.equals(tidy(call("Q", tidy(a.scale / b.scale) * call("Qinv", P_FA) - gap)))
     return {"closed_form": notes.name(working)}
 
 

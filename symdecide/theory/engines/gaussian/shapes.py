@@ -11,7 +11,7 @@ from symdecide.formula.conditions import compare, turned
 from symdecide.formula.displays import Hypothesis
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import INFINITY, ONE, TWO, ZERO, Formula, Named, Quotient, sqrt
-from symdecide.theory.partition import Partition, always
+from symdecide.theory.partition import Regions, always
 from symdecide.theory.statistic import Statistic
 from symdecide.theory.threshold_family import Sweep
 
@@ -32,9 +32,7 @@ class Shape(ABC):
         """The regions of all likelihood ratio tests, once for each case."""
 
     @abstractmethod
-    def cut(
-        self, notes: Notes, level: Formula, ties: int, tag: str = ""
-    ) -> Iterator[Partition[Formula]]:
+    def cut(self, notes: Notes, level: Formula, ties: int, tag: str = "") -> Iterator[Regions]:
         """The regions of the test llr > level, once for each case. `tag` marks the names."""
 
     def _test(self, level: Formula, ties: int) -> Formula:
@@ -52,9 +50,7 @@ class Flat(Shape):
             "bayes."
         )
 
-    def cut(
-        self, notes: Notes, level: Formula, ties: int, tag: str = ""
-    ) -> Iterator[Partition[Formula]]:
+    def cut(self, notes: Notes, level: Formula, ties: int, tag: str = "") -> Iterator[Regions]:
         for sign in notes.cases(level, ZERO, equal=-1 if ties else 1):
             winner = int(sign < 0)
             notes.say(
@@ -76,9 +72,7 @@ class Line(Shape):
         for direction in notes.cases(*self.order):
             yield Sweep(self.statistic, direction)
 
-    def cut(
-        self, notes: Notes, level: Formula, ties: int, tag: str = ""
-    ) -> Iterator[Partition[Formula]]:
+    def cut(self, notes: Notes, level: Formula, ties: int, tag: str = "") -> Iterator[Regions]:
         for sweep in self.sweeps(notes):
             threshold = tidy(self.zero + Quotient(tidy(1 / self.slope) * level, ONE))
             notes.say("We solve the test for {}:", self.statistic.symbol)
@@ -111,9 +105,7 @@ class Parabola(Shape):
         for direction in notes.cases(*self.order):
             yield Sweep(self.statistic, direction, self.centre)
 
-    def cut(
-        self, notes: Notes, level: Formula, ties: int, tag: str = ""
-    ) -> Iterator[Partition[Formula]]:
+    def cut(self, notes: Notes, level: Formula, ties: int, tag: str = "") -> Iterator[Regions]:
         height = tidy(2 * level + self.offset)
         bound = tidy(height / self.curvature)
         square = tidy((self.statistic.symbol - self.centre) ** 2)
@@ -149,7 +141,7 @@ def _verdict(winner: int, tag: str) -> Text:
     return text("{} is always decided", Hypothesis(winner))
 
 
-def _one_sided(notes: Notes, fact: Formula, sweep: Sweep, tag: str) -> Partition[Formula]:
+def _one_sided(notes: Notes, fact: Formula, sweep: Sweep, tag: str) -> Regions:
     """The bound on a square, or a sum of squares, is not positive."""
     winner = int(sweep.direction > 0)
     notes.say(

@@ -29,7 +29,7 @@ from symdecide.theory.engines.general.no_statistic import deferred_case, numeric
 from symdecide.theory.engines.general.roc import general_characteristics
 from symdecide.theory.engines.general.statistics import sufficient_statistics
 from symdecide.theory.engines.general.tables import table_designs
-from symdecide.theory.partition import Partition
+from symdecide.theory.partition import Partition, Regions
 from symdecide.theory.solved import Outcome
 from symdecide.theory.statement import state_densities, state_hypotheses
 from symdecide.theory.statistic import INDEX
@@ -95,9 +95,7 @@ class GeneralEngine(Engine[Notes]):
         except UnsupportedError:
             return False
 
-    def ratio_at_boundary(
-        self, notes: Notes, criterion: GivenRegion
-    ) -> tuple[Partition[Formula], Formula]:
+    def ratio_at_boundary(self, notes: Notes, criterion: GivenRegion) -> tuple[Regions, Formula]:
         return ratio_at_boundary(notes, criterion, lambda best: GeneralEngine(best).cases(notes))
 
     def samples_guess(self, alpha: Formula, power: Formula) -> mpmath.mpf:

@@ -114,7 +114,7 @@ def _is_regular(facts: Facts, exponent: Formula, beta: Symbol) -> bool:
     facts = facts.given(compare(ZERO, "<=", beta, "<=", ONE))
     divisors = [p.base for p in exponent.value.atoms(sp.Pow) if p.exp.is_negative]
     divisors += (logarithm.args[0] for logarithm in exponent.value.atoms(sp.log))
-    is_short = len(list(exponent.walk())) <= 120
+    is_short = exponent.size() <= 120
     return is_short and all(facts.usual_sign(d) and not _has_zero(facts, d, beta) for d in divisors)
 
 

@@ -12,10 +12,10 @@ from symdecide.formula.conditions import between, compare
 from symdecide.formula.displays import Hypothesis
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import INFINITY, ZERO, Formula, Named, Symbol, ln, total
-from symdecide.theory.comparisons import sign_cases, within
+from symdecide.theory.comparisons import within
 from symdecide.theory.engines.general.llr_forms import ratio_forms
 from symdecide.theory.labels import likelihood_label
-from symdecide.theory.ordering import ordered
+from symdecide.theory.ordering import in_order
 from symdecide.theory.statistic import Statistic
 
 
@@ -51,7 +51,7 @@ def cells_of(notes: Notes, statistic: Statistic) -> Iterator[list[Cell]]:
 
         return tuple(on_side(density, x, sign, keep_bars=True) for density in densities)
 
-    for groups in ordered(notes, breaks, lambda place: place, sign_cases):
+    for groups in in_order(notes, breaks):
         cells: list[Cell] = []
         passed: frozenset[Formula] = frozenset()
         edges: list[list[Formula]] = [[-INFINITY], *groups, [INFINITY]]
@@ -71,7 +71,7 @@ def runs_of(notes: Notes, laws: Sequence[Count], x: Symbol) -> Iterator[list[Cel
         for low, high in (law.support for law in laws)
     ]
     breaks = list(dict.fromkeys(end for span in spans for end in span if end != INFINITY))
-    for groups in ordered(notes, breaks, lambda place: place, sign_cases):
+    for groups in in_order(notes, breaks):
         cells: list[Cell] = []
         passed: frozenset[Formula] = frozenset()
         edges: list[list[Formula]] = [*groups, [INFINITY]]

@@ -29,14 +29,14 @@ from symdecide.theory.criteria.given_region import GivenRegion, only_case
 from symdecide.theory.criteria.risk import prior_for_level
 from symdecide.theory.detector import Design, ThresholdTest
 from symdecide.theory.engines.general.line.counts import whole_regions
-from symdecide.theory.engines.general.line.overlay import clipped
+from symdecide.theory.engines.general.line.level_sets import clipped
 from symdecide.theory.engines.general.llr import cancelled_ratio, plain_ratio
 from symdecide.theory.engines.general.statistics.enumerated import TooManyError, listed_values
 from symdecide.theory.engines.general.statistics.sufficient import sum_of_samples
 from symdecide.theory.engines.general.tables import entry_regions
 from symdecide.theory.inequalities import solved_region, without_bars
-from symdecide.theory.ordering import ordered
-from symdecide.theory.partition import Partition, Region, joined
+from symdecide.theory.ordering import in_order
+from symdecide.theory.partition import Region, Regions, joined
 from symdecide.theory.solved import Outcome
 from symdecide.theory.statistic import Entry, Statistic, statistic_of
 
@@ -47,30 +47,19 @@ def region_designs(notes: Notes, criterion: GivenRegion) -> Iterator[Design]:
     x, results = statistic.symbol, plain_ratio(criterion.model)
     if statistic.is_discrete and not all(isinstance(law, Count) for law in statistic.laws):
         statistic = replace(statistic, entries=_listed(notes, statistic, condition))
-        for truths in case_product(
-            statistic.entries, lambda e: _holds(notes, condition.substitute({x: e.value}))
-        ):
-            yield Design(
-                statistic, entry_regions(statistic.entries, list(map(int, truths))), results
-            )
+        holds = case_product(statistic.entries, lambda e: _holds(notes, condition, x, e.value))
+        for actions in holds:
+            yield Design(statistic, entry_regions(statistic.entries, actions), results)
     elif statistic.is_discrete:
         for regions in solved_region(notes, _widened(condition, x), x):
-            yield from (
-                Design(statistic, r, results) for r in whole_regions(notes, regions, statistic)
-            )
+            for on_counts in whole_regions(notes, regions, statistic):
+                yield Design(statistic, on_counts, results)
     else:
-        breaks = list(
-            dict.fromkeys(b for law in statistic.laws for b in breaks_of(law.above(x), x))
-        )
+        breaks = dict.fromkeys(b for law in statistic.laws for b in breaks_of(law.above(x), x))
+        support = Region(statistic.low, statistic.high, 0)
         for regions in solved_region(notes, condition, x):
-            for _ in ordered(
-                notes, [*breaks, *regions.thresholds], lambda place: place, sign_cases
-            ):
-                for parts in clipped(
-                    notes,
-                    regions.regions(-INFINITY, INFINITY),
-                    Region(statistic.low, statistic.high, 0),
-                ):
+            for _ in in_order(notes, [*breaks, *regions.thresholds]):
+                for parts in clipped(notes, regions.regions(-INFINITY, INFINITY), support):
                     yield Design(statistic, joined(parts), results)
 
 
@@ -104,14 +93,15 @@ def _statistic(notes: Notes, criterion: GivenRegion) -> tuple[Statistic, Formula
     return statistic, region.substitute({measure: value})
 
 
-def _holds(notes: Notes, condition: Formula) -> Iterator[bool]:
-    """The truth of a condition without x, once for each case."""
+def _holds(notes: Notes, condition: Formula, x: Symbol, value: Formula) -> Iterator[int]:
+    """1 if the condition holds at a value of x, and otherwise 0, once for each case."""
+    condition = condition.substitute({x: value})
     links, equal = links_of(condition), {"<": 1, ">=": 1, ">": -1, "<=": -1}
     for found in case_product(
         links, lambda link: sign_cases(notes, link[0], link[2], equal.get(link[1]))
     ):
         true = {link for link, sign in zip(links, found, strict=True) if sign in SIGNS[link[1]]}
-        yield fold(condition, lambda *link: link in true, all, any)  # noqa: B023
+        yield int(fold(condition, lambda *link: link in true, all, any))  # noqa: B023
 
 
 def _widened(condition: Formula, x: Symbol) -> Formula:
@@ -143,7 +133,7 @@ def _widened_link(x: Symbol, left: Formula, relation: str, right: Formula) -> Fo
 
 def ratio_at_boundary(
     notes: Notes, criterion: GivenRegion, solve: Callable[[Model], Iterator[Outcome]]
-) -> tuple[Partition[Formula], Formula]:
+) -> tuple[Regions, Formula]:
     """L at a threshold suggests a prior, and solving with it shows whether the region is Bayes."""
     design = only_case(region_designs(notes, criterion))
     statistic, regions = design.statistic, design.regions

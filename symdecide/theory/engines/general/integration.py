@@ -34,12 +34,8 @@ class AnyMeasure(ThresholdMeasure):
         notes, statistic = self.notes, self.detector.statistic
         if not (self.detector.regions.thresholds and notes.is_new("rates")):
             return
-        kind = (
-            "sum of one hypothesis's probabilities"
-            if statistic.is_discrete
-            else "integral of one hypothesis's density"
-        )
-        notes.say("Each is the {} over a region.", kind)
+        kind = ("sum", "probabilities") if statistic.is_discrete else ("integral", "density")
+        notes.say("Each is the {} over a region.", "{} of one hypothesis's {}".format(*kind))
         cells = product(range(len(statistic.laws)), set(self.detector.regions.decisions))
         explain_functions(
             notes, *filterfalse(is_unreadable, (self.formula(*cell) for cell in cells))
@@ -94,13 +90,8 @@ class AnyMeasure(ThresholdMeasure):
             )
 
         is_single = low and high and high.value.is_Integer and high.value - low.value == 1
-        if (
-            high
-            and is_single
-            and isinstance(law, Count)
-            and high.value <= LARGEST_WRITTEN
-            and law.support[1].value.is_number
-        ):
+        is_count = isinstance(law, Count) and law.support[1].value.is_number
+        if high and is_single and is_count and high.value <= LARGEST_WRITTEN:
             return settled(law.density(high), lambda gap: facts.sign(gap.value))
         if low is None or high is None:
             return tail(high, False) if high else tail(low, True) if low else ONE
@@ -124,7 +115,7 @@ class AnyMeasure(ThresholdMeasure):
                 on_side(f, x, lambda place: -1 if known_sign(facts, place, a) == 1 else 1)  # noqa: B023
                 for f in (density, tail)
             )
-            if len(list(height.walk())) > LONGEST_INTEGRAND:
+            if height.size() > LONGEST_INTEGRAND:
                 height = Named(likelihood_label(x, truth), height)
             integrals += [Integral(height, x, a, b, local)] * (height != ZERO)
         return total(integrals)
@@ -149,17 +140,11 @@ class AnyMeasure(ThresholdMeasure):
                 truth, actions, self._event if statistic.is_discrete else self._integrals
             )
         regions = self.detector.regions
-        chosen = [
-            e.masses[truth]
-            for e, a in zip(statistic.entries, statistic.decisions(regions), strict=True)
-            if a in actions
-        ]
-        is_short = len(chosen) <= 12 and not regions.randomisation
-        return (
-            total(mass for mass in chosen if mass != ZERO)
-            if is_short
-            else self.formula(truth, *actions)
-        )
+        decided = zip(statistic.entries, statistic.decisions(regions), strict=True)
+        chosen = [entry.masses[truth] for entry, action in decided if action in actions]
+        if len(chosen) > 12 or regions.randomisation:
+            return self.formula(truth, *actions)
+        return total(mass for mass in chosen if mass != ZERO)
 
     def working(self, label: Formula, truth: int, *actions: int) -> Working:
         start = self.start(truth, *actions)

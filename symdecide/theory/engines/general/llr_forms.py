@@ -54,9 +54,7 @@ def ratio_forms(
 
     for mixture, other, sign in ((top, bottom, ONE), (bottom, top, -ONE)):
         parts = signed_terms(mixture)
-        is_mixture = parts[1:] and any(
-            isinstance(n, Call) and n.name == "exp" for n in mixture.walk()
-        )
+        is_mixture = parts[1:] and any(n.name == "exp" for n in mixture.find(Call))
         if is_mixture and not isinstance(other, Sum) and all(_is_positive(facts, p) for p in parts):
             exponents = [tidy(logarithm(part) - logarithm(other)) for part in parts]
             return [(tidy(sign * form), why) for form, why in _mixture_forms(exponents, x, one)]
@@ -86,7 +84,7 @@ def _gathered(facts: Facts, constant: Formula) -> Formula:
     parts = sp.collect(opened, sorted(opened.atoms(sp.log), key=str), sp.factor)
     if not facts.is_zero(parts - constant.value):
         return constant
-    return min(constant, merged_logarithms(written(parts)), key=lambda f: len(list(f.walk())))
+    return min(constant, merged_logarithms(written(parts)), key=lambda f: f.size())
 
 
 def _weighted(exponent: Formula, x: Symbol) -> Formula:

@@ -38,7 +38,7 @@ from symdecide.theory.engines.general.density_pieces import cells_of, derive_rat
 from symdecide.theory.engines.general.line.monotone_intervals import Stretch, stretches_of
 from symdecide.theory.engines.general.llr import terms_of_model
 from symdecide.theory.engines.general.tables import by_falling_ratio
-from symdecide.theory.labels import RATE_NAMES, RESERVED
+from symdecide.theory.labels import P_D, P_FA, RATE_NAMES, RESERVED
 from symdecide.theory.solved import Outcome
 from symdecide.theory.statistic import Statistic
 from symdecide.theory.threshold_family import Characteristic, Sweep
@@ -85,7 +85,7 @@ def _equal_error_rate(notes: Notes, rate: Formula) -> Named:
         "The equal error rate, at which false alarms and misses are as likely, is that of the "
         "minimax test under equal costs."
     )
-    if not has_root(rate) and len(list(rate.walk())) <= LONGEST_SHOWN:
+    if not has_root(rate) and rate.size() <= LONGEST_SHOWN:
         return notes.define(eer.label, rate)
     if rate.value.free_symbols:
         notes.say("It has no short form in symbols.")
@@ -96,7 +96,7 @@ def _closed_curve(
     notes: Notes, sweep: Sweep, stretches: list[Stretch], p_d: Named, u: Symbol
 ) -> dict[str, Named]:
     """P_D in terms of P_FA, where one formula gives each tail and can be inverted."""
-    law, p_fa = sweep.statistic.laws[0], Symbol("P_FA")
+    law, p_fa = sweep.statistic.laws[0], P_FA
     if sweep.centre is not None or stretches[1:] or not stretches[0].direction:
         return {}
     cut = law.exceeded_with(p_fa) if sweep.direction > 0 else law.undercut_with(p_fa)
@@ -108,7 +108,7 @@ def _closed_curve(
         alarms = stretches[0].cell.local(law.above(x) if sweep.direction > 0 else law.below(x))
         notes.established(alarms.substitute({x: cut}), "=", p_fa)
         curve = tidy(p_d.definition.substitute({u: cut}))
-        working = notes.chain(curve, Symbol("P_D")).shows(elementary(curve))
+        working = notes.chain(curve, P_D).shows(elementary(curve))
     return {"closed_form": notes.name(working)}
 
 
@@ -148,28 +148,17 @@ def _sweep(notes: Notes, statistic: Statistic, stretches: list[Stretch]) -> Swee
 
 
 def _rates(notes: Notes, sweep: Sweep, u: Symbol) -> dict[str, Named]:
-    notes.say(
-        "As {} varies, the test that decides {} when {} has the rates",
-        u,
-        Hypothesis(1),
-        sweep.condition(u),
-    )
+    sweep.introduce(notes, u)
     statistic, results = sweep.statistic, {}
-    known = (
-        {(u - sweep.low).value: 1, (statistic.high - u).value: 1}
-        if sweep.centre is None
-        else {u.value: 1}
-    )
+    positive = (u - sweep.low, statistic.high - u) if sweep.centre is None else (u,)
+    known = {gap.value: 1 for gap in positive}
     for key, truth, is_alarm in (("p_fa", 0, True), ("p_d", 1, True), ("p_md", 1, False)):
         law, place = statistic.laws[truth], sweep.place(u)
+        is_upper = is_alarm == (sweep.direction > 0)
         if sweep.centre is None:
-            rate = law.above(u) if is_alarm == (sweep.direction > 0) else law.below(u)
+            rate = law.above(u) if is_upper else law.below(u)
         else:
-            rate = (
-                2 * law.above(place)
-                if is_alarm == (sweep.direction > 0)
-                else 1 - 2 * law.above(place)
-            )
+            rate = 2 * law.above(place) if is_upper else 1 - 2 * law.above(place)
         label = Applied(Symbol(RATE_NAMES[key]), (u,))
         results[key] = Named(label, settled(rate, lambda gap: known.get(gap.value)))
     notes.show(*(compare(results[key], "=", results[key].definition) for key in ("p_fa", "p_d")))
@@ -190,13 +179,10 @@ def _area(
         *(Hypothesis(1), Hypothesis(0)),
     )
     label = notes.symbol("AUC")
-    if sweep and _is_sound(
-        integral := _integrated(notes, sweep, stretches), model, sweep.statistic
-    ):
-        area = integral
+    if sweep and _is_sound(area := _integrated(notes, sweep, stretches), model, sweep.statistic):
         notes.say(
             "That is the mean of {} when the threshold is itself a draw under {}:",
-            *(Symbol("P_D"), Hypothesis(0)),
+            *(P_D, Hypothesis(0)),
         )
     elif statistic and (counted := _counted(notes, statistic)):
         area = counted
@@ -210,7 +196,7 @@ def _area(
         notes.say("A sum over a fine grid gives it to {} digits.", str(digits))
         rough = Fraction(f"{traced(model, statistic).area:.9f}")
         area = call("approx", number(rough), whole(digits))
-    return {"auc": notes.found(Named(label, area)) if has_root(area) else notes.define(label, area)}
+    return {"auc": notes.state(label, area)}
 
 
 def _has_symbols(statistic: Statistic) -> bool:
@@ -222,10 +208,7 @@ def _has_symbols(statistic: Statistic) -> bool:
 def _integrated(notes: Notes, sweep: Sweep, stretches: list[Stretch]) -> Formula:
     x, parts = sweep.statistic.symbol, []
     for s in stretches[0 if sweep.centre is None else len(stretches) // 2 :]:
-        density, tail = (
-            s.cell.local(s.cell.densities[0]),
-            s.cell.local(sweep.statistic.laws[1].above(x)),
-        )
+        density, tail = map(s.cell.local, (s.cell.densities[0], sweep.statistic.laws[1].above(x)))
         height = tidy((density * tail).substitute({x: X}))
         if height != ZERO:
             point = notes.facts.points(height.value, s.low.value, s.high.value)[0]

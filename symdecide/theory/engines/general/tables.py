@@ -28,13 +28,13 @@ from symdecide.theory.engines.general.llr import derive_summed_ratio, plain_rati
 from symdecide.theory.engines.general.statistics.enumerated import most_endless
 from symdecide.theory.labels import DENSITY, action_symbol, likelihood_label, ratio_label
 from symdecide.theory.ordering import ordered
-from symdecide.theory.partition import Partition, merged
+from symdecide.theory.partition import Regions, merged
 from symdecide.theory.statistic import INDEX, Entry, Statistic
 
 MOST_ROWS = 40
 
 
-def entry_regions(entries: Sequence[Entry], actions: Sequence[int]) -> Partition[Formula]:
+def entry_regions(entries: Sequence[Entry], actions: Sequence[int]) -> Regions:
     """The partition that takes these actions at the entries. Each threshold ends its run."""
     regions = merged([entry.value for entry in entries], actions)
     return replace(regions, owners=regions.decisions[:-1])
@@ -43,15 +43,8 @@ def entry_regions(entries: Sequence[Entry], actions: Sequence[int]) -> Partition
 def table_designs(
     notes: Notes, criterion: Optimal, statistic: Statistic, gamma: Named | None
 ) -> Iterator[Design]:
-    ratio = derive_summed_ratio(notes, criterion.model) if statistic.components > 1 else None
-    designs = _designs(notes, criterion, statistic, gamma)
-    return (replace(design, ratio=ratio) for design in designs)
-
-
-def _designs(
-    notes: Notes, criterion: Optimal, statistic: Statistic, gamma: Named | None
-) -> Iterator[Design]:
     model = criterion.model
+    ratio = derive_summed_ratio(notes, model) if statistic.components > 1 else None
     notes.section("The values, one by one")
     if statistic.symbol == INDEX and model.samples != ONE and model.laws[0].is_discrete:
         notes.quote("the multinomial law of the counts")
@@ -67,17 +60,17 @@ def _designs(
     if len(statistic.entries) <= MOST_ROWS:
         for masses in zip(*(entry.masses for entry in statistic.entries), strict=True):
             notes.check(Equality(total(masses), ONE))
-    results = (plain_ratio(model) or _tabled_ratio(model, statistic)) | (
-        {} if gamma is None else {"gamma": gamma}
-    )
+    results = plain_ratio(model) or _tabled_ratio(model, statistic)
+    results |= {} if gamma is None else {"gamma": gamma}
     if isinstance(criterion, RateCriterion):
         search = partial(_swept, notes, criterion, statistic, results)
-        yield from criterion.rules(notes, statistic, results, search)
+        found = criterion.rules(notes, statistic, results, search)
+        yield from (replace(design, ratio=ratio) for design in found)
         return
     order = list(range(len(criterion.costs)))[:: -1 if model.ties else 1]
     for actions in case_product(statistic.entries, partial(_best, notes, criterion, order)):
         _show_matrices(notes, criterion, statistic, actions)
-        yield Design(statistic, entry_regions(statistic.entries, actions), results)
+        yield Design(statistic, entry_regions(statistic.entries, actions), results, ratio=ratio)
 
 
 def _tabled_ratio(model: Model, statistic: Statistic) -> dict[str, Named]:
@@ -194,10 +187,8 @@ def _ratio(entry: Entry) -> Formula:
 
 def by_falling_ratio(notes: Notes, entries: Sequence[Entry]) -> Iterator[list[list[Entry]]]:
     if any(mass.value.free_symbols for entry in entries for mass in entry.masses):
-        yield from (
-            groups[::-1]
-            for groups in ordered(notes, entries, lambda e: neat(_ratio(e)), sign_cases)
-        )
+        rising = ordered(notes, entries, lambda entry: neat(_ratio(entry)), sign_cases)
+        yield from (groups[::-1] for groups in rising)
         return
     values = {entry: [mass.value for mass in entry.masses] for entry in entries}
 
@@ -215,23 +206,19 @@ def _swept(
     x = _heading(statistic)
     for groups in by_falling_ratio(notes, statistic.entries):
         ranked = [entry for group in groups for entry in group]
-        notes.say(
-            "We give the values to {} in the order of their likelihood ratios, until {}:",
-            Hypothesis(1),
-            criterion.condition,
-        )
-        header = [
-            *(likelihood_label(x, j) for j in (0, 1)),
-            likelihood_label(x, 1) / likelihood_label(x, 0),
-        ]
+        words = "We give the values to {} in the order of their likelihood ratios, until {}:"
+        notes.say(words, Hypothesis(1), criterion.condition)
+        f0, f1 = likelihood_label(x, 0), likelihood_label(x, 1)
         if len(ranked) > MOST_ROWS:
             notes.say("there are {} of them.", f"{len(ranked):,}")
         else:
-            _matrix(notes, x, ranked, header, [[*e.masses, _ratio(e)] for e in ranked], None)
+            _matrix(
+                notes, x, ranked, [f0, f1, f1 / f0], [[*e.masses, _ratio(e)] for e in ranked], None
+            )
         yield from _bisected(notes, criterion, statistic, groups, results, 0, len(groups))
 
 
-def _regions(statistic: Statistic, groups: list[list[Entry]]) -> Partition[Formula]:
+def _regions(statistic: Statistic, groups: list[list[Entry]]) -> Regions:
     """H1 gets these groups."""
     chosen = {entry.value for group in groups for entry in group}
     return entry_regions(statistic.entries, [int(e.value in chosen) for e in statistic.entries])

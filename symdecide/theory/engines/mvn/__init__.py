@@ -20,8 +20,13 @@ from symdecide.theory.engines.mvn.floats import exact_laws, share_covariance
 from symdecide.theory.engines.mvn.llr import SIZE, covariance, density, mean
 from symdecide.theory.engines.mvn.many_classes import many_classes
 from symdecide.theory.engines.mvn.matrices import VECTOR, MatrixNotes
-from symdecide.theory.engines.mvn.roc import vector_characteristic
-from symdecide.theory.engines.mvn.two_classes import Laws, derive_ratio, rate_case, risk_cases
+from symdecide.theory.engines.mvn.two_classes import (
+    Laws,
+    derive_ratio,
+    rate_case,
+    risk_cases,
+    vector_characteristic,
+)
 from symdecide.theory.labels import truth_label
 from symdecide.theory.solved import Outcome
 from symdecide.theory.statement import count_word
@@ -81,12 +86,8 @@ def _state_vectors(notes: Notes, model: Model) -> None:
         " that share one covariance" if is_shared else "",
     )
     normals = (Applied(Symbol("N"), (mean(j), covariance(j, is_shared))) for j in range(len(laws)))
-    notes.show(
-        *(
-            text("{}: {}", truth_label(model, j), compare(VECTOR, "~", n))
-            for j, n in enumerate(normals)
-        )
-    )
+    lines = ((truth_label(model, j), compare(VECTOR, "~", law)) for j, law in enumerate(normals))
+    notes.show(*(text("{}: {}", *line) for line in lines))
     notes.say("The density under hypothesis {} is", Symbol("j"))
     notes.show(
         compare(Applied(Symbol("p"), (VECTOR,), (Symbol("H_j"),)), "=", density("_j", is_shared))
@@ -94,10 +95,8 @@ def _state_vectors(notes: Notes, model: Model) -> None:
     if exact := exact_laws(laws):
         notes.say("The parameters are")
         for j, law in enumerate(exact):
-            parts = (
-                compare(mean(j), "=", law.mean),
-                compare(covariance(j, is_shared), "=", law.covariance),
-            )
+            spread = compare(covariance(j, is_shared), "=", law.covariance)
+            parts = compare(mean(j), "=", law.mean), spread
             notes.show(parts[0] if is_shared and j < len(exact) - 1 else text("{},  {}", *parts))
     else:
         notes.say("The parameters are given as floating-point numbers, and are not written out.")

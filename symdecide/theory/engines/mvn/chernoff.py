@@ -52,11 +52,6 @@ def vector_exponent(notes: MatrixNotes, model: Model) -> Exponent:
     mixed = beta * s0 + (1 - beta) * s1
     volumes = call("det", mixed) / (call("det", s0) ** beta * call("det", s1) ** (1 - beta))
     notes.say("Completing the square gives")
-    notes.show(
-        compare(
-            label,
-            "=",
-            beta * (1 - beta) / 2 * bilinear(gap, inverse(mixed), gap) + HALF * ln(volumes),
-        )
-    )
+    distance = beta * (1 - beta) / 2 * bilinear(gap, inverse(mixed), gap)
+    notes.show(compare(label, "=", distance + HALF * ln(volumes)))
     return PairExponent(beta, laws)

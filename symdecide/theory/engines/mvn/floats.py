@@ -85,18 +85,11 @@ def share_covariance(laws: Sequence[Law], facts: Facts) -> bool:
 def pair_of(laws: Sequence[Law]) -> Pair:
     if exact := exact_laws(laws):
         a, b = exact
-        matrices = (
-            b.mean.value - a.mean.value,
-            a.covariance.value,
-            b.covariance.value - a.covariance.value,
-        )
+        base = a.covariance.value
+        matrices = (b.mean.value - a.mean.value, base, b.covariance.value - base)
         with mpmath.workprec(BITS):
-            return Pair.of_precise(
-                *(
-                    mpmath.matrix([[number_of(e) for e in row] for row in m.tolist()])
-                    for m in matrices
-                )
-            )
+            rows = ([list(map(number_of, row)) for row in m.tolist()] for m in matrices)
+            return Pair.of_precise(*map(mpmath.matrix, rows))
     first, second = vector_laws(laws)
     return Pair.of_floats(first.floats(), second.floats())
 

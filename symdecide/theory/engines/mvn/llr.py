@@ -131,9 +131,8 @@ def _root(notes: MatrixNotes, square: Formula) -> Formula:
     for factor in sp.Mul.make_args(square.value):
         base, power = factor.as_base_exp()
         sign = notes.facts.sign(base) if base.free_symbols and power.is_even else None
-        outside, inside = (
-            (outside * (sign * base) ** (power / 2), inside) if sign else (outside, inside * factor)
-        )
+        outside *= (sign * base) ** (power / 2) if sign else 1
+        inside *= 1 if sign else factor
     return tidy(written(outside) * sqrt(written(inside)))
 
 
@@ -145,15 +144,13 @@ def _matched_filter(notes: MatrixNotes, entries: dict[Formula, Any]) -> None:
         notes.say(
             "The noise is white, so {} is a multiple of the signal {}: the test correlates the "
             "data with the signal. This is the matched filter.",
-            w,
-            mean(1),
+            *(w, mean(1)),
         )
     else:
         notes.say(
             "The weights {} whiten the noise and correlate with the signal {}: this is the "
             "matched filter for coloured noise.",
-            w,
-            mean(1),
+            *(w, mean(1)),
         )
 
 
@@ -245,11 +242,6 @@ def _conic(
     if side is None:
         return None
     if side < 0:
-        return (
-            "a pair of parallel lines"
-            if shape == 0
-            else "a circle"
-            if stretch == 0
-            else "an ellipse"
-        )
+        closed = "a circle" if stretch == 0 else "an ellipse"
+        return "a pair of parallel lines" if shape == 0 else closed
     return "empty or degenerate, so that one decision is taken almost everywhere"

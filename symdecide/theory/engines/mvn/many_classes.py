@@ -103,11 +103,9 @@ def _estimate(value: float, error: float) -> Text:
     if error >= abs(value) / 2:
         return text("below {}", computed(1.05 * (value + error) or 1e-300, 2))
     digits = digits_for(error / abs(value))
-    return (
-        (computed(value, 4),)
-        if digits >= 5
-        else text("{} ± {}", computed(value, digits + 2), computed(error, 2))
-    )
+    if digits >= 5:
+        return (computed(value, 4),)
+    return text("{} ± {}", computed(value, digits + 2), computed(error, 2))
 
 
 def _discriminants(notes: MatrixNotes, criterion: RiskCriterion) -> None:
@@ -122,12 +120,8 @@ def _discriminants(notes: MatrixNotes, criterion: RiskCriterion) -> None:
     working = notes.chain(Named(ln(likelihood), ln(likelihood)))
     working.equals(-exponent("_j", is_shared) - HALF * ln(call("det", sigma)) - constant)
     if is_shared:
-        rest = (
-            HALF * bilinear(VECTOR, inverse(sigma), VECTOR)
-            + HALF * ln(call("det", sigma))
-            + constant
-        )
-        working.equals(_own_part("_j", True) - rest, "expand")
+        shared = HALF * bilinear(VECTOR, inverse(sigma), VECTOR) + HALF * ln(call("det", sigma))
+        working.equals(_own_part("_j", True) - (shared + constant), "expand")
     weight = [ln(Applied(P, (Symbol("H_j"),)))] if criterion.weighs_priors else []
     label = Applied(Symbol("g_j"), (VECTOR,))
     notes.say(
@@ -153,11 +147,9 @@ def _discriminants(notes: MatrixNotes, criterion: RiskCriterion) -> None:
 
 
 def _own_part(index: int | str, is_shared: bool) -> Formula:
-    sigma = covariance(index, is_shared)
+    mu, sigma = mean(index), covariance(index, is_shared)
     if is_shared:
-        return bilinear(mean(index), inverse(sigma), VECTOR) - HALF * bilinear(
-            mean(index), inverse(sigma), mean(index)
-        )
+        return bilinear(mu, inverse(sigma), VECTOR) - HALF * bilinear(mu, inverse(sigma), mu)
     return -exponent(index, False) - HALF * ln(call("det", sigma))
 
 

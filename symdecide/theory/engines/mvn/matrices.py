@@ -58,32 +58,26 @@ def matrix_value(formula: Formula, entries: Entries) -> Any:
     parts = [matrix_value(child, entries) for child in formula.children()]
     match formula:
         case Named():
-            value = parts[0]
+            return parts[0]
         case Negative():
-            value = -parts[0]
+            return -parts[0]
         case Sum():
-            value = (
-                reduce(add, map(_scalar, parts))
-                if any(map(_is_scalar, parts))
-                else reduce(add, parts)
-            )
+            return reduce(add, map(_scalar, parts) if any(map(_is_scalar, parts)) else parts)
         case Product():
-            value = reduce(mul, parts)
+            return reduce(mul, parts)
         case Quotient():
-            value = parts[0] / _scalar(parts[1])
+            return parts[0] / _scalar(parts[1])
         case Transposed():
-            value = parts[0].T
+            return parts[0].T
         case Power() if not _is_scalar(parts[0]) and parts[1] == -1:
-            value = parts[0].inv()
+            return parts[0].inv()
         case Power():
-            value = _scalar(parts[0]) ** parts[1]
+            return _scalar(parts[0]) ** parts[1]
         case Call("det"):
-            value = parts[0].det()
+            return parts[0].det()
         case Call(name):
-            value = {"ln": sp.log, "exp": sp.exp, "sqrt": sp.sqrt}[name](_scalar(parts[0]))
-        case _:
-            raise TypeError(f"{type(formula).__name__} has no matrix value")
-    return value
+            return {"ln": sp.log, "exp": sp.exp, "sqrt": sp.sqrt}[name](_scalar(parts[0]))
+    raise TypeError(f"{type(formula).__name__} has no matrix value")
 
 
 def _is_scalar(value: Any) -> bool:
@@ -99,11 +93,8 @@ def _scalar(value: Any) -> sp.Expr:
 def written(value: Any) -> Formula:
     """A SymPy scalar or matrix as a formula."""
     if _is_scalar(value) or value.shape == (1, 1):
-        return tidy(
-            from_object(
-                sp.factor(_scalar(value)) if _scalar(value).free_symbols else _scalar(value)
-            )
-        )
+        scalar = _scalar(value)
+        return tidy(from_object(sp.factor(scalar) if scalar.free_symbols else scalar))
     return Array(tuple(map(written, value)), value.cols)
 
 
@@ -137,12 +128,8 @@ def _verify_with(claim: Equality, entries: Entries, facts: Facts) -> bool:
     before, after = ([side] if _is_scalar(side) else list(side) for side in sides)
     if len(before) != len(after):
         raise VerificationError("the two sides of a step differ in shape")
-    claims = (
-        Equality(from_object(a), from_object(b))
-        for a, b in zip(before, after, strict=True)
-        if a != b
-    )
-    return {verify(entry, facts) for entry in claims} <= {"proved"}
+    pairs = (map(from_object, (a, b)) for a, b in zip(before, after, strict=True) if a != b)
+    return {verify(Equality(*pair), facts) for pair in pairs} <= {"proved"}
 
 
 class MatrixNotes(Notes):

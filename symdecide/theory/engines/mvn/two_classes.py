@@ -10,6 +10,7 @@ from symdecide.derivation.notes import NeedsNumbersError, Notes, inline
 from symdecide.errors import UnsupportedError
 from symdecide.families.normal import STANDARD, Gaussian
 from symdecide.formula.conditions import compare
+from symdecide.formula.displays import Hypothesis
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import ONE, ZERO, Formula, Named, Symbol, call
 from symdecide.mvn.pairs import Pair
@@ -20,6 +21,7 @@ from symdecide.theory.criteria.rate_equation import RateCriterion
 from symdecide.theory.criteria.risk import RiskCriterion, fixed_decision, ratio_regions
 from symdecide.theory.detector import Design, DiscriminantTest
 from symdecide.theory.engines.gaussian.lrt import in_separation
+from symdecide.theory.engines.gaussian.roc import derive_characteristic
 from symdecide.theory.engines.gaussian.shapes import Flat
 from symdecide.theory.engines.mvn.floats import (
     computed,
@@ -34,12 +36,13 @@ from symdecide.theory.engines.mvn.floats import (
 from symdecide.theory.engines.mvn.llr import LABEL, Ratio, linear_ratio, name_conic, quadratic_ratio
 from symdecide.theory.engines.mvn.matrices import VECTOR, MatrixNotes
 from symdecide.theory.error_probabilities import overall
-from symdecide.theory.labels import RATE_NAMES, cell_label, posterior_label
-from symdecide.theory.partition import Partition, always
+from symdecide.theory.labels import RATE_CELLS, RATE_NAMES, cell_label, posterior_label
+from symdecide.theory.partition import Partition, Regions, always
 from symdecide.theory.posterior_regions import ratio_levels
 from symdecide.theory.solved import Outcome
 from symdecide.theory.statistic import Statistic
 from symdecide.theory.tails import TailMeasure
+from symdecide.theory.threshold_family import Characteristic, Sweep
 
 # The law of L under each hypothesis: Gaussian, a quadratic form, or unknown in symbols.
 Laws = tuple[Gaussian, Gaussian] | Pair | None
@@ -51,9 +54,8 @@ FEWEST_DIGITS = 3
 def derive_ratio(notes: MatrixNotes, model: Model) -> tuple[Ratio, Laws]:
     """The ratio, and its law under each hypothesis."""
     if not share_covariance(model.laws, notes.facts):
-        return quadratic_ratio(notes, model), None if has_symbols(model.laws) else pair_of(
-            model.laws
-        )
+        ratio = quadratic_ratio(notes, model)
+        return ratio, None if has_symbols(model.laws) else pair_of(model.laws)
     ratio = linear_ratio(notes, model)
     d = ratio.distance
     assert d is not None
@@ -123,7 +125,7 @@ def _case(
     criterion: Criterion,
     ratio: Ratio,
     laws: Laws,
-    regions: Partition[Formula],
+    regions: Regions,
     results: dict[str, Named],
 ) -> Outcome:
     """The rule that has these regions on the line of L, with its rates."""
@@ -147,9 +149,7 @@ def _case(
     return replace(TailMeasure.scored(notes, model, design), detector=test, digits=digits)
 
 
-def _within_range(
-    notes: MatrixNotes, regions: Partition[Formula], laws: Laws
-) -> Partition[Formula]:
+def _within_range(notes: MatrixNotes, regions: Regions, laws: Laws) -> Regions:
     """Drop the levels that a bounded ratio never crosses."""
     edge = laws.ratio_under[0].edge() if isinstance(laws, Pair) else None
     if edge is None or any(threshold.value.free_symbols for threshold in regions.thresholds):
@@ -165,12 +165,8 @@ def _within_range(
         computed(bound, 4),
     )
     start = 0 if side > 0 else len(regions.thresholds) - len(kept)
-    inside = slice(start, start + len(kept))
-    return Partition(
-        regions.thresholds[inside],
-        regions.decisions[start : start + len(kept) + 1],
-        regions.owners[inside],
-    )
+    inside, decisions = slice(start, start + len(kept)), regions.decisions[start:][: len(kept) + 1]
+    return Partition(regions.thresholds[inside], decisions, regions.owners[inside])
 
 
 def _in_components(model: Model, llr: Named) -> dict[str, Named]:
@@ -198,7 +194,7 @@ def _by_inversion(
         str(digits),
     )
     results = dict(results)
-    for key, action, truth in (("p_fa", 1, 0), ("p_md", 0, 1), ("p_d", 1, 1)):
+    for key, (action, truth) in RATE_CELLS.items():
         label = notes.symbol(RATE_NAMES[key])
         results[key] = confusion[action][truth] = notes.found(
             Named(label, confusion[action][truth].definition)
@@ -212,9 +208,7 @@ def _linear_error(model: Model, distance: Formula) -> float:
     return pair_of(model.laws).roughness * (1 + float(distance.value) ** 2)
 
 
-def _confusion(
-    model: Model, pair: Pair, regions: Partition[Formula]
-) -> tuple[list[list[Named]], int]:
+def _confusion(model: Model, pair: Pair, regions: Regions) -> tuple[list[list[Named]], int]:
     cuts = [float("-inf"), *(level_of(t) for t in regions.thresholds), float("inf")]
     table, error = [[0, 0] for _ in model.costs], 0.0
     for truth, form in enumerate(pair.ratio_under):
@@ -235,3 +229,30 @@ def _confusion(
         for a, row in enumerate(table)
     ]
     return cells, digits
+
+
+def vector_characteristic(notes: Notes, laws: Laws) -> Characteristic:
+    if laws is None:
+        raise NeedsNumbersError(
+            "the ROC needs two different distributions, and numbers if their covariances differ"
+        )
+    notes.section("The operating characteristic of the likelihood ratio test")
+    if isinstance(laws, tuple):
+        return derive_characteristic(notes, Sweep(Statistic(RATIO, laws), 1))
+    under_h0, under_h1 = laws.ratio_under
+    notes.quote("the area under the ROC as the probability of a right ranking")
+    notes.say(
+        "The area under the ROC is the probability that the ratio is larger for a draw under {} "
+        "than for one under {}. Their difference is again a sum of independent quadratics, which "
+        "gives",
+        *(Hypothesis(1), Hypothesis(0)),
+    )
+    auc = notes.found(Named(notes.symbol("AUC"), computed((under_h1 - under_h0).tail(0).above)))
+    level = laws.level_where(lambda h0, h1: mpmath.log(h1.below) - mpmath.log(h0.above))
+    notes.say(
+        "False alarms and misses are as likely at one level, which is found numerically. There,"
+    )
+    eer = notes.found(Named(notes.symbol("EER"), computed(under_h0.tail(level).above)))
+    return Characteristic(
+        None, Symbol("gamma"), {"auc": auc, "eer": eer}, notes.conditions, notes.facts
+    )

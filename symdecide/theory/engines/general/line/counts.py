@@ -12,14 +12,14 @@ from symdecide.formula.tree import INFINITY, Formula, Named, call, spelled_out, 
 from symdecide.theory.comparisons import neat, sign_cases
 from symdecide.theory.criteria.rate_equation import RateCriterion, Rates
 from symdecide.theory.detector import Design
-from symdecide.theory.partition import Partition, Region, always, joined
+from symdecide.theory.partition import Partition, Region, Regions, always, joined
 from symdecide.theory.statistic import Statistic
 from symdecide.theory.tails import explain_functions
 
 
 def whole_regions(
-    notes: Notes, regions: Partition[Formula], statistic: Statistic, is_within: bool = False
-) -> Iterator[Partition[Formula]]:
+    notes: Notes, regions: Regions, statistic: Statistic, is_within: bool = False
+) -> Iterator[Regions]:
     """The same decisions on the values of the statistic, each threshold the last of its run.
 
     With `is_within`, the thresholds are known to lie inside the range of those values.
@@ -76,16 +76,11 @@ def sweep_counts(
         return tidy(h0.lower_tail(cut)), tidy(h1.upper_tail(cut))
 
     left, right = criterion.sides(rates(k))
+    beyond = compare(x, ">" if direction > 0 else "<", k)
     notes.say(
         "Each such test decides {} when {}, and perhaps by chance when {}. For {}, {} is the "
         "least whole number with",
-        *(
-            Hypothesis(1),
-            compare(x, ">" if direction > 0 else "<", k),
-            compare(x, "=", k),
-            criterion.condition,
-            k,
-        ),
+        *(Hypothesis(1), beyond, compare(x, "=", k), criterion.condition, k),
     )
     notes.show(compare(left, "<=" if direction > 0 else ">=", right))
     explain_functions(notes, left, right)
@@ -99,9 +94,8 @@ def sweep_counts(
         raise NeedsNumbersError("whether the test randomises depends on the numbers")
     before = tidy(cut - 1)
     level = neat(results["llr"].definition.substitute({x: cut}))
-    if not cut.value.free_symbols and notes.facts.is_zero(
-        (left - right).substitute({k: cut}).value
-    ):
+    gap = (left - right).substitute({k: cut})
+    if not cut.value.free_symbols and notes.facts.is_zero(gap.value):
         return criterion.design(notes, statistic, _after(statistic, cut, direction), level, results)
     chance = criterion.chance(notes, *(rates(cut), rates(before))[::direction])
     regions = _after(statistic, cut if direction > 0 else before, direction)
@@ -109,7 +103,7 @@ def sweep_counts(
     return criterion.design(notes, statistic, regions, level, results)
 
 
-def _after(statistic: Statistic, cut: Formula, direction: int) -> Partition[Formula]:
+def _after(statistic: Statistic, cut: Formula, direction: int) -> Regions:
     first = int(direction < 0)
     if cut.value in (statistic.low.value - 1, statistic.high.value):
         return always(0)

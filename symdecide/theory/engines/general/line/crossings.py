@@ -1,6 +1,7 @@
 """The regions of least loss where no closed form gives them: every crossing is found by search."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cmp_to_key
 from itertools import combinations, pairwise
 
@@ -17,7 +18,7 @@ from symdecide.theory.comparisons import exact_if_simple, written
 from symdecide.theory.criteria.risk import least_of
 from symdecide.theory.engines.general.density_pieces import Cell
 from symdecide.theory.engines.general.line.equations import named
-from symdecide.theory.partition import Partition, Region, joined
+from symdecide.theory.partition import Region, Regions, joined
 
 _UNKNOWN = Symbol("u_zero")
 
@@ -50,22 +51,16 @@ def searched_regions(
     weights: Sequence[Sequence[Formula]],
     ties: int,
     unit: Formula,
-) -> Partition[Formula]:
+) -> Regions:
     """`weights[action][truth]` multiplies each density in the loss of each action."""
     x, parts = cells[0].variable, []
     say_search(notes, "crossings")
     for cell in cells:
         losses = [loss.value for loss in cell.losses(weights)]
-        if any(
-            f.free_symbols - {x.value}
-            for f in (*losses, cell.low.value, cell.high.value, unit.value)
-        ):
+        if sp.Tuple(*losses, cell.low.value, cell.high.value, unit.value).free_symbols - {x.value}:
             raise NeedsNumbersError("the crossings of the densities have no closed form")
-        zeros = [
-            z
-            for a, b in combinations(losses, 2)
-            for z in zeros_of(a - b, x, cell.low, cell.high, unit)
-        ]
+        gaps = (a - b for a, b in combinations(losses, 2))
+        zeros = [zero for gap in gaps for zero in zeros_of(gap, x, cell.low, cell.high, unit)]
         zeros.sort(key=cmp_to_key(lambda a, b: settled_sign(a.value - b.value)))
         edges = [cell.low, *zeros, cell.high]
         edges[1:] = [b for a, b in pairwise(edges) if settled_sign(b.value - a.value)]
@@ -75,10 +70,8 @@ def searched_regions(
             parts.append(Region(low, high, best, cell.side if low == cell.low else 0))
     regions = joined(parts, ties)
     edges = [end for cell in cells for end in (cell.low, cell.high)]
-    thresholds = [
-        t
-        if t in edges
-        else named(notes, notes.symbol(f"t{i}" if regions.thresholds[1:] else "t"), t, unit)
-        for i, t in enumerate(regions.thresholds, start=1)
-    ]
-    return Partition(tuple(thresholds), regions.decisions, regions.owners)
+    thresholds = list(regions.thresholds)
+    for place, t in enumerate(regions.thresholds):
+        name = f"t{place + 1}" if len(thresholds) > 1 else "t"
+        thresholds[place] = t if t in edges else named(notes, notes.symbol(name), t, unit)
+    return replace(regions, thresholds=tuple(thresholds))

@@ -6,11 +6,11 @@ from symdecide.derivation.notes import Notes
 from symdecide.formula.collecting import terms_of
 from symdecide.formula.conditions import between, compare
 from symdecide.formula.tidy import tidy
-from symdecide.formula.tree import ONE, Formula, has_root
+from symdecide.formula.tree import INFINITY, ONE, Formula, has_root
 from symdecide.theory.comparisons import case_product, sign_cases
 from symdecide.theory.engines.general.line.equations import named, say_solved, solved
 from symdecide.theory.engines.general.line.monotone_intervals import Stretch
-from symdecide.theory.partition import Partition, Region, joined
+from symdecide.theory.partition import Region, Regions, joined
 
 
 def cut(
@@ -20,7 +20,7 @@ def cut(
     ties: int,
     unit: Formula,
     tag: str = "",
-) -> Iterator[Partition[Formula]]:
+) -> Iterator[Regions]:
     """The regions of the test ratio > level, once for each case. `tag` marks the names."""
     values = list({end.value: end for s in stretches for end in (s.start, s.end)}.values())
     for signs in case_product(
@@ -81,3 +81,40 @@ def crossing(
     t = named(notes, notes.symbol(name), place, unit)
     notes.established(s.ratio.substitute({x: t}), "=", level)
     return t
+
+
+def clipped(
+    notes: Notes, parts: Sequence[Region[Formula]], window: Region[Formula]
+) -> Iterator[list[Region[Formula]]]:
+    """What lies within the window, once for each case."""
+    first, *rest = parts
+    for start in sign_cases(notes, first.high, window.low, -1):
+        if start <= 0:
+            yield from clipped(notes, rest, window)
+            continue
+        first = first._replace(low=window.low, side=window.side)
+        for end in sign_cases(notes, first.high, window.high, 1):
+            if end >= 0:
+                yield [first._replace(high=window.high)]
+            else:
+                remainder = window._replace(low=rest[0].low, side=rest[0].side)
+                yield from ([first, *later] for later in clipped(notes, rest, remainder))
+
+
+def challenged(
+    notes: Notes, regions: Regions, duels: dict[int, Regions], action: int
+) -> Iterator[Regions]:
+    """The regions once an action has taken over wherever it wins its duel (decision 1)."""
+
+    def contested(part: Region[Formula]) -> Iterator[list[Region[Formula]]]:
+        if part.decision not in duels:
+            yield [part]
+            return
+        for pieces in clipped(notes, duels[part.decision].regions(-INFINITY, INFINITY), part):
+            yield [
+                piece._replace(decision=action if piece.decision else part.decision)
+                for piece in pieces
+            ]
+
+    for found in case_product(regions.regions(-INFINITY, INFINITY), contested):
+        yield joined([part for some in found for part in some])

@@ -109,9 +109,8 @@ def _edges(
         slope = ratio.value.diff(x.value)
         if ratio.value.has(sp.exp, sp.cosh):  # the search takes sums of these, not quotients
             slope = top.diff(x.value) * bottom - top * bottom.diff(x.value)
-        if len(cell.densities) > 2 or (
-            slope.free_symbols | cell.low.value.free_symbols | cell.high.value.free_symbols
-        ) - {x.value}:
+        symbols = sp.Tuple(slope, cell.low.value, cell.high.value).free_symbols
+        if len(cell.densities) > 2 or symbols - {x.value}:
             raise NeedsNumbersError("the turning points of the ratio have no closed form")
         say_search(notes, "turning points of the ratio")
         turns = map(frozen, zeros_of(slope, x, cell.low, cell.high, unit))
@@ -180,7 +179,7 @@ def stretches_of(
 
 
 def _shown(notes: Notes, value: Formula) -> Formula:
-    is_long = has_root(value, False) or len(list(tidy(value).walk(False))) > LONGEST_SHOWN
+    is_long = has_root(value, False) or tidy(value).size(False) > LONGEST_SHOWN
     return (is_long and notes.decimal(value)) or tidy(value)
 
 
@@ -189,13 +188,8 @@ def _describe(notes: Notes, stretches: list[Stretch], label: Formula) -> None:
     for s in stretches:
         start, end = (_shown(notes, value) for value in (s.start, s.end))
         course = text("{} from {} to {}", "rises" if s.direction > 0 else "falls", start, end)
-        where = between(s.low, x, s.high)
-        rows.append(
-            (
-                text("{}", where or text("every {}", x)),
-                course if s.direction else text("is {} throughout", start),
-            )
-        )
+        where = text("{}", between(s.low, x, s.high) or text("every {}", x))
+        rows.append((where, course if s.direction else text("is {} throughout", start)))
     if rows[1:]:
         notes.say("The ratio is monotone or constant on each of these stretches:")
         notes.add(Table((text("Stretch"), (label,)), tuple(rows)))

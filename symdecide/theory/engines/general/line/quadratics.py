@@ -22,7 +22,7 @@ from symdecide.formula.tree import (
 )
 from symdecide.theory.comparisons import neat, sign_cases, written
 from symdecide.theory.engines.general.line.equations import named
-from symdecide.theory.partition import Partition, alternating
+from symdecide.theory.partition import Regions, alternating
 
 _ODDS = Symbol("y_odds")
 _REMARKS = (
@@ -55,7 +55,7 @@ def other_root(ratio: Formula, x: Symbol, t: Formula) -> Formula | None:
 
 def cut_quadratics(
     notes: Notes, sides: tuple[Formula, Formula], x: Symbol, gamma: Named, ties: int
-) -> Iterator[Partition[Formula]]:
+) -> Iterator[Regions]:
     """The test ln(top / bottom) > gamma on the whole line, for two positive quadratics."""
     (top, bottom), relation = sides, ">" + "=" * ties
     odds = neat(call("exp", gamma.definition))

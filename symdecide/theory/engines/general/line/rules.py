@@ -20,18 +20,17 @@ from symdecide.theory.detector import Design
 from symdecide.theory.engines.general.density_pieces import Cell, cells_of, derive_ratios
 from symdecide.theory.engines.general.line.counts import sweep_counts, whole_regions
 from symdecide.theory.engines.general.line.crossings import searched_regions
-from symdecide.theory.engines.general.line.level_sets import cut
+from symdecide.theory.engines.general.line.level_sets import challenged, cut
 from symdecide.theory.engines.general.line.monotone_intervals import (
     Stretch,
     has_closed_turns,
     stretches_of,
 )
-from symdecide.theory.engines.general.line.overlay import challenged
 from symdecide.theory.engines.general.line.quadratics import cut_quadratics, quadratic_sides
 from symdecide.theory.engines.general.line.threshold_search import sweep
 from symdecide.theory.labels import action_symbol, ratio_label
 from symdecide.theory.ordering import pair_name
-from symdecide.theory.partition import Partition, always
+from symdecide.theory.partition import Regions, always
 from symdecide.theory.posterior_regions import ratio_levels
 from symdecide.theory.statistic import Statistic
 
@@ -50,22 +49,17 @@ class _Line:
         return self.statistic.unit
 
     def stretches(self, ratios: list[Formula | None], label: Formula) -> Iterator[list[Stretch]]:
-        cells = self.cells
-        if self.statistic.is_discrete:
-            cells = [replace(cells[0], low=-INFINITY, high=INFINITY)]
-        return stretches_of(
-            self.notes, cells, ratios, label, self.unit, not self.statistic.is_discrete
-        )
+        cells, is_count = self.cells, self.statistic.is_discrete
+        cells = [replace(cells[0], low=-INFINITY, high=INFINITY)] if is_count else cells
+        return stretches_of(self.notes, cells, ratios, label, self.unit, not is_count)
 
-    def searched(self, criterion: RiskCriterion) -> Iterator[Partition[Formula]]:
+    def searched(self, criterion: RiskCriterion) -> Iterator[Regions]:
         if self.statistic.is_discrete:
             raise NeedsNumbersError("these costs give no closed form")
         weights = criterion.loss_weights
         yield searched_regions(self.notes, self.cells, weights, self.model.ties, self.unit)
 
-    def finished(
-        self, regions: Partition[Formula], rows: Matrix, gamma: Named | None
-    ) -> Iterator[Partition[Formula]]:
+    def finished(self, regions: Regions, rows: Matrix, gamma: Named | None) -> Iterator[Regions]:
         """Check the decisions against the densities, and cut a count at whole numbers."""
         notes, x = self.notes, self.statistic.symbol
         if not self.statistic.is_discrete:
@@ -99,11 +93,10 @@ def threshold_designs(
             yield from criterion.rules(notes, statistic, results, search)
             continue
         results |= {} if gamma is None else {"gamma": gamma}
-        found = (
-            _two_classes(line, criterion, ratios, gamma)
-            if ratios
-            else _many_classes(line, criterion)
-        )
+        if ratios:
+            found = _two_classes(line, criterion, ratios, gamma)
+        else:
+            found = _many_classes(line, criterion)
         for regions in found:
             finished = line.finished(regions, criterion.loss_weights, gamma)
             yield from (Design(statistic, r, results) for r in finished)
@@ -123,7 +116,7 @@ def _derive_ratio(line: _Line, criterion: Optimal) -> tuple[list[Formula | None]
 
 def _two_classes(
     line: _Line, criterion: RiskCriterion, ratios: list[Formula | None], gamma: Named | None
-) -> Iterator[Partition[Formula]]:
+) -> Iterator[Regions]:
     notes, model = line.notes, line.model
     if gamma is not None and (winner := fixed_decision(gamma)) is not None:
         yield always(winner)
@@ -164,13 +157,11 @@ def _quadratics(line: _Line, ratios: list[Formula | None]) -> tuple[Formula, For
     return sides if sides and all(line.notes.facts.sign(s.value) == 1 for s in sides) else None
 
 
-def _many_actions(line: _Line, stretches: list[Stretch]) -> Iterator[Partition[Formula]]:
+def _many_actions(line: _Line, stretches: list[Stretch]) -> Iterator[Regions]:
     """Each action in turn takes over where the ratio passes its level."""
     notes = line.notes
 
-    def passing(
-        regions: Partition[Formula], levels: Partition[Formula], place: int
-    ) -> Iterator[Partition[Formula]]:
+    def passing(regions: Regions, levels: Regions, place: int) -> Iterator[Regions]:
         if place == len(levels.thresholds):
             yield regions
             return
@@ -184,7 +175,7 @@ def _many_actions(line: _Line, stretches: list[Stretch]) -> Iterator[Partition[F
         yield from passing(always(levels.decisions[0]), levels, 0)
 
 
-def _many_classes(line: _Line, criterion: RiskCriterion) -> Iterator[Partition[Formula]]:
+def _many_classes(line: _Line, criterion: RiskCriterion) -> Iterator[Regions]:
     """Each class in turn takes over wherever it beats the best of those before it."""
     notes, x = line.notes, line.statistic.symbol
     weights = criterion.class_weights(notes.facts)
@@ -195,30 +186,23 @@ def _many_classes(line: _Line, criterion: RiskCriterion) -> Iterator[Partition[F
         j for j, weight in enumerate(weights) if not notes.facts.is_zero(weight.value)
     )
 
-    def duel(holder: int, rival: int) -> Iterator[Partition[Formula]]:
+    def duel(holder: int, rival: int) -> Iterator[Regions]:
         label = Applied(Symbol(pair_name("L", rival, holder)), (x,))
         level = tidy(ln(weights[holder] / weights[rival]))
-        notes.say(
-            "{} beats {} when {}.",
-            Hypothesis(rival),
-            Hypothesis(holder),
-            compare(label, ">", level),
-        )
-        ratios, _ = derive_ratios(
-            notes, line.cells, label, rival, holder, line.statistic.is_discrete
-        )
+        test, is_count = compare(label, ">", level), line.statistic.is_discrete
+        notes.say("{} beats {} when {}.", Hypothesis(rival), Hypothesis(holder), test)
+        ratios, _ = derive_ratios(notes, line.cells, label, rival, holder, is_count)
         for stretches in line.stretches(ratios, label):
             yield from cut(notes, stretches, level, 0, line.unit, pair_name("", holder, rival))
 
-    def joining(regions: Partition[Formula], rivals: list[int]) -> Iterator[Partition[Formula]]:
+    def joining(regions: Regions, rivals: list[int]) -> Iterator[Regions]:
         if not rivals:
             yield regions
             return
         holders = list(dict.fromkeys(regions.decisions))
         for duels in case_product(holders, lambda holder: duel(holder, rivals[0])):
-            for wider in challenged(
-                notes, regions, dict(zip(holders, duels, strict=True)), rivals[0]
-            ):
+            by_holder = dict(zip(holders, duels, strict=True))
+            for wider in challenged(notes, regions, by_holder, rivals[0]):
                 yield from joining(wider, rivals[1:])
 
     yield from joining(always(first), others)

@@ -14,14 +14,14 @@ from symdecide.formula.conditions import between, compare
 from symdecide.formula.displays import Hypothesis
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import INFINITY, ONE, Formula, Named, Symbol, has_root, total
-from symdecide.theory.comparisons import is_infinite, neat, sign_cases
+from symdecide.theory.comparisons import is_infinite, neat
 from symdecide.theory.criteria.rate_equation import RateCriterion, Rates
 from symdecide.theory.detector import Design
 from symdecide.theory.engines.general.line.equations import frozen, named, say_solved, solved
 from symdecide.theory.engines.general.line.level_sets import split
 from symdecide.theory.engines.general.line.monotone_intervals import Stretch
 from symdecide.theory.engines.general.line.quadratics import other_root
-from symdecide.theory.ordering import ordered
+from symdecide.theory.ordering import in_order
 from symdecide.theory.partition import Region, joined
 from symdecide.theory.statistic import Statistic
 
@@ -120,7 +120,7 @@ class _Descent:
     ) -> Design:
         notes, unit = self.notes, self.statistic.unit
         for s, t in cuts.items():
-            is_long = not t.value.free_symbols and len(list(t.walk(False))) > LONGEST_UNNAMED
+            is_long = not t.value.free_symbols and t.size(False) > LONGEST_UNNAMED
             if not isinstance(t, Named) and (has_root(t, into_names=False) or is_long):
                 cuts = cuts | {s: named(notes, notes.symbol("t", "t1", "t2", "t3"), t, unit)}
         parts = [part for _, part in self.parts(rank, cuts)]
@@ -195,6 +195,6 @@ def sweep(
     results: dict[str, Named],
 ) -> Iterator[Design]:
     values = list(dict.fromkeys(end for s in stretches for end in (s.start, s.end)))
-    for levels in ordered(notes, values, lambda value: value, sign_cases):
+    for levels in in_order(notes, values):
         notes.say("We lower the level until {}.", criterion.condition)
         yield from _Descent(notes, criterion, statistic, stretches, levels[::-1], results).descend()

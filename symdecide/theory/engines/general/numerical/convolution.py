@@ -11,7 +11,7 @@ import numpy as np
 from symdecide.analysis.roots import bisected
 from symdecide.families.base import Law
 from symdecide.formula.floats import float_of
-from symdecide.formula.tree import ONE, Formula
+from symdecide.formula.tree import ONE
 from symdecide.mvn.covariances import Floats
 from symdecide.theory.detector import TIE
 from symdecide.theory.engines.general.numerical.estimates import Estimate, OutOfReachError, Target
@@ -23,7 +23,7 @@ from symdecide.theory.engines.general.numerical.tilted_sum import (
     magnified,
     tilt_towards,
 )
-from symdecide.theory.partition import Partition
+from symdecide.theory.partition import Regions
 from symdecide.theory.statistic import Term
 
 ROUGH, COARSE, FINE = (4, 1 << 13), (23, 1 << 17), (96, 1 << 19)  # points in a cell; in a lattice
@@ -81,7 +81,7 @@ def _shares(law: TiltedSum, level: float, chance: float) -> tuple[Floats, Floats
 
 
 def at_levels(
-    terms: Sequence[Term], levels: Partition[Formula], actions: int, are_ties_exact: bool = True
+    terms: Sequence[Term], levels: Regions, actions: int, are_ties_exact: bool = True
 ) -> Estimate:
     """For a rule that takes an action between each two levels.
 
@@ -153,20 +153,12 @@ def at_target(terms: Sequence[Term], target: Target) -> Estimate:
     (rough_level, rough_chance), (level, chance) = found = [_level_on(w, target) for w in laws]
     (rough, _), (table, errors) = (_shares(law, *at) for law, at in zip(laws, found, strict=True))
     errors += SAFETY * abs(table - rough) + [laws[1].unsettled(level, truth) for truth in (0, 1)]
-    if (
-        abs(target.excess(table[1, 0], table[0, 0], table[0, 1]))
-        > target.alarm * errors[0, 0] + target.miss * errors[0, 1]
-    ):
+    missed_by = abs(target.excess(table[1, 0], table[0, 0], table[0, 1]))
+    if missed_by > target.alarm * errors[0, 0] + target.miss * errors[0, 1]:
         raise OutOfReachError
-    return Estimate(
-        table,
-        errors,
-        METHOD,
-        level=level,
-        level_error=SAFETY * abs(level - rough_level) + LEAST_ERROR * laws[1].spread * (not chance),
-        chance=chance,
-        chance_error=SAFETY * abs(chance - rough_chance) + LEAST_ERROR * chance,
-    )
+    level_error = SAFETY * abs(level - rough_level) + LEAST_ERROR * laws[1].spread * (not chance)
+    chance_error = SAFETY * abs(chance - rough_chance) + LEAST_ERROR * chance
+    return Estimate(table, errors, METHOD, 0.0, level, level_error, chance, chance_error)
 
 
 def samples_guess(laws: tuple[Law, ...], alarm: float, power: float) -> float:

@@ -9,7 +9,7 @@ from scipy.special import logsumexp
 from symdecide.derivation.notes import Notes
 from symdecide.families.base import Law
 from symdecide.families.floats import log_density, quantiles
-from symdecide.families.mixture import MixtureLaw
+from symdecide.families.independent import leaves
 from symdecide.families.table import TableLaw
 from symdecide.formula.branches import breaks_of
 from symdecide.formula.floats import float_of
@@ -58,17 +58,11 @@ class Draw(NamedTuple):
         )
 
 
-def _plain_laws(law: Law) -> list[Law]:
-    if isinstance(law, MixtureLaw):
-        return [plain for part in law.components for plain in _plain_laws(part)]
-    return [law]
-
-
 @lru_cache(maxsize=16)
 def _edges(laws: tuple[Law, ...]) -> Floats:
     reach = np.arcsinh(FARTHEST / 2)
     deviates = 2 * np.sinh(np.linspace(-reach, reach, CELLS))
-    plain = [part for law in laws for part in _plain_laws(law)]
+    plain = list(leaves(*laws))
     breaks = [float_of(b) for law in plain for b in breaks_of(law.density(X), X)]
     return np.unique(np.concatenate([breaks, *(quantiles(law, deviates) for law in plain)]))
 
@@ -86,7 +80,7 @@ def _flat_spans(laws: tuple[Law, ...]) -> list[tuple[float, float]]:
 
 def _values(laws: tuple[Law, ...]) -> Floats:
     runs = []
-    for law in (part for each in laws for part in _plain_laws(each)):
+    for law in leaves(*laws):
         if isinstance(law, TableLaw):
             runs.append(np.array([float_of(value) for value in law.values]))
             continue

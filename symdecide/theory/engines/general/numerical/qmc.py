@@ -1,10 +1,10 @@
 """The confusion table by quasi-Monte Carlo integration: many classes, dependent components."""
 
 from collections.abc import Iterator
-from itertools import count
 from typing import Any
 
 import numpy as np
+import sympy as sp
 
 from symdecide.families.base import Law
 from symdecide.families.floats import from_uniform, log_density
@@ -33,11 +33,14 @@ def best_actions(weights: Any, logarithms: Any, ties: int) -> Any:
     losses = scaled @ np.transpose(weights)
     room = TIE * (scaled @ np.abs(weights).max(axis=0))[..., None]
     is_best = losses <= losses.min(axis=-1, keepdims=True) + room
-    return (
-        is_best.shape[-1] - 1 - is_best[..., ::-1].argmax(axis=-1)
-        if ties
-        else is_best.argmax(axis=-1)
-    )
+    if ties:
+        return is_best.shape[-1] - 1 - is_best[..., ::-1].argmax(axis=-1)
+    return is_best.argmax(axis=-1)
+
+
+def share_of_h1(ratios: Any, level: float, on_tie: Any) -> Any:
+    """1 above gamma, 0 below it, and `on_tie` where floats cannot tell."""
+    return np.where(np.isclose(ratios, level, rtol=TIE, atol=TIE), on_tie, ratios > level)
 
 
 def _strata(law: Law, samples: int) -> list[tuple[float, Law]]:
@@ -49,11 +52,8 @@ def _strata(law: Law, samples: int) -> list[tuple[float, Law]]:
 def _rounds(model: Model, truth: int) -> Iterator[tuple[int, Any, Any]]:
     """Each round's number, a weight, and the log-likelihoods on a shifted Kronecker sequence."""
     samples, size = int(model.samples.value), model.laws[0].dimension
-    random, primes = (
-        np.random.default_rng(truth),
-        (n for n in count(2) if all(n % d for d in range(2, n))),
-    )
-    steps = np.sqrt([next(primes) for _ in range(samples * size)]) % 1
+    random, primes = np.random.default_rng(truth), sp.primerange(400)
+    steps = np.sqrt(list(primes)[: samples * size]) % 1
     points = max(WORK // (ROUNDS * len(steps)), 1 << 13)
     lattice = np.arange(points)[:, None] * steps
     lattice[:, 0] = np.arange(points) / points
@@ -72,13 +72,8 @@ def _level(
     *stakes, offset, _ = target_of(criterion)
     goal = stakes[1] + offset
     ratios = np.concatenate([_ratio(logs) for some in draws for _, _, logs in some])
-    gains = np.concatenate(
-        [
-            np.full(len(logs), stake * w / ROUNDS)
-            for stake, some in zip(stakes, draws, strict=True)
-            for _, w, logs in some
-        ]
-    )
+    shares = ((stakes[j] * w, len(logs)) for j, some in enumerate(draws) for _, w, logs in some)
+    gains = np.concatenate([np.full(count, share / ROUNDS) for share, count in shares])
     order = np.argsort(-ratios)
     level = ratios[order[np.searchsorted(np.cumsum(gains[order])[:-1], goal)]]
     is_on = np.isclose(ratios, level, rtol=TIE, atol=TIE)
@@ -105,15 +100,11 @@ def sampled(criterion: Optimal) -> Estimate:
     for truth, some in enumerate(draws):
         for place, weight, logarithms in some:
             if is_swept:
-                ratios = _ratio(logarithms)
-                ones = np.where(
-                    np.isclose(ratios, level, rtol=TIE, atol=TIE), chance, ratios > level
-                ).sum()
-                counts = np.array([len(ratios) - ones, ones])
+                ones = share_of_h1(_ratio(logarithms), level, chance).sum()
+                counts = np.array([len(logarithms) - ones, ones])
             else:
-                counts = np.bincount(
-                    best_actions(weights, logarithms, model.ties), minlength=len(model.costs)
-                )
+                actions = best_actions(weights, logarithms, model.ties)
+                counts = np.bincount(actions, minlength=len(model.costs))
             shares[place, :, truth] += weight * counts
     means = shares.mean(axis=0)
     # A level that was itself estimated passes its error on, at the slope of the ROC.

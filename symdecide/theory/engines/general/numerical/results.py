@@ -30,15 +30,15 @@ from symdecide.theory.engines.general.numerical.estimates import (
 )
 from symdecide.theory.engines.general.numerical.qmc import sampled
 from symdecide.theory.error_probabilities import KnownMeasure, score
-from symdecide.theory.labels import RATE_NAMES
-from symdecide.theory.partition import Partition
+from symdecide.theory.labels import RATE_CELLS, RATE_NAMES
+from symdecide.theory.partition import Regions
 from symdecide.theory.solved import Outcome
 from symdecide.theory.statistic import Term
 
 MOST_DIGITS = 4
 
 
-def _estimate(criterion: Optimal, levels: Partition[Formula] | None) -> Estimate | None:
+def _estimate(criterion: Optimal, levels: Regions | None) -> Estimate | None:
     terms = terms_of_model(model := criterion.model)
     if levels is not None and not levels.thresholds:
         table = np.outer(np.arange(len(model.costs)) == levels.decisions[0], [1.0, 1.0])
@@ -54,10 +54,10 @@ def _estimate(criterion: Optimal, levels: Partition[Formula] | None) -> Estimate
     return None
 
 
-def _has_short_numbers(terms: Sequence[Term], levels: Partition[Formula]) -> bool:
+def _has_short_numbers(terms: Sequence[Term], levels: Regions) -> bool:
     """With those, values that agree to ten digits are taken to be equal."""
     formulas = [*levels.thresholds, *(law.density(X) for term in terms for law in term.laws)]
-    amounts = (node.amount for f in formulas for node in f.walk() if isinstance(node, Number))
+    amounts = (node.amount for f in formulas for node in f.find(Number))
     return all(max(amount.numerator, amount.denominator) < 10**9 for amount in amounts)
 
 
@@ -79,7 +79,7 @@ def estimated_case(
     notes: Notes,
     criterion: Optimal,
     ratio: Formula | None,
-    levels: Partition[Formula] | None,
+    levels: Regions | None,
     results: dict[str, Named],
 ) -> Outcome:
     """`levels` are the regions on the line of L, if the rule has fixed them."""
@@ -167,7 +167,7 @@ def _summaries(
 ) -> Iterator[tuple[str, str, float, float]]:
     """Each rate's key, name, value and error."""
     model, table, errors = criterion.model, estimate.table, estimate.errors
-    for key, at in (("p_fa", (1, 0)), ("p_md", (0, 1)), ("p_d", (1, 1))) * (len(model.laws) == 2):
+    for key, at in RATE_CELLS.items() if len(model.laws) == 2 else ():
         yield key, RATE_NAMES[key], table[at], errors[at]
     priors = np.array([float_of(prior) for prior in model.priors])
     wrong = (1 - np.eye(*table.shape)) * (np.arange(len(table)) < len(priors))[:, None]

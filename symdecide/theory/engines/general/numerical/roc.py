@@ -59,13 +59,8 @@ def _of_sum(terms: Sequence[Term]) -> Trace:
         ratio = RatioSum(terms)
         (f0, _), (f1, sure) = ratio.finite_shares()
         if f0 * f1 < 1e-9:  # all but surely, some draw rules a hypothesis out
-            corners = [
-                [np.inf, np.inf, -np.inf, -np.inf],
-                [0, 0, f0, 1],
-                [0, sure, 1, 1],
-                [1, f1, 0, 0],
-            ]
-            return Trace(*np.array(corners))
+            ends = [np.inf, np.inf, -np.inf, -np.inf]
+            return Trace(*np.array([ends, [0, 0, f0, 1], [0, sure, 1, 1], [1, f1, 0, 0]]))
         laws = [ratio.tilted(truth, LARGEST_TERM, FINE) for truth in (0, 1)]
     except OutOfReachError:
         raise _too_far() from None

@@ -88,11 +88,7 @@ class TiltedSum:
         self._step, self._size = (self.high - self.low) / size, size
         self._scale, self.mean, variance = cumulants(draws, tilt)
         self.spread = float(np.sqrt(variance))
-        spectrum, atomic, atoms = (
-            np.ones(size // 2 + 1, complex),
-            np.ones(size // 2 + 1, complex),
-            [],
-        )
+        (spectrum, atomic), atoms = np.ones((2, size // 2 + 1), complex), []
         for draw in draws:
             weights = softmax(draw.logs + tilt * draw.levels)
             spectrum *= self._transform(draw.levels, weights) ** draw.times
@@ -110,10 +106,8 @@ class TiltedSum:
         first = int(np.floor(self.low / self._step))
         self._points = (first + np.arange(size)) * self._step
         lattice = np.roll(np.fft.irfft(spectrum, size), -first)
-        self._lattice, self._atom_weights = (
-            lattice * (share < 1 - 1e-12 or self.is_smeared),
-            atom_weights,
-        )
+        self._lattice = lattice * (share < 1 - 1e-12 or self.is_smeared)
+        self._atom_weights = atom_weights
         self._tails = [self._far_sides(truth) for truth in (0, 1)]
 
     @staticmethod

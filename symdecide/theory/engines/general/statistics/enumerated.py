@@ -1,7 +1,7 @@
 """Listing every value of a discrete observation, with its probability under each hypothesis."""
 
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 from itertools import combinations_with_replacement, product
@@ -13,7 +13,7 @@ from symdecide.analysis.special import settled_sign
 from symdecide.derivation.notes import NeedsNumbersError
 from symdecide.errors import InputError
 from symdecide.families.base import Law
-from symdecide.families.independent import IndependentLaw, coordinates
+from symdecide.families.independent import IndependentLaw, coordinates, leaves
 from symdecide.families.mixture import MixtureLaw
 from symdecide.families.table import TableLaw, row
 from symdecide.formula.branches import by_pieces, settled
@@ -33,19 +33,9 @@ class TooManyError(Exception):
     """The values are too many to list."""
 
 
-def _leaves(law: Law, place: int) -> Iterator[Law]:
-    """The plain laws from which one component is drawn."""
-    if isinstance(law, IndependentLaw):
-        yield from _leaves(law.components[place], 0)
-    elif isinstance(law, MixtureLaw):
-        yield from (leaf for part in law.components for leaf in _leaves(part, place))
-    else:
-        yield law
-
-
 def _plain(formula: Formula) -> Formula:
     formula = settled(formula, lambda d: None if d.value.free_symbols else settled_sign(d.value))
-    if amount_of(formula) is not None and len(list(formula.walk())) <= 3:
+    if amount_of(formula) is not None and formula.size() <= 3:
         return formula
     try:
         return from_object(formula.value) if formula.value.is_Rational else formula
@@ -70,13 +60,12 @@ def _last_value(law: Law) -> int:
 
 def _endless(laws: Sequence[Law], place: int) -> int:
     """Under how many hypotheses a component has no greatest value."""
-    return sum(any(leaf.support[1] == INFINITY for leaf in _leaves(law, place)) for law in laws)
+    return sum(any(f.support[1] == INFINITY for f in leaves(law, place=place)) for law in laws)
 
 
 def _values(laws: Sequence[Law], place: int, beyond: int = 0) -> list[Formula]:
     found: dict[sp.Expr, Formula] = {}
-    leaves = [leaf for law in laws for leaf in _leaves(law, place)]
-    for leaf in sorted(leaves, key=lambda leaf: leaf.support[1] == INFINITY):
+    for leaf in sorted(leaves(*laws, place=place), key=lambda leaf: leaf.support[1] == INFINITY):
         if isinstance(leaf, TableLaw):
             values = list(leaf.values)
         else:
@@ -160,16 +149,11 @@ def _possible(entries: list[Entry]) -> tuple[Entry, ...]:
 def _of_components(laws: Sequence[Law], axes: list[list[Formula]]) -> tuple[Formula, list[Entry]]:
     if prod(map(len, axes)) > MOST_ENTRIES:
         raise TooManyError
-    terms = [
-        by_pieces(
-            x, axis[1:], [whole(i * prod(map(len, axes[place + 1 :]))) for i in range(len(axis))]
-        )
-        for place, (x, axis) in enumerate(zip(coordinates(len(axes)), axes, strict=True))
-    ]
-    labels = [
-        [_label(laws, place, x, value, axis) for value in axis]
-        for place, (x, axis) in enumerate(zip(coordinates(len(axes)), axes, strict=True))
-    ]
+    terms, labels = [], []
+    for place, (x, axis) in enumerate(zip(coordinates(len(axes)), axes, strict=True)):
+        stride = prod(map(len, axes[place + 1 :]))
+        terms.append(by_pieces(x, axis[1:], [whole(i * stride) for i in range(len(axis))]))
+        labels.append([_label(laws, place, x, value, axis) for value in axis])
     lasts = [axis[-1] for axis in axes]
     entries = [
         Entry(whole(index), row(label), tuple(_mass(law, at, lasts) for law in laws))

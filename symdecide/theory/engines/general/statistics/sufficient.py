@@ -141,10 +141,6 @@ def by_extreme(notes: Notes, laws: Sequence[Law], n: Formula) -> Statistic | Non
         "its density is",
         *("largest" if shared[0] else "smallest", symbol),
     )
-    notes.show(
-        *(
-            compare(likelihood_label(symbol, j), "=", law.height(symbol))
-            for j, law in enumerate(extremes)
-        )
-    )
+    heights = enumerate(law.height(symbol) for law in extremes)
+    notes.show(*(compare(likelihood_label(symbol, j), "=", height) for j, height in heights))
     return replace(statistic_of(symbol, extremes, X), pooling="max" if shared[0] else "min")

@@ -6,11 +6,12 @@ from dataclasses import replace
 from functools import cache
 
 import mpmath
+import sympy as sp
 
 from symdecide.analysis.intervals import precise
-from symdecide.analysis.quadrature import Approx
+from symdecide.analysis.quadrature import known_digits
 from symdecide.analysis.special import settled_sign
-from symdecide.derivation.notes import NeedsNumbersError, Notes
+from symdecide.derivation.notes import NeedsNumbersError, Notes, inline
 from symdecide.errors import InputError, UnsupportedError
 from symdecide.families.normal import are_gaussian, gaussians
 from symdecide.formula.conditions import compare
@@ -31,17 +32,16 @@ from symdecide.formula.tree import (
 from symdecide.problems.building import MOST_SAMPLES
 from symdecide.problems.entries import zero_one
 from symdecide.problems.model import Model
+from symdecide.theory.criteria.given_region import GivenRegion
+from symdecide.theory.criteria.risk import prior_for_level
 from symdecide.theory.engines import engine_for
+from symdecide.theory.labels import P_D, P_FA, prior_label
 
 
 def _targets(notes: Notes, model: Model) -> tuple[Formula, Formula]:
     alpha, power = model.alpha, model.power
     assert alpha is not None and power is not None
-    notes.say(
-        "We ask for {} and {}.",
-        compare(Symbol("P_FA"), "=", alpha),
-        compare(Symbol("P_D"), ">=", power),
-    )
+    notes.say("We ask for {} and {}.", compare(P_FA, "=", alpha), compare(P_D, ">=", power))
     return alpha, power
 
 
@@ -50,7 +50,7 @@ def _needed_separation(notes: Notes, alpha: Formula, power: Formula) -> Named:
     notes.say(
         "As is derived below, the best test has {}, which rises with the separation. It reaches "
         "the target at",
-        compare(Symbol("P_D"), "=", call("Q", call("Qinv", alpha) - Symbol("dprime"))),
+        compare(P_D, "=", call("Q", call("Qinv", alpha) - Symbol("dprime"))),
     )
     needed = notes.define(label, call("Qinv", alpha) - call("Qinv", power))
     notes.established(call("Q", call("Qinv", alpha) - needed), "=", power)
@@ -144,7 +144,7 @@ def _search(notes: Notes, model: Model, alpha: Formula, power: Formula) -> int:
     )
     for n, relation in ((count - 1, "<"), (count, ">=")):
         if n:
-            rate = Named(Symbol("P_D"), detection(n))
+            rate = Named(P_D, detection(n))
             _require_clear(rate, power)
             notes.established(rate, relation, power)
             notes.say(
@@ -158,12 +158,31 @@ def _search(notes: Notes, model: Model, alpha: Formula, power: Formula) -> int:
 
 def _require_clear(rate: Formula, power: Formula) -> None:
     """A rate that is known to a few digits must not be too near to the target."""
-    if digits := [int(rough.args[1]) for rough in rate.value.atoms(Approx)]:
+    if (digits := known_digits(rate.value)) is not None:
         target = float(power.value)
-        if abs(float(precise(rate.value)) - target) < min(target, 1 - target) * 10.0 ** -min(
-            digits
-        ):
+        if abs(float(precise(rate.value)) - target) < min(target, 1 - target) * 10.0**-digits:
             raise UnsupportedError(
                 "the detection probability comes too near to `power` for numerical integration to "
                 "tell how many samples are needed. Change `power` slightly."
             )
+
+
+def prior_needed(notes: Notes, model: Model) -> tuple[Model, Named]:
+    criterion = GivenRegion(model)
+    if notes.facts.sign(sp.Mul(*(stake.value for stake in model.stakes))) != 1:
+        raise UnsupportedError(
+            "find = 'prior' needs wrong decisions that cost more than right ones"
+        )
+    with notes.unwritten():
+        regions, level = engine_for(model).ratio_at_boundary(notes, criterion)
+    notes.section("The prior that makes the rule the best")
+    notes.say(
+        "The rule {} cuts the log-likelihood ratio, which is derived below, at the level",
+        criterion.region,
+    )
+    gamma = notes.name(notes.chain(level, notes.symbol("gamma0")).simplifies())
+    notes.say("The best rule has that level when the priors are")
+    prior = notes.define(prior_label(0), prior_for_level(model, inline(gamma)))
+    priors = inline(prior), inline(notes.define(prior_label(1), 1 - inline(prior)))
+    notes.say("With these priors, we now derive that rule.")
+    return criterion.bayes_for(priors, regions), prior
