@@ -17,7 +17,7 @@ from timing import report
 
 import symdecide as sd
 from symdecide.api.solution import solved_of
-from symdecide.formula.tree import mapped, spelled_out
+from symdecide.formula.traversal import mapped, spelled_out
 from symdecide.homework import MISTAKES
 from symdecide.notation import as_latex
 
@@ -34,14 +34,14 @@ def labelled():
 
 def reference(solution, quantity):
     """The right answer in LaTeX, or None for what is not one formula."""
-    outcome = solved_of(solution).cases[0]
-    regions = mapped(outcome.regions, spelled_out)
+    case = solved_of(solution).cases[0]
+    regions = mapped(case.regions, spelled_out)
     if quantity == "region" and regions.thresholds:
-        return as_latex(regions.condition(1, outcome.statistic.symbol))
+        return as_latex(regions.condition(1, case.statistic.symbol))
     if quantity == "threshold":
         formula = regions.thresholds[-1] if len(regions.thresholds) == 1 else None
     else:
-        formula = outcome.results.get(quantity)
+        formula = case.results.get(quantity)
     if formula is None:
         return None
     if not formula.value.free_symbols:  # it knows no Q, so it gets the number

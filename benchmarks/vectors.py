@@ -22,7 +22,7 @@ def random_laws(dimension):
 
 def our_rates(laws):
     under_h0, under_h1 = Pair.of_floats(*laws).ratio_under
-    return under_h0.tail(0).above, under_h1.tail(0).below
+    return under_h0.tail(0).sf, under_h1.tail(0).cdf
 
 
 def their_rates(laws):

@@ -21,7 +21,7 @@ from symdecide.api.solution import Solution
 from symdecide.errors import InputError
 from symdecide.learning.plug_in import Method, estimate
 from symdecide.learning.samples import Samples
-from symdecide.learning.scoring import Stakes
+from symdecide.learning.scoring import Scoring
 from symdecide.numeric.arrays import Floats
 
 __all__ = ["GaussianClassifier"]
@@ -70,15 +70,15 @@ class GaussianClassifier(ClassifierMixin, BaseEstimator):
             raise InputError("a rule needs samples of two classes or more, but y has one class")
         if len(classes) > MOST_CLASSES:
             raise InputError(f"y has {len(classes):,} classes, and the limit is {MOST_CLASSES}")
-        stakes = Stakes.read(self.priors, self.costs, len(classes))
-        if len(stakes.costs_for(len(classes))) > len(classes):
+        scoring = Scoring.read(self.priors, self.costs, len(classes))
+        if len(scoring.costs_for(len(classes))) > len(classes):
             raise InputError(
                 "costs: this classifier can only answer with a class, so give one row for "
                 "each. For a reject option, use symdecide.fit."
             )
         features = tuple(getattr(self, "feature_names_in_", ()))
         self._fitted = estimate(
-            Samples(x, codes, tuple(classes.tolist()), features), method, stakes
+            Samples(x, codes, tuple(classes.tolist()), features), method, scoring
         )
         self.classes_, self.priors_ = classes, self._fitted.priors
         self.means_, self.covariances_ = self._fitted.means, self._fitted.covariances
@@ -89,14 +89,14 @@ class GaussianClassifier(ClassifierMixin, BaseEstimator):
         state = dict(super().__getstate__())
         if fitted := state.get("_fitted"):
             state["_fitted"] = {field.name: getattr(fitted, field.name) for field in fields(fitted)}
-            state["_fitted"]["stakes"] = tuple(fitted.stakes)
+            state["_fitted"]["scoring"] = tuple(fitted.scoring)
         return state
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         super().__setstate__(state)
         if stored := state.get("_fitted"):
             given = {field.name: stored[field.name] for field in fields(Fitted)}
-            self._fitted = replace(Fitted(**given), stakes=Stakes(*stored["stakes"]))
+            self._fitted = replace(Fitted(**given), scoring=Scoring(*stored["scoring"]))
 
     def _rows(self, X: Any) -> Floats:
         check_is_fitted(self, "classes_")

@@ -11,7 +11,7 @@ from symdecide.analysis.roots import ROOT_DIGITS
 from symdecide.analysis.special import Precise, Root
 from symdecide.formula.conditions import open_conditions
 from symdecide.formula.tree import Formula
-from symdecide.reasoning.assumptions import Facts
+from symdecide.reasoning.assumptions import Assumptions
 
 Origins = Mapping[sp.Symbol, sp.Symbol]
 
@@ -32,7 +32,7 @@ def _guarded(expression: sp.Expr) -> sp.Expr:
         is_stable = is_narrow(Enclosure({}, 64)(expression), 40)
     except ImpreciseError:
         is_stable = False
-    if not is_stable and Facts().sign(expression) == 0:
+    if not is_stable and Assumptions().sign(expression) == 0:
         return sp.S.Zero
     if rough := expression.atoms(Approx):
         return sp.Float(precise(expression), int(max(a.args[1] for a in rough)) + 2)

@@ -16,7 +16,7 @@ from symdecide.problems.model import Model
 from symdecide.theory.detector import PartitionTest
 from symdecide.theory.partition import Regions
 from symdecide.theory.questions.error_bounds import derive_bounds
-from symdecide.theory.solved import Outcome, SolvedProblem, Transcript, open_cases_error
+from symdecide.theory.solved import SolvedCase, SolvedProblem, Transcript, open_cases_error
 from symdecide.theory.solver import solve_model
 
 
@@ -61,19 +61,19 @@ class _Results:
 class Case(_Results):
     """The solution where `condition` holds. It has the results that a `Solution` has."""
 
-    def __init__(self, outcome: Outcome, model: Model) -> None:
-        self._outcome, self._model = outcome, model
+    def __init__(self, case: SolvedCase, model: Model) -> None:
+        self._case, self._model = case, model
 
     def _values(self, formulas: Sequence[Formula]) -> tuple[sp.Expr, ...]:
         return tuple(public_value(formula, self._model.origins) for formula in formulas)
 
     def _quantity(self, name: str) -> sp.Expr | None:
-        formula = self._outcome.results.get(name)
+        formula = self._case.results.get(name)
         return formula and public_value(formula, self._model.origins)
 
     @property
     def _regions(self) -> Regions:
-        if isinstance(detector := self._outcome.detector, PartitionTest):
+        if isinstance(detector := self._case.detector, PartitionTest):
             return detector.regions
         raise UnsupportedError(
             "this rule has no thresholds that can be given: they need numbers. Give `values` for "
@@ -85,11 +85,11 @@ class Case(_Results):
 
     @property
     def condition(self) -> Any:
-        return public_condition(self._outcome.conditions, self._model.origins)
+        return public_condition(self._case.conditions, self._model.origins)
 
     @property
     def statistic(self) -> sp.Expr:
-        return self._outcome.detector.symbol.value
+        return self._case.detector.symbol.value
 
     @property
     def thresholds(self) -> tuple[sp.Expr, ...]:
@@ -101,17 +101,17 @@ class Case(_Results):
 
     @property
     def confusion(self) -> tuple[tuple[sp.Expr, ...], ...]:
-        return tuple(map(self._values, self._outcome.confusion))
+        return tuple(map(self._values, self._case.confusion))
 
     @property
     def observed(self) -> Observed | None:
-        if (seen := self._outcome.observation) is None:
+        if (seen := self._case.observation) is None:
             return None
         parts = (seen.likelihoods, seen.posteriors, seen.losses)
         return Observed._make((*map(self._values, parts), seen.decision))
 
     def __repr__(self) -> str:
-        return f"<Case {self.condition}: decisions {self._outcome.decisions}>"
+        return f"<Case {self.condition}: decisions {self._case.decisions}>"
 
 
 class Derivation:
@@ -164,7 +164,7 @@ class Solution(Derivation, _Results):
     @cached_property
     def cases(self) -> tuple[Case, ...]:
         """One for each case that the symbols leave open, with these results and a `condition`."""
-        return tuple(Case(outcome, self._solved.model) for outcome in self._solved.cases)
+        return tuple(Case(case, self._solved.model) for case in self._solved.cases)
 
     @property
     def accuracy(self) -> int | None:
@@ -177,7 +177,9 @@ class Solution(Derivation, _Results):
     def _shared(self, name: str) -> Any:
         first, *others = (getattr(case, name) for case in self.cases)
         if any(other != first for other in others):
-            raise open_cases_error(name, [outcome.conditions for outcome in self._solved.cases])
+            raise open_cases_error(
+                name, [solved_case.conditions for solved_case in self._solved.cases]
+            )
         return first
 
     @property

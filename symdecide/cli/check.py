@@ -46,7 +46,7 @@ def command(
     The exit status is 1 if anything is wrong, and otherwise 2 if anything could not be judged.
     """
     from symdecide.api.solution import solve
-    from symdecide.homework.verdict import CUTS, quantity_named
+    from symdecide.homework.verdict import RULES, quantity_named
     from symdecide.homework.work import check_work
     from symdecide.problems.files import read_text
     from symdecide.reading import reading
@@ -56,7 +56,7 @@ def command(
     asked = [(quantity_named(quantity), text) for quantity, text in answers]
     worked = None if work is None else read_text(work)
     solution = solve(problem)
-    rules = [text for quantity, text in asked if quantity in CUTS] or [""]
+    rules = [text for quantity, text in asked if quantity in RULES] or [""]
     is_alone = len(asked) == 1 and work is None
     verdicts = [_verdict(solution, *pair, rules, reveal, is_alone) for pair in asked]
     with reading(work or ""):

@@ -44,8 +44,8 @@ def command(data: str, output: str | None, report: str | None, as_json: bool, **
     from symdecide.learning.datasets import read_dataset
     from symdecide.learning.plug_in import Method
     from symdecide.learning.problem_file import problem_text
-    from symdecide.learning.reports import Checks, Comparison, Report
-    from symdecide.learning.scoring import Stakes
+    from symdecide.learning.reports import Checks, Report, RuleComparison
+    from symdecide.learning.scoring import Scoring
     from symdecide.saving import save
 
     if output is not None and not output.lower().endswith(".toml"):
@@ -57,9 +57,9 @@ def command(data: str, output: str | None, report: str | None, as_json: bool, **
     dataset = read_dataset(data, *(given[k] for k in ("label", "features", "classes", "decimal")))
     for note in dataset.notes:
         click.echo(f"Note: {note}", err=True)
-    stakes = Stakes.read(given["priors"], given["costs"], len(dataset.samples.classes))
-    comparison = Comparison(
-        dataset.samples, method, stakes, Checks(*(given[key] for key in Checks._fields))
+    scoring = Scoring.read(given["priors"], given["costs"], len(dataset.samples.classes))
+    comparison = RuleComparison(
+        dataset.samples, method, scoring, Checks(*(given[key] for key in Checks._fields))
     )
     document = Report(comparison, Path(data).name, dataset.notes)
     if as_json or report is not None or not sys.stdout.isatty():  # or the report shows them

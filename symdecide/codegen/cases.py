@@ -15,12 +15,13 @@ from symdecide.codegen.roots import SearchingScope
 from symdecide.codegen.special_cases import Branch, all_branches
 from symdecide.families.normal import Gaussian
 from symdecide.formula.conditions import compare, open_conditions
-from symdecide.formula.tree import Call, Formula, Sum, Symbol, formulas_in, mapped, symbols_in
+from symdecide.formula.traversal import formulas_in, mapped, symbols_in
+from symdecide.formula.tree import Call, Formula, Sum, Symbol
 from symdecide.notation import as_plain
 from symdecide.numeric.supports import required_whole, whole_numbers
 from symdecide.problems.model import Model
 from symdecide.reading import read_expression
-from symdecide.reasoning.assumptions import Facts
+from symdecide.reasoning.assumptions import Assumptions
 from symdecide.theory.detector import PartitionTest, ThresholdTest
 from symdecide.theory.solved import SolvedProblem
 
@@ -32,7 +33,7 @@ class ProgramContext:
     """What all the routines of one program share."""
 
     model: Model
-    cases: list[Branch]
+    branches: list[Branch]
     parameters: dict[str, Var]  # by the names of their symbols
     requirements: list[Formula]
     private: dict[object, Routine] = field(default_factory=dict)
@@ -45,19 +46,19 @@ class ProgramContext:
     def has_rough_thresholds(self) -> bool:
         """Whether the code finds a threshold on a continuous statistic to a float's digits only."""
         return any(
-            is_rough(threshold)
-            for case in self.cases
-            if isinstance(test := case.outcome.detector, PartitionTest)
+            is_rough(t)
+            for branch in self.branches
+            if isinstance(test := branch.case.detector, PartitionTest)
             if not (isinstance(test, ThresholdTest) and test.statistic.is_discrete)
-            for threshold in test.regions.thresholds
+            for t in test.regions.thresholds
         )
 
     @property
     def has_rates(self) -> bool:
         """Whether the error probabilities are numbers, or formulas in the parameters."""
-        tables = [case.outcome.confusion for case in self.cases]
+        tables = [branch.case.confusion for branch in self.branches]
         calls = (node for cell in formulas_in(tuple(tables)) for node in cell.find(Call))
-        return all(tables) and not any(c.name in _DEFERRED and c.value.free_symbols for c in calls)
+        return all(tables) and not any(c.name in _DEFERRED and not c.is_number for c in calls)
 
     def scope(self, *data: Var) -> Scope:
         return SearchingScope(self.parameters, self.private, self.model.facts, data)
@@ -67,8 +68,8 @@ class ProgramContext:
 
     def sample_values(self, index: int) -> Iterator[dict[str, float]]:
         """Parameters within one case, rounded so that an equality between them survives."""
-        case, symbols = self.cases[index], [sp.Symbol(name) for name in self.parameters]
-        facts, whole = case.outcome.facts, {s.value for s in symbols_in(*whole_numbers(self.model))}
+        branch, symbols = self.branches[index], [sp.Symbol(name) for name in self.parameters]
+        facts, whole = branch.case.facts, {s.value for s in symbols_in(*whole_numbers(self.model))}
         for point in facts.points(*map(facts.resolved, symbols)) if symbols else ():
             near = {
                 symbol: sp.ceiling(float(v)) if symbol in whole else sp.Rational(f"{float(v):.3g}")
@@ -77,8 +78,8 @@ class ProgramContext:
             values = {symbol: facts.resolved(symbol).xreplace(near) for symbol in symbols}
             if not any(sp.S(value).free_symbols for value in values.values()):
                 values = {symbol: parameter_value(float(value)) for symbol, value in values.items()}
-                known = Facts().defining(values)
-                if all(map(known.proves, (*case.conditions, *self.requirements))):
+                known = Assumptions().defining(values)
+                if all(map(known.proves, (*branch.conditions, *self.requirements))):
                     yield {symbol.name: float(value) for symbol, value in values.items()}
 
     def opening(self, *data: Var) -> tuple[Scope, Expression]:
@@ -90,7 +91,7 @@ class ProgramContext:
         scope.refuse(ir.is_nan(which), "the derivation has no case for these parameters")
         return scope, which
 
-    def by_cases(
+    def by_branches(
         self,
         scope: Scope,
         which: Expression,
@@ -99,16 +100,16 @@ class ProgramContext:
         wish: str,
     ) -> tuple[Expression, ...]:
         """The values that `find` gives in the case that holds, and the defaults beyond them."""
-        if not self.cases[1:]:
-            scope.facts = self.cases[0].outcome.facts
-            return tuple(find(scope, self.cases[0]))
-        names = [f"{wish}{place}" if defaults[1:] else wish for place in range(len(defaults))]
+        if len(self.branches) < 2:
+            scope.facts = self.branches[0].case.facts
+            return tuple(find(scope, self.branches[0]))
+        names = [f"{wish}{place}" if len(defaults) > 1 else wish for place in range(len(defaults))]
         results = list(map(scope.let, names, defaults))
-        for index, case in enumerate(self.cases):
-            inner = scope.inner(case.outcome.facts)
-            updates = list(map(ir.Update, results, find(inner, case)))
+        for index, branch in enumerate(self.branches):
+            inner = scope.inner(branch.case.facts)
+            updates = list(map(ir.Update, results, find(inner, branch)))
             if body := (*inner.statements, *updates):
-                words = " and ".join(map(as_plain, case.conditions))
+                words = " and ".join(map(as_plain, branch.conditions))
                 scope.statements.append(ir.When(operation("==", which, index), body, words))
         return tuple(results)
 
@@ -124,7 +125,7 @@ def context_of(solved: SolvedProblem) -> ProgramContext:
     def completed(formula: Formula) -> Formula:
         return formula.substitute(defined)
 
-    cases = [_with_shared_gaps(mapped(case, completed)) for case in all_branches(solved)]
+    branches = [_with_shared_gaps(mapped(branch, completed)) for branch in all_branches(solved)]
     stated = solved.stated
     requirements = [
         *model.assumed,
@@ -135,9 +136,9 @@ def context_of(solved: SolvedProblem) -> ProgramContext:
     model = mapped(model, completed)
     used = formulas_in((model.laws, model.costs, model.samples))
     used += model.priors if model.laws else ()
-    for case in cases:
-        regions = case.regions if isinstance(case.outcome.detector, PartitionTest) else ()
-        used += formulas_in((case.conditions, regions, case.outcome.confusion))
+    for branch in branches:
+        regions = branch.regions if isinstance(branch.case.detector, PartitionTest) else ()
+        used += formulas_in((branch.conditions, regions, branch.case.confusion))
     names = {symbol.name for symbol in symbols_in(*used)} & set(model.symbol_names)
     taken = {"x", "coin"} if model.laws else {"belief"}
     parameters = {name: Var(fresh(name, taken)) for name in model.symbol_names if name in names}
@@ -146,21 +147,21 @@ def context_of(solved: SolvedProblem) -> ProgramContext:
         for requirement in open_conditions(map(completed, requirements))
         if {symbol.name for symbol in symbols_in(requirement)} <= names
     ]
-    return ProgramContext(model, cases, parameters, relevant)
+    return ProgramContext(model, branches, parameters, relevant)
 
 
-def _with_shared_gaps(case: Branch) -> Branch:
+def _with_shared_gaps(branch: Branch) -> Branch:
     """Each multiple of a difference of two variances, written as that difference times the rest.
 
     Where the variances all but agree, huge terms in its reciprocal cancel. They do so only if all
     of them carry the same rounding error.
     """
-    variances = [law.variance.value for law in case.model.laws if isinstance(law, Gaussian)]
+    variances = [law.variance.value for law in branch.model.laws if isinstance(law, Gaussian)]
     gaps = [gap for a, b in combinations(variances, 2) if (gap := sp.expand(b - a)).is_Add]
 
     @cache
     def shared(node: Formula) -> Formula:
-        if isinstance(node, Sum) and node.value.free_symbols and node.value.is_rational_function():
+        if isinstance(node, Sum) and not node.is_number and node.value.is_rational_function():
             for gap in gaps:
                 rest = sp.factor(node.value / gap)
                 if not sp.gcd(sp.denom(rest), sp.numer(sp.together(gap))).free_symbols:
@@ -169,8 +170,8 @@ def _with_shared_gaps(case: Branch) -> Branch:
         return node.map(shared)
 
     if not (gaps := [gap for gap in gaps if gap.free_symbols]):
-        return case
-    return replace(case, outcome=mapped(case.outcome, shared))
+        return branch
+    return replace(branch, case=mapped(branch.case, shared))
 
 
 def _case_routine(context: ProgramContext) -> Routine:
@@ -191,13 +192,13 @@ def _case_routine(context: ProgramContext) -> Routine:
         words = f"the derivation assumes {as_plain(requirement)}"
         scope.refuse(ir.fails(scope.holds(requirement)), words)
     result: Expression = Num(0.0)
-    if any(case.conditions for case in context.cases):
+    if any(branch.conditions for branch in context.branches):
         result = scope.let("which", ir.NAN)
-        for index, case in reversed(list(enumerate(context.cases))):
-            scope.facts = case.outcome.facts
-            tests = [scope.holds(condition) for condition in case.conditions]
+        for index, branch in reversed(list(enumerate(context.branches))):
+            scope.facts = branch.case.facts
+            tests = [scope.holds(condition) for condition in branch.conditions]
             value = ir.where(ir.joined("and", tests), Num(index), result) if tests else Num(index)
-            words = " and ".join(map(as_plain, case.conditions))
+            words = " and ".join(map(as_plain, branch.conditions))
             scope.statements.append(ir.Let(result, value, words))
     summary = "Checks the parameters, and gives the number of the case that they fall in."
     return Routine("case_of", summary, context.arguments, tuple(scope.statements), (result,))

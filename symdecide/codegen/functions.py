@@ -27,11 +27,11 @@ def with_complement(terms: list[Formula]) -> list[Formula]:
 def holds_tail(formula: Formula) -> bool:
     """Whether the value is made of probabilities, which have only a float's digits."""
     if isinstance(formula, Call) and formula.name not in ("ln", "exp", "ifless"):
-        return bool(formula.function.complement and formula.value.free_symbols)
+        return bool(formula.function.complement and not formula.is_number)
     return any(map(holds_tail, formula.children()))
 
 
 def is_rough(formula: Formula) -> bool:
     """Whether it takes a function that has no form with more digits than a float."""
     calls = formula.find(Call)
-    return any(node.function.is_rough and node.value.free_symbols for node in calls)
+    return any(node.function.is_rough and not node.is_number for node in calls)

@@ -53,7 +53,7 @@ class Var(Expression):
 
 
 @dataclass(frozen=True)
-class Table(Expression):
+class Coefficients(Expression):
     """A constant matrix, which is written out once, for a helper of the template to read."""
 
     name: str
@@ -280,5 +280,5 @@ def nodes(holder: Any) -> Iterator[Any]:
             yield from nodes(part)
     elif isinstance(holder, Expression | Statement):
         yield holder
-        if not isinstance(holder, Table):
+        if not isinstance(holder, Coefficients):
             yield from nodes([getattr(holder, part.name) for part in fields(holder)])  # type: ignore[arg-type]

@@ -22,10 +22,11 @@ from symdecide.errors import UnsupportedError
 from symdecide.formula import tree
 from symdecide.formula.conditions import fold
 from symdecide.formula.tidy import signed_terms, tidy
+from symdecide.formula.traversal import has_root
 from symdecide.formula.tree import Call, Formula, Named, Negative, Sum
 from symdecide.notation import as_plain
 from symdecide.numeric.evaluation import exact_value, float_value, to_float
-from symdecide.reasoning.assumptions import Facts
+from symdecide.reasoning.assumptions import Assumptions
 
 
 def nearest(number: sp.Expr) -> Num:
@@ -77,7 +78,7 @@ class Scope:
         self,
         parameters: dict[str, Var],
         private: dict[object, Routine],
-        facts: Facts,
+        facts: Assumptions,
         data: Iterable[Var] = (),
     ) -> None:
         self.parameters, self.private, self.facts = parameters, private, facts
@@ -88,7 +89,7 @@ class Scope:
         self._taken = {variable.name for variable in self.variables.values()}
         self._known: dict[tuple[Formula, bool], Expression] = {}
 
-    def inner(self, facts: Facts | None = None, is_sharp: bool = False) -> Self:
+    def inner(self, facts: Assumptions | None = None, is_sharp: bool = False) -> Self:
         """The body of a branch."""
         scope = copy(self)
         scope.statements, scope._taken = [], set(self._taken)
@@ -137,7 +138,7 @@ class Scope:
 
     def rounded(self, formula: Formula) -> Expression:
         """The nearest float."""
-        is_simple = isinstance(formula, tree.Symbol) or not formula.value.free_symbols
+        is_simple = isinstance(formula, tree.Symbol) or formula.is_number
         return self.plain(formula) if is_simple else narrowed(self.wide(formula))
 
     def wide(self, formula: Formula) -> Expression:
@@ -145,7 +146,7 @@ class Scope:
         return self._lower(formula, True)
 
     def _lower(self, formula: Formula, is_wide: bool) -> Expression:
-        if not formula.value.free_symbols:
+        if formula.is_number:
             return constant(formula.value) if is_wide else nearest(formula.value)
         lower = self.wide if is_wide else self.plain
         match formula:
@@ -186,7 +187,7 @@ class Scope:
             value = (self.wide if is_wide else self.plain)(quantity.definition)
             label = as_plain(quantity.label)
             if not isinstance(value, Var):
-                is_solved = tree.has_root(quantity.definition, into_names=False)
+                is_solved = has_root(quantity.definition, into_names=False)
                 comment = "" if is_solved else f"{label} = {as_plain(quantity.definition)}"
                 value = self.let(label, value, comment)
             self._known[quantity.definition, is_wide] = value
@@ -197,9 +198,9 @@ class Scope:
             return between
         if (direct := with_complement(list(formula.terms))) != list(formula.terms):
             return self._lower(tree.total(direct), is_wide)
-        fixed = [term for term in formula.terms if not term.value.free_symbols]
-        varying = [term for term in formula.terms if term.value.free_symbols]
-        terms = [*varying, tree.total(fixed)] if fixed[1:] else list(formula.terms)
+        fixed = [term for term in formula.terms if term.is_number]
+        varying = [term for term in formula.terms if not term.is_number]
+        terms = [*varying, tree.total(fixed)] if len(fixed) > 1 else list(formula.terms)
         if not is_wide and len(varying) == 1 and self._is_datum(varying[0]):
             return shifted(self.plain(varying[0]), tree.total(fixed).value)
         # A tail has only a float's digits, so wide numbers beside it would gain nothing.
@@ -261,9 +262,9 @@ class Scope:
         if not (helper := node.function.helper):
             raise UnsupportedError(_inexpressible(f"the function {node.name}"))
         if node.name == "ln" and holds_tail(node) and not is_wide:
-            (chance,) = node.arguments
-            rest = self.plain(Sum((tree.ONE, *signed_terms(chance, negated=True))))
-            return helper_call("log_chance", self.plain(chance), rest)
+            (probability,) = node.arguments
+            rest = self.plain(Sum((tree.ONE, *signed_terms(probability, negated=True))))
+            return helper_call("log_chance", self.plain(probability), rest)
         if node.name == "floor" and self._is_datum(node.arguments[0]):
             return ir.call("floor", self.plain(node.arguments[0]))
         if node.name in ("sqrt", "abs", "exp") and not is_wide:

@@ -23,7 +23,7 @@ from symdecide.numeric.evaluation import float_value
 from symdecide.numeric.guards import stated_error
 from symdecide.numeric.models import classifier_for
 from symdecide.numeric.models.general import GeneralClassifier
-from symdecide.reasoning.assumptions import Facts
+from symdecide.reasoning.assumptions import Assumptions
 from symdecide.theory.detector import PartitionTest, ThresholdTest
 from symdecide.theory.engines.mvn.floats import exact_laws
 from symdecide.theory.partition import decision_at
@@ -45,14 +45,14 @@ class Reference:
     """A table of losses. The subclasses have observations."""
 
     def __init__(self, solved: SolvedProblem) -> None:
-        self.model, self.outcome = solved.model, solved.cases[0]
+        self.model, self.case = solved.model, solved.cases[0]
 
     def points(self, random: np.random.Generator) -> Floats:
         """Ordinary arguments for `decide`, and those on either side of each threshold."""
         if len(self.model.priors) > 2:
             weights = random.multinomial(16, random.dirichlet([1] * len(self.model.priors), 200))
             return weights / 16
-        edges = _with_neighbours(_floats(*self.outcome.thresholds))
+        edges = _with_neighbours(_floats(*self.case.thresholds))
         return np.concatenate([edges[(edges > 0) & (edges < 1)], random.uniform(size=50)])
 
     def borderline(self, points: Floats, halvings: int) -> Floats:
@@ -66,12 +66,14 @@ class Reference:
         """An error is relative to a value's size plus this."""
         return 0.0
 
-    def tossed(self, points: Floats, coins: Floats) -> Floats:
+    def randomised(self, points: Floats, uniforms: Floats) -> Floats:
         """The actions for these uniform numbers, which only a randomised rule heeds."""
         return self.at("decide", points)
 
     def exact_decision(self, statistic: Formula) -> int | None:
-        return decision_at(Facts(), cast(PartitionTest, self.outcome.detector).regions, statistic)
+        return decision_at(
+            Assumptions(), cast(PartitionTest, self.case.detector).regions, statistic
+        )
 
     def _best(self, belief: Floats) -> int | None:
         if not belief.shape:
@@ -84,12 +86,12 @@ class Reference:
 
     def constant(self, name: str, shape: tuple[int, ...]) -> Floats:
         if name == "confusion":
-            return _floats(*(cell for row in self.outcome.confusion for cell in row))
+            return _floats(*(cell for row in self.case.confusion for cell in row))
         if name == "thresholds":
-            return np.append(_floats(*self.outcome.thresholds), [np.nan] * shape[0])[: shape[0]]
+            return np.append(_floats(*self.case.thresholds), [np.nan] * shape[0])[: shape[0]]
         if name == "decisions":
-            return np.append(self.outcome.decisions, [-1.0] * shape[0])[: shape[0]]
-        return _floats(self.outcome.results[name])
+            return np.append(self.case.decisions, [-1.0] * shape[0])[: shape[0]]
+        return _floats(self.case.results[name])
 
     def draws(
         self, random: np.random.Generator, count: int, most_numbers: int
@@ -119,7 +121,7 @@ class _Observed(Reference):
         return np.concatenate([self.drawn(random, j, 10, s) for j in truths for s in (1, 10)])
 
     def beside_thresholds(self, halvings: int = 53) -> Floats:
-        edges = _floats(*self.outcome.thresholds)
+        edges = _floats(*self.case.thresholds)
         edges = edges[np.isfinite(edges)]
         if halvings >= 53:
             return _with_neighbours(edges)
@@ -154,11 +156,11 @@ class _Observed(Reference):
         self, random: np.random.Generator, count: int, most_numbers: int
     ) -> Iterator[tuple[Floats, Floats]]:
         count = min(count, most_numbers // (self.width * len(self.model.laws)))
-        truths = range(len(self.model.laws)) if count and self.outcome.confusion else ()
+        truths = range(len(self.model.laws)) if count and self.case.confusion else ()
         actions = range(len(self.model.costs))
         for truth in filter(self.is_resolved, truths):
-            rates = _floats(*(row[truth] for row in self.outcome.confusion))
-            errors = np.array([float(stated_error(self.outcome, d, truth)) for d in actions])
+            rates = _floats(*(row[truth] for row in self.case.confusion))
+            errors = np.array([float(stated_error(self.case, d, truth)) for d in actions])
             yield self.drawn(random, truth, count), np.c_[rates - errors, rates + errors]
 
 
@@ -180,7 +182,7 @@ class _Vectors(_Observed):
         super().__init__(solved)
         self.laws = [law.floats() for law in vector_laws(self.model.laws)]
         self.width = len(self.laws[0][0])
-        self.ratio = self.outcome.results.get("llr") if exact_laws(self.model.laws) else None
+        self.ratio = self.case.results.get("llr") if exact_laws(self.model.laws) else None
 
     def drawn(self, random: np.random.Generator, truth: int, count: int, spread: int = 1) -> Floats:
         mean, covariance = self.laws[truth]
@@ -229,7 +231,7 @@ class _General(_Observed):
         return self.ordinary(random)  # beside a threshold, x may be impossible, and has no ratio
 
     def borderline(self, points: Floats, halvings: int) -> Floats:
-        test = self.outcome.detector
+        test = self.case.detector
         if not isinstance(test, ThresholdTest):
             return points[:0]
         statistic, edges = test.statistic, _floats(*test.regions.thresholds)
@@ -249,8 +251,8 @@ class _General(_Observed):
                 change += np.nan_to_num(abs(self.at(name, moved) - self.at(name, points)), posinf=0)
         return (name == "llr") + change / TOLERANCE
 
-    def tossed(self, points: Floats, coins: Floats) -> Floats:
-        return GeneralClassifier(self.model, self.outcome).predict(points, coins).astype(float)
+    def randomised(self, points: Floats, uniforms: Floats) -> Floats:
+        return GeneralClassifier(self.model, self.case).predict(points, uniforms).astype(float)
 
 
 def _is_resolved(law: Law) -> bool:

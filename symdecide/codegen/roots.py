@@ -24,7 +24,7 @@ from symdecide.errors import UnsupportedError
 from symdecide.formula.tidy import signed_terms
 from symdecide.formula.tree import Call, Formula, Negative, Symbol, total
 from symdecide.notation import as_plain
-from symdecide.reasoning.assumptions import Facts
+from symdecide.reasoning.assumptions import Assumptions
 
 REACH = 1e140
 MOST_STEPS = 300
@@ -60,7 +60,7 @@ class SearchingScope(Scope):
         return self._roots[node]
 
 
-def _direction(node: Call, facts: Facts) -> int:
+def _direction(node: Call, facts: Assumptions) -> int:
     """1 if the equation rises with the unknown, and -1 if it falls."""
     equation, unknown = (facts.resolved(part.value) for part in node.arguments[:2])
     root = facts.resolved(node.value)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from symdecide.codegen.backends.base import Backend, Job
+from symdecide.codegen.backends.base import Backend, DriverCall
 from symdecide.errors import SymdecideError, UnsupportedError
 from symdecide.numeric.arrays import Floats
 
@@ -51,7 +51,7 @@ def run(backend: Backend, source: str, requests: Sequence[Request]) -> list[Floa
             blocks.append(np.ravel(argument))
             end += argument.size
         widths = tuple(argument.size // count for argument in arguments)
-        jobs.append(Job(routines[name], count, tuple(starts), widths))
+        jobs.append(DriverCall(routines[name], count, tuple(starts), widths))
     with TemporaryDirectory(prefix="symdecide-") as folder:
         for stem, text in (("rule", source), ("driver", backend.driver(jobs))):
             Path(folder, stem + backend.suffixes[0]).write_text(text, encoding="utf-8")
@@ -63,7 +63,7 @@ def run(backend: Backend, source: str, requests: Sequence[Request]) -> list[Floa
     return list(map(_results, jobs, lines))
 
 
-def _results(job: Job, line: str) -> Floats | None:
+def _results(job: DriverCall, line: str) -> Floats | None:
     if line.strip() == "refused":
         return None
     numbers = np.array(line.replace("NA ", "nan ").split(), float)

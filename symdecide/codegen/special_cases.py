@@ -16,10 +16,10 @@ from symdecide.notation import as_plain
 from symdecide.problems.building import build_model, keys_of
 from symdecide.problems.model import Model
 from symdecide.reading import read_expression
-from symdecide.reasoning.assumptions import Facts
+from symdecide.reasoning.assumptions import Assumptions
 from symdecide.theory.detector import PartitionTest
 from symdecide.theory.partition import Regions
-from symdecide.theory.solved import Outcome, SolvedProblem
+from symdecide.theory.solved import SolvedCase, SolvedProblem
 from symdecide.theory.solver import solve_model
 
 MOST_SPECIAL_CASES = 12
@@ -32,51 +32,53 @@ class Branch:
     """A case that exported code chooses by its parameters."""
 
     conditions: tuple[Formula, ...]
-    outcome: Outcome
+    case: SolvedCase
     model: Model
 
     @property
     def regions(self) -> Regions:
-        assert isinstance(self.outcome.detector, PartitionTest)
-        return self.outcome.detector.regions
+        assert isinstance(self.case.detector, PartitionTest)
+        return self.case.detector.regions
 
 
 def all_branches(solved: SolvedProblem) -> list[Branch]:
     """The derivation's own cases come first. Parameters that fall in no case are refused."""
-    cases: list[Branch] = []
+    branches: list[Branch] = []
     waiting: list[tuple[tuple[Formula, ...], Fixed, SolvedProblem]] = [((), {}, solved)]
     for equalities, fixed, problem in waiting:
-        for outcome in problem.cases:
-            conditions = (*equalities, *open_conditions(outcome.conditions))
-            facts = outcome.facts
+        for branch in problem.cases:
+            conditions = (*equalities, *open_conditions(branch.conditions))
+            facts = branch.facts
             for symbol, value in fixed.items():
                 facts = facts.defining({symbol: facts.resolved(value)})
-            cases.append(Branch(conditions, replace(outcome, facts=facts), problem.model))
+            branches.append(Branch(conditions, replace(branch, facts=facts), problem.model))
         for symbol, value in _set_aside(problem):
             if len(waiting) <= MOST_SPECIAL_CASES and (found := _solved_on(problem, symbol, value)):
                 equality = compare(Symbol(symbol.name), "=", read_expression(value))
                 waiting.append(((*equalities, equality), fixed | {symbol: value}, found))
-    return cases
+    return branches
 
 
 def _set_aside(solved: SolvedProblem) -> list[tuple[sp.Symbol, sp.Expr]]:
     """A symbol and its value, for each boundary between the cases that belongs to none."""
-    cases = [
+    branches = [
         [
             (solved.model.facts.resolved(left.value - right.value), relation)
-            for condition in open_conditions(outcome.conditions)
+            for condition in open_conditions(solved_case.conditions)
             if isinstance(condition, Comparison)
             for left, relation, right in condition.links()
         ]
-        for outcome in solved.cases
+        for solved_case in solved.cases
     ]
-    closed = {d for case in cases for d, relation in case if 0 in SIGNS[relation]}
+    closed = {d for branch in branches for d, relation in branch if 0 in SIGNS[relation]}
     zeros = (
         zero
-        for difference in dict.fromkeys(d for case in cases for d, _ in case)
+        for difference in dict.fromkeys(d for branch in branches for d, _ in branch)
         for zero in _linear_zeros(difference, solved.model.facts)
         if difference not in closed
-        or all(any(_fails(d.subs(*zero), relation) for d, relation in case) for case in cases)
+        or all(
+            any(_fails(d.subs(*zero), relation) for d, relation in branch) for branch in branches
+        )
     )
     return list(dict.fromkeys(zeros))
 
@@ -88,11 +90,11 @@ def _fails(difference: sp.Expr, relation: str) -> bool:
         return True
     with suppress(SymdecideError):
         if (difference := sp.cancel(difference)).is_number:
-            return Facts().sign(difference) not in SIGNS[relation]
+            return Assumptions().sign(difference) not in SIGNS[relation]
     return False
 
 
-def _linear_zeros(difference: sp.Expr, facts: Facts) -> Iterator[tuple[sp.Symbol, sp.Expr]]:
+def _linear_zeros(difference: sp.Expr, facts: Assumptions) -> Iterator[tuple[sp.Symbol, sp.Expr]]:
     """Those of each factor that is linear in some symbol. Logarithms are undone first."""
     if all(term.has(sp.log) for term in sp.Add.make_args(difference)):
         difference = sp.exp(difference) - 1

@@ -32,7 +32,7 @@ FLOOR = 1e-300  # below this, floats run out of digits
 MOST_NUMBERS = 2_000_000  # in all the draws together
 
 
-class Trial(NamedTuple):
+class PlannedCall(NamedTuple):
     """A call with what it should give: `expected`, a refusal, or shares within `rates`."""
 
     request: Request
@@ -76,7 +76,7 @@ def verify(
     references = list(sampled_cases(solved, context))
     planned = plan(context, backend.program, references, draws)
     checks = judge(planned, run(backend, source, [trial.request for trial in planned]))
-    status = "inconclusive" if len(references) < len(context.cases) else "agrees"
+    status = "inconclusive" if len(references) < len(context.branches) else "agrees"
     status = "disagrees" if any(check.wrong for check in checks) else status
     return Verification(status, tool, len(references) * bool(context.parameters), checks)
 
@@ -93,7 +93,7 @@ def sampled_cases(
     if not context.parameters:
         yield [], reference_for(solved)
         return
-    for index in range(len(context.cases)):
+    for index in range(len(context.branches)):
         for values in islice(context.sample_values(index), 2):
             with suppress(InputError, ImpreciseError, VerificationError):
                 yield list(values.values()), reference_at(solved, values)
@@ -102,7 +102,7 @@ def sampled_cases(
 
 def _halvings(context: ProgramContext) -> int:
     """To how many binary digits the code is meant to place a threshold."""
-    if any(has_tolerance(case.outcome.detector) for case in context.cases):
+    if any(has_tolerance(branch.case.detector) for branch in context.branches):
         return 20
     return 32 if context.has_rough_thresholds else 56
 
@@ -112,11 +112,11 @@ def plan(
     program: Program,
     references: Sequence[tuple[Sequence[float], Reference]],
     draws: int,
-) -> list[Trial]:
+) -> list[PlannedCall]:
     """The calls to make. All the sets of parameters go into one call, where their shapes allow."""
     random, halvings = np.random.default_rng(0), _halvings(context)
     groups: dict[tuple[str, tuple[int, ...]], list[tuple[Floats, ...]]] = {}
-    others: list[Trial] = []
+    others: list[PlannedCall] = []
     has_coin = len(program.public[0].arguments) > 1 + len(context.arguments)
     for index, (values, reference) in enumerate(references):
         single = [np.array([value]) for value in values]
@@ -134,27 +134,29 @@ def plan(
                 if name == "decide" and has_coin:
                     data.append(random.uniform(size=len(data[0])))
                     missing.append(np.zeros(1))
-                found = reference.tossed(*data) if data[1:] else reference.at(name, data[0])
+                found = (
+                    reference.randomised(*data) if len(data) > 1 else reference.at(name, data[0])
+                )
                 expected = found.reshape(len(found), -1)
                 sizes = np.zeros(found.shape) + reference.least_size(name, data[0])
-                others += [Trial(Request(name, (*missing, *single)))] * (index == 0)
+                others += [PlannedCall(Request(name, (*missing, *single)))] * (index == 0)
             repeated = (np.repeat(value, len(expected)) for value in single)
             columns = (*data, *repeated, expected, sizes.ravel())
             groups.setdefault((name, points.shape[1:] if data else ()), []).append(columns)
         for drawn, rates in reference.draws(random, draws, MOST_NUMBERS // len(references)):
-            coins = [random.uniform(size=len(drawn))] * has_coin
-            others.append(Trial(Request("decide", (drawn, *coins, *single)), rates=rates))
+            uniforms = [random.uniform(size=len(drawn))] * has_coin
+            others.append(PlannedCall(Request("decide", (drawn, *uniforms, *single)), rates=rates))
     merged = {
         key: list(map(np.concatenate, zip(*rows, strict=True))) for key, rows in groups.items()
     }
     trials = [
-        Trial(Request(name, tuple(arguments)), expected, least_size=sizes)
+        PlannedCall(Request(name, tuple(arguments)), expected, least_size=sizes)
         for (name, _), (*arguments, expected, sizes) in merged.items()
     ]
     return trials + others
 
 
-def judge(planned: Sequence[Trial], results: Sequence[Floats | None]) -> tuple[Check, ...]:
+def judge(planned: Sequence[PlannedCall], results: Sequence[Floats | None]) -> tuple[Check, ...]:
     groups: dict[str, list[tuple[int, int, float | None]]] = {}
     level = LEVEL / max(1, sum(len(t.rates) for t in planned if t.rates is not None))
     for trial, found in zip(planned, results, strict=True):
@@ -167,7 +169,9 @@ def judge(planned: Sequence[Trial], results: Sequence[Floats | None]) -> tuple[C
     return tuple(sorted(checks, key=lambda check: check.name in ("NaN refused", "simulation")))
 
 
-def _scored(trial: Trial, found: Floats | None, level: float) -> tuple[int, int, float | None]:
+def _scored(
+    trial: PlannedCall, found: Floats | None, level: float
+) -> tuple[int, int, float | None]:
     """How many numbers were compared, how many were wrong, and the largest relative error."""
     if trial.rates is not None:
         count = len(trial.request.arguments[0])

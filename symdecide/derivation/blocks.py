@@ -10,7 +10,7 @@ from symdecide.errors import VerificationError
 from symdecide.formula.displays import Rounded
 from symdecide.formula.tree import Formula
 from symdecide.notation import as_unicode
-from symdecide.reasoning.assumptions import Facts
+from symdecide.reasoning.assumptions import Assumptions
 
 Text = tuple[str | Formula, ...]  # words, which a format must escape, and formulas
 
@@ -37,7 +37,7 @@ class Step:
     claim: Claim
     why: Text
     status: Status
-    facts: Facts = field(compare=False, repr=False)
+    facts: Assumptions = field(compare=False, repr=False)
 
     @property
     def reason(self) -> str:
@@ -123,15 +123,15 @@ class Figure:
     size: tuple[float, float] = (5.6, 3.0)  # in inches
 
 
-Point = tuple[float, float]  # as shares of the two axes
+AxesPoint = tuple[float, float]  # as shares of the two axes
 
 
-class Stop(NamedTuple):
+class SliderPosition(NamedTuple):
     """One position of a slider. `rates` are P_FA, P_MD, P_D and the probability of error."""
 
-    cuts: tuple[float, ...]
+    thresholds: tuple[float, ...]
     decisions: tuple[int, ...]
-    point: Point  # on the ROC
+    point: AxesPoint  # on the ROC
     rule: str
     rates: tuple[str, ...]
 
@@ -144,10 +144,10 @@ class Slider:
     axis: str
     height: str
     ticks: tuple[tuple[float, str], ...]
-    curves: tuple[tuple[Point, ...], ...]
-    roc: tuple[Point, ...]
-    own: Point  # the derived rule's place on the ROC
-    stops: tuple[Stop, ...]
+    curves: tuple[tuple[AxesPoint, ...], ...]
+    roc: tuple[AxesPoint, ...]
+    own: AxesPoint  # the derived rule's place on the ROC
+    positions: tuple[SliderPosition, ...]
     start: int
     name: str = "slider"  # unlike that of any other on the page
 

@@ -12,18 +12,9 @@ from symdecide.errors import UnsupportedError
 from symdecide.formula.conditions import Comparison, compare
 from symdecide.formula.names import Name, split_name
 from symdecide.formula.tidy import is_brief, tidy
-from symdecide.formula.tree import (
-    ZERO,
-    Formula,
-    Named,
-    Negative,
-    Number,
-    Product,
-    Quotient,
-    Symbol,
-    has_root,
-)
-from symdecide.reasoning.assumptions import Facts
+from symdecide.formula.traversal import has_root
+from symdecide.formula.tree import ZERO, Formula, Named, Negative, Number, Product, Quotient, Symbol
+from symdecide.reasoning.assumptions import Assumptions
 
 MOST_CASES = 48
 
@@ -44,7 +35,7 @@ class Definition(NamedTuple):
 class Notes:
     def __init__(
         self,
-        facts: Facts,
+        facts: Assumptions,
         taken: Iterable[str] = (),
         values: Mapping[Symbol, Formula] | None = None,
     ) -> None:
@@ -58,7 +49,7 @@ class Notes:
         self._blocks: list[Block | Working] = []
         self._path: tuple[int, ...] = ()
         self._depth, self._case_count = 1, 0
-        self._valued: tuple[Facts | None, Facts] = None, facts
+        self._valued: tuple[Assumptions | None, Assumptions] = None, facts
 
     def blocks(self) -> tuple[Block, ...]:
         return tuple(b.finished() if isinstance(b, Working) else b for b in self._blocks)
@@ -91,7 +82,7 @@ class Notes:
         self._introduced.add(topic)
         return is_new
 
-    def check(self, claim: Claim, why: Text = (), facts: Facts | None = None) -> Step:
+    def check(self, claim: Claim, why: Text = (), facts: Assumptions | None = None) -> Step:
         facts = facts or self.facts
         self.steps.append(Step(claim, why, verify(claim, facts), facts))
         return self.steps[-1]
@@ -132,7 +123,7 @@ class Notes:
 
     def decimal(self, formula: Formula, unit: Formula | None = None) -> Formula | None:
         """The verified value of a formula as a plain or rounded number, if it has no symbols."""
-        if formula.value.free_symbols:
+        if not formula.is_number:
             return None
         while isinstance(formula, Named) and is_brief(formula.definition):
             formula = formula.definition
@@ -180,7 +171,7 @@ class Notes:
         del self._blocks[length:]
 
     @property
-    def with_values(self) -> Facts:
+    def with_values(self) -> Assumptions:
         """The facts, with the problem's `values` put in."""
         if not self.values:
             return self.facts
@@ -258,7 +249,7 @@ class Notes:
         self.add(Heading(text("Case {}: {}", number, condition), len(self._path) + self._depth - 1))
 
     @contextmanager
-    def assuming(self, facts: Facts, conditions: tuple[Formula, ...] = ()) -> Iterator[None]:
+    def assuming(self, facts: Assumptions, conditions: tuple[Formula, ...] = ()) -> Iterator[None]:
         """Work under other facts. What is named meanwhile is forgotten afterwards."""
         outer = self.facts, self.conditions, self.definitions, self._taken, self._path
         outdone = [Comparison(tuple(c.children()), ("!=",)) for c in conditions]

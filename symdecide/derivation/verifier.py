@@ -41,9 +41,10 @@ from symdecide.derivation.claims import (
 from symdecide.errors import VerificationError
 from symdecide.formula.conditions import MIRRORED, AnyOf, Comparison, compare
 from symdecide.formula.displays import Integral, Rounded
-from symdecide.formula.tree import INFINITY, ZERO, Call, Formula, Negative, has_root, ln
+from symdecide.formula.traversal import has_root
+from symdecide.formula.tree import INFINITY, ZERO, Call, Formula, Negative, ln
 from symdecide.notation import as_plain
-from symdecide.reasoning.assumptions import Facts, margins_of
+from symdecide.reasoning.assumptions import Assumptions, margins_of
 from symdecide.reasoning.sampling import Sample
 
 Status = Literal["proved", "numeric"]
@@ -54,7 +55,7 @@ class _RefutedError(Exception):
     pass
 
 
-def verify(claim: Claim, facts: Facts) -> Status:
+def verify(claim: Claim, facts: Assumptions) -> Status:
     """How the claim was confirmed. Raises VerificationError if it was not."""
     try:
         statuses = list(_checks(claim, facts))
@@ -74,7 +75,7 @@ def _shown(claim: Claim) -> str:
     return f"from {as_plain(claim.before)} to {as_plain(claim.after)}"
 
 
-def _checks(claim: Claim, facts: Facts) -> Iterator[Status]:
+def _checks(claim: Claim, facts: Assumptions) -> Iterator[Status]:
     match claim:
         case Equality(before, after):
             for node in (*before.walk(into_names=False), *after.walk(into_names=False)):
@@ -107,7 +108,9 @@ def _checks(claim: Claim, facts: Facts) -> Iterator[Status]:
             raise _RefutedError("the two sides do not have the same form")
 
 
-def _points(facts: Facts, expressions: Iterable[sp.Expr], most: int | None = None) -> list[Sample]:
+def _points(
+    facts: Assumptions, expressions: Iterable[sp.Expr], most: int | None = None
+) -> list[Sample]:
     listed = list(expressions)
     if not any(expression.free_symbols for expression in listed):
         return [{}]
@@ -117,7 +120,7 @@ def _points(facts: Facts, expressions: Iterable[sp.Expr], most: int | None = Non
     return points
 
 
-def _equal(left: sp.Expr, right: sp.Expr, facts: Facts, is_slow: bool = False) -> Status:
+def _equal(left: sp.Expr, right: sp.Expr, facts: Assumptions, is_slow: bool = False) -> Status:
     if left == right:
         return "proved"
     left, right = facts.resolved(left), facts.resolved(right)
@@ -157,7 +160,7 @@ def _agree(left: sp.Expr, right: sp.Expr, point: Sample) -> bool:
     return is_evaluated
 
 
-def _holds(comparison: Comparison, facts: Facts) -> Status:
+def _holds(comparison: Comparison, facts: Assumptions) -> Status:
     if comparison.relations == ("=",):
         left, right = comparison.operands
         return _equal(left.value, right.value, facts, has_root(comparison))
@@ -181,7 +184,7 @@ def _rounding(node: Rounded) -> Status:
 
 
 @lru_cache(maxsize=64)
-def _tail(density: Formula, variable: Formula, tail: Formula, facts: Facts) -> Status | None:
+def _tail(density: Formula, variable: Formula, tail: Formula, facts: Assumptions) -> Status | None:
     """Its derivative is minus the density, and it falls from 1 to 0. None if it has pieces."""
     if tail.value.has(Area, IfLess):
         return None
@@ -203,7 +206,7 @@ def _tail(density: Formula, variable: Formula, tail: Formula, facts: Facts) -> S
     return _equal(slope, density.value, facts)
 
 
-def _piece(integral: Integral, facts: Facts) -> Status:
+def _piece(integral: Integral, facts: Assumptions) -> Status:
     """Between the limits the tail's derivative is minus the density, and far out it is 1 or 0."""
     x, tail = integral.variable.value, facts.resolved(integral.tail.value)
     low, high = integral.low.value, integral.high.value
@@ -245,7 +248,7 @@ def _places(low: sp.Expr, high: sp.Expr, point: Sample) -> list[Fraction]:
     return [Fraction(place.p, place.q) for place in places]
 
 
-def _best_within(claim: BestWithin, facts: Facts) -> Status:
+def _best_within(claim: BestWithin, facts: Assumptions) -> Status:
     x, low, high = (facts.resolved(f.value) for f in (claim.variable, claim.low, claim.high))
     cuts = [facts.resolved(threshold.value) for threshold in claim.thresholds]
     losses = [facts.resolved(loss.value) for loss in claim.losses]
@@ -283,7 +286,7 @@ def _is_absolute(formula: Formula) -> bool:
     return isinstance(formula, Call) and formula.name == "abs"
 
 
-def _margin(condition: Formula, facts: Facts) -> tuple[sp.Expr, bool]:
+def _margin(condition: Formula, facts: Assumptions) -> tuple[sp.Expr, bool]:
     """An expression that is positive just where the condition holds, and whether 0 is outside."""
     links = _links(condition)
     if len({relation for _, relation, _ in links}) > 1:
@@ -295,7 +298,7 @@ def _margin(condition: Formula, facts: Facts) -> tuple[sp.Expr, bool]:
     return sp.Mul(*margins) * (-1 if isinstance(condition, AnyOf) else 1), links[0][1] == ">"
 
 
-def _side_conditions(condition: Formula, facts: Facts) -> Iterator[Status]:
+def _side_conditions(condition: Formula, facts: Assumptions) -> Iterator[Status]:
     """What `_margin` relies on: a bound on |u| is not negative, and two ends are in order."""
     links = _links(condition)
     for a, _, b in links:
@@ -307,7 +310,7 @@ def _side_conditions(condition: Formula, facts: Facts) -> Iterator[Status]:
         yield _holds(compare(overlap, "<" if isinstance(condition, AnyOf) else ">", ZERO), facts)
 
 
-def _least_loss(claim: LeastLoss, facts: Facts) -> Status:
+def _least_loss(claim: LeastLoss, facts: Assumptions) -> Status:
     x = claim.variable.value
     losses = [facts.resolved(loss.value) for loss in claim.losses]
     cuts = [facts.resolved(threshold.value) for threshold in claim.thresholds]

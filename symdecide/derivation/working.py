@@ -14,7 +14,7 @@ from symdecide.formula.displays import Rounded, rounded
 from symdecide.formula.tidy import amount_of, is_brief, number, terminating, tidy
 from symdecide.formula.tree import INFINITY, ONE, ZERO, Call, Formula, Named, Negative, Number
 from symdecide.notation import as_plain
-from symdecide.reasoning.assumptions import Facts
+from symdecide.reasoning.assumptions import Assumptions
 
 DIGITS = 4
 MOST_DIGITS = 30
@@ -28,7 +28,7 @@ def is_decimal(formula: Formula) -> bool:
 def approximation(formula: Formula, unit: Formula | None = None) -> Rounded:
     """A decimal with enough digits to tell it from 1, and to place it within a `unit`."""
     digits = DIGITS
-    if unit is not None and not unit.value.free_symbols:
+    if unit is not None and unit.is_number:
         with mpmath.workprec(64):
             spans = abs(precise(formula.value) / precise(unit.value))
             digits = min(MOST_DIGITS, DIGITS + max(0, int(mpmath.log10(spans)) - 1))
@@ -48,8 +48,8 @@ class Working:
         self,
         start: Formula,
         label: Formula | None,
-        facts: Facts,
-        record: Callable[[Claim, Text, Facts], Step],
+        facts: Assumptions,
+        record: Callable[[Claim, Text, Assumptions], Step],
     ) -> None:
         self.label, self.start, self.facts = label, start, facts
         self.current = self.exact = start

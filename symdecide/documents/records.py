@@ -18,19 +18,20 @@ from symdecide.figures.labelling import labels_for
 from symdecide.formula.conditions import AllOf, open_conditions
 from symdecide.formula.displays import rounded
 from symdecide.formula.tidy import tidy
-from symdecide.formula.tree import ZERO, Formula, has_root, mapped, spelled_out
+from symdecide.formula.traversal import has_root, mapped, spelled_out
+from symdecide.formula.tree import ZERO, Formula
 from symdecide.notation import as_latex, as_plain
 from symdecide.notation.digits import DIGITS
 from symdecide.problems.building import keys_of
-from symdecide.reasoning.assumptions import Facts
-from symdecide.theory.solved import QUANTITIES, Outcome, SolvedProblem
+from symdecide.reasoning.assumptions import Assumptions
+from symdecide.theory.solved import QUANTITIES, SolvedCase, SolvedProblem
 
 
 def formula_record(formula: Formula, tail: str = "Q") -> dict[str, Any]:
     """`text` reads back in. `value` is null while symbols remain, or beyond a float's range."""
     written, value = tidy(spelled_out(formula)), None
-    if not formula.value.free_symbols and formula.value not in (sp.oo, -sp.oo):
-        if Facts().sign(formula.value) == 0:
+    if formula.is_number and formula.value not in (sp.oo, -sp.oo):
+        if Assumptions().sign(formula.value) == 0:
             written, value = ZERO, 0.0
         else:
             number = precise(formula.value)
@@ -50,21 +51,21 @@ def _condition_record(conditions: Iterable[Formula]) -> dict[str, Any] | None:
     return None
 
 
-def _case_record(outcome: Outcome, tail: str) -> dict[str, Any]:
+def _case_record(case: SolvedCase, tail: str) -> dict[str, Any]:
     def records(formulas: Iterable[Formula]) -> list[dict[str, Any]]:
         return [formula_record(formula, tail) for formula in formulas]
 
-    seen, results = outcome.observation, outcome.results
+    seen, results = case.observation, case.results
     return {
-        "condition": _condition_record(outcome.conditions),
-        "statistic": formula_record(outcome.detector.symbol),
-        "thresholds": records(outcome.thresholds),
-        "decisions": list(outcome.decisions),
+        "condition": _condition_record(case.conditions),
+        "statistic": formula_record(case.detector.symbol),
+        "thresholds": records(case.thresholds),
+        "decisions": list(case.decisions),
         **{
             key: formula_record(results[key], tail) if key in results else None
             for key in QUANTITIES
         },
-        "confusion": [records(row) for row in outcome.confusion],
+        "confusion": [records(row) for row in case.confusion],
         "observed": seen
         and {
             "likelihoods": records(seen.likelihoods),
@@ -106,7 +107,7 @@ def solution_record(
     def restyle(formula: Formula) -> Formula:
         return classes.formula(in_tail(in_digits(formula, digits), tail))
 
-    cases = [_case_record(outcome, tail) for outcome in solution.cases]
+    cases = [_case_record(solved_case, tail) for solved_case in solution.cases]
     shared = {
         key: entry if all(case[key] == entry for case in cases) else None
         for key, entry in cases[0].items()

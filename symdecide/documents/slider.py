@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from html import escape
 from itertools import groupby
 
-from symdecide.derivation.blocks import Point, Slider, Text
+from symdecide.derivation.blocks import AxesPoint, Slider, Text
 from symdecide.documents.document import asset_text
 from symdecide.formula.tree import Symbol
 
@@ -13,7 +13,7 @@ WIDE, HIGH = 340, 180  # the densities' axes; the ROC's are HIGH square
 _RATES = {"False alarm": "P_FA", "Miss": "P_MD", "Detection": "P_D", "Error": "P_e"}
 
 
-def _path(points: Iterable[Point], width: int) -> str:
+def _path(points: Iterable[AxesPoint], width: int) -> str:
     places = (f"{x * width:.1f},{(1 - y) * HIGH:.1f}" for x, y in points)
     return "M" + " ".join(place for place, _ in groupby(places))
 
@@ -64,17 +64,17 @@ def _roc(slider: Slider) -> str:
 
 
 def slider_html(slider: Slider, text: Callable[[Text], str]) -> str:
-    stops = [
+    positions = [
         {
-            "cuts": [round(cut * WIDE, 1) for cut in stop.cuts],
-            "decisions": stop.decisions,
-            "point": [round(stop.point[0] * HIGH, 1), round((1 - stop.point[1]) * HIGH, 1)],
-            "rule": stop.rule,
-            "rates": stop.rates,
+            "cuts": [round(threshold * WIDE, 1) for threshold in position.thresholds],
+            "decisions": position.decisions,
+            "point": [round(position.point[0] * HIGH, 1), round((1 - position.point[1]) * HIGH, 1)],
+            "rule": position.rule,
+            "rates": position.rates,
         }
-        for stop in slider.stops
+        for position in slider.positions
     ]
-    table = {"width": WIDE, "height": HIGH, "start": slider.start, "stops": stops}
+    table = {"width": WIDE, "height": HIGH, "start": slider.start, "stops": positions}
     data = json.dumps(table, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
     keys = "".join(
         f'<span><svg viewBox="0 0 30 10"><path class="curve class{truth}" d="M0,5H30"/></svg> '
@@ -89,7 +89,7 @@ def slider_html(slider: Slider, text: Callable[[Text], str]) -> str:
         f'<section class="slider" hidden>\n<div class="plots">{_densities(slider, slider.name)}\n'
         f'{_roc(slider)}</div>\n<div class="keys">{keys}<span>○ the rule above</span></div>\n'
         f'<div class="controls"><input type="range" aria-label="Threshold" min="0" '
-        f'max="{len(stops) - 1}" value="{slider.start}"><button>Reset</button></div>\n'
+        f'max="{len(positions) - 1}" value="{slider.start}"><button>Reset</button></div>\n'
         f'<p>Decide {text(slider.labels[1])} <output class="condition"></output></p>\n'
         f'<div class="rates">{rates}</div>\n'
         f'<script type="application/json">{data}</script>\n'

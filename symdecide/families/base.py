@@ -8,9 +8,9 @@ from symdecide.formula.conditions import Comparison
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import INFINITY, Formula, X
 from symdecide.notation import as_plain
-from symdecide.reasoning.assumptions import Facts
+from symdecide.reasoning.assumptions import Assumptions
 
-Piece = tuple[Formula, Formula, Formula]  # a formula in x, and the ends of its interval
+SupportPiece = tuple[Formula, Formula, Formula]  # a formula in x, and the ends of its interval
 
 
 class Requirement(NamedTuple):
@@ -36,11 +36,11 @@ class Law(ABC):
         """The least and the greatest value, which may be infinite."""
         return -INFINITY, INFINITY
 
-    def pieces(self) -> list[Piece]:
+    def pieces(self) -> list[SupportPiece]:
         """The formulas of the density, as the statement of a problem gives them."""
-        return [(self.density(X), *self.support)]
+        return [(self.pdf(X), *self.support)]
 
-    def pooled(self, summand: Formula, count: Formula) -> "Law | None":
+    def law_of_sum(self, summand: Formula, count: Formula) -> "Law | None":
         """The law of the sum of `summand`, a formula in x, over independent draws, if known."""
         return None
 
@@ -59,24 +59,24 @@ class Law(ABC):
         """The law's name with its parameters."""
 
     @abstractmethod
-    def density(self, x: Formula) -> Formula:
+    def pdf(self, x: Formula) -> Formula:
         """Like the tails, it holds on the whole line. A discrete law gives a value's mass."""
 
     @abstractmethod
-    def above(self, t: Formula) -> Formula:
+    def sf(self, t: Formula) -> Formula:
         """The probability of a value above t."""
 
     @abstractmethod
-    def below(self, t: Formula) -> Formula:
+    def cdf(self, t: Formula) -> Formula:
         """The probability of a value of t or less, in a form that stays right where it is small."""
 
     @abstractmethod
-    def exceeded_with(self, probability: Formula) -> Formula:
-        """The inverse of `above`."""
+    def isf(self, probability: Formula) -> Formula:
+        """The inverse of `sf`."""
 
     @abstractmethod
-    def undercut_with(self, probability: Formula) -> Formula:
-        """The inverse of `below`."""
+    def ppf(self, probability: Formula) -> Formula:
+        """The inverse of `cdf`."""
 
 
 class VectorLaw(Law):
@@ -85,7 +85,7 @@ class VectorLaw(Law):
     def _scalar_only(self, *_: Any, **__: Any) -> NoReturn:
         raise UnsupportedError("this works for scalar observations only, and x is a vector")
 
-    density = above = below = exceeded_with = undercut_with = _scalar_only
+    pdf = sf = cdf = isf = ppf = _scalar_only
     location = scale = property(_scalar_only)
 
 
@@ -122,7 +122,7 @@ class Family(ABC):
         """Every scalar formula in the distribution."""
         return [*self._positional, *self._keywords.values()]
 
-    def _check(self, facts: Facts) -> None:  # noqa: B027
+    def _check(self, facts: Assumptions) -> None:  # noqa: B027
         """Refuse what can only be judged once the assumptions and the values are known."""
 
     def __str__(self) -> str:

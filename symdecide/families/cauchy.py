@@ -13,19 +13,19 @@ from symdecide.formula.tree import HALF, PI, Formula, X, call
 class CauchyLaw(CentredLaw):
     title = "Cauchy"
 
-    def height(self, x: Formula) -> Formula:
+    def pdf_inside(self, x: Formula) -> Formula:
         return self.width / (PI * (self.width**2 + (x - self.centre) ** 2))
 
-    def upper_tail(self, t: Formula) -> Formula:
+    def sf_inside(self, t: Formula) -> Formula:
         return HALF - call("atan", (t - self.centre) / self.width) / PI
 
-    def lower_tail(self, t: Formula) -> Formula:
+    def cdf_inside(self, t: Formula) -> Formula:
         return HALF + call("atan", (t - self.centre) / self.width) / PI
 
-    def exceeded_with(self, probability: Formula) -> Formula:
+    def isf(self, probability: Formula) -> Formula:
         return tidy(self.centre + self.width * call("tan", PI * (HALF - probability)))
 
-    def pooled(self, summand: Formula, count: Formula) -> Law | None:
+    def law_of_sum(self, summand: Formula, count: Formula) -> Law | None:
         return (
             CauchyLaw(tidy(count * self.centre), tidy(count * self.width)) if summand == X else None
         )

@@ -30,26 +30,26 @@ class ChiSquareLaw(ScalarLaw):
             Symbol(self.title), (self.k,) if self.shift == ZERO else (self.k, self.shift)
         )
 
-    def height(self, x: Formula) -> Formula:
+    def pdf_inside(self, x: Formula) -> Formula:
         shape = tidy(self.k / 2)
-        central = GammaLaw(shape, HALF).height(x)
+        central = GammaLaw(shape, HALF).pdf_inside(x)
         if self.shift == ZERO:
             return central
         return central * call("exp", -(self.shift / 2)) * call("hyp0f1", shape, self.shift * x / 4)
 
-    def upper_tail(self, t: Formula) -> Formula:
+    def sf_inside(self, t: Formula) -> Formula:
         return call("Qchi2", t, self.k, self.shift)
 
-    def lower_tail(self, t: Formula) -> Formula:
+    def cdf_inside(self, t: Formula) -> Formula:
         return call("Fchi2", t, self.k, self.shift)
 
-    def exceeded_with(self, probability: Formula) -> Formula:
+    def isf(self, probability: Formula) -> Formula:
         return call("Qchi2inv", probability, self.k, self.shift)
 
-    def undercut_with(self, probability: Formula) -> Formula:
+    def ppf(self, probability: Formula) -> Formula:
         return call("Fchi2inv", probability, self.k, self.shift)
 
-    def pooled(self, summand: Formula, count: Formula) -> Law | None:
+    def law_of_sum(self, summand: Formula, count: Formula) -> Law | None:
         return (
             ChiSquareLaw(tidy(count * self.k), tidy(count * self.shift)) if summand == X else None
         )

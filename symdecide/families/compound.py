@@ -8,7 +8,7 @@ from symdecide.errors import InputError
 from symdecide.families.base import Family, Law
 from symdecide.families.parsing import read_family
 from symdecide.formula.tree import INFINITY, Formula, call
-from symdecide.reasoning.assumptions import Facts
+from symdecide.reasoning.assumptions import Assumptions
 
 MOST_COMPONENTS = 16
 
@@ -31,7 +31,7 @@ class Compound(Family):
         self._requirements = tuple(r for part in self._parts for r in part._requirements)
         self._warnings = tuple(warning for part in self._parts for warning in part._warnings)
 
-    def _check(self, facts: Facts) -> None:
+    def _check(self, facts: Assumptions) -> None:
         for part in self._parts:
             part._check(facts)
 

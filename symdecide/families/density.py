@@ -10,7 +10,7 @@ import sympy as sp
 
 from symdecide.analysis.intervals import Enclosure, Point, ends
 from symdecide.errors import InputError, SymdecideError
-from symdecide.families.base import Family, Piece, Requirement
+from symdecide.families.base import Family, Requirement, SupportPiece
 from symdecide.families.integration import VARIABLE, integral_tails, typical_point
 from symdecide.families.lists import as_text, read_formulas
 from symdecide.families.pieces import (
@@ -29,7 +29,7 @@ from symdecide.formula.tree import ONE, ZERO, Formula, Symbol, X, total
 from symdecide.notation import as_plain
 from symdecide.reading import read_expression, split_list
 from symdecide.reading.objects import from_object
-from symdecide.reasoning.assumptions import Facts
+from symdecide.reasoning.assumptions import Assumptions
 
 MOST_PIECES = 16
 
@@ -65,20 +65,20 @@ class DensityLaw(ScalarLaw):
     def _at(self, x: Formula, pieces: Sequence[Formula]) -> Formula:
         return by_pieces(x, self.edges[1:-1], [piece.substitute({X: x}) for piece in pieces])
 
-    def pieces(self) -> list[Piece]:
+    def pieces(self) -> list[SupportPiece]:
         return [(h, *ends) for h, ends in zip(self.heights, pairwise(self.edges), strict=True)]
 
-    def height(self, x: Formula) -> Formula:
+    def pdf_inside(self, x: Formula) -> Formula:
         return self._at(x, self.heights)
 
-    def upper_tail(self, t: Formula) -> Formula:
+    def sf_inside(self, t: Formula) -> Formula:
         return self._at(t, self.uppers)
 
-    def lower_tail(self, t: Formula) -> Formula:
+    def cdf_inside(self, t: Formula) -> Formula:
         return self._at(t, self.lowers)
 
 
-def _law_of_pieces(pieces: Sequence[Piece], point: Point) -> tuple[DensityLaw, Formula]:
+def _law_of_pieces(pieces: Sequence[SupportPiece], point: Point) -> tuple[DensityLaw, Formula]:
     """The law, and the whole integral, which its tails take to be 1."""
     uppers, lowers, areas = zip(*(integral_tails(*piece, point) for piece in pieces), strict=True)
     before = accumulate(areas, lambda a, b: a + b, initial=ZERO)
@@ -142,11 +142,11 @@ class Density(Family):
         )
 
     def __str__(self) -> str:
-        if self._heights[1:]:
+        if len(self._heights) > 1:
             return f"Density({as_text(self._heights)}, {as_text(self._edges)})"
         return f"Density({', '.join(map(as_plain, (*self._heights, *self._edges)))})"
 
-    def _check(self, facts: Facts) -> None:
+    def _check(self, facts: Assumptions) -> None:
         symbols = [facts.resolved(parameter.value) for parameter in self._positional]
         for point in facts.points(*symbols) if any(s.free_symbols for s in symbols) else [{}]:
             numbers = {symbol: sp.Rational(value) for symbol, value in point.items()}
@@ -165,7 +165,7 @@ class Density(Family):
                 )
                 raise InputError(f"{self} is not a density: {cause}")
 
-    def _described_integral(self, facts: Facts) -> tuple[str, str]:
+    def _described_integral(self, facts: Assumptions) -> tuple[str, str]:
         """Its value, and how to make it 1."""
         value, advice = facts.resolved(self._integral.value), "Divide the formula by that."
         gap = mpmath.nan

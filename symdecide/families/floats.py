@@ -44,7 +44,7 @@ def from_uniform(law: Law, u: Any) -> Any:
     if law.is_discrete:
         values, cumulative = _steps(law)
         return values[np.searchsorted(cumulative[:-1], u)]
-    formula = law.exceeded_with(_U)
+    formula = law.isf(_U)
     if all(node.function.work != "search" for node in formula.find(Call)):
         return on_floats(formula, {_U: 1 - u})
     return np.interp(special.ndtri(u), *_quantile_table(law))
@@ -55,7 +55,7 @@ def quantiles(law: Law, deviates: Any) -> Any:
     origin, unit = float_of(law.location), float_of(law.scale)
     low, high = np.full(deviates.shape, -200.0), np.full(deviates.shape, 200.0)
     tails, is_upper = special.ndtr(-abs(deviates)), deviates > 0
-    above, below, is_short = law.above(X), law.below(X), np.empty(deviates.shape, bool)
+    above, below, is_short = law.sf(X), law.cdf(X), np.empty(deviates.shape, bool)
     for _ in range(58):
         middle = (low + high) / 2
         x = origin + unit * np.sinh(middle)
@@ -78,7 +78,7 @@ def _steps(law: Law) -> tuple[Any, Any]:
         return np.array(list(map(float_of, law.values))), np.cumsum(list(map(float_of, law.masses)))
     low, high = np.round(quantiles(law, np.array([-FARTHEST, FARTHEST])))
     values = np.arange(low, high + 1)
-    return values, on_floats(law.below(X), {X: values})
+    return values, on_floats(law.cdf(X), {X: values})
 
 
 def log_density(law: Law, x: Any) -> Any:
@@ -96,7 +96,7 @@ def log_density(law: Law, x: Any) -> Any:
             return np.logaddexp.reduce(
                 [np.log(float_of(w)) + log_density(part, x) for w, part in pairs]
             )
-    logarithms = log_on_floats(law.density(X), {X: x[..., 0]}) + np.zeros(x.shape[:-1])
+    logarithms = log_on_floats(law.pdf(X), {X: x[..., 0]}) + np.zeros(x.shape[:-1])
     if isinstance(law, Count):
         return np.where(x[..., 0] == np.floor(x[..., 0]), logarithms, -np.inf)
     return logarithms

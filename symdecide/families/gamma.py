@@ -28,7 +28,7 @@ class GammaLaw(ScalarLaw):
             return Applied(Symbol("Exponential"), (rate,))
         return Applied(Symbol(self.title), (self.shape, rate))
 
-    def height(self, x: Formula) -> Formula:
+    def pdf_inside(self, x: Formula) -> Formula:
         power = tidy(self.shape - 1)
         constant = tidy(raised(self.rate, self.shape) / call("factorial", power))
         return constant * raised(x, power) * call("exp", -self._scaled(x))
@@ -41,22 +41,22 @@ class GammaLaw(ScalarLaw):
         """Twice the rate times the variable is chi-square, with twice the shape."""
         return call(name, argument, 2 * self.shape, ZERO)
 
-    def upper_tail(self, t: Formula) -> Formula:
+    def sf_inside(self, t: Formula) -> Formula:
         if self.shape == ONE:
             return call("exp", -self._scaled(t))
         return self._chi_square("Qchi2", 2 * self._scaled(t))
 
-    def lower_tail(self, t: Formula) -> Formula:
+    def cdf_inside(self, t: Formula) -> Formula:
         if self.shape == ONE:
-            return 1 - self.upper_tail(t)
+            return 1 - self.sf_inside(t)
         return self._chi_square("Fchi2", 2 * self._scaled(t))
 
-    def exceeded_with(self, probability: Formula) -> Formula:
+    def isf(self, probability: Formula) -> Formula:
         if self.shape == ONE:
             return tidy(-ln(probability) / self.rate)
         return tidy(self._chi_square("Qchi2inv", probability) / (2 * self.rate))
 
-    def pooled(self, summand: Formula, count: Formula) -> Law | None:
+    def law_of_sum(self, summand: Formula, count: Formula) -> Law | None:
         return GammaLaw(tidy(count * self.shape), self.rate) if summand == X else None
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from symdecide.families.base import Law
-from symdecide.families.scalar import Count, ScalarFamily, chance, raised
+from symdecide.families.scalar import Count, ScalarFamily, proper_probability, raised
 from symdecide.formula.displays import Applied
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import INFINITY, ONE, Formula, Symbol, X, call, sqrt
@@ -37,15 +37,15 @@ class WaitingLaw(Count):
             Applied(Symbol("Geometric"), (self.p,)) if self.successes == ONE else super().written()
         )
 
-    def height(self, x: Formula) -> Formula:
+    def pdf_inside(self, x: Formula) -> Formula:
         r = self.successes
         ways = ONE if r == ONE else call("choose", x - 1, r - 1)
         return ways * raised(self.p, r) * raised(1 - self.p, x - r)
 
     def _is_plain(self, t: Formula) -> bool:
-        return self.successes == ONE and bool(t.value.free_symbols or t.value <= LONGEST_POWER)
+        return self.successes == ONE and bool(not t.is_number or t.value <= LONGEST_POWER)
 
-    def upper_tail(self, t: Formula) -> Formula:
+    def sf_inside(self, t: Formula) -> Formula:
         """It takes more than t trials if those hold too few successes."""
         return (
             (1 - self.p) ** t
@@ -53,9 +53,9 @@ class WaitingLaw(Count):
             else call("Fbinom", self.successes - 1, t, self.p)
         )
 
-    def lower_tail(self, t: Formula) -> Formula:
+    def cdf_inside(self, t: Formula) -> Formula:
         return (
-            1 - self.upper_tail(t)
+            1 - self.sf_inside(t)
             if self._is_plain(t)
             else call("Qbinom", self.successes - 1, t, self.p)
         )
@@ -63,7 +63,7 @@ class WaitingLaw(Count):
     def generating(self, z: Formula) -> Formula:
         return raised(self.p * z / (1 - (1 - self.p) * z), self.successes)
 
-    def pooled(self, summand: Formula, count: Formula) -> Law | None:
+    def law_of_sum(self, summand: Formula, count: Formula) -> Law | None:
         return WaitingLaw(tidy(count * self.successes), self.p) if summand == X else None
 
 
@@ -76,4 +76,4 @@ class Geometric(ScalarFamily):
     def __init__(self, p: Any = None) -> None:
         (success,) = self._read(p)
         self._law = WaitingLaw(ONE, success)
-        self._requirements = (chance(success),)
+        self._requirements = (proper_probability(success),)

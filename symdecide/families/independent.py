@@ -42,7 +42,7 @@ def coordinates(dimension: int) -> tuple[Symbol, ...]:
 
 def components_of(law: Law) -> tuple[Law, ...]:
     """The laws of a vector's components if they are independent, and otherwise none."""
-    if isinstance(law, MixtureLaw) and not law.components[1:]:
+    if isinstance(law, MixtureLaw) and len(law.components) < 2:
         law = law.components[0]
     if isinstance(law, ExactVector) and law.covariance.value.is_diagonal():
         variances = [row[i] for i, row in enumerate(law.covariance.rows)]
@@ -54,11 +54,11 @@ def components_of(law: Law) -> tuple[Law, ...]:
 def joint_density(law: Law, at: Sequence[Formula]) -> Formula:
     """The density at a point, which has one coordinate for a scalar law."""
     if isinstance(law, IndependentLaw):
-        return Product(tuple(c.density(x) for c, x in zip(law.components, at, strict=True)))
-    if isinstance(law, MixtureLaw) and at[1:]:
+        return Product(tuple(c.pdf(x) for c, x in zip(law.components, at, strict=True)))
+    if isinstance(law, MixtureLaw) and len(at) > 1:
         pairs = zip(law.weights, law.components, strict=True)
         return total([weight * joint_density(part, at) for weight, part in pairs])
-    return _gaussian_density(law, at) if isinstance(law, VectorGaussian) else law.density(at[0])
+    return _gaussian_density(law, at) if isinstance(law, VectorGaussian) else law.pdf(at[0])
 
 
 def _gaussian_density(law: VectorGaussian, at: Sequence[Formula]) -> Formula:

@@ -11,17 +11,18 @@ from symdecide.analysis.limits import inside, limit
 from symdecide.errors import InputError
 from symdecide.formula.conditions import compare
 from symdecide.formula.tidy import tidy
-from symdecide.formula.tree import ZERO, Formula, Symbol, X, call, symbols_in
+from symdecide.formula.traversal import symbols_in
+from symdecide.formula.tree import ZERO, Formula, Symbol, X, call
 from symdecide.notation import as_plain
 from symdecide.reading.objects import from_object
-from symdecide.reasoning.assumptions import Facts
+from symdecide.reasoning.assumptions import Assumptions
 
 VARIABLE = Symbol("x_inner")
 
 
 def typical_point(formulas: Sequence[Formula], edges: Sequence[Formula]) -> Point:
     """Values for the symbols that put the edges in order, and are positive where they can be."""
-    facts = Facts()
+    facts = Assumptions()
     for low, high in pairwise(edges):
         is_finite = not (low.value.is_infinite or high.value.is_infinite)
         is_reversed = is_finite and facts.sign((high - low).value) in (0, -1)

@@ -15,7 +15,7 @@ from symdecide.formula.tree import HALF, Formula, X, call, ln
 class LaplaceLaw(CentredLaw):
     title = "Laplace"
 
-    def height(self, x: Formula) -> Formula:
+    def pdf_inside(self, x: Formula) -> Formula:
         return 1 / (2 * self.width) * call("exp", -(call("abs", x - self.centre) / self.width))
 
     def _halves(self, t: Formula) -> tuple[Formula, Formula]:
@@ -24,19 +24,19 @@ class LaplaceLaw(CentredLaw):
         left, right = (HALF * call("exp", gap / self.width) for gap in gaps)
         return left, right
 
-    def upper_tail(self, t: Formula) -> Formula:
+    def sf_inside(self, t: Formula) -> Formula:
         left, right = self._halves(t)
         return if_less(t, self.centre, 1 - left, right)
 
-    def lower_tail(self, t: Formula) -> Formula:
+    def cdf_inside(self, t: Formula) -> Formula:
         left, right = self._halves(t)
         return if_less(t, self.centre, left, 1 - right)
 
-    def exceeded_with(self, probability: Formula) -> Formula:
+    def isf(self, probability: Formula) -> Formula:
         distance = if_less(probability, HALF, -ln(2 * probability), ln(2 * (1 - probability)))
         return tidy(self.centre + self.width * distance)
 
-    def pooled(self, summand: Formula, count: Formula) -> Law | None:
+    def law_of_sum(self, summand: Formula, count: Formula) -> Law | None:
         is_distance = summand == tidy(call("abs", X - self.centre))
         return GammaLaw(count, tidy(1 / self.width)) if is_distance else None
 

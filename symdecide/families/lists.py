@@ -14,7 +14,7 @@ from symdecide.formula.tree import ZERO, Formula, total
 from symdecide.notation import as_plain
 from symdecide.reading import read_expression
 from symdecide.reading.objects import from_object
-from symdecide.reasoning.assumptions import Facts
+from symdecide.reasoning.assumptions import Assumptions
 
 MOST_VALUES = 500
 MOST_WRITTEN_TERMS = 12
@@ -40,14 +40,14 @@ def as_text(entries: Sequence[Any]) -> str:
 
 def shares(masses: Sequence[Formula], what: str) -> tuple[Requirement, ...]:
     """Refuse probabilities that do not sum to 1. One that holds symbols is taken to be positive."""
-    if not Facts().is_zero(total(masses).value - 1):
+    if not Assumptions().is_zero(total(masses).value - 1):
         raise InputError(
             f"the {what} sum to {as_plain(summed(masses))}, not to 1. Correct one, or write the "
             "last as 1 minus the others."
         )
     return tuple(
         Requirement(compare(mass, ">", ZERO), f"the {what} are positive")
-        if mass.value.free_symbols
+        if not mass.is_number
         else Requirement(compare(mass, ">=", ZERO), f"the {what} are not negative")
         for mass in dict.fromkeys(masses)
     )

@@ -49,16 +49,16 @@ class MixtureLaw(ScalarLaw):
             [law.written() if weight == ONE else weight * law.written() for weight, law in pairs]
         )
 
-    def density(self, x: Formula) -> Formula:
-        return self._weighted(lambda law: law.density(x))
+    def pdf(self, x: Formula) -> Formula:
+        return self._weighted(lambda law: law.pdf(x))
 
-    def above(self, t: Formula) -> Formula:
-        return self._weighted(lambda law: law.above(t))
+    def sf(self, t: Formula) -> Formula:
+        return self._weighted(lambda law: law.sf(t))
 
-    def below(self, t: Formula) -> Formula:
-        return self._weighted(lambda law: law.below(t))
+    def cdf(self, t: Formula) -> Formula:
+        return self._weighted(lambda law: law.cdf(t))
 
-    height, upper_tail, lower_tail = density, above, below
+    pdf_inside, sf_inside, cdf_inside = pdf, sf, cdf
 
 
 class Mixture(Compound):
@@ -82,7 +82,7 @@ class Mixture(Compound):
         self._positional += self._weights
         self._requirements += shares(self._weights, "weights")
         pairs = [(w, p._law) for w, p in zip(self._weights, self._parts, strict=True) if w != ZERO]
-        self._law = MixtureLaw(*zip(*pairs, strict=True)) if pairs[1:] else pairs[0][1]
+        self._law = MixtureLaw(*zip(*pairs, strict=True)) if len(pairs) > 1 else pairs[0][1]
 
     def __str__(self) -> str:
         return f"Mixture({as_text(self._weights)}, {as_text(self._parts)})"

@@ -56,19 +56,19 @@ class Gaussian(Law):
         """The rest of -ln p(x)."""
         return HALF * ln(tidy(2 * (PI * self.variance)))
 
-    def density(self, x: Formula) -> Formula:
+    def pdf(self, x: Formula) -> Formula:
         return 1 / sqrt(tidy(2 * (PI * self.variance))) * call("exp", tidy(-self.exponent(x)))
 
-    def above(self, t: Formula) -> Formula:
+    def sf(self, t: Formula) -> Formula:
         return tidy(call("Q", (t - self.mean) / self.sd))
 
-    def below(self, t: Formula) -> Formula:
+    def cdf(self, t: Formula) -> Formula:
         return tidy(call("Q", (self.mean - t) / self.sd))
 
-    def exceeded_with(self, probability: Formula) -> Formula:
+    def isf(self, probability: Formula) -> Formula:
         return tidy(self.mean + self.sd * call("Qinv", probability))
 
-    def undercut_with(self, probability: Formula) -> Formula:
+    def ppf(self, probability: Formula) -> Formula:
         return tidy(self.mean - self.sd * call("Qinv", probability))
 
     def averaged(self, count: Formula) -> "Gaussian":
@@ -79,7 +79,7 @@ class Gaussian(Law):
         scaled = (count * self.mean, count * self.variance, self.sd * sqrt(count))
         return Gaussian(*map(tidy, scaled))
 
-    def pooled(self, summand: Formula, count: Formula) -> Law | None:
+    def law_of_sum(self, summand: Formula, count: Formula) -> Law | None:
         return self.summed(count) if summand == X else None
 
 
@@ -162,7 +162,7 @@ def _square_root(formula: Formula) -> Formula:
 def _square_factors(variance: Formula) -> tuple[list[Formula], Formula, Formula]:
     """The symbolic bases that are squared, their product, and the other factors' product."""
     match variance:
-        case Power(base, exponent) if exponent == TWO and base.value.free_symbols:
+        case Power(base, exponent) if exponent == TWO and not base.is_number:
             return [base], base, ONE
         case Product(factors):
             bases, outside, inside = zip(*map(_square_factors, factors), strict=True)

@@ -11,7 +11,7 @@ from symdecide.analysis.intervals import Point, numeric_sign, precise
 from symdecide.analysis.isolation import sign_changes
 from symdecide.analysis.limits import inside
 from symdecide.errors import InputError, SymdecideError, UnsupportedError
-from symdecide.families.base import Piece, Requirement
+from symdecide.families.base import Requirement, SupportPiece
 from symdecide.formula.conditions import compare
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import ZERO, Call, Formula, X
@@ -34,7 +34,9 @@ def _choice(node: Formula) -> tuple[Formula, Formula, Formula] | None:
     return None
 
 
-def smooth_pieces(height: Formula, low: Formula, high: Formula, point: Point) -> Iterator[Piece]:
+def smooth_pieces(
+    height: Formula, low: Formula, high: Formula, point: Point
+) -> Iterator[SupportPiece]:
     """Cut where an abs, min or max changes, innermost first."""
     choices = [(n, c) for n in height.walk() if (c := _choice(n)) and X in c[0].walk()]
     if not choices:
@@ -60,7 +62,7 @@ def smooth_pieces(height: Formula, low: Formula, high: Formula, point: Point) ->
         yield from smooth_pieces(chosen, a, b, point)
 
 
-def falling_tails(pieces: Sequence[Piece], point: Point) -> Iterator[Requirement]:
+def falling_tails(pieces: Sequence[SupportPiece], point: Point) -> Iterator[Requirement]:
     """An exponential factor falls towards an infinite end."""
     for height, *edges in pieces:
         for grown in height.value.atoms(sp.exp) if any(e.value.is_infinite for e in edges) else ():
@@ -71,7 +73,7 @@ def falling_tails(pieces: Sequence[Piece], point: Point) -> Iterator[Requirement
                     yield Requirement(compare(size, ">", ZERO), "a density has a finite integral")
 
 
-def heights_at_edges(pieces: Sequence[Piece]) -> Iterator[Requirement]:
+def heights_at_edges(pieces: Sequence[SupportPiece]) -> Iterator[Requirement]:
     """A polynomial with symbols is not negative at the ends of its interval."""
     for height, *edges in pieces:
         for edge in edges if height.value.is_polynomial(X.value) else ():

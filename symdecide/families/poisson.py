@@ -24,19 +24,19 @@ class PoissonLaw(Count):
     def scale(self) -> Formula:
         return tidy(sqrt(self.rate))
 
-    def height(self, x: Formula) -> Formula:
+    def pdf_inside(self, x: Formula) -> Formula:
         return raised(self.rate, x) * call("exp", -self.rate) / call("factorial", x)
 
-    def upper_tail(self, t: Formula) -> Formula:
-        return 1 - self.lower_tail(t) if t == ZERO else call("Qpois", t, self.rate)
+    def sf_inside(self, t: Formula) -> Formula:
+        return 1 - self.cdf_inside(t) if t == ZERO else call("Qpois", t, self.rate)
 
-    def lower_tail(self, t: Formula) -> Formula:
+    def cdf_inside(self, t: Formula) -> Formula:
         return call("exp", -self.rate) if t == ZERO else call("Fpois", t, self.rate)
 
     def generating(self, z: Formula) -> Formula:
         return call("exp", self.rate * (z - 1))
 
-    def pooled(self, summand: Formula, count: Formula) -> Law | None:
+    def law_of_sum(self, summand: Formula, count: Formula) -> Law | None:
         return PoissonLaw(tidy(count * self.rate)) if summand == X else None
 
 

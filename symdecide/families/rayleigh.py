@@ -20,16 +20,16 @@ class RayleighLaw(ScalarLaw):
     def scale(self) -> Formula:
         return self.sigma
 
-    def height(self, x: Formula) -> Formula:
-        return x / self.sigma**2 * self.upper_tail(x)
+    def pdf_inside(self, x: Formula) -> Formula:
+        return x / self.sigma**2 * self.sf_inside(x)
 
-    def upper_tail(self, t: Formula) -> Formula:
+    def sf_inside(self, t: Formula) -> Formula:
         return call("exp", -(t**2 / (2 * self.sigma**2)))
 
-    def exceeded_with(self, probability: Formula) -> Formula:
+    def isf(self, probability: Formula) -> Formula:
         return tidy(self.sigma * sqrt(-(2 * ln(probability))))
 
-    def pooled(self, summand: Formula, count: Formula) -> Law | None:
+    def law_of_sum(self, summand: Formula, count: Formula) -> Law | None:
         return GammaLaw(count, tidy(1 / (2 * self.sigma**2))) if summand == X**2 else None
 
 

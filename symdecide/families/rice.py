@@ -22,7 +22,7 @@ class RiceLaw(ScalarLaw):
     def scale(self) -> Formula:
         return self.sigma
 
-    def height(self, x: Formula) -> Formula:
+    def pdf_inside(self, x: Formula) -> Formula:
         nu, variance = self.nu, self.sigma**2
         bessel = call("besseli0", nu * x / variance)
         return x / variance * call("exp", -((x**2 + nu**2) / (2 * variance))) * bessel
@@ -30,16 +30,16 @@ class RiceLaw(ScalarLaw):
     def _chi_square(self, name: str, argument: Formula) -> Formula:
         return call(name, argument, 2, self.nu**2 / self.sigma**2)
 
-    def upper_tail(self, t: Formula) -> Formula:
+    def sf_inside(self, t: Formula) -> Formula:
         return self._chi_square("Qchi2", t**2 / self.sigma**2)
 
-    def lower_tail(self, t: Formula) -> Formula:
+    def cdf_inside(self, t: Formula) -> Formula:
         return self._chi_square("Fchi2", t**2 / self.sigma**2)
 
-    def exceeded_with(self, probability: Formula) -> Formula:
+    def isf(self, probability: Formula) -> Formula:
         return tidy(self.sigma * sqrt(self._chi_square("Qchi2inv", probability)))
 
-    def undercut_with(self, probability: Formula) -> Formula:
+    def ppf(self, probability: Formula) -> Formula:
         return tidy(self.sigma * sqrt(self._chi_square("Fchi2inv", probability)))
 
 

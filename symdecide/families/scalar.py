@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 from typing import Any, ClassVar
 
 from symdecide.errors import InputError, UnsupportedError
-from symdecide.families.base import Family, Law, Piece, Requirement
+from symdecide.families.base import Family, Law, Requirement, SupportPiece
 from symdecide.formula.branches import bounded, if_less
 from symdecide.formula.conditions import compare
 from symdecide.formula.displays import Applied
@@ -20,39 +20,39 @@ class ScalarLaw(Law):
     title: ClassVar[str]
 
     @abstractmethod
-    def height(self, x: Formula) -> Formula:
+    def pdf_inside(self, x: Formula) -> Formula:
         """The density within the support."""
 
     @abstractmethod
-    def upper_tail(self, t: Formula) -> Formula: ...
+    def sf_inside(self, t: Formula) -> Formula: ...
 
-    def lower_tail(self, t: Formula) -> Formula:
-        return 1 - self.upper_tail(t)
+    def cdf_inside(self, t: Formula) -> Formula:
+        return 1 - self.sf_inside(t)
 
     def written(self) -> Formula:
         parameters = tuple(getattr(self, field.name) for field in fields(self))  # type: ignore[arg-type]
         return Applied(Symbol(self.title), parameters)
 
-    def pieces(self) -> list[Piece]:
-        return [(tidy(self.height(X)), *self.support)]
+    def pieces(self) -> list[SupportPiece]:
+        return [(tidy(self.pdf_inside(X)), *self.support)]
 
-    def density(self, x: Formula) -> Formula:
-        return bounded(x, *self.support, ZERO, tidy(self.height(x)), ZERO)
+    def pdf(self, x: Formula) -> Formula:
+        return bounded(x, *self.support, ZERO, tidy(self.pdf_inside(x)), ZERO)
 
-    def above(self, t: Formula) -> Formula:
-        return bounded(t, *self.support, ONE, tidy(self.upper_tail(t)), ZERO)
+    def sf(self, t: Formula) -> Formula:
+        return bounded(t, *self.support, ONE, tidy(self.sf_inside(t)), ZERO)
 
-    def below(self, t: Formula) -> Formula:
-        return bounded(t, *self.support, ZERO, tidy(self.lower_tail(t)), ONE)
+    def cdf(self, t: Formula) -> Formula:
+        return bounded(t, *self.support, ZERO, tidy(self.cdf_inside(t)), ONE)
 
-    def exceeded_with(self, probability: Formula) -> Formula:
+    def isf(self, probability: Formula) -> Formula:
         if self.is_discrete:
             raise UnsupportedError("the tail of a discrete distribution has no inverse")
         u = Symbol("u_quantile")
-        return call("root", self.above(u) - probability, u, -INFINITY, INFINITY)
+        return call("root", self.sf(u) - probability, u, -INFINITY, INFINITY)
 
-    def undercut_with(self, probability: Formula) -> Formula:
-        return self.exceeded_with(tidy(1 - probability))
+    def ppf(self, probability: Formula) -> Formula:
+        return self.isf(tidy(1 - probability))
 
 
 @dataclass(frozen=True)
@@ -80,13 +80,13 @@ class Count(ScalarLaw):
     def generating(self, z: Formula) -> Formula:
         """The mean of z to the power of the count."""
 
-    def above(self, t: Formula) -> Formula:
+    def sf(self, t: Formula) -> Formula:
         low, high = self.support
-        return if_less(t, low, ONE, if_less(t, high, tidy(self.upper_tail(whole_part(t))), ZERO))
+        return if_less(t, low, ONE, if_less(t, high, tidy(self.sf_inside(whole_part(t))), ZERO))
 
-    def below(self, t: Formula) -> Formula:
+    def cdf(self, t: Formula) -> Formula:
         low, high = self.support
-        return if_less(t, low, ZERO, if_less(t, high, tidy(self.lower_tail(whole_part(t))), ONE))
+        return if_less(t, low, ZERO, if_less(t, high, tidy(self.cdf_inside(whole_part(t))), ONE))
 
 
 def raised(base: Formula, exponent: Formula) -> Formula:
@@ -118,6 +118,6 @@ def positive(parameter: Formula, what: str) -> Requirement:
     return Requirement(compare(parameter, ">", ZERO), f"{what} is positive")
 
 
-def chance(parameter: Formula) -> Requirement:
+def proper_probability(parameter: Formula) -> Requirement:
     reason = "a probability of success lies strictly between 0 and 1"
     return Requirement(compare(ZERO, "<", parameter, "<", ONE), reason)

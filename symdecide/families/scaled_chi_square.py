@@ -9,7 +9,7 @@ from symdecide.formula.tree import INFINITY, ZERO, Formula, Symbol, call
 
 
 @dataclass(frozen=True)
-class Energy(Law):
+class ScaledChiSquare(Law):
     variance: Formula
     count: Formula
     noncentrality: Formula
@@ -26,17 +26,17 @@ class Energy(Law):
     def _call(self, name: str, argument: Formula) -> Formula:
         return call(name, argument, self.count, self.noncentrality)
 
-    def density(self, x: Formula) -> Formula:
+    def pdf(self, x: Formula) -> Formula:
         return tidy(self._call("chi2pdf", x / self.variance) / self.variance)
 
-    def above(self, t: Formula) -> Formula:
+    def sf(self, t: Formula) -> Formula:
         return tidy(self._call("Qchi2", t / self.variance))
 
-    def below(self, t: Formula) -> Formula:
+    def cdf(self, t: Formula) -> Formula:
         return tidy(self._call("Fchi2", t / self.variance))
 
-    def exceeded_with(self, probability: Formula) -> Formula:
+    def isf(self, probability: Formula) -> Formula:
         return tidy(self.variance * self._call("Qchi2inv", probability))
 
-    def undercut_with(self, probability: Formula) -> Formula:
+    def ppf(self, probability: Formula) -> Formula:
         return tidy(self.variance * self._call("Fchi2inv", probability))

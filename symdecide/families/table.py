@@ -42,7 +42,7 @@ class TableLaw(ScalarLaw):
 
     @property
     def scale(self) -> Formula:
-        return super().scale if self.values[1:] else ONE
+        return super().scale if len(self.values) > 1 else ONE
 
     def written(self) -> Formula:
         if len(self.values) > MOST_WRITTEN_TERMS:
@@ -52,8 +52,8 @@ class TableLaw(ScalarLaw):
     def _count_up_to(self, t: Formula) -> int:
         return bisect_right(self.values, t.value, key=lambda value: value.value)
 
-    def height(self, x: Formula) -> Formula:
-        if not x.value.free_symbols:
+    def pdf_inside(self, x: Formula) -> Formula:
+        if x.is_number:
             place = self._count_up_to(x) - 1
             return self.masses[place] if self.values[place].value == x.value else ZERO
         pieces = [
@@ -61,13 +61,13 @@ class TableLaw(ScalarLaw):
         ]
         return by_pieces(x, self.values[1:], pieces)
 
-    def upper_tail(self, t: Formula) -> Formula:
-        if not t.value.free_symbols:
+    def sf_inside(self, t: Formula) -> Formula:
+        if t.is_number:
             return summed(self.masses[self._count_up_to(t) :])
         tails = accumulate(self.masses[:0:-1], lambda a, b: summed([a, b]), initial=ZERO)
         return by_pieces(t, self.values[1:], list(tails)[::-1])
 
-    def pooled(self, summand: Formula, count: Formula) -> Law | None:
+    def law_of_sum(self, summand: Formula, count: Formula) -> Law | None:
         """By convolution, if that stays small."""
         terms = [summand.substitute({X: value}).value for value in self.values]
         if (
@@ -111,7 +111,7 @@ class Table(Family):
         masses = read_formulas(probabilities, "a table's probabilities")
         if len(places) != len(masses):
             raise InputError(f"the table has {len(places)} values, but {len(masses)} probabilities")
-        if any(not place.value.is_real or place.value.free_symbols for place in places):
+        if any(not place.value.is_real or not place.is_number for place in places):
             raise InputError("a table's values must be numbers; its probabilities may hold symbols")
         order = sorted(range(len(places)), key=lambda i: places[i].value)
         for i, j in pairwise(order):

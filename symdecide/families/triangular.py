@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
-from symdecide.families.base import Piece, Requirement
+from symdecide.families.base import Requirement, SupportPiece
 from symdecide.families.scalar import ScalarFamily, ScalarLaw
 from symdecide.formula.branches import if_less
 from symdecide.formula.conditions import compare
@@ -37,18 +37,18 @@ class TriangularLaw(ScalarLaw):
         rising = 2 * (x - self.low) / (self.scale * (self.mode - self.low))
         return rising, 2 * (self.high - x) / (self.scale * (self.high - self.mode))
 
-    def pieces(self) -> list[Piece]:
+    def pieces(self) -> list[SupportPiece]:
         sides = zip(self._slopes(X), pairwise((self.low, self.mode, self.high)), strict=True)
         return [(tidy(height), a, b) for height, (a, b) in sides if a.value != b.value]
 
-    def height(self, x: Formula) -> Formula:
+    def pdf_inside(self, x: Formula) -> Formula:
         return self._sides(x, *self._slopes(x))
 
-    def upper_tail(self, t: Formula) -> Formula:
+    def sf_inside(self, t: Formula) -> Formula:
         left, right = self._corners(t)
         return self._sides(t, 1 - left, right)
 
-    def lower_tail(self, t: Formula) -> Formula:
+    def cdf_inside(self, t: Formula) -> Formula:
         left, right = self._corners(t)
         return self._sides(t, left, 1 - right)
 

@@ -20,16 +20,16 @@ class UniformLaw(ScalarLaw):
     def support(self) -> tuple[Formula, Formula]:
         return self.low, self.high
 
-    def height(self, x: Formula) -> Formula:
+    def pdf_inside(self, x: Formula) -> Formula:
         return 1 / self.scale
 
-    def upper_tail(self, t: Formula) -> Formula:
+    def sf_inside(self, t: Formula) -> Formula:
         return (self.high - t) / self.scale
 
-    def lower_tail(self, t: Formula) -> Formula:
+    def cdf_inside(self, t: Formula) -> Formula:
         return (t - self.low) / self.scale
 
-    def exceeded_with(self, probability: Formula) -> Formula:
+    def isf(self, probability: Formula) -> Formula:
         return tidy(self.high - self.scale * probability)
 
 

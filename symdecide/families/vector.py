@@ -161,7 +161,7 @@ def vector_law(mean: Any, spread: Any) -> VectorGaussian:
     law = ExactVector(Array(tuple(entries[:size])), Array(tuple(entries[size:]), size))
     numbers = [node.amount for entry in entries for node in entry.find(Number)]
     is_measured = any(_is_measured(n) for n in numbers)
-    if is_measured and not any(entry.value.free_symbols for entry in entries):
+    if is_measured and all(entry.is_number for entry in entries):
         centre, covariance = law.floats()
         if (centre**2 <= 1e8 * covariance.diagonal()).all():  # or floats would lose typed digits
             return FloatVector(centre, covariance)
@@ -179,9 +179,7 @@ def _is_white_and_symbolic(mean: Any, spread: Any) -> bool:
     places = range(len(mean))
     if any(str(spread[i][j]) != "0" for i, j in product(places, repeat=2) if i != j):
         return False
-    return any(
-        read_expression(e).value.free_symbols for i in places for e in (mean[i], spread[i][i])
-    )
+    return any(not read_expression(e).is_number for i in places for e in (mean[i], spread[i][i]))
 
 
 def _is_measured(number: Fraction) -> bool:

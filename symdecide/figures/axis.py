@@ -4,7 +4,7 @@ from typing import Any
 
 from symdecide.derivation.blocks import Text
 from symdecide.figures.legends import decimal, valued
-from symdecide.figures.plot_data import Bars, Curves, Scene
+from symdecide.figures.plot_data import Bars, Curves, PlotData
 from symdecide.figures.style import COLOURS, GREY, label, legend_below
 from symdecide.formula.tree import Symbol
 from symdecide.notation import as_unicode
@@ -17,60 +17,60 @@ _RHO = Symbol("rho")
 _BY_CHANCE = {"facecolor": "#F0E44288", "linewidth": 0}
 
 
-def frame(ax: Any, scene: Scene, labels: tuple[Text, ...]) -> None:
-    if isinstance(scene, Curves) and scene.is_stretched:
-        ax.set_xscale("function", functions=(scene.stretch, scene.unstretch))
-    if scene.is_stretched or isinstance(scene, Bars):
-        ticks = scene.ticks(7)
+def frame(ax: Any, data: PlotData, labels: tuple[Text, ...]) -> None:
+    if isinstance(data, Curves) and data.is_stretched:
+        ax.set_xscale("function", functions=(data.stretch, data.unstretch))
+    if data.is_stretched or isinstance(data, Bars):
+        ticks = data.ticks(7)
         ax.set_xticks(list(ticks), list(map(label, ticks.values())))
     if ax.get_yscale() == "linear":  # ticks that followed the height would change after the layout
         ax.locator_params("y", nbins=5)
-    ax.set(xlim=(scene.low, scene.high), xlabel=label(scene.axis_name))
-    for span in scene.spans:
-        _mark_decision(ax, scene, span, labels)
+    ax.set(xlim=(data.low, data.high), xlabel=label(data.axis_name))
+    for span in data.spans:
+        _mark_decision(ax, data, span, labels)
     is_wordy = any(len(name) > 45 for name in ax.get_legend_handles_labels()[1])
-    legend_below(ax, 2 if is_wordy or len(scene.curves) == 2 else 3)
+    legend_below(ax, 2 if is_wordy or len(data.curves) == 2 else 3)
 
 
-def mark_rule(ax: Any, scene: Scene, labels: tuple[Text, ...], digits: int) -> None:
+def mark_rule(ax: Any, data: PlotData, labels: tuple[Text, ...], digits: int) -> None:
     """A line wherever the rule changes. The values go in the legend, since two may lie close."""
-    for span in scene.spans[1:]:
+    for span in data.spans[1:]:
         look = {"color": "black", "linewidth": 0.8}
         ax.axvline(span.low, ymax=1 + BAND, clip_on=False, gid="threshold", **look)
-    if rho := scene.regions.randomisation:
-        chance = valued(_RHO.name, rho, digits)
-        name = label(("decide ", labels[1][0], " with probability ")) + chance
+    if rho := data.regions.randomisation:
+        probability = valued(_RHO.name, rho, digits)
+        name = label(("decide ", labels[1][0], " with probability ")) + probability
         ax.fill([], [], label=name, **_BY_CHANCE)
-    elif scene.thresholds and scene.statistic.symbol != INDEX:
-        name = _thresholds_name(scene, digits)
+    elif data.thresholds and data.statistic.symbol != INDEX:
+        name = _thresholds_name(data, digits)
         ax.plot([], [], label=name, marker="|", markersize=11, linestyle="", color="black")
 
 
-def _thresholds_name(scene: Scene, digits: int) -> str:
-    cuts = scene.regions.thresholds
-    name = "threshold" + "s" * (len(cuts) > 1)
-    if len(cuts) <= MOST_LISTED:
-        values = [decimal(cut, digits, scene.unit) for cut in cuts]
+def _thresholds_name(data: PlotData, digits: int) -> str:
+    thresholds = data.regions.thresholds
+    name = "threshold" + "s" * (len(thresholds) > 1)
+    if len(thresholds) <= MOST_LISTED:
+        values = [decimal(t, digits, data.unit) for t in thresholds]
         written = set(map(as_unicode, values))
-        if len(written) == len(cuts) and len("".join(written)) < 30:
-            name += " just above " if isinstance(scene, Bars) else " "
+        if len(written) == len(thresholds) and len("".join(written)) < 30:
+            name += " just above " if isinstance(data, Bars) else " "
             name += ", ".join(map(label, values))
-    hidden = sum(not scene.low <= place <= scene.high for place in scene.thresholds)
-    if hidden == len(cuts):
+    hidden = sum(not data.low <= place <= data.high for place in data.thresholds)
+    if hidden == len(thresholds):
         return name + " (beyond the axis)"
     return name + f"\n({hidden} beyond the axis)" * bool(hidden)
 
 
-def _mark_decision(ax: Any, scene: Scene, span: Region[float], labels: tuple[Text, ...]) -> None:
+def _mark_decision(ax: Any, data: PlotData, span: Region[float], labels: tuple[Text, ...]) -> None:
     """A piece of the strip above the axis, with the longest of its names that fits."""
     low, high, decision, _ = span
-    colour = COLOURS[decision % len(COLOURS)] if decision < len(scene.curves) else GREY
+    colour = COLOURS[decision % len(COLOURS)] if decision < len(data.curves) else GREY
     look: dict[str, Any] = {"facecolor": colour + ("22", "55")[decision % 2], "linewidth": 0}
     names = [("decide ", *labels[decision]), labels[decision], labels[decision][:1]]
     if decision == RANDOM:
         look, names = _BY_CHANCE, [(labels[1][0], " with probability ", _RHO), (_RHO,)]
     ax.axvspan(low, high, ymin=1, ymax=1 + BAND, clip_on=False, **look)
-    left, right = scene.share([low, high])
+    left, right = data.share([low, high])
     room = (right - left) * ax.get_position().width * ax.figure.bbox.width
     for words in names:
         where = {"transform": ax.transAxes, "ha": "center", "va": "center"}

@@ -6,7 +6,7 @@ from symdecide.derivation.blocks import Figure
 from symdecide.errors import InputError, UnsupportedError, quoted, suggestion
 from symdecide.figures.labelling import labels_for, relabelled
 from symdecide.notation.digits import digit_count
-from symdecide.numeric.guards import numeric_outcome
+from symdecide.numeric.guards import numeric_case
 from symdecide.theory.solved import SolvedProblem, Transcript
 
 # Each kind, and the module that has its function <kind>_figure(solution, digits).
@@ -32,7 +32,7 @@ def held_figures(derivation: Transcript) -> dict[str, Figure]:
 
 def figure_of(solution: SolvedProblem, kind: str, digits: int) -> Figure:
     """Whatever rules the figure out is raised here, and not when it is drawn."""
-    numeric_outcome(solution, "a figure")
+    numeric_case(solution, "a figure")
     if kind != "densities" and len(solution.model.laws) != 2:
         raise UnsupportedError(f"the {kind} figure needs exactly two hypotheses; densities works")
     module = import_module(f"symdecide.figures.{KINDS[kind]}")

@@ -10,7 +10,7 @@ from symdecide.formula.tidy import number, terminating
 from symdecide.formula.tree import ZERO, Formula, Symbol, whole
 from symdecide.notation.digits import with_digits
 from symdecide.numeric.evaluation import exact_value
-from symdecide.theory.solved import Outcome
+from symdecide.theory.solved import SolvedCase
 
 
 def tick_name(place: float) -> Formula:
@@ -38,11 +38,11 @@ def valued(name: str, formula: Formula, digits: int) -> str:
 
 
 def error_name(
-    outcome: Outcome, truth: int, classes: int, labels: tuple[Text, ...], digits: int
+    case: SolvedCase, truth: int, classes: int, labels: tuple[Text, ...], digits: int
 ) -> str:
     """Of the wrong decisions under one class. A legend has no room for those of many classes."""
     if classes > 2:
         return label(("errors under ", labels[truth][0])) if classes < 5 else ""
     key, words = (("p_fa", "false alarm"), ("p_md", "miss"))[truth]
-    rate = outcome.results.get(key)
+    rate = case.results.get(key)
     return words if rate is None else f"{words}, {valued(key.upper(), rate, digits)}"

@@ -10,7 +10,7 @@ from symdecide.errors import UnsupportedError
 from symdecide.figures.axis import frame, mark_rule
 from symdecide.figures.labelling import class_labels
 from symdecide.figures.legends import tick_name, valued
-from symdecide.figures.plot_data import Bars, Scene, scene_of
+from symdecide.figures.plot_data import Bars, PlotData, plot_data_of
 from symdecide.figures.style import COLOURS, WIDE, label, line
 from symdecide.formula.tree import INFINITY
 from symdecide.numeric.arrays import Floats
@@ -22,18 +22,18 @@ from symdecide.theory.solved import SolvedProblem
 def llr_figure(solution: SolvedProblem, digits: int) -> Figure:
     if isinstance(solution.cases[0].detector, DiscriminantTest):
         raise UnsupportedError("the llr figure needs a scalar observation; densities works")
-    draw = partial(_draw, scene=scene_of(solution), labels=class_labels(solution), digits=digits)
+    draw = partial(_draw, data=plot_data_of(solution), labels=class_labels(solution), digits=digits)
     return Figure("llr", ("The log-likelihood ratio, and the regions of the rule.",), draw, WIDE)
 
 
-def _draw(ax: Any, scene: Scene, labels: tuple[Text, ...], digits: int) -> None:
-    results, (places, ratio) = scene.outcome.results, scene.ratio()
-    dots = {"linestyle": "", "marker": "o", "markersize": 3.5} if isinstance(scene, Bars) else {}
+def _draw(ax: Any, data: PlotData, labels: tuple[Text, ...], digits: int) -> None:
+    results, (places, ratio) = data.case.results, data.ratio()
+    dots = {"linestyle": "", "marker": "o", "markersize": 3.5} if isinstance(data, Bars) else {}
     is_finite = abs(ratio) < 1e250  # an axis needs room beyond its data
-    name = label(("log-likelihood ratio of ", *scene.axis_name[:1]))
+    name = label(("log-likelihood ratio of ", *data.axis_name[:1]))
     ax.plot(places, np.where(is_finite, ratio, np.nan), label=name, **line(0) | dots)
-    if "gamma" in results and np.isfinite(level := as_float(results["gamma"])):
-        ax.axhline(level, label=valued("gamma", results["gamma"], digits), **line(1))
+    if "gamma" in results and np.isfinite(gamma := as_float(results["gamma"])):
+        ax.axhline(gamma, label=valued("gamma", results["gamma"], digits), **line(1))
     ax.margins(y=0.1)
     if is_finite.any() and np.ptp(ratio[is_finite]) > 1e3:
         _stretch_upright(ax, ratio[is_finite])
@@ -45,13 +45,13 @@ def _draw(ax: Any, scene: Scene, labels: tuple[Text, ...], digits: int) -> None:
                 *(where, np.full(len(where), height), marker),
                 color=COLOURS[0],
                 markersize=4,
-                markevery=_spread(scene.share(where)),
+                markevery=_spread(data.share(where)),
                 transform=ax.get_xaxis_transform(),
                 label=label(("a ratio of ", end)),
             )
-    mark_rule(ax, scene, labels, digits)
+    mark_rule(ax, data, labels, digits)
     ax.set_ylabel("log-likelihood ratio")
-    frame(ax, scene, labels)
+    frame(ax, data, labels)
 
 
 def _spread(shares: Floats) -> list[int]:

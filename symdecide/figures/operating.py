@@ -14,7 +14,7 @@ from symdecide.figures.legends import decimal, tick_name, valued
 from symdecide.figures.style import GREY, SQUARE, WIDE, label, legend_below, line
 from symdecide.formula.tree import Formula
 from symdecide.numeric.evaluation import as_float
-from symdecide.numeric.guards import numeric_outcome
+from symdecide.numeric.guards import numeric_case
 from symdecide.numeric.models import numeric_model
 from symdecide.numeric.roc import Curve
 from symdecide.theory.criteria import criterion_for
@@ -31,14 +31,14 @@ _GUIDE = {"color": GREY, "linewidth": 0.8, "linestyle": (0, (1, 2))}
 _CHORD = special.ndtr(np.r_[-np.inf, np.linspace(-5, 5, 31)])  # shares of the way between corners
 
 
-class Tests:
+class OperatingCurves:
     """The tests that a threshold sweeps through, and the solution's own rule among them."""
 
     def __init__(self, solution: SolvedProblem, test: str = "lrt") -> None:
         self.solution, self.model = solution, solution.model
-        self.outcome = numeric_outcome(solution, "a figure")
-        case, detector = derive_roc(solution, test)[1][0], self.outcome.detector
-        self.results, self.sweep = case.results, case.sweep
+        self.case = numeric_case(solution, "a figure")
+        case, detector = derive_roc(solution, test)[1][0], self.case.detector
+        self.results, self.family = case.results, case.family
         points = POINTS // 2 if isinstance(detector, DiscriminantTest) else POINTS
         self.curve = numeric_model(solution).tracer(solution, case)(points)
 
@@ -47,20 +47,20 @@ class Tests:
             raise UnsupportedError(
                 "floats cannot tell these thresholds apart. Subtract the common offset from x."
             )
-        if "p_fa" not in self.outcome.results:
+        if "p_fa" not in self.case.results:
             raise UnsupportedError("this figure needs the rule's error rates, and there are none")
-        self.p_fa, self.p_d = (as_float(self.outcome.results[key]) for key in ("p_fa", "p_d"))
+        self.p_fa, self.p_d = (as_float(self.case.results[key]) for key in ("p_fa", "p_d"))
         self.eer = as_float(self.results["eer"])
         self.is_discrete = self.model.laws[0].is_discrete or (
             isinstance(detector, ThresholdTest) and detector.statistic.is_discrete
         )
 
     @cached_property
-    def families(self) -> dict[str, "Tests"]:
+    def families(self) -> dict[str, "OperatingCurves"]:
         """These tests, and the plain threshold if the derivation shows its characteristic too."""
         found = {"likelihood ratio test": self}
         if any(test == "threshold" for test, _ in self.solution.rocs):
-            found["plain threshold"] = Tests(self.solution, "threshold")
+            found["plain threshold"] = OperatingCurves(self.solution, "threshold")
         return found
 
     @cached_property
@@ -68,7 +68,7 @@ class Tests:
         """With the randomised tests between the corners, which are straight only on the ROC."""
         if not self.is_discrete:
             return self.curve
-        cuts, *rates = self.curve[:4]
+        thresholds, *rates = self.curve[:4]
         p_fa, p_d, p_md = (
             np.r_[(rate[:-1, None] + np.outer(np.diff(rate), _CHORD)).ravel(), rate[-1]]
             for rate in rates
@@ -77,7 +77,7 @@ class Tests:
             as_float(p) * r for p, r in zip(self.model.priors, (p_fa, p_d), strict=True)
         )
         with np.errstate(invalid="ignore"):
-            return Curve(cuts, p_fa, p_d, p_md, hits / (hits + alarms))
+            return Curve(thresholds, p_fa, p_d, p_md, hits / (hits + alarms))
 
     def look(self, index: int) -> dict[str, Any]:
         """A dot marks each test that does not randomise, unless they are many."""
@@ -92,31 +92,33 @@ class Tests:
 
 def roc_figure(solution: SolvedProblem, digits: int) -> Figure:
     caption = "The receiver operating characteristic, with the rule's own point."
-    return Figure("roc", (caption,), partial(_draw_roc, Tests(solution), digits), SQUARE)
+    return Figure("roc", (caption,), partial(_draw_roc, OperatingCurves(solution), digits), SQUARE)
 
 
 def det_figure(solution: SolvedProblem, digits: int) -> Figure:
-    if (tests := Tests(solution)).eer < 1e-30:
+    if (curves := OperatingCurves(solution)).eer < 1e-30:
         raise UnsupportedError("the errors are too rare for a DET curve; the roc figure works")
     caption = "The detection error trade-off, on normal-deviate scales."
-    return Figure("det", (caption,), partial(_draw_det, tests, digits), SQUARE)
+    return Figure("det", (caption,), partial(_draw_det, curves, digits), SQUARE)
 
 
 def pr_figure(solution: SolvedProblem, digits: int) -> Figure:
-    draw = partial(_draw_precision, Tests(solution), digits, labels=class_labels(solution))
+    draw = partial(
+        _draw_precision, OperatingCurves(solution), digits, labels=class_labels(solution)
+    )
     return Figure("pr", ("Precision against recall, at these priors.",), draw, SQUARE)
 
 
 def tradeoff_figure(solution: SolvedProblem, digits: int) -> Figure:
-    tests = Tests(solution)
-    if not np.isfinite(tests.curve.threshold).any():
+    curves = OperatingCurves(solution)
+    if not np.isfinite(curves.curve.threshold).any():
         raise UnsupportedError("the hypotheses hardly overlap, so there is nothing to trade")
     caption = "Moving the threshold trades false alarms against misses."
-    return Figure("tradeoff", (caption,), partial(_draw_tradeoff, tests, digits), WIDE)
+    return Figure("tradeoff", (caption,), partial(_draw_tradeoff, curves, digits), WIDE)
 
 
-def _equal_error(ax: Any, tests: Tests, x: float, y: float, digits: int) -> None:
-    ax.plot([x], [y], label=valued("EER", tests.results["eer"], digits), **_EQUAL)
+def _equal_error(ax: Any, curves: OperatingCurves, x: float, y: float, digits: int) -> None:
+    ax.plot([x], [y], label=valued("EER", curves.results["eer"], digits), **_EQUAL)
 
 
 def _square(ax: Any, across: str, up: str) -> None:
@@ -125,39 +127,39 @@ def _square(ax: Any, across: str, up: str) -> None:
     ax.legend(loc="center left", bbox_to_anchor=(1.04, 0.5), labelspacing=0.9, borderaxespad=0)
 
 
-def _draw_roc(tests: Tests, digits: int, ax: Any) -> None:
-    for index, (name, family) in enumerate(tests.families.items()):
+def _draw_roc(curves: OperatingCurves, digits: int, ax: Any) -> None:
+    for index, (name, family) in enumerate(curves.families.items()):
         area = valued("AUC", family.results["auc"], digits)
         curve = family.traced
         ax.plot(
             curve.p_fa, curve.p_d, label=f"{name},\n{area}", clip_on=False, **family.look(index)
         )
     ax.plot([0, 1], [0, 1], label="chance", **_GUIDE)
-    results = tests.outcome.results
-    name = tests.rule_name(digits, P_FA=results["p_fa"], P_D=results["p_d"])
-    ax.plot([tests.p_fa], [tests.p_d], label=name, **_RULE)
-    _equal_error(ax, tests, tests.eer, 1 - tests.eer, digits)
+    results = curves.case.results
+    name = curves.rule_name(digits, P_FA=results["p_fa"], P_D=results["p_d"])
+    ax.plot([curves.p_fa], [curves.p_d], label=name, **_RULE)
+    _equal_error(ax, curves, curves.eer, 1 - curves.eer, digits)
     ax.set(xlim=(0, 1), ylim=(0, 1))
     _square(ax, label(("false alarm, ", P_FA)), label(("detection, ", P_D)))
 
 
-def _draw_det(tests: Tests, digits: int, ax: Any) -> None:
-    results = tests.outcome.results
-    own = special.ndtri([tests.p_fa, as_float(results["p_md"])])
-    equal = special.ndtri(tests.eer)
+def _draw_det(curves: OperatingCurves, digits: int, ax: Any) -> None:
+    results = curves.case.results
+    own = special.ndtri([curves.p_fa, as_float(results["p_md"])])
+    equal = special.ndtri(curves.eer)
     near = [z for z in own if equal - 4 < z < 3]
     low = min([-3.2, equal - 1, *(z - 0.3 for z in near)])
     high = max([0.9, *(z + 0.3 for z in near)])
-    for index, (name, family) in enumerate(tests.families.items()):
+    for index, (name, family) in enumerate(curves.families.items()):
         x, y = family.traced.det_x, family.traced.det_y
         is_resolved = (abs(x) < 21) & (abs(y) < 21)  # the curve is right down to 1e-99
         ax.plot(*np.where(is_resolved, [x, y], np.nan), label=name, **family.look(index))
     ax.plot([low, high], [-low, -high], label="chance", **_GUIDE)
-    name = tests.rule_name(digits, P_FA=results["p_fa"], P_MD=results["p_md"])
+    name = curves.rule_name(digits, P_FA=results["p_fa"], P_MD=results["p_md"])
     is_shown = len(near) == 2
     name += "\n(beyond the axes)" * (not is_shown)
     ax.plot(*own[:, None][:, : int(is_shown)], label=name, **_RULE)
-    _equal_error(ax, tests, equal, equal, digits)
+    _equal_error(ax, curves, equal, equal, digits)
     places: list[float] = []
     names = []
     for rate in (0.5, 0.9, 0.99, 0.2, 0.05, *(10.0**-k for k in range(2, 40))):
@@ -171,68 +173,70 @@ def _draw_det(tests: Tests, digits: int, ax: Any) -> None:
     _square(ax, label(("false alarm, ", P_FA)), label(("miss, ", P_MD)))
 
 
-def _draw_precision(tests: Tests, digits: int, ax: Any, labels: tuple[Text, ...]) -> None:
-    for index, (name, family) in enumerate(tests.families.items()):
+def _draw_precision(
+    curves: OperatingCurves, digits: int, ax: Any, labels: tuple[Text, ...]
+) -> None:
+    for index, (name, family) in enumerate(curves.families.items()):
         curve = family.traced
         ax.plot(curve.recall, curve.precision, label=name, clip_on=False, **family.look(index))
-    (p0, p1), results = tests.model.priors, tests.outcome.results
+    (p0, p1), results = curves.model.priors, curves.case.results
     ax.axhline(as_float(p1), label=label(("chance: the prior of ", labels[1][0])), **_GUIDE)
     hits, alarms = p1 * results["p_d"], p0 * results["p_fa"]
     if as_float(hits + alarms):
         precision = hits / (hits + alarms)
-        name = tests.rule_name(digits, recall=results["p_d"], precision=precision)
-        ax.plot([tests.p_d], [as_float(precision)], label=name, **_RULE)
+        name = curves.rule_name(digits, recall=results["p_d"], precision=precision)
+        ax.plot([curves.p_d], [as_float(precision)], label=name, **_RULE)
     ax.set(xlim=(0, 1), ylim=(0, 1))
     _square(ax, "recall", "precision")
 
 
-def _draw_tradeoff(tests: Tests, digits: int, ax: Any) -> None:
-    sweep, results = tests.sweep, tests.outcome.results
-    cuts, p_fa, p_md = tests.curve.threshold, tests.curve.p_fa, tests.curve.p_md
+def _draw_tradeoff(curves: OperatingCurves, digits: int, ax: Any) -> None:
+    family, results = curves.family, curves.case.results
+    thresholds, p_fa, p_md = curves.curve.threshold, curves.curve.p_fa, curves.curve.p_md
     is_open = np.minimum(abs(p_fa - 0.5), abs(p_md - 0.5)) < 0.499
-    is_moving = np.isfinite(cuts) & (is_open | np.roll(is_open, -1))
-    moving = cuts[is_moving if is_moving.any() else np.isfinite(cuts)]
+    is_moving = np.isfinite(thresholds) & (is_open | np.roll(is_open, -1))
+    moving = thresholds[is_moving if is_moving.any() else np.isfinite(thresholds)]
     low, high = moving.min(), moving.max()
-    if tests.is_discrete:  # a level holds up to the one before it
+    if curves.is_discrete:  # a level holds up to the one before it
         margin = (high - low) / 10 or 1.0
         low, high = low - margin, high + margin
-        cuts, p_fa, p_md = np.r_[np.inf, cuts], np.r_[0, p_fa], np.r_[1, p_md]
-        cuts = np.clip(cuts, 2 * low - high, 2 * high - low)
-    steps = {"drawstyle": "steps-pre"} if tests.is_discrete else {}
-    ax.plot(cuts, p_fa, label=label(("false alarm, ", P_FA)), **line(0), **steps)
-    ax.plot(cuts, p_md, label=label(("miss, ", P_MD)), **line(1), **steps)
-    if low - (high - low) / 2 < (place := _own_threshold(tests)) < high + (high - low) / 2:
-        name = tests.rule_name(digits, ", ", P_FA=results["p_fa"], P_MD=results["p_md"])
+        thresholds, p_fa, p_md = np.r_[np.inf, thresholds], np.r_[0, p_fa], np.r_[1, p_md]
+        thresholds = np.clip(thresholds, 2 * low - high, 2 * high - low)
+    steps = {"drawstyle": "steps-pre"} if curves.is_discrete else {}
+    ax.plot(thresholds, p_fa, label=label(("false alarm, ", P_FA)), **line(0), **steps)
+    ax.plot(thresholds, p_md, label=label(("miss, ", P_MD)), **line(1), **steps)
+    if low - (high - low) / 2 < (place := _own_threshold(curves)) < high + (high - low) / 2:
+        name = curves.rule_name(digits, ", ", P_FA=results["p_fa"], P_MD=results["p_md"])
         ax.axvline(place, color="black", linewidth=0.8, label=name)
         low, high = min(low, place - (high - low) / 50), max(high, place + (high - low) / 50)
-    test = tests.outcome.detector
+    test = curves.case.detector
     measure: Text = (
         test.symbol if isinstance(test, DiscriminantTest) else "the log-likelihood ratio",
     )
-    if sweep is not None:
-        measure = (sweep.statistic.symbol,)
-        medians = [cuts[np.argmin(abs(rate - 0.5))] for rate in (p_fa, p_md)]
-        if sweep.low.value == 0 and max(medians) > 40 * min(medians) > 0:
+    if family is not None:
+        measure = (family.statistic.symbol,)
+        medians = [thresholds[np.argmin(abs(rate - 0.5))] for rate in (p_fa, p_md)]
+        if family.low.value == 0 and max(medians) > 40 * min(medians) > 0:
             ax.set_xscale("log")
             low = moving[moving > 0].min()
-        if sweep.centre is not None:
-            centre = decimal(sweep.centre, digits, sweep.statistic.laws[0].scale)
+        if family.centre is not None:
+            centre = decimal(family.centre, digits, family.statistic.laws[0].scale)
             measure = ("the distance of ", *measure, " from ", centre)
     ax.set(xlim=(low, high), ylim=(-0.01, 1.01), ylabel="probability")
     ax.set_xlabel(label(("threshold on ", *measure)))
     legend_below(ax, 2)
 
 
-def _own_threshold(tests: Tests) -> float:
+def _own_threshold(curves: OperatingCurves) -> float:
     """The one that has the rule's rates, or NaN if the rule is none of these tests."""
-    sweep, outcome, curve = tests.sweep, tests.outcome, tests.curve
-    if isinstance(criterion_for(tests.model), GivenRegion) or not tests.model.is_binary:
+    family, case, curve = curves.family, curves.case, curves.curve
+    if isinstance(criterion_for(curves.model), GivenRegion) or not curves.model.is_binary:
         return np.nan
-    if sweep is None:
-        return as_float(outcome.results["gamma"]) if "gamma" in outcome.results else np.nan
-    if outcome.is_randomised:  # a cut through the flat stretch does as well as the coin
-        return float(np.interp(tests.p_fa + tests.p_d, curve.p_fa + curve.p_d, curve.threshold))
-    own = outcome.thresholds
-    if not own or sweep.statistic.symbol != outcome.detector.symbol:
+    if family is None:
+        return as_float(case.results["gamma"]) if "gamma" in case.results else np.nan
+    if case.is_randomised:  # a cut through the flat stretch does as well as the coin
+        return float(np.interp(curves.p_fa + curves.p_d, curve.p_fa + curve.p_d, curve.threshold))
+    own = case.thresholds
+    if not own or family.statistic.symbol != case.detector.symbol:
         return np.nan
-    return as_float(own[-1] if sweep.centre is None else own[-1] - sweep.centre)
+    return as_float(own[-1] if family.centre is None else own[-1] - family.centre)

@@ -14,7 +14,7 @@ from symdecide.figures.style import WIDE, label, legend_below, line, shading
 from symdecide.numeric.arrays import Floats
 from symdecide.numeric.evaluation import as_float
 from symdecide.numeric.models import classifier_for
-from symdecide.theory.solved import Outcome, SolvedProblem
+from symdecide.theory.solved import SolvedCase, SolvedProblem
 
 MOST_DRAWS, FEWEST_DRAWS = 50_000, 2000  # of each class
 MOST_NUMBERS = 2_000_000  # in all the draws of one class
@@ -22,7 +22,7 @@ BINS = 70
 
 
 def sampled_figure(solution: SolvedProblem, digits: int) -> Figure:
-    model, outcome = solution.model, solution.cases[0]
+    model, case = solution.model, solution.cases[0]
     if len(model.laws) != 2:
         raise UnsupportedError(
             "with three or more classes, a figure needs one statistic of known distribution or a "
@@ -41,8 +41,8 @@ def sampled_figure(solution: SolvedProblem, digits: int) -> Figure:
         x = from_uniform(law, random.random((draws * count, dimension))).reshape(draws, *shape)
         ratios.append(classifier.llr(x))
         are_wrong.append(classifier.predict(x) == 1 - truth)
-    level = as_float(outcome.results["gamma"]) if "gamma" in outcome.results else np.nan
-    edges = _edges(np.concatenate(ratios), level)
+    gamma = as_float(case.results["gamma"]) if "gamma" in case.results else np.nan
+    edges = _edges(np.concatenate(ratios), gamma)
     heights = [
         [np.histogram(some, edges)[0] / draws / np.diff(edges) for some in (ratio, ratio[is_wrong])]
         for ratio, is_wrong in zip(ratios, are_wrong, strict=True)
@@ -52,23 +52,23 @@ def sampled_figure(solution: SolvedProblem, digits: int) -> Figure:
         "errors (hatched)."
     ) + " Draws with an infinite ratio are not shown." * bool(np.isinf(ratios).any())
     labels = class_labels(solution)
-    draw = partial(_draw, outcome, edges, heights, labels=labels, digits=digits)
+    draw = partial(_draw, case, edges, heights, labels=labels, digits=digits)
     return Figure("densities", (caption,), draw, WIDE)
 
 
-def _edges(ratios: Floats, level: float) -> Floats:
+def _edges(ratios: Floats, gamma: float) -> Floats:
     """No bin straddles the rule's level."""
     finite = ratios[np.isfinite(ratios)]
     low, high = np.quantile(finite, [0.005, 0.995]) if len(finite) else (0.0, 0.0)
     if not high - low > 1e-9:
         raise UnsupportedError("the log-likelihood ratio has no density: it hardly varies")
     width = (high - low) / BINS
-    start = low - (low - level) % width if np.isfinite(level) else low
+    start = low - (low - gamma) % width if np.isfinite(gamma) else low
     return start + width * np.arange(-1, BINS + 3)
 
 
 def _draw(
-    outcome: Outcome,
+    case: SolvedCase,
     edges: Floats,
     heights: list[list[Floats]],
     ax: Any,
@@ -77,10 +77,10 @@ def _draw(
 ) -> None:
     for truth, (whole, _) in enumerate(heights):
         ax.stairs(whole, edges, label=label(labels[truth]), zorder=2, **line(truth))
-    if (gamma := outcome.results.get("gamma")) and np.isfinite(level := as_float(gamma)):
-        ax.axvline(level, color="black", linewidth=0.8, label=valued("gamma", gamma, digits))
+    if (gamma := case.results.get("gamma")) and np.isfinite(value := as_float(gamma)):
+        ax.axvline(value, color="black", linewidth=0.8, label=valued("gamma", gamma, digits))
     for truth, (_, wrong) in enumerate(heights):
-        name = error_name(outcome, truth, 2, labels, digits)
+        name = error_name(case, truth, 2, labels, digits)
         ax.stairs(wrong, edges, fill=True, label=name, gid=f"errors-{truth}", **shading(truth))
     ax.set(xlim=edges[[0, -1]], xlabel="log-likelihood ratio", ylabel="density (simulated)")
     legend_below(ax, 2)

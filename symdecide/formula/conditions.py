@@ -117,4 +117,4 @@ def negated(condition: Formula) -> Formula:
 
 def open_conditions(conditions: Iterable[Formula]) -> tuple[Formula, ...]:
     """The conditions that still hold symbols; the others are true of the given values."""
-    return tuple(c for c in conditions if any(part.value.free_symbols for part in c.children()))
+    return tuple(c for c in conditions if not all(part.is_number for part in c.children()))

@@ -21,6 +21,9 @@ class Hypothesis(Formula):
     index: int
 
 
+H0, H1 = Hypothesis(0), Hypothesis(1)
+
+
 @dataclass(frozen=True)
 class Applied(Formula):
     """A label such as L(x), p(x | H0) or N(0, 1)."""

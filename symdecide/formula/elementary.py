@@ -5,6 +5,7 @@ from math import factorial
 import sympy as sp
 
 from symdecide.formula.tidy import amount_of, tidy
+from symdecide.formula.traversal import has_root, spelled_out
 from symdecide.formula.tree import (
     ONE,
     ZERO,
@@ -14,8 +15,6 @@ from symdecide.formula.tree import (
     Negative,
     Quotient,
     call,
-    has_root,
-    spelled_out,
     total,
     whole,
 )

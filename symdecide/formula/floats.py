@@ -31,7 +31,7 @@ def on_floats(formula: Formula, known: Mapping[Formula, Any]) -> Any:
 def _value(node: Formula, known: Mapping[Formula, Any]) -> Any:
     if isinstance(node, Symbol):
         return known[node]
-    if not node.value.free_symbols:
+    if node.is_number:
         return np.float64(float_of(node))
     if isinstance(node, Call) and node.name == "quadrature":
         return _area(node, known)

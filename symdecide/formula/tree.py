@@ -5,20 +5,18 @@ nothing: `tidy` does that.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, fields, is_dataclass, replace
+from dataclasses import dataclass, field, fields, replace
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, ClassVar, TypeVar
 
 import sympy as sp
 
-from symdecide.analysis.quadrature import AREA_DIGITS
-from symdecide.analysis.roots import ROOT_DIGITS
 from symdecide.analysis.special import exponential
 from symdecide.errors import InputError
 from symdecide.formula.functions import FUNCTIONS, Function
 
-Held = TypeVar("Held")
+Node = TypeVar("Node")
 
 LARGEST_EXPONENT = 1000
 MOST_POWER_BITS = 7000  # about 2,100 digits
@@ -53,6 +51,11 @@ class Formula:
     def _evaluate(self) -> Any:
         raise TypeError(f"{type(self).__name__} is only for display")
 
+    @property
+    def is_number(self) -> bool:
+        """Whether its value is free of symbols."""
+        return not self.value.free_symbols
+
     def children(self) -> Iterator["Formula"]:
         for name in self.parts:
             part = getattr(self, name)
@@ -73,7 +76,7 @@ class Formula:
             for child in self.children():
                 yield from child.walk(into_names)
 
-    def find(self, kind: type[Held], into_names: bool = True) -> list[Held]:
+    def find(self, kind: type[Node], into_names: bool = True) -> list[Node]:
         """The nodes of one class, in the order of `walk`."""
         return [node for node in self.walk(into_names) if isinstance(node, kind)]
 
@@ -280,58 +283,7 @@ def total(terms: Iterable[Formula]) -> Formula:
     return Sum(listed) if len(listed) > 1 else listed[0] if listed else ZERO
 
 
-def spelled_out(formula: Formula) -> Formula:
-    """The formula with each named quantity replaced by its definition."""
-    if isinstance(formula, Named):
-        return spelled_out(formula.definition)
-    return formula.map(spelled_out)
-
-
-def symbols_in(*formulas: Formula) -> list[Symbol]:
-    """The symbols, in order of first appearance."""
-    return list(dict.fromkeys(symbol for formula in formulas for symbol in formula.find(Symbol)))
-
-
 ZERO, ONE, TWO = whole(0), whole(1), whole(2)
 HALF = ONE / TWO
 PI, INFINITY = Constant("pi"), Constant("inf")
 X = Symbol("x")
-
-
-def mapped(holder: Held, change: Callable[[Formula], Formula]) -> Held:
-    """A copy of nested tuples, dictionaries and dataclasses, with each formula in them changed."""
-    copy: Any = holder
-    if isinstance(holder, Formula):
-        copy = change(holder)
-    elif type(holder) is tuple:
-        copy = tuple(mapped(item, change) for item in copy)
-    elif isinstance(holder, dict):
-        copy = {key: mapped(item, change) for key, item in holder.items()}
-    elif is_dataclass(holder) and not isinstance(holder, type):
-        changed = {f.name: mapped(getattr(holder, f.name), change) for f in fields(holder)}
-        copy = replace(holder, **changed)
-    return copy
-
-
-def numeric_digits(*formulas: Formula) -> int:
-    """The digits to which formulas with no closed form are given."""
-    names = {node.name for f in formulas for node in f.find(Call)}
-    return AREA_DIGITS if "quadrature" in names else ROOT_DIGITS
-
-
-def has_root(formula: Formula, into_names: bool = True) -> bool:
-    """Whether the formula holds a root, an integral or the like that has no closed form."""
-    calls = formula.find(Call, into_names)
-    return any(c.function.binds or c.name in ("approx", "numerically") for c in calls)
-
-
-def formulas_in(holder: object) -> list[Formula]:
-    """The formulas that `mapped` would change."""
-    found: list[Formula] = []
-
-    def note(formula: Formula) -> Formula:
-        found.append(formula)
-        return formula
-
-    mapped(holder, note)
-    return found

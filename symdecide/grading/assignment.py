@@ -12,7 +12,7 @@ from typing import Any
 from symdecide.api.problem import Problem, load, model_of
 from symdecide.errors import InputError, quoted, suggestion
 from symdecide.homework import MISTAKES, QUANTITIES
-from symdecide.homework.verdict import CUTS, RATES, quantity_named
+from symdecide.homework.verdict import RATES, RULES, quantity_named
 from symdecide.notation import as_plain
 from symdecide.problems.entries import by_known_keys, key_name, read_line
 from symdecide.problems.files import read_toml
@@ -32,7 +32,7 @@ _CREDIT = re.compile(r"([0-9]{1,6}(?:\.[0-9]{1,9})?) *(%|points?)")
 
 
 @dataclass(frozen=True)
-class Question:
+class AssignedQuestion:
     name: str
     problem: Problem
     quantity: str
@@ -55,7 +55,7 @@ class Question:
 @dataclass(frozen=True)
 class Assignment:
     title: str
-    questions: tuple[Question, ...]
+    questions: tuple[AssignedQuestion, ...]
     attempts: str
     student: str | None  # the column that tells students apart
 
@@ -119,14 +119,14 @@ class _Problems:
         return self._known[entry]
 
 
-def _questions(table: Mapping[str, Any], problems: _Problems) -> tuple[Question, ...]:
+def _questions(table: Mapping[str, Any], problems: _Problems) -> tuple[AssignedQuestion, ...]:
     entries = table.get("questions")
     if not (isinstance(entries, list) and entries and all(isinstance(e, dict) for e in entries)):
         raise InputError("it has no questions. Begin each with a line that says [[questions]].")
     if len(entries) > MOST_QUESTIONS:
         raise InputError(f"an assignment may have up to {MOST_QUESTIONS} questions")
     shared = {key: table[key] for key in _SHARED_KEYS if key in table}
-    questions: list[Question] = []
+    questions: list[AssignedQuestion] = []
     for number, entry in enumerate(entries, 1):
         with reading(f"question {entry.get('name', number)}"):
             own = {"name": number} | by_known_keys(entry, _QUESTION_KEYS)
@@ -139,7 +139,9 @@ def _questions(table: Mapping[str, Any], problems: _Problems) -> tuple[Question,
     return tuple(questions)
 
 
-def _question(own: Mapping[str, Any], shared: Mapping[str, Any], problems: _Problems) -> Question:
+def _question(
+    own: Mapping[str, Any], shared: Mapping[str, Any], problems: _Problems
+) -> AssignedQuestion:
     keys = {"points": 1, "parameters": [], "reveal": False, **shared, **own}
     if "problem" not in keys:
         raise InputError("`problem` is missing. Give a name from [problems], or a .toml file.")
@@ -156,7 +158,7 @@ def _question(own: Mapping[str, Any], shared: Mapping[str, Any], problems: _Prob
     with reading("partial_credit"):
         credit = _credit(shared.get("partial_credit", {})) | _credit(own.get("partial_credit", {}))
         awards = {name: _award(entry, points) for name, entry in credit.items()}
-    return Question(
+    return AssignedQuestion(
         name=read_line(keys["name"]),
         problem=problem,
         quantity=quantity_named(keys["quantity"]),
@@ -219,12 +221,14 @@ def _check_symbols(parameters: Mapping[str, str], symbols: set[str]) -> None:
             raise InputError(f"parameters: the problem has no symbol {quoted(name)}. {advice}")
 
 
-def _follows(question: Question, own: Mapping[str, Any], earlier: list[Question]) -> str | None:
+def _follows(
+    question: AssignedQuestion, own: Mapping[str, Any], earlier: list[AssignedQuestion]
+) -> str | None:
     sources = [
         other.name
         for other in earlier
         if question.quantity in RATES
-        and other.quantity in CUTS
+        and other.quantity in RULES
         and (other.problem, other.parameters) == (question.problem, question.parameters)
     ]
     if "follows" in own:

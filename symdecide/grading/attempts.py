@@ -7,7 +7,7 @@ from contextlib import suppress
 from datetime import datetime
 
 from symdecide.errors import quoted
-from symdecide.grading.responses import Attempt
+from symdecide.grading.responses import Submission
 from symdecide.tables import folded
 
 _CLOCKS = (" %H:%M:%S", " %I:%M:%S %p", " %H:%M", " %I:%M %p", "")
@@ -18,9 +18,9 @@ _CALENDARS = ((*_PLAIN_DATES, "%m/%d/%Y", "%m/%d/%y"), (*_PLAIN_DATES, "%d/%m/%Y
 _ZONE = re.compile(r"(?<=[\dMm]) ?(?:\.\d+(?=\D*$))?(?:(?![AP]M)[A-Z]{1,4})?(?:[+-][\d:]{1,5})?$")
 
 
-def by_student(attempts: Sequence[Attempt], notes: list[str]) -> list[list[Attempt]]:
+def by_student(attempts: Sequence[Submission], notes: list[str]) -> list[list[Submission]]:
     """Each student's attempts, earliest first. What had to be assumed is added to `notes`."""
-    groups: dict[tuple[str, str], list[Attempt]] = defaultdict(list)
+    groups: dict[tuple[str, str], list[Submission]] = defaultdict(list)
     names = {folded(attempt.student): attempt.name for attempt in attempts if attempt.name}
     for attempt in attempts:
         student = folded(attempt.student)
@@ -37,8 +37,8 @@ def by_student(attempts: Sequence[Attempt], notes: list[str]) -> list[list[Attem
 
 
 def _in_order(
-    group: list[Attempt], calendars: Sequence[dict[str, datetime | None]], notes: list[str]
-) -> list[Attempt]:
+    group: list[Submission], calendars: Sequence[dict[str, datetime | None]], notes: list[str]
+) -> list[Submission]:
     if len(group) == 1:
         return group
     student = quoted(group[0].student)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from symdecide.errors import InputError, quoted
-from symdecide.grading.assignment import Question
+from symdecide.grading.assignment import AssignedQuestion
 from symdecide.grading.layouts import AnswerColumn, Header
 from symdecide.tables import folded
 
@@ -14,12 +14,12 @@ _NUMBERING = re.compile(_PREFIX + r"\d+(?:\.\d+)*(?: ?\([a-z]+\)|[a-z]\b| [a-z](
 
 
 def label(text: str) -> str:
-    """A question's name, such that `Q1(a)`, `Question 1a.` and `1 a` are the same."""
+    """A question's name, such that `Q1(a)`, `AssignedQuestion 1a.` and `1 a` are the same."""
     return re.sub(r"[ ()]", "", re.sub("^" + _PREFIX, "", folded(text))).rstrip(".:")
 
 
 def match_columns(
-    questions: Sequence[Question], header: Header, offered: Sequence[AnswerColumn]
+    questions: Sequence[AssignedQuestion], header: Header, offered: Sequence[AnswerColumn]
 ) -> list[int]:
     """Each question's column: the one that it states, or that bears its name, or else by order."""
     found = [_column(question, header, offered) for question in questions]
@@ -52,7 +52,9 @@ def find_column(wanted: str, header: Header, offered: Sequence[AnswerColumn]) ->
     return _only(found, wanted)
 
 
-def _column(question: Question, header: Header, offered: Sequence[AnswerColumn]) -> int | None:
+def _column(
+    question: AssignedQuestion, header: Header, offered: Sequence[AnswerColumn]
+) -> int | None:
     if question.column:
         return find_column(question.column, header, offered)
     found = _named(question.name, header, offered)
@@ -84,7 +86,7 @@ def _only(found: list[int], wanted: str) -> int:
 
 
 def _by_order(
-    questions: Sequence[Question], found: Sequence[int | None], offered: list[int]
+    questions: Sequence[AssignedQuestion], found: Sequence[int | None], offered: list[int]
 ) -> list[int] | None:
     """Only where the counts agree, and no column that was found by name speaks against it."""
     stated = {i: at for i, at in enumerate(found) if questions[i].column and at is not None}

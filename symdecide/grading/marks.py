@@ -8,11 +8,11 @@ from functools import cache
 
 from symdecide.api.solution import solve
 from symdecide.errors import InputError, SymdecideError
-from symdecide.grading.assignment import FOLLOW_THROUGH, Assignment, Question
+from symdecide.grading.assignment import FOLLOW_THROUGH, AssignedQuestion, Assignment
 from symdecide.grading.attempts import by_student
-from symdecide.grading.responses import Attempt, Response, Responses
+from symdecide.grading.responses import Response, Responses, Submission
 from symdecide.grading.review import Ruling, review_key
-from symdecide.grading.workers import TIME_LIMIT, Job, Setting, judge
+from symdecide.grading.workers import TIME_LIMIT, Job, WorkerTask, judge
 from symdecide.homework import Verdict, check
 
 STATUSES = ("correct", "partial", "incorrect", "blank", "review")
@@ -20,7 +20,7 @@ STATUSES = ("correct", "partial", "incorrect", "blank", "review")
 
 @dataclass(frozen=True)
 class Mark:
-    question: Question
+    question: AssignedQuestion
     response: Response
     status: str  # one of STATUSES
     points: Fraction | None  # None while it waits for review
@@ -34,7 +34,7 @@ class Mark:
 class Script:
     """One attempt, marked."""
 
-    attempt: Attempt
+    attempt: Submission
     marks: tuple[Mark, ...]
     number: int = 1  # among the student's attempts
     of: int = 1
@@ -93,7 +93,7 @@ def grade(
     return Grades(assignment, responses, tuple(scripts), rulings, tuple(notes))
 
 
-def _try_questions(questions: Sequence[Question]) -> None:
+def _try_questions(questions: Sequence[AssignedQuestion]) -> None:
     """A question that has no answer is the assignment's fault, and no student's."""
     solved = cache(solve)
     for question in questions:
@@ -109,9 +109,9 @@ class _Paper:
 
     def __init__(
         self,
-        questions: Sequence[Question],
+        questions: Sequence[AssignedQuestion],
         places: Sequence[int],
-        attempt: Attempt,
+        attempt: Submission,
         rulings: Mapping[str, Ruling],
     ) -> None:
         self._rulings = rulings
@@ -127,11 +127,11 @@ class _Paper:
                 if lacking := sorted(_defaulted(mark) - question.stated_values.keys()):
                     mark = _held(mark, f"The student's value of {lacking[0]} is missing.")
                 else:
-                    setting = Setting(place, tuple(sorted(response.values.items())))
+                    setting = WorkerTask(place, tuple(sorted(response.values.items())))
                     self._add_job(question, setting, read_as or response.text)
             self._marks[question.name] = mark
 
-    def _add_job(self, question: Question, setting: Setting, answer: str) -> None:
+    def _add_job(self, question: AssignedQuestion, setting: WorkerTask, answer: str) -> None:
         source = self.jobs.get(question.follows or "")
         threshold = source.answer if source and source.setting == setting else None
         self.jobs[question.name] = Job(

@@ -8,13 +8,13 @@ from pathlib import Path
 
 from symdecide.errors import InputError, quoted
 from symdecide.grading import layouts
-from symdecide.grading.assignment import Assignment, Question
+from symdecide.grading.assignment import AssignedQuestion, Assignment
 from symdecide.grading.cells import damage, split_values, typed_answer
 from symdecide.grading.columns import find_column, label, match_columns
 from symdecide.grading.layouts import bare
 from symdecide.problems.files import read_text
 from symdecide.reading import reading
-from symdecide.tables import Table, folded, is_missing, read_table
+from symdecide.tables import DataTable, folded, is_missing, read_table
 from symdecide.tables.numerals import readings
 
 MOST_ANSWERS = 500_000
@@ -30,7 +30,7 @@ class Response:
 
 
 @dataclass(frozen=True)
-class Attempt:
+class Submission:
     line: int
     student: str  # never empty
     responses: tuple[Response, ...]  # one for each question
@@ -45,7 +45,7 @@ class Attempt:
 class Responses:
     layout: str
     columns: tuple[str, ...]  # the title of each question's column
-    attempts: tuple[Attempt, ...]
+    attempts: tuple[Submission, ...]
     particulars: tuple[str, ...] = ()  # the titles of the columns that say who a student is
     notes: tuple[str, ...] = ()
 
@@ -73,7 +73,7 @@ def read_responses(path: str | os.PathLike[str], assignment: Assignment) -> Resp
 
 
 class _Sheet:
-    def __init__(self, table: Table, assignment: Assignment) -> None:
+    def __init__(self, table: DataTable, assignment: Assignment) -> None:
         self._table, self._questions, header = table, assignment.questions, table.header
         self._layout = layouts.layout_of(header)
         self._titles = [bare(title) for title in header]
@@ -136,7 +136,7 @@ class _Sheet:
                 'Name the column in the assignment: student = "...".'
             )
 
-    def _attempt(self, line: int, row: Sequence[str]) -> Attempt:
+    def _attempt(self, line: int, row: Sequence[str]) -> Submission:
         def first(positions: Sequence[int]) -> str:
             return next((row[at] for at in positions if not is_missing(row[at])), "")
 
@@ -149,7 +149,7 @@ class _Sheet:
             doubt = "This row has more cells than the header, so its answers may have moved."
             doubt += f" It ends in {quoted(', '.join(surplus))}." if any(surplus) else ""
             responses = [Response(r.text, r.values, doubt) for r in responses]
-        return Attempt(
+        return Submission(
             line=line,
             student=first(self._ids) or name or f"line {line}",
             responses=tuple(responses),
@@ -160,7 +160,7 @@ class _Sheet:
             is_finished=bare(first(self._states)) not in _UNFINISHED,
         )
 
-    def _response(self, question: Question, cell: str, row: Sequence[str]) -> Response:
+    def _response(self, question: AssignedQuestion, cell: str, row: Sequence[str]) -> Response:
         values, cell = split_values(cell) if self._layout.name == "Canvas" else ({}, cell)
         for symbol, title in question.parameters.items():
             if not is_missing(value := row[self._parameters[title]]):
@@ -204,7 +204,7 @@ def _one_student(path: str | os.PathLike[str], assignment: Assignment) -> Respon
     if not given:
         return None
 
-    def response(question: Question) -> Response:
+    def response(question: AssignedQuestion) -> Response:
         found = {symbol: given.get(label(symbol), [""])[-1] for symbol in question.parameters}
         values = {symbol: _numeral(value, None) for symbol, value in found.items() if value}
         answers = list(dict.fromkeys(filter(None, given.get(label(question.name), []))))
@@ -214,6 +214,6 @@ def _one_student(path: str | os.PathLike[str], assignment: Assignment) -> Respon
             return Response("", values, f"No line begins with '{question.name}:'.")
         return _response(answers[0] if answers else "", values)
 
-    attempt = Attempt(1, Path(path).stem, tuple(map(response, questions)))
+    attempt = Submission(1, Path(path).stem, tuple(map(response, questions)))
     names = tuple(question.name for question in questions)
     return Responses("one student's answers", names, (attempt,), notes=tuple(notes))

@@ -8,9 +8,9 @@ from fractions import Fraction
 from pathlib import Path
 
 from symdecide.errors import InputError, quoted
-from symdecide.grading.assignment import Question
+from symdecide.grading.assignment import AssignedQuestion
 from symdecide.grading.cells import damage, typed_answer
-from symdecide.grading.responses import Attempt, Response
+from symdecide.grading.responses import Response, Submission
 from symdecide.tables import read_table
 from symdecide.tables.numerals import readings
 
@@ -29,7 +29,7 @@ class Ruling:
     row: tuple[str, ...]  # under HEADER
 
 
-def review_key(attempt: Attempt, question: Question, response: Response) -> str:
+def review_key(attempt: Submission, question: AssignedQuestion, response: Response) -> str:
     """Finds the answer again, though rows move and spreadsheets change the other cells."""
     values = sorted(response.values.items())
     parts = (attempt.student, attempt.name, question.name, response.text, values)

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 from fractions import Fraction
 
-from symdecide.grading.assignment import FOLLOW_THROUGH, Question
+from symdecide.grading.assignment import FOLLOW_THROUGH, AssignedQuestion
 from symdecide.grading.marks import STATUSES, Grades, Mark
 from symdecide.homework import MISTAKES
 
@@ -13,7 +13,7 @@ from symdecide.homework import MISTAKES
 class Tally:
     """Of the attempts that count. Each wrong answer is counted once, under all that fits it."""
 
-    question: Question
+    question: AssignedQuestion
     column: str
     statuses: dict[str, int]
     mean: Fraction | None  # without the answers that wait for review

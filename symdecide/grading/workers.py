@@ -23,7 +23,7 @@ MOST_WORKERS = 8
 START_METHOD = "fork" if sys.platform == "linux" else "spawn"
 
 
-class Setting(NamedTuple):
+class WorkerTask(NamedTuple):
     """A problem, by its place in the list, with one student's values."""
 
     problem: int
@@ -31,7 +31,7 @@ class Setting(NamedTuple):
 
 
 class Job(NamedTuple):
-    setting: Setting
+    setting: WorkerTask
     quantity: str
     answer: str
     threshold: str | None
@@ -42,7 +42,7 @@ def judge(
     problems: list[Problem], jobs: Iterable[Job], time_limit: float = TIME_LIMIT
 ) -> dict[Job, Verdict]:
     """A verdict for each job. One worker takes all of a setting, and so solves it once."""
-    batches: dict[Setting, list[Job]] = {}
+    batches: dict[WorkerTask, list[Job]] = {}
     for job in dict.fromkeys(jobs):
         batches.setdefault(job.setting, []).append(job)
     queue = deque(sorted(batches.values(), key=len, reverse=True))
@@ -111,7 +111,7 @@ class _Worker:
             cause = "Checking this answer stopped the checker."
         jobs = list(self.jobs)
         self.stop()
-        if self._is_solved and jobs[1:]:
+        if self._is_solved and len(jobs) > 1:
             requeue(jobs[1:])
         return dict.fromkeys(jobs[:1] if self._is_solved else jobs, _undecided(cause))
 
@@ -137,7 +137,7 @@ def _serve(pipe: Any, tables: list[dict[str, Any]]) -> None:
             pipe.send(solved if isinstance(solved, Verdict) else _verdict(solved, job))
 
 
-def _solved(tables: list[dict[str, Any]], setting: Setting) -> Solution | Verdict:
+def _solved(tables: list[dict[str, Any]], setting: WorkerTask) -> Solution | Verdict:
     table = tables[setting.problem]
     values = table.get("values", {}) | dict(setting.values)
     try:

@@ -15,17 +15,17 @@ from symdecide.formula.displays import MEAN, SUM_OF_SQUARES
 from symdecide.homework.chains import judge_chain, method_of
 from symdecide.homework.comparing.attempts import Attempt
 from symdecide.homework.diagnosing import closeness_at
-from symdecide.homework.evaluation.instance import Scene
+from symdecide.homework.evaluation.instance import Instance
 from symdecide.homework.evaluation.values import FLOAT_ERRORS, Budget, OutOfTimeError
-from symdecide.homework.explaining import lesson, reading_of, revealed
+from symdecide.homework.explaining import feedback, reading_of, revealed
 from symdecide.homework.key.questions import Question, question_of
 from symdecide.homework.key.results import key_of
 from symdecide.homework.key.vocabulary import data_words
 from symdecide.homework.probing import needs_probing, probed
 from symdecide.homework.ratios import covers, with_infinities
-from symdecide.homework.verdict import CUTS, RATES, Verdict, quantity_named
+from symdecide.homework.verdict import RATES, RULES, Verdict, quantity_named
 from symdecide.notation import as_plain
-from symdecide.reading.answers import Answer, Claim, Step, read_answer
+from symdecide.reading.answers import Answer, AnswerStep, RuleClaim, read_answer
 from symdecide.reading.objects import from_object
 
 
@@ -52,9 +52,7 @@ def check(
         <Verdict: incorrect (wrong-tail, region-complement)>
     """
     question = question_of(key_of(solved_of(solution)), quantity_named(quantity))
-    verdict = _verdict(
-        question, _as_text(answer), None if threshold is None else _as_text(threshold)
-    )
+    verdict = _verdict(question, _as_text(answer), _as_text(threshold))
     if reveal and verdict.status != "correct":
         return replace(verdict, explanation=f"{verdict.explanation}\n{revealed(question)}")
     return verdict
@@ -81,7 +79,7 @@ def _verdict(question: Question, typed: str, threshold: str | None) -> Verdict:
     except ReadError as error:
         return unreadable(error)
     if answer.is_rule and not all(_mentions_data(question, step) for step in answer.steps):
-        names = data_words(question.scenes[0].setting)
+        names = data_words(question.instances[0].context)
         return unreadable(
             InputError(f"this does not mention what is observed: write it in {names}.")
         )
@@ -94,12 +92,12 @@ def _verdict(question: Question, typed: str, threshold: str | None) -> Verdict:
     return verdict
 
 
-def _mentions_data(question: Question, step: Step) -> bool:
+def _mentions_data(question: Question, step: AnswerStep) -> bool:
     """True also of "always" and "never", which compare nothing."""
-    setting = question.scenes[0].setting
+    context = question.instances[0].context
     comparisons = [node for part in step[:2] for node in part.find(Comparison)]
-    sides = (side.value.xreplace(setting.meanings) for c in comparisons for side in c.operands)
-    data = (*setting.data, MEAN.value, SUM_OF_SQUARES)
+    sides = (side.value.xreplace(context.meanings) for c in comparisons for side in c.operands)
+    data = (*context.data, MEAN.value, SUM_OF_SQUARES)
     return not comparisons or any(side.has(*data) for side in sides)
 
 
@@ -112,8 +110,8 @@ def unreadable(error: InputError) -> Verdict:
 
 
 def judge(question: Question, answer: Answer, threshold: str | None = None) -> Verdict:
-    if not (question.is_cut and answer.is_rule):
-        question.target(question.scenes[0])  # a fault in the key is not the answer's
+    if not (question.is_rule and answer.is_rule):
+        question.target(question.instances[0])  # a fault in the key is not the answer's
     budget = Budget()
     try:
         if question.quantity == "threshold":
@@ -138,8 +136,8 @@ def _of_value(question: Question, answer: Answer, threshold: str | None, budget:
     if verdict.status == "correct" and question.quantity == "llr":
         return with_infinities(question, answer, verdict)
     if verdict.status == "incorrect" and question.quantity == "gamma" and question.key.is_random:
-        chance = question_of(question.key, "randomisation")  # which many books call gamma
-        if judge_chain(chance, answer.steps, budget).status == "correct":
+        rho = question_of(question.key, "randomisation")  # which many books call gamma
+        if judge_chain(rho, answer.steps, budget).status == "correct":
             words = "Here gamma is the level on the ratio. Check this as `randomisation`."
             return Verdict("undecided", explanation=words, method=verdict.method)
     return verdict
@@ -167,32 +165,38 @@ def _of_threshold(question: Question, answer: Answer, budget: Budget) -> Verdict
     has_names = any(claim.action != 1 for claim in answer.claims)
     if answer.is_rule and (key.model.is_binary or has_names):
         verdict = _of_regions(question, answer, budget)
-        if verdict.status != "incorrect" or not key.is_random or step[1:]:
+        if verdict.status != "incorrect" or not key.is_random or len(step) > 1:
             return verdict
         if needs_probing(question_of(key, "region"), step):
             return verdict
-        cut = judge_chain(question, answer.steps, budget)
-        return _with_chance(question, cut, answer, budget) if cut.status == "correct" else verdict
+        threshold = judge_chain(question, answer.steps, budget)
+        return (
+            _with_rho(question, threshold, answer, budget)
+            if threshold.status == "correct"
+            else verdict
+        )
     verdict = judge_chain(question, answer.steps, budget)
     if verdict.status == "correct":
-        return _with_chance(question, verdict, answer, budget)
-    if key.is_random and not (answer.chance or step[1:] or question.scenes[0].is_discrete):
+        return _with_rho(question, verdict, answer, budget)
+    if key.is_random and not (
+        answer.randomisation or len(step) > 1 or question.instances[0].is_discrete
+    ):
         for sign in "><":  # a plain cut within a stretch of ties may be as good as a toss
-            rule = Claim((compare(question.vocabulary.variable, sign, answer.steps[-1][0]),))
+            rule = RuleClaim((compare(question.vocabulary.variable, sign, answer.steps[-1][0]),))
             if (plain := _of_regions(question, Answer((rule,)), budget)).status == "correct":
                 return plain
     return verdict
 
 
-def _with_chance(question: Question, cut: Verdict, answer: Answer, budget: Budget) -> Verdict:
+def _with_rho(question: Question, right: Verdict, answer: Answer, budget: Budget) -> Verdict:
     """The verdict once the threshold itself is known to be right."""
-    if answer.chance is None:
+    if (rho := answer.randomisation) is None:
         note = " The rule also randomises: check that as `randomisation`, or in `region`."
-        return replace(cut, explanation=cut.explanation + note * question.key.is_random)
+        return replace(right, explanation=right.explanation + note * question.key.is_random)
     if not question.key.is_random:
         words = "The threshold is right, but this rule leaves nothing to chance."
-        return cut if answer.chance.value == 0 else Verdict("incorrect", (), "", words, cut.method)
-    verdict = judge_chain(question_of(question.key, "randomisation"), [(answer.chance,)], budget)
+        return right if rho.value == 0 else Verdict("incorrect", (), "", words, right.method)
+    verdict = judge_chain(question_of(question.key, "randomisation"), [(rho,)], budget)
     return replace(
         verdict, explanation=f"The threshold is right. As for the chance: {verdict.explanation}"
     )
@@ -201,24 +205,24 @@ def _with_chance(question: Question, cut: Verdict, answer: Answer, budget: Budge
 def _follow_through(attempt: Attempt, threshold: str) -> Verdict | None:
     """The verdict if the attempt is right for the student's own threshold or region."""
     question = attempt.question
-    for quantity in ["region"] if question.key.is_random else CUTS:
+    for quantity in ["region"] if question.key.is_random else RULES:
         with suppress(*FLOAT_ERRORS):
-            cuts = question_of(question.key, quantity)
-            answer = read_answer(threshold, cuts.kind, cuts.vocabulary)
-            own = Attempt(cuts, answer.steps[-1], attempt.budget)
+            thresholds = question_of(question.key, quantity)
+            answer = read_answer(threshold, thresholds.kind, thresholds.vocabulary)
+            own = Attempt(thresholds, answer.steps[-1], attempt.budget)
             if own.is_region and (quantity == "threshold" or not question.key.model.is_binary):
                 continue
-            if not needs_probing(cuts, own.step) and all(
-                _follows(attempt, own, s) for s in cuts.scenes
+            if not needs_probing(thresholds, own.step) and all(
+                _follows(attempt, own, s) for s in thresholds.instances
             ):
-                return _followed(judge(cuts, answer), method_of(question))
+                return _followed(judge(thresholds, answer), method_of(question))
     return None
 
 
-def _follows(attempt: Attempt, own: Attempt, scene: Scene) -> bool:
+def _follows(attempt: Attempt, own: Attempt, instance: Instance) -> bool:
     question = attempt.question
-    target = question.rough_target(scene, *question.rates_of(scene, own.zone(scene)))
-    return bool(closeness_at(attempt, scene, target))
+    target = question.rough_target(instance, *question.rates_of(instance, own.rule(instance)))
+    return bool(closeness_at(attempt, instance, target))
 
 
 def _followed(source: Verdict, method: str) -> Verdict:
@@ -227,5 +231,5 @@ def _followed(source: Verdict, method: str) -> Verdict:
         return Verdict("correct", explanation=words, method=method)
     words = f"It is right for your own threshold ({source.reading}), but that is wrong."
     if source.mistakes:
-        words += f" {lesson(source.mistakes)}"
+        words += f" {feedback(source.mistakes)}"
     return Verdict("incorrect", source.mistakes, "", words, method, follow_through=True)

@@ -4,19 +4,8 @@ from collections.abc import Callable, Iterator
 from itertools import count, islice
 
 from symdecide.families.normal import Gaussian
-from symdecide.formula.tree import (
-    TWO,
-    Call,
-    Formula,
-    Negative,
-    Power,
-    Sum,
-    Symbol,
-    call,
-    ln,
-    sqrt,
-    symbols_in,
-)
+from symdecide.formula.traversal import symbols_in
+from symdecide.formula.tree import TWO, Call, Formula, Negative, Power, Sum, Symbol, call, ln, sqrt
 from symdecide.problems.model import Model
 from symdecide.theory.criteria import criterion_for
 
@@ -35,7 +24,7 @@ _OTHER_FUNCTION = {
 Change = tuple[str, Formula]  # the mistake, and the formula without it
 
 
-def mended(formula: Formula, model: Model) -> Iterator[Change]:
+def corrected(formula: Formula, model: Model) -> Iterator[Change]:
     """The formula with one kind of mistake undone: in one place, or wherever it occurs."""
     if model.laws and criterion_for(model).weighs_costs:
         yield "cost-difference-sign", _with_positive_logarithms(formula)
@@ -55,7 +44,7 @@ def mended(formula: Formula, model: Model) -> Iterator[Change]:
 class _Edits:
     def __init__(self, model: Model) -> None:
         self.samples = model.samples if isinstance(model.samples, Symbol) else None
-        self.costs = set(symbols_in(*(cost for row in model.costs for cost in row)))
+        self.costs = set(symbols_in(*model.all_costs))
         self.priors = set(symbols_in(*model.priors))
         spreads = (law.sd for law in model.laws if isinstance(law, Gaussian))
         self.deviations: list[Formula] = [sd for sd in spreads if isinstance(sd, Symbol)]

@@ -6,9 +6,9 @@ from html import escape
 from symdecide.errors import InputError, quoted, suggestion
 
 PROBABILITIES = ("p_fa", "p_md", "p_d", "p_error", "auc", "eer", "randomisation")
-CUTS = ("threshold", "region")
+RULES = ("threshold", "region")
 RATES = ("p_fa", "p_md", "p_d", "p_error", "risk")  # those that follow from a region
-QUANTITIES = ("llr", "gamma", *CUTS, "randomisation", *RATES, "auc", "eer")
+QUANTITIES = ("llr", "gamma", *RULES, "randomisation", *RATES, "auc", "eer")
 
 _OTHER_NAMES = {"thresholds": "threshold", "pe": "p_error", "pf": "p_fa", "pm": "p_md"}
 _OTHER_NAMES |= dict.fromkeys(("randomization", "rho"), "randomisation")

@@ -11,7 +11,7 @@ from symdecide.formula.displays import MEAN, SUM_OF_SQUARES, Applied, SampleSum
 from symdecide.formula.tree import Formula, Named, Sum, Symbol, call, ln, total
 from symdecide.homework.evaluation.conditions import holds_at
 from symdecide.homework.evaluation.context import RATIO
-from symdecide.homework.evaluation.instance import Scene
+from symdecide.homework.evaluation.instance import Instance
 from symdecide.homework.evaluation.observations import Data
 from symdecide.homework.evaluation.values import Budget
 from symdecide.homework.explaining import revealed
@@ -22,11 +22,11 @@ from symdecide.homework.key.rounding import FLAT_SHARE, Rounding
 from symdecide.homework.key.vocabulary import WORK, vocabulary_for
 from symdecide.homework.verdict import Verdict
 from symdecide.notation import as_plain
-from symdecide.reading.answers import Answer, Claim
-from symdecide.reading.answers.cleaning import Span, outside_brackets, stripped
+from symdecide.reading.answers import Answer, RuleClaim
+from symdecide.reading.answers.cleaning import TextSpan, outside_brackets, stripped
 from symdecide.reading.answers.reader import DEFINITION, EQUALS, INEQUALITY
 from symdecide.reading.answers.rules import RuleReader
-from symdecide.reading.answers.worked import Line, worked_lines
+from symdecide.reading.answers.worked import WorkedLine, worked_lines
 
 _LABELS = {
     "gamma": "gamma",
@@ -51,7 +51,7 @@ class Review:
     """`line` is the first that does not follow or, failing that, the first that is unreadable."""
 
     verdict: Verdict
-    line: Line | None
+    line: WorkedLine | None
     checked: tuple[int, ...]
     unchecked: tuple[int, ...]  # the lines that are in part or in whole taken on trust
 
@@ -59,36 +59,36 @@ class Review:
 class _Equation(Question):
     """The question of which formulas equal a given one."""
 
-    has_slips, action = False, 1
+    has_mistakes, action = False, 1
 
     def __init__(self, key: Key, anchor: Formula, has_data: bool, domain: Formula | None) -> None:
         self.key, self.anchor, self.quantity, self.has_data = key, anchor, "value", has_data
-        self.is_cut, self.domain, self.scenes = False, domain if has_data else None, []
-        for scene in question_of(key, "llr").scenes if has_data else key.scenes:
+        self.is_rule, self.domain, self.instances = False, domain if has_data else None, []
+        for instance in question_of(key, "llr").instances if has_data else key.instances:
             with suppress(SymdecideError, KeyError):  # a name that this case does not have
-                self.scenes += [scene] * bool(self.target(scene).numbers)
-        if not self.scenes:
+                self.instances += [instance] * bool(self.target(instance).numbers)
+        if not self.instances:
             raise InputError(f"{as_plain(anchor)} has no value")
 
-    def places(self, scene: Scene) -> list[Data]:
+    def places(self, instance: Instance) -> list[Data]:
         domain = self.domain or EVERYWHERE
-        return [data for data in super().places(scene) if holds_at(domain, scene, data)]
+        return [data for data in super().places(instance) if holds_at(domain, instance, data)]
 
-    def formula(self, scene: Scene) -> Formula:
+    def formula(self, instance: Instance) -> Formula:
         return self.anchor
 
-    def target(self, scene: Scene) -> Target:
-        value = scene.setting.in_statistic(self.anchor.value)
+    def target(self, instance: Instance) -> Target:
+        value = instance.context.in_statistic(self.anchor.value)
         noise = FLAT_SHARE if Rounding([self.anchor + 0]).has_decimals else 1e-12
-        numbers = (scene.exact(value, data, Budget()) for data in self.places(scene))
-        return Target(tuple(self.expected(scene, number, noise=noise) for number in numbers))
+        numbers = (instance.exact(value, data, Budget()) for data in self.places(instance))
+        return Target(tuple(self.expected(instance, number, noise=noise) for number in numbers))
 
 
 def check_work(solution: Solution, text: str, reveal: bool = False) -> Review:
     checker = _Checker(key_of(solved_of(solution)), reveal)
     checked: list[int] = []
     unchecked: list[int] = []
-    problem: tuple[Verdict, Line] | None = None
+    problem: tuple[Verdict, WorkedLine] | None = None
     for line in worked_lines(text):
         verdicts = checker.line(line.text)
         for verdict in filter(None, verdicts):
@@ -112,12 +112,12 @@ class _Checker:
 
     def __init__(self, key: Key, reveal: bool) -> None:
         self.key, self.reveal = key, reveal
-        self.vocabulary = vocabulary_for(key, WORK, key.scenes[0])
+        self.vocabulary = vocabulary_for(key, WORK, key.instances[0])
         self.definitions: dict[Formula, Formula] = {}
         self.settled: set[Formula] = set()  # the names whose meaning has been shown
         self.chain: Question | None = None
         self.domain: Formula | None = None  # of the lines under "For 0 < x < 2:"
-        self.data = {*key.settings[0].data, MEAN.value, SUM_OF_SQUARES}
+        self.data = {*key.contexts[0].data, MEAN.value, SUM_OF_SQUARES}
 
     def line(self, text: str) -> list[Verdict | None]:
         """A verdict for each claim in the line, or None for one that cannot be checked."""
@@ -137,7 +137,7 @@ class _Checker:
             verdicts.append(Verdict("undecided", explanation=f"This cannot be judged: {error}."))
         return verdicts
 
-    def _without_domain(self, span: Span) -> Span:
+    def _without_domain(self, span: TextSpan) -> TextSpan:
         """Take in the "for x > 0" that opens a line or ends an equation."""
         reader = self.reader
         with suppress(ReadError):
@@ -152,17 +152,17 @@ class _Checker:
                 return rest
         return span
 
-    def _is_equation(self, span: Span) -> bool:
+    def _is_equation(self, span: TextSpan) -> bool:
         signs = (any(outside_brackets(self.reader.text, span, s)) for s in (EQUALS, INEQUALITY))
         return tuple(signs) == (True, False)
 
     def _has_data(self, formula: Formula) -> bool:
         nodes = (node for node in formula.walk() if isinstance(node, Symbol | SampleSum))
-        setting = self.key.settings[0]
-        return any(setting.in_statistic(node.value).free_symbols & self.data for node in nodes)
+        context = self.key.contexts[0]
+        return any(context.in_statistic(node.value).free_symbols & self.data for node in nodes)
 
     def _judged(self, question: Question, *step: Formula) -> Verdict:
-        verdict = judge(question, Answer((Claim(step, question.action),)))
+        verdict = judge(question, Answer((RuleClaim(step, question.action),)))
         if verdict.status == "incorrect" and self.reader.doubts and not verdict.mistakes:
             return unreadable(self.reader.doubts[-1])
         return verdict
@@ -177,13 +177,13 @@ class _Checker:
             words += f"\n{revealed(question)}"
         return replace(verdict, explanation=words)
 
-    def _rules(self, span: Span) -> list[Verdict | None]:
+    def _rules(self, span: TextSpan) -> list[Verdict | None]:
         self.chain = None
         with suppress(ReadError):
             return list(map(self._rule, self.reader.rule(span)))
         return list(map(self._rule, self.reader.rule(self.reader.parts(span, _LEAD_IN)[-1])))
 
-    def _rule(self, claim: Claim) -> Verdict | None:
+    def _rule(self, claim: RuleClaim) -> Verdict | None:
         if not any(map(self._has_data, claim.step)):
             return None
         question = question_of(self.key, "region", claim.action)
@@ -192,7 +192,7 @@ class _Checker:
             return None
         return self._told(question, verdict)
 
-    def _equation(self, span: Span, verdicts: list[Verdict | None]) -> None:
+    def _equation(self, span: TextSpan, verdicts: list[Verdict | None]) -> None:
         reader = self.reader
         first, *sides = reader.parts(span, EQUALS)
         if not sides:  # prose, or the next form of the last line
@@ -213,20 +213,22 @@ class _Checker:
             else:
                 verdicts.append(self._next_side(self.chain, side))
 
-    def _is_readable(self, span: Span) -> bool:
+    def _is_readable(self, span: TextSpan) -> bool:
         with suppress(ReadError):
             return bool(self.reader.expression(span))
         return False
 
-    def _next_side(self, question: Question, side: Span) -> Verdict:
+    def _next_side(self, question: Question, side: TextSpan) -> Verdict:
         reader = self.reader
-        step = reader.thresholds(side)[-1] if question.is_cut else (reader.expression(side),)
+        step = reader.thresholds(side)[-1] if question.is_rule else (reader.expression(side),)
         return self._told(question, self._judged(question, *step))
 
     def _equal_to(self, formula: Formula) -> Question:
         return _Equation(self.key, formula, self._has_data(formula), self.domain)
 
-    def _opens(self, first: Span, sides: list[Span], verdicts: list[Verdict | None]) -> bool:
+    def _opens(
+        self, first: TextSpan, sides: list[TextSpan], verdicts: list[Verdict | None]
+    ) -> bool:
         """Start a chain from its left side. True if that deals with the whole line."""
         reader = self.reader
         name = reader.name(first)
@@ -244,7 +246,11 @@ class _Checker:
             if not (_is_ratio(left) and self._has_data(right)) and self._is_boundary(left, right):
                 verdicts.append(Verdict("correct"))
                 return True
-        if isinstance(left, Sum) and reader.text[slice(*sides[0])].strip() == "0" and not sides[1:]:
+        if (
+            isinstance(left, Sum)
+            and reader.text[slice(*sides[0])].strip() == "0"
+            and len(sides) < 2
+        ):
             # A relative error needs a size, so the first term is compared with the rest.
             question = self._equal_to(left.terms[0])
             verdicts.append(self._told(question, self._judged(question, -total(left.terms[1:]))))
@@ -257,15 +263,15 @@ class _Checker:
     def _is_given(self, name: Symbol) -> bool:
         return name.name in self.vocabulary.either_case or name in self.definitions
 
-    def _opens_with_name(self, name: Symbol, sides: list[Span]) -> None:
+    def _opens_with_name(self, name: Symbol, sides: list[TextSpan]) -> None:
         """A usual label stands for its quantity; any other name is the student's own."""
         quantity = _QUANTITIES.get(name.name.replace("_", "").lower())
         quantity = {"R": "risk", "T": None}.get(name.name, quantity)
         readable = [side for side in sides if self._is_readable(side)]
         if quantity == "gamma" and name not in self.settled and readable:
             self.settled.add(name)
-            level = self.reader.expression(readable[0])
-            if self._judged(question_of(self.key, "gamma"), ln(level)).status == "correct":
+            gamma = self.reader.expression(readable[0])
+            if self._judged(question_of(self.key, "gamma"), ln(gamma)).status == "correct":
                 quantity = None  # some courses put gamma on the ratio itself
         if quantity is not None:
             self.chain = question_of(self.key, quantity)

@@ -18,14 +18,14 @@ from symdecide.learning.datasets import (
 )
 from symdecide.numeric.arrays import Floats
 from symdecide.progress import progress_bar
-from symdecide.tables import Table, read_table
+from symdecide.tables import DataTable, read_table
 from symdecide.tables.numerals import readings
 
 BATCH = 1 << 16
 
 
 class Classified(NamedTuple):
-    table: Table
+    table: DataTable
     actions: tuple[str, ...]
     decisions: list[int]  # -1 for a row with a missing feature
     posteriors: Floats  # NaN there
@@ -97,7 +97,7 @@ def classify_table(
     return Classified(table, actions, decisions.tolist(), posteriors, missing, notes)
 
 
-def _evident_columns(table: Table, count: int, notes: list[str]) -> list[int]:
+def _evident_columns(table: DataTable, count: int, notes: list[str]) -> list[int]:
     """For a problem that names no features: x, or x1, x2, ..., or the only column of numbers."""
     names = ["x"] if count == 1 else [f"x{j + 1}" for j in range(min(count, len(table.header) + 1))]
     if all(table.find(name) is not None for name in names):

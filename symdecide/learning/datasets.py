@@ -12,7 +12,7 @@ from symdecide.errors import InputError, quoted, suggestion
 from symdecide.learning.samples import Codes, Samples, checked, with_classes
 from symdecide.numeric.arrays import Floats
 from symdecide.reading import reading
-from symdecide.tables import Table, folded, is_missing, read_table
+from symdecide.tables import DataTable, folded, is_missing, read_table
 from symdecide.tables.numerals import readings
 
 _ROW_NUMBERS = re.compile(r"|#|index|row|rownames|unnamed: 0|(.*[ _])?id")
@@ -74,7 +74,7 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
-def named_columns(table: Table, names: str | Sequence[str]) -> list[int]:
+def named_columns(table: DataTable, names: str | Sequence[str]) -> list[int]:
     """The columns' positions. In a list with commas, a name may hold commas of its own."""
     if isinstance(names, str):
         pieces, names = names.split(","), []
@@ -92,7 +92,7 @@ def is_identifier(title: str) -> bool:
     return bool(_ROW_NUMBERS.fullmatch(folded(title)))
 
 
-def _number_columns(table: Table, labels: int, notes: list[str]) -> list[int]:
+def _number_columns(table: DataTable, labels: int, notes: list[str]) -> list[int]:
     others = [j for j in range(len(table.header)) if j != labels]
     columns = [j for j in others if table.is_numeric(j) and not is_identifier(table.header[j])]
     if not columns:
@@ -105,19 +105,19 @@ def _number_columns(table: Table, labels: int, notes: list[str]) -> list[int]:
     return named_columns(table, [table.header[j] for j in columns])
 
 
-def columns_as_floats(table: Table, columns: Sequence[int]) -> Floats:
+def columns_as_floats(table: DataTable, columns: Sequence[int]) -> Floats:
     x = np.empty((len(table), len(columns)))
     for place, column in enumerate(columns):
         x[:, place] = table.numbers(column)
     return x
 
 
-def missing_cells(table: Table, columns: Sequence[int], gaps: Any) -> dict[str, int]:
+def missing_cells(table: DataTable, columns: Sequence[int], gaps: Any) -> dict[str, int]:
     counts = zip(columns, gaps.sum(axis=0).tolist(), strict=True)
     return {table.header[column]: count for column, count in counts if count}
 
 
-def missing_note(table: Table, missing: dict[str, int], is_incomplete: Any, fate: str) -> str:
+def missing_note(table: DataTable, missing: dict[str, int], is_incomplete: Any, fate: str) -> str:
     rows = np.flatnonzero(is_incomplete).tolist()
     cells = ", ".join(f"{count:,} in {quoted(title)}" for title, count in missing.items())
     lines = ", ".join(str(table.lines[row]) for row in rows[:5]) + ", ..." * (len(rows) > 5)
@@ -151,7 +151,7 @@ def _classes(
         elif cell:
             notes.append(f"The label {quoted(cell)} counts as missing, unless --classes names it.")
     ordered = [groups[key] for key in sorted(groups)]
-    for group in [group for group in ordered if group[1:]][:16]:
+    for group in [group for group in ordered if len(group) > 1][:16]:
         notes.append(f"The labels {', '.join(map(quoted, group[:6]))} are taken as one class.")
     places = dict.fromkeys(spellings, -1) | {c: j for j, group in enumerate(ordered) for c in group}
     codes = np.fromiter(map(places.__getitem__, cells), np.int32, len(cells))

@@ -16,7 +16,7 @@ from symdecide.errors import InputError, SymdecideWarning, quoted, suggestion
 from symdecide.families.normal import Normal
 from symdecide.formula.tidy import number
 from symdecide.learning.samples import LARGEST_VALUE, Samples, training_set
-from symdecide.learning.scoring import Stakes
+from symdecide.learning.scoring import Scoring
 from symdecide.mvn.discriminants import Discriminants
 from symdecide.notation import as_plain
 from symdecide.numeric.arrays import Floats
@@ -51,17 +51,17 @@ class Fitted:
     means: Floats  # [class][feature]
     covariances: Floats  # [class][feature][feature]
     counts: tuple[int, ...]
-    stakes: Stakes
+    scoring: Scoring
     names: tuple[str, ...]
     features: tuple[str, ...]
 
     @property
     def priors(self) -> Floats:
-        return np.array(self.stakes.priors_for(self.counts), dtype=float)
+        return np.array(self.scoring.priors_for(self.counts), dtype=float)
 
     @property
     def costs(self) -> Floats:
-        return np.array(self.stakes.costs_for(len(self.counts)), dtype=float)
+        return np.array(self.scoring.costs_for(len(self.counts)), dtype=float)
 
     @cached_property
     def discriminants(self) -> Discriminants:
@@ -72,14 +72,14 @@ class Fitted:
     def problem(self) -> Problem:
         pairs = zip(self.means, self.covariances, strict=True)
         is_scalar = self.means.shape[1] == 1
-        given = self.stakes.priors is not None
+        given = self.scoring.priors is not None
         return Problem(
             [Normal(m.item(), c.item()) if is_scalar else Normal(m, c) for m, c in pairs],
             names=self.names,
             features=self.features or None,
-            priors=[as_plain(number(p, given)) for p in self.stakes.priors_for(self.counts)],
-            costs=self.stakes.costs
-            and [[as_plain(number(cost, True)) for cost in row] for row in self.stakes.costs],
+            priors=[as_plain(number(p, given)) for p in self.scoring.priors_for(self.counts)],
+            costs=self.scoring.costs
+            and [[as_plain(number(cost, True)) for cost in row] for row in self.scoring.costs],
         )
 
     @cached_property
@@ -120,8 +120,8 @@ def fit(
         (N(2, 1), N(7, 1))
     """
     method = Method(variance, unbiased, shrinkage)
-    samples, stakes = training_set(x, y, priors, costs, classes, features)
-    fitted = estimate(samples, method, stakes)
+    samples, scoring = training_set(x, y, priors, costs, classes, features)
+    fitted = estimate(samples, method, scoring)
     for caution in lone_samples(samples):
         warn(caution, SymdecideWarning, stacklevel=2)
     return fitted.problem
@@ -136,7 +136,7 @@ def lone_samples(samples: Samples) -> list[str]:
     ]
 
 
-def estimate(samples: Samples, method: Method, stakes: Stakes) -> Fitted:
+def estimate(samples: Samples, method: Method, scoring: Scoring) -> Fitted:
     if samples.dimension > MOST_FEATURES:
         raise InputError(
             f"there are {samples.dimension:,} features, and the limit is {MOST_FEATURES:,}. "
@@ -163,7 +163,7 @@ def estimate(samples: Samples, method: Method, stakes: Stakes) -> Fitted:
     covariances = np.repeat(covariances, len(counts) // len(covariances), axis=0)
     own_spreads = np.sqrt(scatters.diagonal(axis1=1, axis2=2) / counts[:, None])
     means = _shortened(means, abs(means) + own_spreads, 4)
-    return Fitted(means, covariances, samples.counts, stakes, samples.names, samples.features)
+    return Fitted(means, covariances, samples.counts, scoring, samples.names, samples.features)
 
 
 def _moments(rows: Floats) -> tuple[Floats, Floats]:

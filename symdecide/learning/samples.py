@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from symdecide.errors import InputError, quoted, suggestion
-from symdecide.learning.scoring import Stakes as Stakes
+from symdecide.learning.scoring import Scoring as Scoring
 from symdecide.numeric.arrays import Floats
 from symdecide.problems.building import MOST_ACTIONS
 
@@ -54,10 +54,10 @@ class Samples:
 
 def training_set(
     x: Any, y: Any, priors: Any = None, costs: Any = None, classes: Any = None, features: Any = None
-) -> tuple[Samples, Stakes]:
+) -> tuple[Samples, Scoring]:
     """The arguments that `fit`, `erm` and `report` share."""
     samples = labelled(x, y, classes, features)
-    return samples, Stakes.read(priors, costs, len(samples.classes))
+    return samples, Scoring.read(priors, costs, len(samples.classes))
 
 
 def labelled(x: Any, y: Any, classes: Any = None, features: Any = None) -> Samples:

@@ -13,14 +13,14 @@ from symdecide.problems.entries import read_costs, read_priors
 from symdecide.reading import reading
 
 
-class Stakes(NamedTuple):
+class Scoring(NamedTuple):
     """Exact priors and costs[decision][truth]. None stands for the counts, and for 0-1 costs."""
 
     priors: tuple[Fraction, ...] | None = None
     costs: tuple[tuple[Fraction, ...], ...] | None = None
 
     @staticmethod
-    def read(priors: Any, costs: Any, count: int) -> "Stakes":
+    def read(priors: Any, costs: Any, count: int) -> "Scoring":
         notes: list[str] = []
         with reading("priors"):
             shares = None if priors is None else _amounts(read_priors(priors, count, notes))
@@ -28,7 +28,7 @@ class Stakes(NamedTuple):
             table = None if costs is None else tuple(map(_amounts, read_costs(costs, count)))
         for note in notes:
             warn(note, SymdecideWarning, stacklevel=4)
-        return Stakes(shares, table)
+        return Scoring(shares, table)
 
     def priors_for(self, counts: Sequence[int]) -> tuple[Fraction, ...]:
         return self.priors or tuple(Fraction(count, sum(counts)) for count in counts)

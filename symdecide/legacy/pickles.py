@@ -9,7 +9,7 @@ from symdecide.api.problem import Problem
 from symdecide.api.solution import Solution, solve
 from symdecide.mvn.discriminants import Discriminants
 from symdecide.numeric.models import gaussian, general, mvn
-from symdecide.reasoning.assumptions import Facts
+from symdecide.reasoning.assumptions import Assumptions
 from symdecide.theory.partition import Partition
 from symdecide.theory.solver import Numerically, solve_model
 
@@ -23,7 +23,7 @@ class Stored:
         return items if items else object.__new__(cls)
 
     def __getitem__(self, name: str) -> Any:
-        return vars(self)[name]
+        return vars(self)["stakes" if name == "scoring" else name]
 
 
 class _Problem(Problem):
@@ -69,4 +69,4 @@ BASES: dict[str, type] = {
     "Problem": _Problem,
 }
 BASES |= {"Solution": _Solution, "VectorSolution": _Solution}
-BASES |= {"Discriminants": Discriminants, "Facts": Facts, "Numerically": Numerically}
+BASES |= {"Discriminants": Discriminants, "Facts": Assumptions, "Numerically": Numerically}

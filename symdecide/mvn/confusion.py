@@ -15,7 +15,7 @@ from scipy import special
 from symdecide.errors import SymdecideError
 from symdecide.mvn.covariances import Floats
 from symdecide.mvn.discriminants import Discriminants
-from symdecide.mvn.tilting import Tilted
+from symdecide.mvn.tilting import TiltedGaussian
 
 REPLICATES = 12
 STUDENT = 4.44  # standard errors of 12 replicates, for 99.9% confidence
@@ -79,12 +79,12 @@ def _rare(
     rule: Discriminants, action: int, truth: int, exponent: int
 ) -> Iterator[tuple[float, float]]:
     """Estimates of a small entry with their errors, from points near its two classes' boundary."""
-    level = rule.log_priors[truth] - rule.log_priors[action]
-    if not np.isfinite(level):
-        yield from [(0.0, 0.0)] * bool(level > 0 and rule.costs is None)
+    gamma = rule.log_priors[truth] - rule.log_priors[action]
+    if not np.isfinite(gamma):
+        yield from [(0.0, 0.0)] * bool(gamma > 0 and rule.costs is None)
         return
     try:
-        tilted = Tilted(rule, truth, action, level)
+        tilted = TiltedGaussian(rule, truth, action, gamma)
     except SymdecideError:
         return
     if rule.costs is None:  # a class is chosen only where it beats the true one

@@ -83,7 +83,7 @@ class Pair:
             shifts = np.array([mpmath.chop(value, noise) + mpmath.mpf(0) for value in shifts])
             return Pair(1 + excess, excess, shifts, 0.0)
 
-    def level_where(self, rising: Callable[[Any, Any], Any]) -> Any:
+    def gamma_where(self, rising: Callable[[Any, Any], Any]) -> Any:
         """The level at which a rising difference of the tails' logarithms crosses 0."""
         under_h0, under_h1 = self.ratio_under
 

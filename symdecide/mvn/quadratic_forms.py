@@ -25,8 +25,8 @@ AGREEMENT = 1e-11  # of two sums, one with half the step of the other
 class Tail(NamedTuple):
     """Both tails at one level. `error` estimates the relative error of the smaller."""
 
-    below: mpmath.mpf
-    above: mpmath.mpf
+    cdf: mpmath.mpf
+    sf: mpmath.mpf
     error: float
     tilt: float  # the saddle point: tilting by it centres the law on the level
 
@@ -51,14 +51,14 @@ class QuadraticForm:
         with mpmath.workprec(BITS):
             return QuadraticForm(w, b, self.c - other.c, max(self.roughness, other.roughness))
 
-    def tail(self, level: Any) -> Tail:
-        if mpmath.isinf(level) or not self.spread:
-            above = mpmath.mpf(1 if level < self.c else 0)
+    def tail(self, gamma: Any) -> Tail:
+        if mpmath.isinf(gamma) or not self.spread:
+            above = mpmath.mpf(1 if gamma < self.c else 0)
             return Tail(1 - above, above, 0.0, 0.0)
-        if level < self.mean:
-            mirrored = (-self)._upper(mpmath.fneg(level, exact=True))
-            return Tail(mirrored.above, mirrored.below, mirrored.error, -mirrored.tilt)
-        return self._upper(level)
+        if gamma < self.mean:
+            mirrored = (-self)._upper(mpmath.fneg(gamma, exact=True))
+            return Tail(mirrored.sf, mirrored.cdf, mirrored.error, -mirrored.tilt)
+        return self._upper(gamma)
 
     def edge(self) -> tuple[Any, int] | None:
         """The greatest value and 1, or the least and -1, if the form is bounded on one side."""
@@ -69,32 +69,32 @@ class QuadraticForm:
         with mpmath.workprec(BITS):
             return mpmath.mpf(self.c - (b * b / (4 * w)).sum()), -int(sides.pop())
 
-    def _drift(self, level: Any, completed: Any) -> float:
+    def _drift(self, gamma: Any, completed: Any) -> float:
         """c - level, less the constants from completing some of the squares."""
         w, b = (np.asarray(part)[completed] for part in self.given)
         with mpmath.workprec(BITS):
-            return float(self.c - mpmath.mpf(level) - (b * b / (4 * w)).sum())
+            return float(self.c - mpmath.mpf(gamma) - (b * b / (4 * w)).sum())
 
-    def _upper(self, level: Any) -> Tail:
+    def _upper(self, gamma: Any) -> Tail:
         is_bounded = not ((self.w > 0) | ((self.w == 0) & (self.b != 0))).any()
-        if is_bounded and self._drift(level, self.w != 0) <= 0:
+        if is_bounded and self._drift(gamma, self.w != 0) <= 0:
             return Tail(mpmath.mpf(1), mpmath.mpf(0), 0.0, 0.0)
-        saddle = self._saddle(level)
-        exponent = _Exponent(self, level, saddle)
+        saddle = self._saddle(gamma)
+        exponent = _Exponent(self, gamma, saddle)
         gaps = 1 - 2 * self.w * saddle
         curvature = (2 * (self.w * saddle / gaps) ** 2 + (self.b * saddle) ** 2 / gaps**3).sum() + 1
         peak = exponent(np.array([saddle + 0j]))[0].real
         integral = _along_hyperbola(exponent, peak, saddle, 1.5 * saddle / np.sqrt(curvature))
         above = mpmath.exp(peak) * integral / mpmath.pi
-        sizes = abs(float(self.c)) + abs(float(level)) + abs(self.w).sum()
+        sizes = abs(float(self.c)) + abs(float(gamma)) + abs(self.w).sum()
         error = 1e-12 + 1e-14 * abs(peak) + self.roughness * (abs(peak) + saddle * sizes)
         return Tail(1 - above, above, error, saddle)
 
-    def _saddle(self, level: Any) -> float:
+    def _saddle(self, gamma: Any) -> float:
         """Where the exponent, less ln s, is least. It lies before the first singularity."""
 
         def slope(s: float) -> float:
-            return _Exponent(self, level, s).slope(s) - 1 / s
+            return _Exponent(self, gamma, s).slope(s) - 1 / s
 
         limit = 1 / (2 * self.w.max()) if self.w.max() > 0 else np.inf
         low = high = min(1 / self.spread, limit / 2)
@@ -113,13 +113,13 @@ class QuadraticForm:
 class _Exponent:
     """ln E exp(s (form - level)). Far from 0, a square is completed so that nothing cancels."""
 
-    def __init__(self, form: QuadraticForm, level: Any, near: float) -> None:
+    def __init__(self, form: QuadraticForm, gamma: Any, near: float) -> None:
         completed = abs(2 * form.w * near) > 4
         self.w = form.w
         self.drift = (
-            form._drift(level, completed)
+            form._drift(gamma, completed)
             if completed.any()
-            else float(mpmath.fsub(form.c, level, prec=BITS))
+            else float(mpmath.fsub(form.c, gamma, prec=BITS))
         )
         self.square = np.where(completed, 0, form.b**2 / 2)
         self.linear = np.where(completed, form.b**2 / (4 * np.where(completed, form.w, 1)), 0)

@@ -8,16 +8,16 @@ from symdecide.mvn.discriminants import Discriminants
 from symdecide.mvn.pairs import Pair
 
 
-class Tilted:
+class TiltedGaussian:
     """The Gaussian p^(1 - s) q^s, whose s centres the ratio ln(q/p) on a level.
 
     The weights come from the densities themselves, so a poor s costs precision and nothing else.
     `bound` is the probability under p that the ratio exceeds the level.
     """
 
-    def __init__(self, rule: Discriminants, truth: int, rival: int, level: float) -> None:
+    def __init__(self, rule: Discriminants, truth: int, rival: int, gamma: float) -> None:
         pair = Pair.of_floats(*((rule.means[j], rule.covariances[j]) for j in (truth, rival)))
-        _, self.bound, _, tilt = pair.ratio_under[0].tail(level)
+        _, self.bound, _, tilt = pair.ratio_under[0].tail(gamma)
         self._mean, self._scale = rule.means[truth], rule.roots[truth]
         whitening = self._scale.T @ rule.whitenings[rival]  # from the truth's standard units
         gap = (rule.means[rival] - self._mean) @ rule.whitenings[rival]

@@ -3,7 +3,8 @@
 from symdecide.formula.conditions import Comparison
 from symdecide.formula.displays import Integral, rounded
 from symdecide.formula.functions import FUNCTIONS
-from symdecide.formula.tree import ZERO, Call, Formula, Negative, Number, Symbol, symbols_in
+from symdecide.formula.traversal import symbols_in
+from symdecide.formula.tree import ZERO, Call, Formula, Negative, Number, Symbol
 from symdecide.notation.digits import DIGITS
 
 FENCES = {"norm": "‖‖"} | {name: f.fences for name, f in FUNCTIONS.items() if f.fences}

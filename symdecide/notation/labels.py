@@ -11,7 +11,7 @@ from symdecide.formula.tree import Formula, Named, Symbol, whole
 from symdecide.notation.words import Words
 
 SCHEMES = ("H", "y", "omega", "names")
-Text = tuple[str | Formula, ...]
+Words = tuple[str | Formula, ...]
 # The letters that a derivation numbers by a class or an action, and by a pair of them.
 _NUMBERED = {Symbol: ("a", "g", "m", "R", "lambda", "nu", "pi"), Bold: ("mu", "Sigma")}
 _PAIRED = ("q", "t")
@@ -81,7 +81,7 @@ class Labels:
             Symbol(str(n)) for n, twin in twins.items() if twin != n and str(twin) in self.reserved
         ]
 
-    def text(self, words: Text) -> Text:
+    def text(self, words: Words) -> Words:
         """In a sentence, "H1 (sea bass)" does not become "sea bass (sea bass)"."""
         parts, shown = list(words), list[str | Formula]()
         while parts:
@@ -89,7 +89,7 @@ class Labels:
             part = part if isinstance(part, str) else self.formula(part)
             if isinstance(part, Words):
                 part = part.text
-                if parts[:2] == [" (", part] and parts[2:] and str(parts[2]).startswith(")"):
+                if parts[:2] == [" (", part] and len(parts) > 2 and str(parts[2]).startswith(")"):
                     parts[:3] = [str(parts[2])[1:]]
             shown.append(part)
         return tuple(part for part in shown if part != "")

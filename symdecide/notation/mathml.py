@@ -69,7 +69,7 @@ class MathML(Typeset):
             return self.digits(shown)
         if "Α" <= shown <= "Ω":
             return f'<mi mathvariant="normal">{shown}</mi>'
-        if shown[1:] and (shown == "ij" or not re.search("[A-Za-z]{2}", shown)):
+        if len(shown) > 1 and (shown == "ij" or not re.search("[A-Za-z]{2}", shown)):
             return self.group("".join(map(self.letters, shown)))
         return f"<mi>{escape({'φ': 'ϕ', 'ε': 'ϵ'}.get(shown, shown))}</mi>"
 

@@ -68,7 +68,7 @@ def decimal_parts(node: Number | Rounded) -> tuple[str, str]:
     is_padded = isinstance(node, Rounded) and exponent > 0
     if (leading in PLAIN_EXPONENTS and not is_padded) or leading >= 0 >= exponent:
         return f"{Decimal(f'{figures}e{exponent}'):f}", ""
-    return (f"{figures[0]}.{figures[1:]}" if figures[1:] else figures), str(leading)
+    return (f"{figures[0]}.{figures[1:]}" if len(figures) > 1 else figures), str(leading)
 
 
 class Printer(ABC):

@@ -12,13 +12,13 @@ from symdecide.numeric.arrays import Floats
 LEVEL = 1e-6  # the chance that a right solution is said to disagree
 
 
-class Interval(NamedTuple):
+class ConfidenceInterval(NamedTuple):
     estimate: Any
     low: Any
     high: Any
     method: str
 
-    def widened(self, error: Any) -> "Interval":
+    def widened(self, error: Any) -> "ConfidenceInterval":
         """An interval that holds no negative number stays so."""
         low = self.low - error if self.low < 0 else max(0, self.low - error)
         return self._replace(low=low, high=self.high + error)
@@ -32,11 +32,13 @@ class Weighted(NamedTuple):
     hits: float = 0  # the effective number
 
 
-def counted(count: int, trials: int, level: float) -> Interval:
+def counted(count: int, trials: int, level: float) -> ConfidenceInterval:
     """The exact binomial interval of Clopper and Pearson."""
     low = special.betaincinv(count, trials - count + 1, level / 2) if count else 0.0
     high = special.betainccinv(count + 1, trials - count, level / 2) if count < trials else 1.0
-    return Interval(mpmath.mpf(count) / trials, mpmath.mpf(low), mpmath.mpf(high), "counted")
+    return ConfidenceInterval(
+        mpmath.mpf(count) / trials, mpmath.mpf(low), mpmath.mpf(high), "counted"
+    )
 
 
 def mean_weight(logarithms: Iterable[Floats], trials: int, factor: Any = 1) -> Weighted:
@@ -55,7 +57,7 @@ def mean_weight(logarithms: Iterable[Floats], trials: int, factor: Any = 1) -> W
     return Weighted(unit * mean, unit**2 * variance, total**2 / squares)
 
 
-def weighed(parts: Sequence[Weighted], level: float) -> Interval:
+def weighed(parts: Sequence[Weighted], level: float) -> ConfidenceInterval:
     estimate = sum(part.estimate for part in parts)
     reach = -special.ndtri(level / 2) * mpmath.sqrt(sum(part.variance for part in parts))
-    return Interval(estimate, max(estimate - reach, 0), estimate + reach, "importance")
+    return ConfidenceInterval(estimate, max(estimate - reach, 0), estimate + reach, "importance")

@@ -30,12 +30,12 @@ from symdecide.formula.tree import (
     total,
 )
 from symdecide.numeric.arrays import EPSILON, TINY, Floats, Numbers, exact_number, written_number
-from symdecide.reasoning.assumptions import Facts
+from symdecide.reasoning.assumptions import Assumptions
 
 TOLERANCE = 1e-12
 BLOCK = 1 << 15
 _CANCELLED = np.float64(1.375), 0.0  # any value does for a symbol that the result is free of
-Estimate = tuple[Any, Any]  # values, and bounds on their errors
+Bounded = tuple[Any, Any]  # values, and bounds on their errors
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ def exact_value(number: sp.Expr, bits: int = 64) -> mpmath.mpf:
     try:
         return precise(number, bits, most_bits=256)
     except ImpreciseError:
-        return precise(number, bits) if Facts().sign(number) else mpmath.mpf(0)
+        return precise(number, bits) if Assumptions().sign(number) else mpmath.mpf(0)
 
 
 def float_value(number: sp.Expr) -> float:
@@ -69,15 +69,15 @@ def float_value(number: sp.Expr) -> float:
 
 
 def _folded(formula: Formula) -> Formula:
-    if not formula.value.free_symbols:
+    if formula.is_number:
         number = exact_value(formula.value, 110)
         head = to_float(number)
         return _Constant(
             head, to_float(mpmath.fsub(number, head, prec=64)) if np.isfinite(head) else 0.0
         )
     if isinstance(formula, Sum):
-        fixed = [term for term in formula.terms if not term.value.free_symbols]
-        varying = [_folded(term) for term in formula.terms if term.value.free_symbols]
+        fixed = [term for term in formula.terms if term.is_number]
+        varying = [_folded(term) for term in formula.terms if not term.is_number]
         return Sum((*varying, *([_folded(total(fixed))] if fixed else [])))
     if isinstance(formula, Call) and not formula.function.floats:
         expanded = formula.expanded()
@@ -87,17 +87,17 @@ def _folded(formula: Formula) -> Formula:
     return formula.map(_folded)
 
 
-def _plus(a: Estimate, b: Estimate) -> Estimate:
+def _plus(a: Bounded, b: Bounded) -> Bounded:
     value = a[0] + b[0]
     return value, a[1] + b[1] + EPSILON * abs(value)
 
 
-def _times(a: Estimate, b: Estimate) -> Estimate:
+def _times(a: Bounded, b: Bounded) -> Bounded:
     value = a[0] * b[0]
     return value, a[1] * (abs(b[0]) + b[1]) + b[1] * abs(a[0]) + EPSILON * abs(value) + TINY
 
 
-def _applied(function: Callable[..., Any], ulps: float, arguments: list[Estimate]) -> Estimate:
+def _applied(function: Callable[..., Any], ulps: float, arguments: list[Bounded]) -> Bounded:
     """The error that each argument passes on is found by moving it a thousand times as far."""
     values = [value for value, _ in arguments]
     result = function(*values)
@@ -113,7 +113,7 @@ def _applied(function: Callable[..., Any], ulps: float, arguments: list[Estimate
     return result, error
 
 
-def _split(term: Formula, known: dict[Any, Estimate]) -> tuple[Estimate, Estimate | None]:
+def _split(term: Formula, known: dict[Any, Bounded]) -> tuple[Bounded, Bounded | None]:
     """A term of a sum as an exact head and a small tail, if it has them, so that heads cancel."""
     match term:
         case _Constant(head, tail):
@@ -127,7 +127,7 @@ def _split(term: Formula, known: dict[Any, Estimate]) -> tuple[Estimate, Estimat
     return (head, 0.0), (tail, EPSILON * abs(tail) + TINY)
 
 
-def _estimate(node: Formula, known: dict[Any, Estimate]) -> Estimate:
+def _estimate(node: Formula, known: dict[Any, Bounded]) -> Bounded:
     match node:
         case _Constant(head, tail):
             return np.float64(head), abs(tail) + TINY
@@ -208,9 +208,9 @@ class Evaluator:
                 values[index] = self._precisely(self._point(arguments, index))
         return values
 
-    def _with_tails(self, arguments: Mapping[str, Numbers], places: Any) -> Estimate:
+    def _with_tails(self, arguments: Mapping[str, Numbers], places: Any) -> Bounded:
         """A second try, with what each number lost in becoming a float."""
-        known: dict[Any, Estimate] = {}
+        known: dict[Any, Bounded] = {}
         for name in self.names:
             floats, errors, originals = arguments[name].chosen(places)
             tails, rounded = np.zeros(len(places)), (errors > 0) & np.isfinite(floats)
@@ -224,7 +224,7 @@ class Evaluator:
         values, errors = self.estimates(arguments, size)
         signs = np.sign(values)
         for index in np.flatnonzero(~(errors < abs(values))):
-            signs[index] = Facts().sign(self._at(self._point(arguments, index)))
+            signs[index] = Assumptions().sign(self._at(self._point(arguments, index)))
         return signs
 
     def _point(self, arguments: Mapping[str, Numbers], index: Any) -> dict[sp.Symbol, Fraction]:

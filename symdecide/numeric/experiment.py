@@ -8,21 +8,23 @@ import sympy as sp
 
 from symdecide.analysis.special import exponential
 from symdecide.numeric.arrays import Floats
-from symdecide.numeric.confidence import LEVEL, Interval, Weighted, counted, weighed
+from symdecide.numeric.confidence import LEVEL, ConfidenceInterval, Weighted, counted, weighed
 from symdecide.numeric.evaluation import exact_value, to_float
 from symdecide.numeric.guards import stated_error
-from symdecide.numeric.thresholding import Labels
+from symdecide.numeric.thresholding import Actions
 from symdecide.problems.model import Model
 from symdecide.progress import progress_bar
 from symdecide.theory.criteria import criterion_for
 from symdecide.theory.criteria.risk import RiskCriterion
-from symdecide.theory.solved import Outcome, SolvedProblem
+from symdecide.theory.solved import SolvedCase, SolvedProblem
 
 BLOCK = 1 << 16  # numbers drawn at a time
 RARE_COUNT = 1000  # with fewer errors expected, importance sampling takes over
 MOST_WEIGHED = 10**6  # draws for importance sampling: enough for an interval of about 1%
 FEWEST_HITS = 200
-Cells = dict[tuple[int, int], list[Interval]]  # by decision and truth; the best interval is last
+Cells = dict[
+    tuple[int, int], list[ConfidenceInterval]
+]  # by decision and truth; the best interval is last
 
 
 def block_sizes(trials: int, width: int = 1) -> Iterator[int]:
@@ -35,10 +37,10 @@ class Experiment(ABC):
     """A subclass draws one kind of observation."""
 
     def __init__(self, solved: SolvedProblem, random: np.random.Generator) -> None:
-        self.model, self.outcome, self.random = solved.model, solved.cases[0], random
+        self.model, self.case, self.random = solved.model, solved.cases[0], random
 
     @abstractmethod
-    def actions(self, truth: int, trials: int) -> Iterator[Labels]:
+    def actions(self, truth: int, trials: int) -> Iterator[Actions]:
         """What the rule decides on draws under a hypothesis, a block at a time."""
 
     @abstractmethod
@@ -66,36 +68,36 @@ class Experiment(ABC):
 
     def _intervals(
         self, action: int, truth: int, count: int, trials: int, level: float
-    ) -> list[Interval]:
-        if not self.outcome.confusion:
+    ) -> list[ConfidenceInterval]:
+        if not self.case.confusion:
             return [counted(count, trials, level)]
-        exact = exact_value(self.outcome.confusion[action][truth].value)
-        found, error = [counted(count, trials, level)], stated_error(self.outcome, action, truth)
+        exact = exact_value(self.case.confusion[action][truth].value)
+        found, error = [counted(count, trials, level)], stated_error(self.case, action, truth)
         if exact < min(0.02, RARE_COUNT / trials):
             parts = self.weigh(action, truth, min(trials, MOST_WEIGHED))
             if parts and min(part.hits for part in parts) >= FEWEST_HITS:
                 rare = weighed(parts, level)
                 # Weights that fall short of a plain count have missed a part of the event.
                 found += [rare] * (rare.high >= found[0].low)
-        if not (found[1:] or error) and exact in (0, 1) and exact == found[0].estimate:
-            return [Interval(exact, exact, exact, "counted")]  # nothing is left to chance
+        if not (len(found) > 1 or error) and exact in (0, 1) and exact == found[0].estimate:
+            return [ConfidenceInterval(exact, exact, exact, "counted")]  # nothing is left to chance
         return [interval.widened(error) for interval in found]
 
 
 Weights = list[list[sp.Expr]]
 
 
-def claimed_weights(model: Model, outcome: Outcome) -> Weights:
+def claimed_weights(model: Model, case: SolvedCase) -> Weights:
     """What multiplies each likelihood in the loss of each action that the rule claims is least."""
     if isinstance(criterion := criterion_for(model), RiskCriterion):
         return [[weight.value for weight in row] for row in criterion.loss_weights]
-    gamma, zero, one = outcome.results["gamma"].value, sp.S.Zero, sp.S.One
+    gamma, zero, one = case.results["gamma"].value, sp.S.Zero, sp.S.One
     if gamma == sp.oo:
         return [[zero, zero], [one, zero]]
     return [[zero, one], [zero if gamma == -sp.oo else exponential(gamma), zero]]
 
 
-def are_worse(actions: Labels, log_likelihoods: Floats, weights: Weights) -> list[bool]:
+def are_worse(actions: Actions, log_likelihoods: Floats, weights: Weights) -> list[bool]:
     """Whether each action loses more than the best one does, by more than floats can explain."""
     exact = [[exact_value(weight) for weight in row] for row in weights]
     largest = max(abs(weight) for row in exact for weight in row) or 1

@@ -13,7 +13,7 @@ WIDTHS = np.diff(EDGES)
 PROBES = np.linspace(1e-6, 1 - 1e-6, 17)  # within a band, where the ratio may jump
 
 
-class Leaning:
+class TiltedSampler:
     """Draws from about p^(1 - s) q^s, by taking more often those bands of p where q/p is large.
 
     The weights come from the bands' widths, so a poor s costs precision and nothing else.
@@ -33,12 +33,12 @@ class Leaning:
 
     def can_reach(self, s: float) -> bool:
         """Whether the draws keep clear of the far tails, which uniform floats do not resolve."""
-        chances = self._chances(s)
-        return bool(self._samples * chances[WIDTHS < 1e-11].sum() < 1e-3)
+        probabilities = self._chances(s)
+        return bool(self._samples * probabilities[WIDTHS < 1e-11].sum() < 1e-3)
 
     def draws(self, s: float, size: int) -> tuple[Floats, Floats]:
         """Rows of samples, and the logarithms of their weights."""
-        chances, shape = self._chances(s), (size, self._samples)
-        bands = self._random.choice(len(chances), shape, p=chances)
+        masses, shape = self._chances(s), (size, self._samples)
+        bands = self._random.choice(len(masses), shape, p=masses)
         u = EDGES[bands] + WIDTHS[bands] * self._random.random(shape)
-        return from_uniform(self._law, u[..., None]), np.log(WIDTHS / chances)[bands].sum(axis=1)
+        return from_uniform(self._law, u[..., None]), np.log(WIDTHS / masses)[bands].sum(axis=1)

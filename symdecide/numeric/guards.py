@@ -9,30 +9,30 @@ from symdecide.analysis.intervals import precise
 from symdecide.analysis.quadrature import known_digits
 from symdecide.errors import InputError, UnsupportedError
 from symdecide.formula.tree import Formula
-from symdecide.theory.solved import Outcome, SolvedProblem
+from symdecide.theory.solved import SolvedCase, SolvedProblem
 
 
-def numeric_outcome(solved: SolvedProblem, what: str) -> Outcome:
+def numeric_case(solved: SolvedProblem, what: str) -> SolvedCase:
     """The one case of a problem that has no symbols left."""
-    model, outcome = solved.model, solved.cases[0]
+    model, solved_case = solved.model, solved.cases[0]
     if not model.laws:
         raise UnsupportedError(f"{what} needs `hypotheses`: a table of losses has no observations")
     formulas = [p for family in model.families for p in family._parameters()]
     formulas = [formula.substitute(solved.stated.values) for formula in formulas]
     if model.find == "dprime":  # the answer has taken the place of a parameter
         formulas = [part for law in model.laws for part in (law.location, law.scale)]
-    formulas += [model.samples, *model.priors, *(cost for row in model.costs for cost in row)]
+    formulas += [model.samples, *model.priors, *model.all_costs]
     formulas += [t for case in solved.cases for t in case.thresholds]
-    formulas += [part for condition in outcome.conditions for part in condition.children()]
+    formulas += [part for condition in solved_case.conditions for part in condition.children()]
     require_numbers(what, formulas)
-    return outcome
+    return solved_case
 
 
-def stated_error(outcome: Outcome, action: int, truth: int) -> Any:
+def stated_error(case: SolvedCase, action: int, truth: int) -> Any:
     """How far off a cell of the confusion table may be, if it was found numerically."""
-    if outcome.errors:
-        return outcome.errors[action][truth]
-    return approximation_error(outcome.confusion[action][truth].value)
+    if case.errors:
+        return case.errors[action][truth]
+    return approximation_error(case.confusion[action][truth].value)
 
 
 def approximation_error(value: sp.Expr) -> Any:

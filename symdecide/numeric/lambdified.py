@@ -10,7 +10,8 @@ from symdecide.analysis.intervals import UndefinedError
 from symdecide.errors import InputError, quoted, suggestion
 from symdecide.formula.conditions import SIGNS, compare
 from symdecide.formula.tidy import tidy
-from symdecide.formula.tree import ONE, Formula, Symbol, call, symbols_in, total
+from symdecide.formula.traversal import symbols_in
+from symdecide.formula.tree import ONE, Formula, Symbol, call, total
 from symdecide.notation import as_plain
 from symdecide.numeric.arrays import Floats, Numbers, unwrapped, written_number
 from symdecide.numeric.evaluation import Evaluator
@@ -35,22 +36,22 @@ class Lambdified:
     """One result as a function on arrays, which picks the right case for each entry."""
 
     def __init__(self, solution: SolvedProblem, quantity: str) -> None:
-        outcomes, names = solution.cases, (*QUANTITIES, "thresholds")
+        cases, names = solution.cases, (*QUANTITIES, "thresholds")
         if quantity not in names:
             raise InputError(
                 f"unknown quantity {quoted(quantity)}. {suggestion(str(quantity), names)}"
             )
         if quantity == "thresholds":
-            self._formulas = [outcome.thresholds for outcome in outcomes]
+            self._formulas = [case.thresholds for case in cases]
             if len(set(map(len, self._formulas))) > 1:
-                raise open_cases_error("number of thresholds", [o.conditions for o in outcomes])
-        elif all(quantity in outcome.results for outcome in outcomes):
-            self._formulas = [(outcome.results[quantity],) for outcome in outcomes]
+                raise open_cases_error("number of thresholds", [o.conditions for o in cases])
+        elif all(quantity in case.results for case in cases):
+            self._formulas = [(case.results[quantity],) for case in cases]
         else:
-            present = [name for name in QUANTITIES if all(name in o.results for o in outcomes)]
+            present = [name for name in QUANTITIES if all(name in o.results for o in cases)]
             raise InputError(f"this problem has no {quantity}. It has: {', '.join(present)}.")
         self._solution, self._quantity = solution, quantity
-        self._conditions = [outcome.conditions for outcome in outcomes]
+        self._conditions = [case.conditions for case in cases]
         if quantity in ("llr", "posterior"):  # these hold in every case
             self._formulas, self._conditions = self._formulas[:1], [()]
         self._evaluators: dict[Formula, Evaluator] = {}
@@ -129,9 +130,7 @@ class Lambdified:
     def _requirements(self) -> Iterator[Formula]:
         model, stated = self._solution.model, self._solution.stated
         yield from model.assumed
-        yield from (
-            requirement.comparison.substitute(stated.values) for requirement in stated.implied
-        )
+        yield from (each.comparison.substitute(stated.values) for each in stated.implied)
 
     def _check(self, arguments: Arguments, size: int, left_out: dict[Formula, Formula]) -> None:
         if missing := [s for s in self.symbols if s not in arguments and Symbol(s) not in left_out]:
@@ -192,9 +191,7 @@ class Lambdified:
         halves = np.array_split(np.arange(size), 2)
         return np.concatenate([self._values(formula, _at(arguments, h), len(h)) for h in halves])
 
-    def _solve_again(
-        self, arguments: Arguments, places: NDArray[Any], results: NDArray[Any]
-    ) -> None:
+    def _solve_again(self, arguments: Arguments, places: NDArray[Any], results: Floats) -> None:
         """Entries that fall on an equality which the derivation set aside."""
         model = self._solution.model
         names = [name for name in arguments if name in model.symbol_names]

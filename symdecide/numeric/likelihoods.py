@@ -12,6 +12,7 @@ from symdecide.families.base import Law
 from symdecide.families.floats import log_density
 from symdecide.families.independent import IndependentLaw, joint_density
 from symdecide.formula.tidy import number, signed_terms
+from symdecide.formula.traversal import mapped
 from symdecide.formula.tree import (
     ONE,
     ZERO,
@@ -24,7 +25,6 @@ from symdecide.formula.tree import (
     X,
     call,
     ln,
-    mapped,
     total,
 )
 from symdecide.numeric.arrays import Floats

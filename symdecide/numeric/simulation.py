@@ -12,10 +12,10 @@ from symdecide.derivation.blocks import Block, Paragraph, Table, text
 from symdecide.errors import InputError, UnsupportedError, quoted
 from symdecide.formula.tree import ZERO, Formula
 from symdecide.numeric.arrays import require_seed
-from symdecide.numeric.confidence import Interval
+from symdecide.numeric.confidence import ConfidenceInterval
 from symdecide.numeric.evaluation import exact_value, to_float
 from symdecide.numeric.experiment import Cells
-from symdecide.numeric.guards import approximation_error, numeric_outcome
+from symdecide.numeric.guards import approximation_error, numeric_case
 from symdecide.numeric.models import numeric_model
 from symdecide.problems.entries import zero_one
 from symdecide.problems.model import Model
@@ -55,7 +55,7 @@ class SimulationResult:
 def run_simulation(
     solved: SolvedProblem, trials: float, seed: int | None = 0, progress: bool | None = None
 ) -> SimulationResult:
-    outcome, model = numeric_outcome(solved, "a simulation"), solved.model
+    case, model = numeric_case(solved, "a simulation"), solved.model
     if not (
         isinstance(trials, numbers.Real) and 1 <= trials <= MOST_TRIALS and trials == int(trials)
     ):
@@ -63,7 +63,7 @@ def run_simulation(
             f"trials must be a whole number from 1 to {MOST_TRIALS:,}, not {quoted(trials)}"
         )
     require_seed(seed)
-    if "p_error" not in outcome.results:
+    if "p_error" not in case.results:
         raise UnsupportedError(
             "this solution has no error probabilities to set a simulation beside. To estimate "
             "them, run sd.Classifier on draws of your own."
@@ -74,9 +74,9 @@ def run_simulation(
     mistakes = [] if claims_nothing else experiment.mistakes()
     names = {(1, 0): "p_fa", (0, 1): "p_md"} if len(model.laws) == 2 else {}
     rates = [
-        _rate(names.get((d, j), f"confusion[{d}][{j}]"), outcome.confusion[d][j], intervals)
+        _rate(names.get((d, j), f"confusion[{d}][{j}]"), case.confusion[d][j], intervals)
         for (d, j), intervals in cells.items()
-        if outcome.confusion
+        if case.confusion
     ]
     is_sharp = bool(rates) and all(rate.status != "inconclusive" for rate in rates)
     totals = {
@@ -84,17 +84,17 @@ def run_simulation(
     }
     if model.costs != zero_one(len(model.laws)):
         totals["risk"] = model.costs
-    for key, costs in ((key, costs) for key, costs in totals.items() if key in outcome.results):
+    for key, costs in ((key, costs) for key, costs in totals.items() if key in case.results):
         found = _combined(model, costs, cells)
-        if not outcome.confusion:  # otherwise the cells have allowed for its error
-            found = found.widened(approximation_error(outcome.results[key].value))
-        rates.append(_rate(key, outcome.results[key], [found], is_sharp))
+        if not case.confusion:  # otherwise the cells have allowed for its error
+            found = found.widened(approximation_error(case.results[key].value))
+        rates.append(_rate(key, case.results[key], [found], is_sharp))
     statuses = {rate.status for rate in rates} | ({"disagrees"} if any(mistakes) else set())
     status = next(s for s in ("disagrees", "inconclusive", "agrees") if s in statuses)
     return SimulationResult(status, tuple(rates), int(trials), seed, len(mistakes), sum(mistakes))
 
 
-def _combined(model: Model, costs: Sequence[Sequence[Formula]], cells: Cells) -> Interval:
+def _combined(model: Model, costs: Sequence[Sequence[Formula]], cells: Cells) -> ConfidenceInterval:
     """The expected cost, from the cost of being right and the extra cost of each other action."""
     base = sum(exact_value((prior * costs[j][j]).value) for j, prior in enumerate(model.priors))
     estimate = low = high = mpmath.mpf(base)
@@ -102,10 +102,12 @@ def _combined(model: Model, costs: Sequence[Sequence[Formula]], cells: Cells) ->
         weight = exact_value((model.priors[j] * (costs[d][j] - costs[j][j])).value)
         ends = sorted((weight * cell.low, weight * cell.high))
         estimate, low, high = estimate + weight * cell.estimate, low + ends[0], high + ends[1]
-    return Interval(estimate, low, high, "combined")
+    return ConfidenceInterval(estimate, low, high, "combined")
 
 
-def _rate(name: str, quantity: Formula, intervals: list[Interval], is_sharp: bool = False) -> Rate:
+def _rate(
+    name: str, quantity: Formula, intervals: list[ConfidenceInterval], is_sharp: bool = False
+) -> Rate:
     """A sum of cells that are each told sharply enough is so too, even if it comes to 0."""
     exact, best = exact_value(quantity.value), intervals[-1]
     slack = abs(exact) * 1e-12

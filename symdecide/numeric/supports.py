@@ -32,7 +32,7 @@ def _within(law: Law, at: Sequence[Formula]) -> Formula | None:
     if isinstance(law, IndependentLaw):
         parts = [_within(part, (x,)) for part, x in zip(law.components, at, strict=True)]
     elif law.is_discrete and not isinstance(law, Count):
-        parts = [compare(law.density(at[0]), ">", ZERO)]
+        parts = [compare(law.pdf(at[0]), ">", ZERO)]
     else:
         sides = zip((">=", "<="), law.support, strict=True)
         parts = [compare(at[0], sign, end) for sign, end in sides if not end.value.is_infinite]
@@ -63,13 +63,13 @@ def density_edges(model: Model, statistic: Statistic) -> set[sp.Expr]:
     is_own = statistic.pooling != "sum" or (statistic.summand is None and model.samples == ONE)
     if not is_own or statistic.is_discrete:
         return set()
-    return {edge.value for law in model.laws for edge in breaks_of(law.density(X), X)}
+    return {edge.value for law in model.laws for edge in breaks_of(law.pdf(X), X)}
 
 
 def whole_numbers(model: Model) -> list[Formula]:
     """The numbers of samples and of trials that depend on symbols."""
     trials = [law.n for law in leaves(*model.laws) if isinstance(law, BinomialLaw)]
-    return [count for count in dict.fromkeys([model.samples, *trials]) if count.value.free_symbols]
+    return [count for count in dict.fromkeys([model.samples, *trials]) if not count.is_number]
 
 
 def required_whole(model: Model) -> list[Formula]:

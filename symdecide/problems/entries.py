@@ -157,7 +157,7 @@ def read_values(item: Any) -> dict[Symbol, Formula]:
         symbol, value = read_expression(key), read_tidy(entry)
         if not isinstance(symbol, Symbol):
             raise InputError(f"{quoted(key)} is not the name of a symbol")
-        if value.value.free_symbols:
+        if not value.is_number:
             raise InputError(f"{symbol.name} must be given a number, not {quoted(entry)}")
         if symbol in values:
             raise InputError(f"{symbol.name} is given twice; keep one")

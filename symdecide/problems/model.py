@@ -6,8 +6,9 @@ import sympy as sp
 
 from symdecide.families.base import Family, Law, Requirement
 from symdecide.formula.tidy import tidy
-from symdecide.formula.tree import Formula, Symbol, mapped
-from symdecide.reasoning.assumptions import Facts
+from symdecide.formula.traversal import mapped
+from symdecide.formula.tree import Formula, Symbol
+from symdecide.reasoning.assumptions import Assumptions
 
 Matrix = tuple[tuple[Formula, ...], ...]
 
@@ -34,7 +35,7 @@ class Model:
     assumed: tuple[Formula, ...] = ()
     implied: tuple[Requirement, ...] = ()
     values: dict[Symbol, Formula] = field(default_factory=dict)
-    facts: Facts = field(default_factory=Facts)
+    facts: Assumptions = field(default_factory=Assumptions)
     symbol_names: tuple[str, ...] = ()
     origins: dict[sp.Symbol, sp.Symbol] = field(default_factory=dict)  # to a caller's own symbols
     warnings: tuple[str, ...] = ()
@@ -50,12 +51,16 @@ class Model:
         return bool(self.stated & {"costs", "utilities"})
 
     @property
+    def all_costs(self) -> list[Formula]:
+        return [cost for row in self.costs for cost in row]
+
+    @property
     def has_symbols(self) -> bool:
         """Whether any symbol is left without a number."""
         return bool(set(self.symbol_names) - {symbol.name for symbol in self.facts.definitions})
 
     @property
-    def stakes(self) -> tuple[Formula, Formula]:
+    def excess_costs(self) -> tuple[Formula, Formula]:
         """What a false alarm and a miss cost beyond the right decision."""
         (c00, c01), (c10, c11) = self.costs[:2]
         return tidy(c10 - c00), tidy(c01 - c11)
@@ -69,7 +74,7 @@ class Model:
             model,
             values={},
             facts=self.facts.defining({s.value: v.value for s, v in self.values.items()}),
-            assumed=tuple(a for a in model.assumed if a.value.free_symbols),
+            assumed=tuple(a for a in model.assumed if not a.is_number),
             implied=tuple(
                 r for r in self.implied if set(r.comparison.walk()).isdisjoint(self.values)
             ),

@@ -11,6 +11,7 @@ from symdecide.families.base import Requirement
 from symdecide.formula.conditions import Comparison, compare
 from symdecide.formula.displays import MEAN, SAMPLE
 from symdecide.formula.tidy import tidy
+from symdecide.formula.traversal import symbols_in
 from symdecide.formula.tree import (
     INFINITY,
     ONE,
@@ -21,12 +22,11 @@ from symdecide.formula.tree import (
     Power,
     Symbol,
     X,
-    symbols_in,
     total,
 )
 from symdecide.notation import as_plain
 from symdecide.problems.model import Model
-from symdecide.reasoning.assumptions import Facts, margins_of
+from symdecide.reasoning.assumptions import Assumptions, margins_of
 
 MOST_SYMBOLS = 40
 MOST_ASSUMPTIONS = 60
@@ -38,7 +38,7 @@ def with_facts(model: Model, parameters: list[Formula], requirements: list[Requi
 
     `parameters` and `requirements` are those of its distributions.
     """
-    parameters = [*parameters, *model.priors, *(cost for row in model.costs for cost in row)]
+    parameters = [*parameters, *model.priors, *model.all_costs]
     parameters += filter(None, (model.samples, model.alpha, model.power, *model.observed))
     symbols = _symbols(model, parameters)
     for formula in (*parameters, *model.values.values()):
@@ -47,7 +47,7 @@ def with_facts(model: Model, parameters: list[Formula], requirements: list[Requi
         _require_real(node, allow_infinite=True, where="assume: ")
     values, definitions = _prior_sum(model)
     wanted = [*requirements, *_requirements(model, parameters), *_declared(model.origins)]
-    facts, implied = Facts((), definitions), []
+    facts, implied = Assumptions((), definitions), []
     for requirement in wanted:
         comparison, reason = requirement
         if not _has_symbols(comparison, facts):
@@ -77,11 +77,11 @@ def with_facts(model: Model, parameters: list[Formula], requirements: list[Requi
     return model
 
 
-def _has_symbols(comparison: Formula, facts: Facts) -> bool:
+def _has_symbols(comparison: Formula, facts: Assumptions) -> bool:
     return any(facts.resolved(margin).free_symbols for margin, _ in margins_of(comparison))
 
 
-def _require(comparison: Formula, facts: Facts, reason: str, where: str = "") -> None:
+def _require(comparison: Formula, facts: Assumptions, reason: str, where: str = "") -> None:
     if facts.refutes(comparison):
         hint = ". Here e is 2.718; for a symbol, choose another name, such as epsilon."
         raise InputError(
@@ -123,7 +123,7 @@ def _require_real(formula: Formula, allow_infinite: bool = False, where: str = "
         if value.has(sp.I, sp.oo, -sp.oo):
             raise UndefinedError("it is not a real number")
         for part in formula.walk():
-            if not part.value.free_symbols:
+            if part.is_number:
                 numeric_sign(part.value, most_bits=256)
     except UndefinedError as cause:
         raise InputError(f"{where}{as_plain(formula)} cannot be a parameter: {cause}") from None
@@ -132,7 +132,7 @@ def _require_real(formula: Formula, allow_infinite: bool = False, where: str = "
 def _prior_sum(model: Model) -> tuple[dict[Symbol, Formula], dict[sp.Symbol, sp.Expr]]:
     """Make the priors sum to 1 by defining one of them. Returns the values too, completed."""
     values, priors = dict(model.values), model.priors
-    if Facts().is_zero(total(priors).value - 1):
+    if Assumptions().is_zero(total(priors).value - 1):
         return values, {}
     rests = {p: tidy(1 - total([o for o in priors if o is not p])) for p in priors}
     free = [p for p in priors if isinstance(p, Symbol) and priors.count(p) == 1]
@@ -145,19 +145,19 @@ def _prior_sum(model: Model) -> tuple[dict[Symbol, Formula], dict[sp.Symbol, sp.
     last = next((p for p in reversed(free) if p not in values), free[-1])
     rest = tidy(rests[last].substitute(values))
     if last in values and (
-        rest.value.free_symbols or Facts().sign(rest.value - values[last].value)
+        not rest.is_number or Assumptions().sign(rest.value - values[last].value)
     ):
         raise InputError(
             f"values: the priors must sum to 1, so {last.name} must be {as_plain(rest)}"
         )
-    if not rest.value.free_symbols:
+    if rest.is_number:
         values[last] = rest
     return values, {last.value: rests[last].value}
 
 
 def _requirements(model: Model, parameters: list[Formula]) -> Iterator[Requirement]:
     for prior in model.priors:
-        if prior.value.free_symbols:
+        if not prior.is_number:
             yield Requirement(compare(ZERO, "<", prior, "<", ONE), "a prior lies between 0 and 1")
         else:
             yield Requirement(compare(prior, ">=", ZERO), "a prior is not negative")
@@ -181,7 +181,7 @@ def _requirements(model: Model, parameters: list[Formula]) -> Iterator[Requireme
         is_root = isinstance(node, Power) and not node.exponent.value.is_Integer
         if is_root or (isinstance(node, Call) and node.name in ("sqrt", "ln", "log10", "log2")):
             argument = next(node.children())
-            if argument.value.free_symbols:
+            if not argument.is_number:
                 yield Requirement(compare(argument, ">", ZERO), "roots and logarithms are real")
 
 
@@ -197,7 +197,7 @@ def _declared(origins: dict[sp.Symbol, sp.Symbol]) -> Iterator[Requirement]:
 
 
 def _require_consistent(
-    facts: Facts, assumed: Sequence[Formula], implied: list[Requirement]
+    facts: Assumptions, assumed: Sequence[Formula], implied: list[Requirement]
 ) -> None:
     if facts.points():
         return
@@ -206,7 +206,7 @@ def _require_consistent(
 
     def clash(some: list[tuple[Comparison, str]]) -> bool:
         margins = [margin for comparison, _ in some for margin in margins_of(comparison)]
-        return Facts(margins, facts.definitions).is_contradictory()
+        return Assumptions(margins, facts.definitions).is_contradictory()
 
     is_proved = clash(statements)
     for statement in list(statements) if is_proved else []:
@@ -224,7 +224,7 @@ def _require_consistent(
 def _check_values(model: Model, parameters: list[Formula], wanted: list[Requirement]) -> None:
     for formula in parameters:
         _require_real(formula.substitute(model.values), not model.laws, "values: ")
-    facts = Facts((), model.with_values().facts.definitions)
+    facts = Assumptions((), model.with_values().facts.definitions)
     stated = [*wanted, *((assumption, "it is assumed") for assumption in model.assumed)]
     for comparison, reason in stated:
         _require(comparison, facts, reason, "values: ")

@@ -69,7 +69,7 @@ def _symbol(symbol: sp.Symbol) -> Symbol:
 
 
 def _product(factors: list[Formula]) -> Formula:
-    return Product(tuple(factors)) if factors[1:] else factors[0] if factors else ONE
+    return Product(tuple(factors)) if len(factors) > 1 else factors[0] if factors else ONE
 
 
 def _quotient(expression: sp.Expr) -> Formula:

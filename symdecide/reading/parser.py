@@ -87,7 +87,7 @@ class Parser:
             parts.append(read())
             if not all(map(is_condition, parts)):
                 self.fail(f"'{word}' joins two comparisons, as in x < 0 {word} x > 1", joint)
-        return join(tuple(parts)) if parts[1:] else parts[0]
+        return join(tuple(parts)) if len(parts) > 1 else parts[0]
 
     def _comparison(self) -> Formula:
         start = self.token
@@ -123,7 +123,7 @@ class Parser:
         while sign := self.accept("+", "-"):
             term = self._signed(self._product)
             terms.append(self._built(Negative(term), sign) if sign.kind == "-" else term)
-        return self._built(total(terms), start) if terms[1:] else terms[0]
+        return self._built(total(terms), start) if len(terms) > 1 else terms[0]
 
     def _signed(self, read: Callable[[], Formula]) -> Formula:
         if (sign := self.accept("+", "-")) is None:

@@ -34,14 +34,14 @@ def margins_of(condition: Formula) -> Iterator[Margin]:
                 yield from ((barred * (u - other.value), signs) for u in (inner, -inner))
 
 
-class Facts:
+class Assumptions:
     """Inequalities, and definitions such as p1 = 1 - p0. Adding to them gives new Facts."""
 
     def __init__(
         self,
         margins: Sequence[Margin] = (),
         definitions: Mapping[sp.Symbol, sp.Expr] | None = None,
-        parent: "Facts | None" = None,
+        parent: "Assumptions | None" = None,
     ) -> None:
         self.definitions = dict(definitions or {})
         self.margins = [(self.resolved(margin), signs) for margin, signs in margins]
@@ -51,13 +51,13 @@ class Facts:
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:
         return type(self), (self.margins, self.definitions)
 
-    def given(self, condition: Formula) -> "Facts":
-        return Facts([*self.margins, *margins_of(condition)], self.definitions, self)
+    def given(self, condition: Formula) -> "Assumptions":
+        return Assumptions([*self.margins, *margins_of(condition)], self.definitions, self)
 
-    def defining(self, values: Mapping[sp.Symbol, sp.Expr]) -> "Facts":
+    def defining(self, values: Mapping[sp.Symbol, sp.Expr]) -> "Assumptions":
         """These facts with some symbols replaced."""
         definitions = {symbol: e.xreplace(values) for symbol, e in self.definitions.items()}
-        return Facts(self.margins, {**definitions, **values})
+        return Assumptions(self.margins, {**definitions, **values})
 
     def resolved(self, expression: sp.Expr) -> sp.Expr:
         """The expression with the definitions put in."""

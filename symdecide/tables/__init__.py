@@ -2,11 +2,11 @@
 
 from symdecide.tables.numerals import is_missing
 from symdecide.tables.reader import read_table
-from symdecide.tables.table import Table, folded
+from symdecide.tables.table import DataTable, folded
 from symdecide.tables.writer import check_table_name, table_text, write_table
 
 __all__ = [
-    "Table",
+    "DataTable",
     "check_table_name",
     "folded",
     "is_missing",

@@ -12,7 +12,7 @@ from symdecide.errors import InputError, quoted
 from symdecide.progress import progress_bar
 from symdecide.tables.delimited import Batch, batches, decoded, find_separator
 from symdecide.tables.header import SAMPLE, Recogniser, Row, filled, find_header, reach
-from symdecide.tables.table import JOINT, Table, folded, name_key
+from symdecide.tables.table import JOINT, DataTable, folded, name_key
 from symdecide.tables.workbook import Workbook
 
 LARGEST_FILE = 1 << 30
@@ -25,7 +25,7 @@ def read_table(
     expect: Iterable[str] | Recogniser = (),
     decimal: str | None = None,
     keep_overflow: bool = False,
-) -> Table:
+) -> DataTable:
     """The table in a CSV, TSV or xlsx file.
 
     `expect` helps to find the header: some names that it should hold, or a function that counts
@@ -87,7 +87,7 @@ def _read_bytes(source: str) -> bytes:
     return data
 
 
-def _assemble(parts: Iterator[Batch], source: str, recognise: Recogniser) -> Table:
+def _assemble(parts: Iterator[Batch], source: str, recognise: Recogniser) -> DataTable:
     rows, lines = next((part for part in parts if any(map(reach, part[0]))), ([], ()))
     if not rows:
         raise InputError(f"{source}: this file is empty.")
@@ -107,7 +107,7 @@ def _assemble(parts: Iterator[Batch], source: str, recognise: Recogniser) -> Tab
         notes.append(f"{source}: took line {lines[top]} as the header, and all above as a title.")
     if body.repeats:
         notes.append(f"{source}: left out {body.repeats} repeat(s) of the header or title.")
-    return Table(
+    return DataTable(
         source, header, body.lines, body.columns, notes=tuple(notes), overflow=body.overflow
     )
 

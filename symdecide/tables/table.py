@@ -29,7 +29,7 @@ def folded(name: str) -> str:
 
 
 @dataclass(frozen=True)
-class Table:
+class DataTable:
     """Cells are text without surrounding spaces. A column is given by its name or its position."""
 
     source: str

@@ -42,7 +42,7 @@ def box_rule(notes: Notes, model: Model, regions: Regions, about: Formula | Stat
     notes.add(Box(tuple(lines)))
     unused = [action_label(model, a) for a in range(len(model.costs)) if a not in chosen]
     if unused and len(chosen) > 1:
-        notes.say("{} {} never chosen.", listed(unused), "are" if unused[1:] else "is")
+        notes.say("{} {} never chosen.", listed(unused), "are" if len(unused) > 1 else "is")
 
 
 def box_by_ratio(
@@ -50,22 +50,22 @@ def box_by_ratio(
     model: Model,
     ratio: Formula | None,
     results: dict[str, Named],
-    levels: Regions | None = None,
+    llr_regions: Regions | None = None,
 ) -> None:
     """For a rule that is plainest in the log-likelihood ratio itself, written as `ratio`."""
     criterion = criterion_for(model)
     is_short = ratio is not None and ratio.size(into_names=False) <= LONGEST_BOXED
     subject = ratio if ratio is not None and is_short else ratio_label(model)
-    level = inline(results["gamma"]) if "gamma" in results else Symbol("gamma")
+    gamma = inline(results["gamma"]) if "gamma" in results else Symbol("gamma")
     if model.is_binary or (len(model.laws) == 2 and "gamma" in results):
-        regions = ratio_regions(level, model.ties)
+        regions = ratio_regions(gamma, model.ties)
         if isinstance(criterion, RateCriterion):
-            regions = alternating((level,), 0, int(level == INFINITY))
-            chance = results.get("randomisation")
-            regions = replace(regions, randomisation=chance, randomised=((level, level),))
+            regions = alternating((gamma,), 0, int(gamma == INFINITY))
+            rho = results.get("randomisation")
+            regions = replace(regions, randomisation=rho, randomised=((gamma, gamma),))
         box_rule(notes, model, regions, subject)
-    elif levels is not None:
-        box_rule(notes, model, levels, ratio_label(model))
+    elif llr_regions is not None:
+        box_rule(notes, model, llr_regions, ratio_label(model))
     elif isinstance(criterion, RiskCriterion):
         notes.add(Box((text(criterion.instruction),)))
 
@@ -99,11 +99,11 @@ def _span(run: list[Entry], x: Symbol) -> Formula:
     first, last = run[0].value, run[-1].value
     if is_condition(run[-1].label):  # it stands for all the values beyond it too
         return compare(x, ">=", first)
-    return compare(first, "<=", x, "<=", last) if run[1:] else compare(x, "=", first)
+    return compare(first, "<=", x, "<=", last) if len(run) > 1 else compare(x, "=", first)
 
 
 def _randomisation(model: Model, regions: Regions, about: Formula | Statistic) -> Text:
-    x, chance = about if isinstance(about, Formula) else about.symbol, regions.randomisation
+    x, rho = about if isinstance(about, Formula) else about.symbol, regions.randomisation
     places = [
         compare(x, "=", a) if a == b else between(a, x, b, "<=") or text("anything is seen")
         for a, b in regions.randomised
@@ -112,5 +112,5 @@ def _randomisation(model: Model, regions: Regions, about: Formula | Statistic) -
     if isinstance(about, Statistic) and about.entries:
         where = _one_of([entry.label for entry in about.entries if entry.value in lows], about)
     verb = "decide" if 1 in regions.decisions else "Decide"
-    shown = inline(cast(Named, chance))
+    shown = inline(cast(Named, rho))
     return text("{} {} with probability {} if {},", verb, action_label(model, 1), shown, where)

@@ -15,10 +15,11 @@ from symdecide.derivation.notes import NeedsNumbersError, Notes
 from symdecide.errors import InputError, SymdecideError
 from symdecide.formula.conditions import between
 from symdecide.formula.tidy import number, tidy
-from symdecide.formula.tree import ZERO, Formula, Symbol, has_root
+from symdecide.formula.traversal import has_root
+from symdecide.formula.tree import ZERO, Formula, Symbol
 from symdecide.notation import as_plain
 from symdecide.reading.objects import from_object
-from symdecide.reasoning.assumptions import Facts
+from symdecide.reasoning.assumptions import Assumptions
 
 LONGEST_CONDITION = 22  # operations
 LONGEST_SUM = 300  # characters
@@ -31,7 +32,7 @@ def is_infinite(formula: Formula) -> bool:
     return formula.value in (sp.oo, -sp.oo)
 
 
-def _plain_sign(facts: Facts, a: Formula, b: Formula) -> int | None:
+def _plain_sign(facts: Assumptions, a: Formula, b: Formula) -> int | None:
     if a.value == b.value:
         return 0
     if is_infinite(a) or is_infinite(b):
@@ -82,7 +83,7 @@ def sign_of(notes: Notes, expression: sp.Expr, equal: int | None = None) -> Iter
     yield from sign_cases(notes, written(expression + right), written(right), equal)
 
 
-def known_sign(facts: Facts, a: Formula, b: Formula = ZERO) -> int | None:
+def known_sign(facts: Assumptions, a: Formula, b: Formula = ZERO) -> int | None:
     """The sign of a - b, for two quantities that the cases have already put in order."""
     sign = _plain_sign(facts, a, b)
     return facts.usual_sign(a.value - b.value) if sign is None else sign
@@ -106,7 +107,7 @@ def case_product(
         results[len(stack) - 1 :] = found
 
 
-def within(facts: Facts, low: Formula, x: Formula, high: Formula) -> Facts:
+def within(facts: Assumptions, low: Formula, x: Formula, high: Formula) -> Assumptions:
     condition = between(low, x, high)
     return facts if condition is None else facts.given(condition)
 
@@ -138,12 +139,12 @@ def neat(formula: Formula) -> Formula:
 
 def is_unreadable(formula: Formula) -> bool:
     """Whether a number is so long a sum that only its decimal is of use."""
-    return not formula.value.free_symbols and len(as_plain(formula)) > LONGEST_SUM
+    return formula.is_number and len(as_plain(formula)) > LONGEST_SUM
 
 
 def exact_if_simple(root: Formula, equation: Formula, x: Symbol) -> Formula:
     """The root as a fraction, if one with a small denominator is it, as 0 is by symmetry."""
-    if root.value.free_symbols:
+    if not root.is_number:
         return root
     near = as_fraction(ends(Enclosure({}, 64)(root.value))[0])
     simple = near.limit_denominator(1000)

@@ -66,7 +66,7 @@ RateForms = dict[str, tuple[Formula, Text]]  # neater forms of the rates, each w
 
 
 @dataclass(frozen=True)
-class Design:
+class DerivedRule:
     """A threshold test with the results of its derivation, before its rates are integrated."""
 
     statistic: Statistic

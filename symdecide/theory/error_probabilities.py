@@ -13,17 +13,18 @@ from symdecide.derivation.claims import Equality
 from symdecide.derivation.notes import Notes
 from symdecide.derivation.working import Working
 from symdecide.errors import InputError
-from symdecide.formula.displays import Applied, Hypothesis
+from symdecide.formula.displays import H0, H1, Applied, Hypothesis
 from symdecide.formula.elementary import elementary
 from symdecide.formula.tidy import amount_of, is_brief, signed_terms, tidy
-from symdecide.formula.tree import ZERO, Formula, Named, Symbol, has_root, total
+from symdecide.formula.traversal import has_root
+from symdecide.formula.tree import ZERO, Formula, Named, Symbol, total
 from symdecide.notation import as_plain
 from symdecide.problems.entries import zero_one
 from symdecide.problems.model import Model
 from symdecide.reading.objects import from_object
-from symdecide.theory.detector import Design, Detector, RateForms, ThresholdTest
+from symdecide.theory.detector import DerivedRule, Detector, RateForms, ThresholdTest
 from symdecide.theory.labels import RATE_CELLS, RATE_NAMES, P, cell_label
-from symdecide.theory.solved import Outcome
+from symdecide.theory.solved import SolvedCase
 
 LONGEST_OPENED = 22  # nodes
 
@@ -90,9 +91,9 @@ class ThresholdMeasure(Measure):
     detector: ThresholdTest
 
     @classmethod
-    def scored(cls, notes: Notes, model: Model, design: Design) -> Outcome:
-        test = ThresholdTest(design.statistic, design.regions)
-        return score(model, cls(notes, test), design.results, design.forms)
+    def scored(cls, notes: Notes, model: Model, rule: DerivedRule) -> SolvedCase:
+        test = ThresholdTest(rule.statistic, rule.regions)
+        return score(model, cls(notes, test), rule.results, rule.forms)
 
 
 @dataclass(frozen=True)
@@ -110,7 +111,9 @@ class KnownMeasure(Measure):
         return tidy(total([self.cells[action][truth] for action in actions]))
 
 
-def score(model: Model, measure: Measure, results: dict[str, Named], forms: RateForms) -> Outcome:
+def score(
+    model: Model, measure: Measure, results: dict[str, Named], forms: RateForms
+) -> SolvedCase:
     """The detector's confusion table, its error probabilities and its risk, beside `results`."""
     notes, results = measure.notes, dict(results)
     notes.section("The error probabilities")
@@ -125,7 +128,7 @@ def score(model: Model, measure: Measure, results: dict[str, Named], forms: Rate
     else:
         errors = [_error_under(notes, model, measure, truth) for truth in range(len(model.laws))]
     results |= overall(notes, model, errors, confusion, measure.opens_names)
-    return Outcome(measure.detector, results, tuple(map(tuple, confusion)))
+    return SolvedCase(measure.detector, results, tuple(map(tuple, confusion)))
 
 
 def overall(
@@ -143,7 +146,7 @@ def overall(
     mean = model.priors[0] * total(errors) if is_even else total(terms)
     working = notes.chain(tidy(mean), notes.symbol("P_e"))
     _gathers(working, weighted(model.priors, errors), len(errors))
-    if opens_names and working.current.value.free_symbols:
+    if opens_names and not working.current.is_number:
         working.shows(_in_parameters(working.current))
     p_error, label = notes.name(working), notes.symbol("R")
     if model.costs == zero_one(len(model.laws)):
@@ -176,9 +179,9 @@ def _two_rates(
     rates: dict[str, Named] = {}
     notes, test = measure.notes, measure.detector
     introductions: dict[str, Text] = {
-        "p_fa": ("A false alarm is deciding ", Hypothesis(1), " when ", Hypothesis(0), " is true:"),
-        "p_md": ("A miss is deciding ", Hypothesis(0), " when ", Hypothesis(1), " is true:"),
-        "p_d": ("A detection is deciding ", Hypothesis(1), " when it is true:"),
+        "p_fa": ("A false alarm is deciding ", H1, " when ", H0, " is true:"),
+        "p_md": ("A miss is deciding ", H0, " when ", H1, " is true:"),
+        "p_d": ("A detection is deciding ", H1, " when it is true:"),
     }
     for key, (action, truth) in RATE_CELLS.items():
         if isinstance(test, ThresholdTest) and test.regions.thresholds:

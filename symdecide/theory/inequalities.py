@@ -46,9 +46,9 @@ def solved_region(
     links = links_of(condition := without_bars(condition, variable))
     for found in case_product(links, lambda link: _solved_link(notes, *link, variable)):
         solved = condition.substitute({compare(*k): f for k, f in zip(links, found, strict=True)})
-        cuts = [bound for _, _, bound in links_of(solved)] + [low] * (low != -INFINITY)
-        for groups in ordered(notes, list(dict.fromkeys(cuts)), lambda cut: cut):
-            places = {cut: 2 * i + 1 for i, group in enumerate(groups) for cut in group}
+        thresholds = [bound for _, _, bound in links_of(solved)] + [low] * (low != -INFINITY)
+        for groups in ordered(notes, list(dict.fromkeys(thresholds)), lambda t: t):
+            places = {t: 2 * i + 1 for i, group in enumerate(groups) for t in group}
             start = places.get(low, -1) + 1
             truth = [_holds(solved, places, at) for at in range(start, 2 * len(groups) + 1)]
             changes = [i for i, (a, b) in enumerate(pairwise(truth[::2])) if a != b]
@@ -61,8 +61,8 @@ def solved_region(
 
 def _holds(solved: Formula, places: dict[Formula, int], at: int) -> int:
     """Odd places are the thresholds in order, and even ones the intervals between them."""
-    signs = {cut: (at > place) - (at < place) for cut, place in places.items()}
-    return int(fold(solved, lambda _, relation, cut: signs[cut] in SIGNS[relation], all, any))
+    signs = {t: (at > place) - (at < place) for t, place in places.items()}
+    return int(fold(solved, lambda _, relation, t: signs[t] in SIGNS[relation], all, any))
 
 
 def _is_bars(node: Formula, variable: Symbol) -> bool:

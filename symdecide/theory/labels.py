@@ -84,3 +84,7 @@ def posterior(model: Model, truth: int) -> Named:
     """P(H | x) by Bayes' rule, for any densities."""
     joint = model.priors[truth] * likelihood(model, truth)
     return Named(posterior_label(data(model), truth), joint / evidence(model))
+
+
+def sign_word(direction: int) -> str:
+    return "positive" if direction > 0 else "negative, so the inequality turns"

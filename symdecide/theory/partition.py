@@ -8,7 +8,7 @@ from typing import Any, Generic, NamedTuple, TypeVar, cast
 
 from symdecide.formula.conditions import compare, disjunction
 from symdecide.formula.tree import Formula
-from symdecide.reasoning.assumptions import Facts
+from symdecide.reasoning.assumptions import Assumptions
 
 T = TypeVar("T")
 
@@ -29,14 +29,14 @@ class Region(NamedTuple, Generic[T]):
 class Partition(Generic[T]):
     """Ascending thresholds, in formulas or in numbers, and the decision on each interval.
 
-    Without `owners`, a threshold belongs to the interval on its left. A randomised test decides H1
+    Without `tie_decisions`, a threshold belongs to the interval on its left. A randomised test decides H1
     with the probability `randomisation` on the closed intervals `randomised`. In numbers, where
     those can be put in order among the thresholds, their decision is RANDOM instead.
     """
 
     thresholds: tuple[T, ...]
     decisions: tuple[int, ...]
-    owners: tuple[int, ...] = ()  # at each threshold
+    tie_decisions: tuple[int, ...] = ()  # at each threshold
     randomisation: T | Any = None
     randomised: tuple[tuple[T, T], ...] = ()
 
@@ -45,7 +45,10 @@ class Partition(Generic[T]):
 
     def regions(self, low: Any = None, high: Any = None) -> list[Region[Any]]:
         """The intervals from left to right, with `low` and `high` for the ends of the line."""
-        sides = [1 if a == b else -1 for a, b in zip(self.owners, self.decisions[1:], strict=False)]
+        sides = [
+            1 if a == b else -1
+            for a, b in zip(self.tie_decisions, self.decisions[1:], strict=False)
+        ]
         lows, highs = (low, *self.thresholds), (*self.thresholds, high)
         return list(map(Region, lows, highs, self.decisions, chain([0], sides, repeat(-1))))
 
@@ -64,7 +67,9 @@ class Partition(Generic[T]):
 
     def condition(self: "Regions", action: int, variable: Formula) -> Formula:
         """The inequalities for an action that is taken somewhere, but not everywhere."""
-        closed = {t: "=" * (o == action) for t, o in zip(self.thresholds, self.owners, strict=True)}
+        closed = {
+            t: "=" * (o == action) for t, o in zip(self.thresholds, self.tie_decisions, strict=True)
+        }
         pieces = []
         for low, high in self.spans(action):
             if low is not None and high is not None:
@@ -99,12 +104,12 @@ def joined(regions: Sequence[Region[T]], ties: int = 0) -> Partition[T]:
     )
 
 
-def decision_at(facts: Facts, regions: Regions, place: Formula) -> int | None:
+def decision_at(facts: Assumptions, regions: Regions, place: Formula) -> int | None:
     """The decision at an exact value, or None if that depends on open symbols."""
     for index, threshold in enumerate(regions.thresholds):
         sign = facts.sign((place - threshold).value)
         if sign != 1:
-            return {None: None, 0: regions.owners[index], -1: regions.decisions[index]}[sign]
+            return {None: None, 0: regions.tie_decisions[index], -1: regions.decisions[index]}[sign]
     return regions.decisions[-1]
 
 

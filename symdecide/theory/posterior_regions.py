@@ -45,14 +45,14 @@ def belief_regions(
     for groups in ordered(notes, actions, lambda a: tidy(costs[a][0] - costs[a][1])):
         for candidates in best_of_each(notes, groups, lambda a: tidy(-costs[a][0])):
             for lowest in envelope(notes, candidates, crossing):
-                cuts = tuple(crossing(a, b) for a, b in pairwise(lowest))
-                for thresholds, decisions in _within_beliefs(notes, cuts, lowest):
+                edges = tuple(crossing(a, b) for a, b in pairwise(lowest))
+                for thresholds, decisions in _within_beliefs(notes, edges, lowest):
                     places = tuple(map(list(actions).index, decisions))
                     notes.check(LeastLoss(tuple(losses.values()), q, thresholds, places, ZERO, ONE))
                     yield tied_to_first(thresholds, decisions)
 
 
-def ratio_levels(notes: Notes, model: Model) -> Iterator[Regions]:
+def posterior_regions(notes: Notes, model: Model) -> Iterator[Regions]:
     """The best action for each value of the log-likelihood ratio, once for each case."""
     notes.section("The best action for each posterior")
     q, (p0, p1) = notes.symbol("q"), model.priors
@@ -62,24 +62,24 @@ def ratio_levels(notes: Notes, model: Model) -> Iterator[Regions]:
             notes.say(
                 "The posterior rises with the ratio, and passes those crossings at the levels"
             )
-        odds = (tidy(p0 * cut / (p1 * (1 - cut))) for cut in beliefs.thresholds)
-        levels = (notes.define(notes.symbol(f"gamma{i}"), ln(o)) for i, o in enumerate(odds, 1))
-        yield replace(beliefs, thresholds=tuple(map(inline, levels)))
+        odds = (tidy(p0 * t / (p1 * (1 - t))) for t in beliefs.thresholds)
+        gammas = (notes.define(notes.symbol(f"gamma{i}"), ln(o)) for i, o in enumerate(odds, 1))
+        yield replace(beliefs, thresholds=tuple(map(inline, gammas)))
 
 
 def _within_beliefs(
-    notes: Notes, cuts: tuple[Formula, ...], actions: tuple[int, ...]
+    notes: Notes, thresholds: tuple[Formula, ...], actions: tuple[int, ...]
 ) -> Iterator[tuple[tuple[Formula, ...], tuple[int, ...]]]:
     """Drop the actions that are best only below 0 or above 1."""
-    if not cuts:
-        yield cuts, actions
+    if not thresholds:
+        yield thresholds, actions
         return
-    for above_zero in notes.cases(cuts[0], ZERO, equal=-1):
+    for above_zero in notes.cases(thresholds[0], ZERO, equal=-1):
         if above_zero < 0:
-            yield from _within_beliefs(notes, cuts[1:], actions[1:])
+            yield from _within_beliefs(notes, thresholds[1:], actions[1:])
             continue
-        for beyond_one in notes.cases(cuts[-1], ONE, equal=1):
+        for beyond_one in notes.cases(thresholds[-1], ONE, equal=1):
             if beyond_one > 0:
-                yield from _within_beliefs(notes, cuts[:-1], actions[:-1])
+                yield from _within_beliefs(notes, thresholds[:-1], actions[:-1])
             else:
-                yield cuts, actions
+                yield thresholds, actions

@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 from symdecide.analysis.quadrature import Approx
 from symdecide.derivation.blocks import Block, Step
 from symdecide.errors import InputError
-from symdecide.formula.tree import ONE, Formula, Named, has_root, numeric_digits, spelled_out
+from symdecide.formula.traversal import has_root, numeric_digits, spelled_out
+from symdecide.formula.tree import ONE, Formula, Named
 from symdecide.notation import as_plain
 from symdecide.problems.model import Matrix, Model
-from symdecide.reasoning.assumptions import Facts
+from symdecide.reasoning.assumptions import Assumptions
 from symdecide.theory.detector import Detector, PartitionTest, ThresholdTest
 from symdecide.theory.threshold_family import Characteristic
 
@@ -31,7 +32,7 @@ class Observation:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class SolvedCase:
     """The detector and its results, for the values of the symbols that meet `conditions`."""
 
     detector: Detector
@@ -40,7 +41,7 @@ class Outcome:
     conditions: tuple[Formula, ...] = ()
     quantities: tuple[Named, ...] = ()  # all that the derivation names
     observation: Observation | None = None
-    facts: Facts = field(default_factory=Facts)
+    facts: Assumptions = field(default_factory=Assumptions)
     digits: int | None = None  # of results that were computed in floats
     errors: tuple[tuple[float, ...], ...] = ()  # of each cell, if `confusion` is an estimate
 
@@ -79,7 +80,7 @@ class SolvedProblem(Transcript):
     stated: Model
     model: Model
     engine: str  # the `name` of the one that solved it
-    cases: tuple[Outcome, ...]
+    cases: tuple[SolvedCase, ...]
     rocs: tuple[tuple[str, Characteristic], ...]  # by the kind of test, if they were asked for
 
     @property

@@ -22,7 +22,7 @@ from symdecide.theory.engines.base import Engine
 from symdecide.theory.questions.best_rule import beside_the_best
 from symdecide.theory.questions.inverse import prior_needed, samples_needed, separation_needed
 from symdecide.theory.questions.observation import observe
-from symdecide.theory.solved import Outcome, SolvedProblem, Transcript
+from symdecide.theory.solved import SolvedCase, SolvedProblem, Transcript
 from symdecide.theory.substitution import put_in_numbers
 from symdecide.theory.summary import transcript
 from symdecide.theory.threshold_family import TESTS, Characteristic
@@ -72,24 +72,24 @@ def _derive(stated: Model, engine: Engine[Any], needs_numbers: str = "") -> Solv
     )
 
 
-def _cases(notes: Notes, engine: Engine[Any]) -> Iterator[Outcome]:
-    for outcome in engine.cases(notes):
+def _cases(notes: Notes, engine: Engine[Any]) -> Iterator[SolvedCase]:
+    for case in engine.cases(notes):
         if engine.model.roc:
-            outcome = engine.operating_point(notes, outcome)
+            case = engine.operating_point(notes, case)
         is_given = isinstance(engine.criterion, GivenRegion)
-        yield beside_the_best(notes, engine.model, outcome) if is_given else outcome
+        yield beside_the_best(notes, engine.model, case) if is_given else case
 
 
-def _conclude(notes: Notes, engine: Engine[Any], outcome: Outcome) -> Outcome:
-    model, outcome = engine.model.with_values(), replace(outcome, conditions=notes.conditions)
+def _conclude(notes: Notes, engine: Engine[Any], case: SolvedCase) -> SolvedCase:
+    model, case = engine.model.with_values(), replace(case, conditions=notes.conditions)
     with notes.assuming(notes.with_values):
         if engine.model.values:
-            outcome = put_in_numbers(notes, engine.model, outcome)
-        outcome = engine.summarise(notes, model, outcome)
+            case = put_in_numbers(notes, engine.model, case)
+        case = engine.summarise(notes, model, case)
         if model.observed:
-            outcome = replace(outcome, observation=observe(notes, model, outcome))
+            case = replace(case, observation=observe(notes, model, case))
         quantities = tuple(quantity for quantity, _ in notes.definitions)
-        return replace(outcome, quantities=quantities, facts=notes.facts)
+        return replace(case, quantities=quantities, facts=notes.facts)
 
 
 def _rocs(notes: Notes, engine: Engine[Any]) -> Iterator[tuple[str, Characteristic]]:

@@ -12,7 +12,8 @@ from symdecide.formula.branches import has_pieces
 from symdecide.formula.conditions import between, compare
 from symdecide.formula.displays import SAMPLE, Applied, Hypothesis
 from symdecide.formula.tidy import tidy
-from symdecide.formula.tree import INFINITY, ONE, Call, Formula, Symbol, X, formulas_in, total
+from symdecide.formula.traversal import formulas_in
+from symdecide.formula.tree import INFINITY, ONE, Call, Formula, Symbol, X, total
 from symdecide.problems.entries import negated
 from symdecide.problems.model import Model
 from symdecide.theory.criteria import criterion_for
@@ -27,7 +28,7 @@ def count_word(count: int) -> str:
     return _COUNTS.get(count, str(count))
 
 
-def state_stakes(notes: Notes, model: Model) -> None:
+def state_priors_and_costs(notes: Notes, model: Model) -> None:
     """The priors, the costs and the assumptions."""
     if model.laws and model.find != "prior":
         _state_priors(notes, model)
@@ -45,8 +46,7 @@ def state_hypotheses(notes: Notes, model: Model) -> None:
     if model.find == "samples":
         notes.say(
             "We observe independent samples {}, all drawn under the same one of {} hypotheses.",
-            SAMPLE,
-            count,
+            *(SAMPLE, count),
         )
     elif model.samples == ONE:
         notes.say("We observe {}, which is drawn under one of {} hypotheses.", x, count)
@@ -63,7 +63,7 @@ def state_hypotheses(notes: Notes, model: Model) -> None:
 
 
 def _sample_count(model: Model) -> Formula:
-    is_free = "n" not in model.symbol_names and not model.samples.value.free_symbols
+    is_free = "n" not in model.symbol_names and model.samples.is_number
     return compare(Symbol("n"), "=", model.samples) if is_free else model.samples
 
 
@@ -79,11 +79,11 @@ def _described(x: Formula, law: Law) -> Text:
 
 def _state_tables(notes: Notes, model: Model) -> None:
     tables = {j: law for j, law in enumerate(model.laws) if isinstance(law, TableLaw)}
-    if not any(law.values[1:] for law in tables.values()):
+    if not any(len(law.values) > 1 for law in tables.values()):
         return
     values = {value.value: value for law in tables.values() for value in law.values}
     rows = [
-        ((values[key],), *((law.height(values[key]),) for law in tables.values()))
+        ((values[key],), *((law.pdf_inside(values[key]),) for law in tables.values()))
         for key in sorted(values)
     ]
     notes.add(Table(((X,), *((likelihood_label(X, j),) for j in tables)), tuple(rows)))

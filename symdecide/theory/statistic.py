@@ -60,7 +60,7 @@ class Statistic:
 
     def decisions(self, regions: Regions) -> list[int]:
         """The decision at each of the `entries`."""
-        exact = regions.map(lambda threshold: threshold.value)
+        exact = regions.map(lambda t: t.value)
         return [exact.decision_at(entry.value.value) for entry in self.entries]
 
 
@@ -90,11 +90,11 @@ def interval_mass(notes: Notes, law: Law, spans: Sequence[Span]) -> Formula:
     terms: list[Formula] = []
     for low, high in spans:
         if low is None or high is None:
-            terms.append(law.below(high) if high else law.above(low) if low else ONE)
+            terms.append(law.cdf(high) if high else law.sf(low) if low else ONE)
         elif side(high) in (-1, 0):
-            terms.append(law.below(high) - law.below(low))
+            terms.append(law.cdf(high) - law.cdf(low))
         elif side(low) == -1:
-            terms.append(1 - law.below(low) - law.above(high))
+            terms.append(1 - law.cdf(low) - law.sf(high))
         else:
-            terms.append(law.above(low) - law.above(high))
+            terms.append(law.sf(low) - law.sf(high))
     return tidy(total(terms))

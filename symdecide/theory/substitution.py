@@ -7,14 +7,15 @@ from symdecide.derivation.notes import Notes, inline
 from symdecide.derivation.working import is_decimal
 from symdecide.formula.conditions import compare
 from symdecide.formula.tidy import amount_of, number, terminating, tidy
-from symdecide.formula.tree import Formula, Named, has_root, mapped
+from symdecide.formula.traversal import has_root, mapped
+from symdecide.formula.tree import Formula, Named
 from symdecide.problems.model import Model
 from symdecide.theory.boxes import box_rule
 from symdecide.theory.detector import PartitionTest, ThresholdTest
-from symdecide.theory.solved import Outcome
+from symdecide.theory.solved import SolvedCase
 
 
-def put_in_numbers(notes: Notes, model: Model, outcome: Outcome) -> Outcome:
+def put_in_numbers(notes: Notes, model: Model, case: SolvedCase) -> SolvedCase:
     """Go through the named quantities again with the problem's values. `notes` must assume them."""
     notes.section("With the numbers")
     notes.say("We put in {}:", listed([compare(s, "=", v) for s, v in model.values.items()]))
@@ -38,15 +39,15 @@ def put_in_numbers(notes: Notes, model: Model, outcome: Outcome) -> Outcome:
             return renamed.get(formula) or Named(formula.label, numeric(formula.definition))
         return tidy(formula.substitute(changes))
 
-    outcome = mapped(outcome, numeric)
-    if not isinstance(test := outcome.detector, PartitionTest):
-        return outcome
+    case = mapped(case, numeric)
+    if not isinstance(test := case.detector, PartitionTest):
+        return case
     regions = test.regions.map(lambda t: inline(t) if isinstance(t, Named) else t)
-    shown = regions.map(lambda t: t if is_decimal(t) else notes.decimal(t, outcome.unit) or t)
+    shown = regions.map(lambda t: t if is_decimal(t) else notes.decimal(t, case.unit) or t)
     if 0 < len(set(shown.thresholds)) == len(shown.thresholds):
         about = test.statistic if isinstance(test, ThresholdTest) else test.symbol
         box_rule(notes, model, shown, about)
-    return replace(outcome, detector=replace(test, regions=regions))
+    return replace(case, detector=replace(test, regions=regions))
 
 
 def _as_decimal(formula: Formula) -> Formula:

@@ -4,12 +4,13 @@ from symdecide.derivation.blocks import Chain, Closing, Table, Text, listed, tex
 from symdecide.derivation.notes import Notes
 from symdecide.formula.conditions import Comparison, compare
 from symdecide.formula.displays import Hypothesis, Rounded
-from symdecide.formula.tree import Formula, Named, has_root
+from symdecide.formula.traversal import has_root
+from symdecide.formula.tree import Formula, Named
 from symdecide.problems.entries import zero_one
 from symdecide.problems.model import Model
 from symdecide.theory.detector import DiscriminantTest, ThresholdTest
 from symdecide.theory.labels import action_symbol
-from symdecide.theory.solved import Outcome, Transcript
+from symdecide.theory.solved import SolvedCase, Transcript
 
 LONGEST_CELL = 32  # nodes; a longer formula stands in the derivation only
 _ANSWERS = {"samples": "Samples needed", "dprime": "Separation needed", "prior": "Prior needed"}
@@ -58,34 +59,34 @@ def add_table(notes: Notes, rows: list[tuple[Text, ...]]) -> None:
     notes.add(Table(header[:width], tuple(row[:width] for row in rows)))
 
 
-def tabulate(notes: Notes, model: Model, outcome: Outcome) -> None:
+def tabulate(notes: Notes, model: Model, case: SolvedCase) -> None:
     names = {d.quantity.definition: d.quantity for d in notes.definitions if d.unit is not None}
-    units, cuts = dict(notes.definitions), outcome.thresholds
-    match outcome.detector:
+    units, thresholds = dict(notes.definitions), case.thresholds
+    match case.detector:
         case ThresholdTest(statistic) if statistic.entries:  # the tables above show them
-            cuts = ()
-        case DiscriminantTest() if "gamma" in outcome.results:  # it has a row of its own
-            cuts = ()
-    rows = [result_row(notes, "Threshold", names.get(t, t), outcome.unit) for t in cuts]
+            thresholds = ()
+        case DiscriminantTest() if "gamma" in case.results:  # it has a row of its own
+            thresholds = ()
+    rows = [result_row(notes, "Threshold", names.get(t, t), case.unit) for t in thresholds]
     hidden = {"risk"} if model.costs == zero_one(len(model.laws)) else set()
     for key, words in ROW_NAMES.items():
-        if key in outcome.results and key not in hidden:
-            place, result = 0 if key == "found" else len(rows), outcome.results[key]
+        if key in case.results and key not in hidden:
+            place, result = 0 if key == "found" else len(rows), case.results[key]
             words = _ANSWERS[model.find or ""] if key == "found" else words
             rows.insert(place, result_row(notes, words, result, units.get(result)))
     if rows:
         notes.section("Results")
         add_table(notes, rows)
-    if outcome.confusion and (model.roc or not model.is_binary):
-        _confusion_table(notes, model, outcome)
+    if case.confusion and (model.roc or not model.is_binary):
+        _confusion_table(notes, model, case)
 
 
-def _confusion_table(notes: Notes, model: Model, outcome: Outcome) -> None:
+def _confusion_table(notes: Notes, model: Model, case: SolvedCase) -> None:
     notes.say("The confusion table gives the probability of each decision, given the truth:")
     truths = [text("{} true", Hypothesis(j)) for j in range(len(model.laws))]
     rows = [
         ((action_symbol(model, action),), *((notes.decimal(c) or _opened(c),) for c in row))
-        for action, row in enumerate(outcome.confusion)
+        for action, row in enumerate(case.confusion)
     ]
     notes.add(Table((text("Decision"), *truths), tuple(rows)))
 

@@ -22,20 +22,20 @@ from symdecide.theory.statistic import Statistic, interval_mass
 def _integrals(
     density: Formula, law: Law, variable: Symbol, spans: Sequence[Span], low: Formula
 ) -> Formula:
-    tail = law.above(variable)
+    tail = law.sf(variable)
     return total([Integral(density, variable, a or low, b or INFINITY, tail) for a, b in spans])
 
 
 def _under(statistic: Statistic, truth: int, spans: Sequence[Span]) -> Formula:
     law, variable = statistic.laws[truth], statistic.symbol
-    density = Named(likelihood_label(variable, truth), law.density(variable))
+    density = Named(likelihood_label(variable, truth), law.pdf(variable))
     return _integrals(density, law, variable, spans, statistic.low)
 
 
 def _standard_density(notes: Notes) -> tuple[Symbol, Named]:
     with notes.unwritten():
         z = notes.symbol("z", "u", "w")
-    return z, Named(Applied(Symbol("phi"), (z,)), STANDARD.density(z))
+    return z, Named(Applied(Symbol("phi"), (z,)), STANDARD.pdf(z))
 
 
 def introduce_q(notes: Notes) -> None:

@@ -6,10 +6,11 @@ from symdecide.analysis.roots import ROOT_DIGITS
 from symdecide.derivation.notes import Notes, inline
 from symdecide.families.normal import Gaussian
 from symdecide.formula.conditions import compare, turned
-from symdecide.formula.displays import Hypothesis
+from symdecide.formula.displays import H1
 from symdecide.formula.tidy import tidy
-from symdecide.formula.tree import INFINITY, ZERO, Formula, Named, Symbol, call, spelled_out
-from symdecide.reasoning.assumptions import Facts
+from symdecide.formula.traversal import spelled_out
+from symdecide.formula.tree import INFINITY, ZERO, Formula, Named, Symbol, call
+from symdecide.reasoning.assumptions import Assumptions
 from symdecide.theory.partition import Regions, alternating
 from symdecide.theory.statistic import Statistic, interval_mass
 
@@ -17,7 +18,7 @@ TESTS = {"lrt": "the likelihood ratio test", "threshold": "a plain threshold"}
 
 
 @dataclass(frozen=True)
-class Sweep:
+class ThresholdFamily:
     """A family of regions with one parameter: a threshold, or the distance from a `centre`.
 
     With direction 1, H1 is decided above the threshold or beyond the distance.
@@ -69,13 +70,13 @@ class Sweep:
         measure = next(self.condition(parameter).children())
         notes.say(
             "The ratio {} with {}, so each such test decides {} when {}, for some {}.",
-            *(trend, measure, Hypothesis(1), self.condition(parameter, ties), parameter),
+            *(trend, measure, H1, self.condition(parameter, ties), parameter),
         )
         return parameter
 
     def introduce(self, notes: Notes, parameter: Symbol) -> None:
         words = "As {} varies, the test that decides {} when {} has the rates"
-        notes.say(words, parameter, Hypothesis(1), self.condition(parameter))
+        notes.say(words, parameter, H1, self.condition(parameter))
 
     def error_rates(self, notes: Notes, parameter: Formula) -> tuple[Formula, Formula]:
         """P_FA and P_MD as functions of the parameter."""
@@ -87,10 +88,10 @@ class Sweep:
         """The parameter at which P_FA = alpha, where that has a closed form."""
         law = self.statistic.laws[0]
         if self.centre is None:
-            return law.exceeded_with(alpha) if self.direction > 0 else law.undercut_with(alpha)
+            return law.isf(alpha) if self.direction > 0 else law.ppf(alpha)
         if self.centre == law.location:
             outside = alpha if self.direction > 0 else 1 - alpha
-            return tidy(law.exceeded_with(outside / 2) - law.location)
+            return tidy(law.isf(outside / 2) - law.location)
         return None
 
     def at_equal_errors(self) -> Formula | None:
@@ -118,9 +119,9 @@ class Sweep:
 class Characteristic:
     """The operating characteristic of a family of tests, in one case."""
 
-    sweep: Sweep | None  # None where the tests are thresholds on the ratio itself
+    family: ThresholdFamily | None  # None where the tests are thresholds on the ratio itself
     parameter: Symbol
     results: dict[str, Named]  # p_fa, p_md, p_d in the parameter; auc; eer; closed_form
     conditions: tuple[Formula, ...]
-    facts: Facts
+    facts: Assumptions
     statistic: Statistic | None = None  # whose ratio that is, if its law is known

@@ -6,7 +6,7 @@ from typing import Any
 
 from symdecide.api.solution import Derivation
 from symdecide.errors import InputError, quoted, suggestion
-from symdecide.reasoning.assumptions import Facts
+from symdecide.reasoning.assumptions import Assumptions
 from symdecide.theory.summary import transcript
 from symdecide.topics.calculus import TopicNotes
 from symdecide.topics.topic import Topic
@@ -45,6 +45,6 @@ def derive(name: str, values: str | Mapping[str, Any] | Sequence[str] | None = N
         >>> derive("outer-shell", {"D": 50})
         <Derivation: The outer shell of a ball>
     """
-    topic, notes = topic_named(name), TopicNotes(Facts())
+    topic, notes = topic_named(name), TopicNotes(Assumptions())
     topic.write(notes, topic.values(values))
     return Derivation(transcript(topic.title, notes, None))

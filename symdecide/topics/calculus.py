@@ -20,7 +20,7 @@ from symdecide.formula.displays import MEAN, SUM_OF_SQUARES, Applied, Integral, 
 from symdecide.formula.tidy import number, terminating
 from symdecide.formula.tree import INFINITY, ZERO, Formula, Named, Symbol
 from symdecide.notation import as_plain
-from symdecide.reasoning.assumptions import Facts
+from symdecide.reasoning.assumptions import Assumptions
 
 Values = Mapping[Symbol, Formula]
 
@@ -96,7 +96,7 @@ class TopicNotes(Notes):
         self.facts = self.facts.given(condition := compare(*chain))
         return condition
 
-    def check(self, claim: Claim, why: Text = (), facts: Facts | None = None) -> Step:
+    def check(self, claim: Claim, why: Text = (), facts: Assumptions | None = None) -> Step:
         if not isinstance(claim, Equality):
             return super().check(claim, why, facts)
         before, after, facts = claim.before.value, claim.after.value, facts or self.facts

@@ -21,7 +21,7 @@ from symdecide.topics.calculus import (
     integral_from_zero,
     of,
 )
-from symdecide.topics.topic import Setting, Topic
+from symdecide.topics.topic import Topic, TopicOption
 
 D, R, T = Symbol("D"), Symbol("r"), Symbol("t")
 BELL = call("exp", -(R**2 / 2))
@@ -88,8 +88,7 @@ def _concentration(notes: TopicNotes, density: Named) -> Formula:
     bound = notes.at(spread.current / D, {})
     notes.say(
         "So {}, and by Markov's inequality, for {},",
-        compare(of("E", distance), "<=", bound),
-        compare(T, ">", ZERO),
+        *(compare(of("E", distance), "<=", bound), compare(T, ">", ZERO)),
     )
     notes.quote("Markov's inequality")
     far = of("P", compare(call("abs", R - sqrt(D)), ">=", T))
@@ -143,6 +142,6 @@ def _draw(lengths: dict[int, Floats], ax: Any) -> None:
 
 TOPIC = Topic(
     "The length of a Gaussian vector, and its concentration",
-    {D: Setting("100", "1", "1000", True)},
+    {D: TopicOption("100", "1", "1000", True)},
     write,
 )

@@ -9,7 +9,7 @@ from symdecide.formula.conditions import compare
 from symdecide.formula.displays import MEAN, SAMPLE, SampleSum
 from symdecide.formula.tree import INFINITY, ONE, ZERO, Formula, Named, Symbol, sqrt
 from symdecide.topics.calculus import TopicNotes, Values, derivative, limit_at_infinity, of
-from symdecide.topics.topic import Setting, Topic, givens
+from symdecide.topics.topic import Topic, TopicOption, givens
 
 N, MU, MU0, SIGMA, TAU = map(Symbol, ("n", "mu", "mu0", "sigma", "tau"))
 
@@ -43,8 +43,7 @@ def write(notes: TopicNotes, values: Values) -> None:
     weight = Named(Symbol("w"), N * TAU**2 / (N * TAU**2 + SIGMA**2))
     notes.say(
         "The estimate lies between the average and the prior's mean. With {}, so that {},",
-        compare(weight, "=", weight.definition),
-        notes.established(ZERO, "<", weight, "<", ONE),
+        *(compare(weight, "=", weight.definition), notes.established(ZERO, "<", weight, "<", ONE)),
     )
     notes.chain(estimate).equals(weight * MEAN + (1 - weight) * MU0)
     notes.say("As {} or {} grows without bound, it tends to the maximum-likelihood mean:", N, TAU)
@@ -91,11 +90,11 @@ def _draw(curves: list[list[float]], ax: Any) -> None:
 TOPIC = Topic(
     "The MAP mean under a Gaussian prior",
     {
-        N: Setting("4", "1", "1000000", True),
-        MEAN: Setting("3", "-1000000", "1000000"),
-        SIGMA: Setting("2", "0.000001", "1000000"),
-        MU0: Setting("0", "-1000000", "1000000"),
-        TAU: Setting("1.5", "0.000001", "1000000"),
+        N: TopicOption("4", "1", "1000000", True),
+        MEAN: TopicOption("3", "-1000000", "1000000"),
+        SIGMA: TopicOption("2", "0.000001", "1000000"),
+        MU0: TopicOption("0", "-1000000", "1000000"),
+        TAU: TopicOption("1.5", "0.000001", "1000000"),
     },
     write,
 )

@@ -10,7 +10,7 @@ from symdecide.formula.conditions import compare
 from symdecide.formula.displays import MEAN, SAMPLE, SampleSum
 from symdecide.formula.tree import HALF, ONE, PI, ZERO, Named, Symbol, ln, sqrt
 from symdecide.topics.calculus import TopicNotes, Values, derivative, expectation, of
-from symdecide.topics.topic import Setting, Topic, givens
+from symdecide.topics.topic import Topic, TopicOption, givens
 
 N, MU, V = Symbol("n"), Symbol("mu"), Symbol("v")
 LAW = Gaussian(MU, V, sqrt(V))
@@ -32,7 +32,7 @@ def _estimates(notes: TopicNotes) -> Named:
         "all equal, and their average is {}. One sample has the log-density",
         *(SAMPLE, N, LAW.written(), compare(V, "=", Symbol("sigma") ** 2), MEAN),
     )
-    one = notes.chain(ln(LAW.density(SAMPLE)), ln(of("p", SAMPLE)))
+    one = notes.chain(ln(LAW.pdf(SAMPLE)), ln(of("p", SAMPLE)))
     one.equals(-(HALF * ln(2 * (PI * V))) - (SAMPLE - MU) ** 2 / (2 * V))
     notes.say("Independent densities multiply, so their logarithms add:")
     log_likelihood = notes.chain(SampleSum(one.current, N), of("l", MU, V))
@@ -103,6 +103,6 @@ def _draw(counts: range, shares: list[float], ax: Any) -> None:
 
 TOPIC = Topic(
     "Maximum-likelihood mean and variance, and the variance's bias",
-    {N: Setting("5", "2", "1000000", True), V: Setting("4", "0.000001", "1000000")},
+    {N: TopicOption("5", "2", "1000000", True), V: TopicOption("4", "0.000001", "1000000")},
     write,
 )

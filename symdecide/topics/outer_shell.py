@@ -8,7 +8,7 @@ from symdecide.figures import style
 from symdecide.formula.conditions import compare
 from symdecide.formula.tree import HALF, INFINITY, ONE, TWO, ZERO, Named, Symbol, call, ln, whole
 from symdecide.topics.calculus import TopicNotes, Values, limit_at_infinity, of
-from symdecide.topics.topic import Setting, Topic, givens
+from symdecide.topics.topic import Topic, TopicOption, givens
 
 D, EPSILON, R, UNIT_BALL, C = map(Symbol, ("D", "epsilon", "r", "K_D", "c"))
 DIMENSIONS = (1, 2, 3, 10, 100, 1000)
@@ -81,6 +81,6 @@ def _draw(dimensions: tuple[int, ...], ax: Any) -> None:
 
 TOPIC = Topic(
     "The share of a ball's volume in its outer shell",
-    {D: Setting("100", "1", "1000", True), EPSILON: Setting("0.01", "0.000001", "0.999")},
+    {D: TopicOption("100", "1", "1000", True), EPSILON: TopicOption("0.01", "0.000001", "0.999")},
     write,
 )

@@ -10,7 +10,7 @@ from symdecide.figures import style
 from symdecide.formula.conditions import compare
 from symdecide.formula.tree import ONE, TWO, ZERO, Formula, Named, Symbol, call, ln, sqrt
 from symdecide.topics.calculus import TopicNotes, Values, computed, of
-from symdecide.topics.topic import Setting, Topic, givens
+from symdecide.topics.topic import Topic, TopicOption, givens
 
 N, EPSILON, DELTA, U = map(Symbol, ("n", "epsilon", "delta", "u"))
 RISK, TRAINING = Symbol("R"), Symbol("Rhat")
@@ -31,12 +31,12 @@ def write(notes: TopicNotes, values: Values) -> None:
         "that the empirical distribution function is anywhere off by more than {} is at most",
         *(RISK, TRAINING, N, U),
     )
-    chance = 2 * call("exp", -(2 * N * U**2))
-    notes.show(compare(of("B", U), "=", chance))
+    probability = 2 * call("exp", -(2 * N * U**2))
+    notes.show(compare(of("B", U), "=", probability))
     notes.quote("the Dvoretzky-Kiefer-Wolfowitz inequality, with Massart's constant")
     gap = compare(call("abs", RISK - TRAINING), ">", EPSILON)
     notes.say("So the chance that {} for some threshold is at most", gap)
-    failure = Named(of("B", EPSILON / 2), chance.substitute({U: EPSILON / 2}))
+    failure = Named(of("B", EPSILON / 2), probability.substitute({U: EPSILON / 2}))
     notes.chain(failure).equals(2 * call("exp", -(N * EPSILON**2 / 2)))
     notes.say("That is at most {} where", DELTA)
     general = _sample_size(notes, N * EPSILON**2 / 2, 2 * ln(TWO / DELTA) / EPSILON**2)
@@ -88,6 +88,9 @@ def _draw(delta: float, ax: Any) -> None:
 
 TOPIC = Topic(
     "The PAC bound for a threshold rule, and the samples that it needs",
-    {EPSILON: Setting("0.05", "0.000001", "0.99"), DELTA: Setting("0.05", "0.000000001", "0.99")},
+    {
+        EPSILON: TopicOption("0.05", "0.000001", "0.99"),
+        DELTA: TopicOption("0.05", "0.000000001", "0.99"),
+    },
     write,
 )

@@ -12,7 +12,7 @@ from symdecide.formula.conditions import compare
 from symdecide.formula.displays import SampleSum
 from symdecide.formula.tree import INFINITY, ONE, TWO, ZERO, Formula, Named, Symbol, call, whole
 from symdecide.topics.calculus import TopicNotes, Values, computed, limit_at_infinity, of
-from symdecide.topics.topic import Setting, Topic, givens
+from symdecide.topics.topic import Topic, TopicOption, givens
 
 L, D, K, ROW = map(Symbol, ("L", "d", "K", "i"))
 DIMENSIONS = (1, 2, 5, 10, 100)
@@ -97,9 +97,9 @@ def _draw(curves: dict[str, list[float]], ax: Any) -> None:
 TOPIC = Topic(
     "The parameters of an unrestricted classifier and of Gaussian models",
     {
-        L: Setting("10", "2", "256", True),
-        D: Setting("20", "1", "784", True),
-        K: Setting("2", "2", "1000", True),
+        L: TopicOption("10", "2", "256", True),
+        D: TopicOption("20", "1", "784", True),
+        K: TopicOption("2", "2", "1000", True),
     },
     write,
 )

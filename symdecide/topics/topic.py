@@ -17,7 +17,7 @@ from symdecide.topics.calculus import TopicNotes, Values
 MOST_DENOMINATOR = 10**9
 
 
-class Setting(NamedTuple):
+class TopicOption(NamedTuple):
     """A number of the example, with the least and the most that it may be."""
 
     default: str
@@ -28,7 +28,7 @@ class Setting(NamedTuple):
 
 class Topic(NamedTuple):
     title: str
-    settings: dict[Symbol, Setting]
+    settings: dict[Symbol, TopicOption]
     write: Callable[[TopicNotes, Values], None]
 
     def values(self, given: Any) -> dict[Symbol, Formula]:

@@ -125,7 +125,7 @@ def planned(solution, context, program, at=()):
         )
         for values in at
     ] or list(verifying.sampled_cases(solution, context))
-    assert at or len(references) == len(context.cases)
+    assert at or len(references) == len(context.branches)
     return verifying.plan(context, program, references, 300)
 
 

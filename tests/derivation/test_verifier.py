@@ -16,12 +16,12 @@ from symdecide.formula.conditions import MIRRORED, Comparison
 from symdecide.formula.displays import Integral, Rounded
 from symdecide.formula.tree import ONE, Named, Negative, Number, Quotient, Sum, X, call, whole
 from symdecide.reading import read_condition, read_expression
-from symdecide.reasoning.assumptions import Facts
+from symdecide.reasoning.assumptions import Assumptions
 from symdecide.theory.engines.gaussian import llr as ratio
 
 
 def facts(*conditions):
-    result = Facts()
+    result = Assumptions()
     for condition in conditions:
         result = result.given(read_condition(condition))
     return result

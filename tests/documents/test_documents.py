@@ -26,7 +26,7 @@ from symdecide.documents.tex import to_tex
 from symdecide.errors import VerificationError
 from symdecide.formula.displays import Hypothesis
 from symdecide.formula.tree import Symbol, call, total
-from symdecide.reasoning.assumptions import Facts
+from symdecide.reasoning.assumptions import Assumptions
 from symdecide.theory.solved import Transcript
 from tests.helpers import render
 
@@ -246,7 +246,7 @@ def test_a_fragment_goes_into_a_plain_article(fish, tmp_path, text_of):
 
 def test_long_formulas_and_tables_are_broken_to_fit(tmp_path, text_of):
     long = total([Symbol(f"a{k}") / (Symbol(f"b{k}") + k) for k in range(1, 25)])
-    notes = Notes(Facts())
+    notes = Notes(Assumptions())
     notes.say("First {}.", call("exp", long))
     notes.chain(long, Symbol("S")).equals(long + 0, "a reason of quite some length")
     notes.chain(call("exp", long), Symbol("E"))
@@ -267,7 +267,7 @@ def draw_named(ax, labels):
 
 
 def test_any_derivation_can_hold_a_figure(tmp_path):
-    notes = Notes(Facts())
+    notes = Notes(Assumptions())
     for _ in range(2):
         notes.add(
             Figure("my plot", ("A caption.",), partial(draw_named, labels=((Hypothesis(0),),)))

@@ -65,13 +65,13 @@ def test_the_density_and_the_tails_hold_on_the_whole_line(text):
     law, theirs = read_family(text)._law, peer(text)
     height = theirs.pmf if law.is_discrete else theirs.pdf
     for place in PLACES:
-        assert at(law.above, place) == pytest.approx(theirs.sf(place), rel=1e-9, abs=1e-12)
-        assert at(law.below, place) == pytest.approx(theirs.cdf(place), rel=1e-9, abs=1e-12)
+        assert at(law.sf, place) == pytest.approx(theirs.sf(place), rel=1e-9, abs=1e-12)
+        assert at(law.cdf, place) == pytest.approx(theirs.cdf(place), rel=1e-9, abs=1e-12)
         if not law.is_discrete or place % 1 == 0:
-            assert at(law.density, place) == pytest.approx(height(place), rel=1e-9)
+            assert at(law.pdf, place) == pytest.approx(height(place), rel=1e-9)
     places = np.array(PLACES, float)
     assert np.exp(log_density(law, places[:, None])) == pytest.approx(height(places), rel=1e-9)
-    assert on_floats(law.above(X), {X: places}) == pytest.approx(theirs.sf(places), abs=1e-9)
+    assert on_floats(law.sf(X), {X: places}) == pytest.approx(theirs.sf(places), abs=1e-9)
 
 
 @pytest.mark.parametrize("text", TEXTS)
@@ -85,8 +85,8 @@ def test_draws_have_the_law(text):
 @pytest.mark.parametrize("text", TEXTS[:16])
 def test_quantiles_invert_the_tails(text):
     law = read_family(text)._law
-    assert peer(text).sf(at(law.exceeded_with, "0.2")) == pytest.approx(0.2)
-    assert peer(text).cdf(at(law.undercut_with, "0.2")) == pytest.approx(0.2)
+    assert peer(text).sf(at(law.isf, "0.2")) == pytest.approx(0.2)
+    assert peer(text).cdf(at(law.ppf, "0.2")) == pytest.approx(0.2)
 
 
 @pytest.mark.parametrize("text", [*TEXTS, "Independent(Poisson(a), Uniform(0, b))"])
@@ -111,8 +111,8 @@ def test_a_family_reads_back_from_its_text_and_pickles(text):
     ],
 )
 def test_the_law_of_a_sum(text, summand, theirs):
-    law = read_family(text)._law.pooled(read_expression(summand), whole(3))
-    assert [at(law.above, t) for t in (1, 2, 5)] == pytest.approx(theirs.sf([1, 2, 5]))
+    law = read_family(text)._law.law_of_sum(read_expression(summand), whole(3))
+    assert [at(law.sf, t) for t in (1, 2, 5)] == pytest.approx(theirs.sf([1, 2, 5]))
 
 
 @pytest.mark.parametrize(
@@ -127,12 +127,12 @@ def test_the_law_of_a_sum(text, summand, theirs):
 def test_far_tails(text, place):
     wanted = peer(text).sf(place)
     assert 0 < wanted < 1e-100
-    assert at(read_family(text)._law.above, place) == pytest.approx(wanted, rel=1e-9, abs=0)
+    assert at(read_family(text)._law.sf, place) == pytest.approx(wanted, rel=1e-9, abs=0)
 
 
 def test_a_density_without_an_antiderivative_is_integrated_numerically():
     law = read_family("Density(exp(-x^4)/factorial(1/4), 0, inf)")._law
-    assert at(law.above, "0.8") == pytest.approx(2 * stats.gennorm(4).sf(0.8), rel=1e-12)
+    assert at(law.sf, "0.8") == pytest.approx(2 * stats.gennorm(4).sf(0.8), rel=1e-12)
 
 
 def test_the_classes_take_sympy_expressions():

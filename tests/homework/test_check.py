@@ -14,10 +14,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import symdecide as sd
-from symdecide.formula.tree import spelled_out
+from symdecide.formula.traversal import spelled_out
 from symdecide.homework import MISTAKES, QUANTITIES
 from symdecide.homework.evaluation import values
-from symdecide.homework.mistakes.catalogue import SLIPS
+from symdecide.homework.mistakes.catalogue import CATALOGUE
 from symdecide.notation import as_latex, as_plain, as_unicode
 from tests.helpers import case_of
 
@@ -54,7 +54,7 @@ def test_labelled_answer(problem, quantity, label, answer):
 
 
 def test_every_slip_has_its_lesson():
-    assert {slip.name for slip in SLIPS} <= set(MISTAKES)
+    assert {slip.name for slip in CATALOGUE} <= set(MISTAKES)
 
 
 @pytest.mark.parametrize(
@@ -63,11 +63,11 @@ def test_every_slip_has_its_lesson():
 )
 def test_a_derivations_own_results_are_correct_in_each_notation(name, root):
     solution = sd.solve(sd.load(root / "derivations" / f"{name}.toml"))
-    outcome = case_of(solution)
-    region = spelled_out(outcome.detector.regions.condition(1, outcome.detector.symbol))
+    case = case_of(solution)
+    region = spelled_out(case.detector.regions.condition(1, case.detector.symbol))
     assert sd.check(solution, "region", as_unicode(region)).status == "correct"
-    for quantity in set(QUANTITIES) & set(outcome.results):
-        right = spelled_out(outcome.results[quantity])
+    for quantity in set(QUANTITIES) & set(case.results):
+        right = spelled_out(case.results[quantity])
         for notation in (as_plain, as_unicode, as_latex):
             assert sd.check(solution, quantity, notation(right)).status == "correct", quantity
         assert sd.check(solution, quantity, as_plain(right + right / 7 + 1)).status == "incorrect"

@@ -41,29 +41,29 @@ def test_rare_errors_are_estimated_within_two_percent(second):
 @pytest.mark.parametrize("second", ["N(2, 1)", "N(42.6, 1)"])
 def test_a_wrong_formula_is_caught(second):
     solution = solve("N(0, 1)", second)
-    outcome = case_of(solution)
-    (right, miss), (false_alarm, hit) = outcome.confusion
+    case = case_of(solution)
+    (right, miss), (false_alarm, hit) = case.confusion
     wrong = Named(false_alarm.label, false_alarm * 21 / 20)
-    outcome = replace(outcome, confusion=((right, miss), (wrong, hit)))
-    assert sd.simulate(with_case(solution, outcome), trials=10**6).status == "disagrees"
+    case = replace(case, confusion=((right, miss), (wrong, hit)))
+    assert sd.simulate(with_case(solution, case), trials=10**6).status == "disagrees"
 
 
 @pytest.mark.parametrize(("factor", "status"), [(1, "agrees"), (2, "disagrees")])
 def test_a_rare_error_is_weighed_without_a_statistic(factor, status):
     solution = solve("Laplace(0, 1)", "Laplace(2, 1)", samples=40)
-    outcome = case_of(solution)
-    (right, miss), (false_alarm, hit) = outcome.confusion
-    outcome = replace(outcome, confusion=((right, miss), (false_alarm * factor, hit)))
-    rate = sd.simulate(with_case(solution, outcome), trials=20_000).rates[0]
+    case = case_of(solution)
+    (right, miss), (false_alarm, hit) = case.confusion
+    case = replace(case, confusion=((right, miss), (false_alarm * factor, hit)))
+    rate = sd.simulate(with_case(solution, case), trials=20_000).rates[0]
     assert (rate.method, rate.status, rate.exact < 1e-6) == ("importance", status, True)
 
 
 def test_a_shifted_threshold_is_caught_by_its_rates():
     solution = solve("N(0, 1)", "N(2, 1)")
-    outcome = case_of(solution)
-    regions = replace(outcome.detector.regions, thresholds=(ONE + ONE / 20,))
-    outcome = replace(outcome, detector=replace(outcome.detector, regions=regions))
-    assert sd.simulate(with_case(solution, outcome), trials=10**5).rates[0].status == "disagrees"
+    case = case_of(solution)
+    regions = replace(case.detector.regions, thresholds=(ONE + ONE / 20,))
+    case = replace(case, detector=replace(case.detector, regions=regions))
+    assert sd.simulate(with_case(solution, case), trials=10**5).rates[0].status == "disagrees"
 
 
 def test_a_shifted_threshold_is_caught_even_where_its_rates_are_right():

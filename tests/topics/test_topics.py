@@ -17,7 +17,7 @@ from symdecide.derivation.blocks import Figure, Table
 from symdecide.errors import VerificationError
 from symdecide.formula.displays import MEAN, SAMPLE, SampleSum
 from symdecide.formula.tree import INFINITY, ONE, ZERO, Symbol, call, whole
-from symdecide.reasoning.assumptions import Facts
+from symdecide.reasoning.assumptions import Assumptions
 from symdecide.topics import NAMES, calculus, derive
 
 derived = cache(derive)
@@ -131,7 +131,7 @@ def test_the_parameter_counts():
     ],
 )
 def test_a_wrong_step_is_refuted(operation, wrong):
-    notes = calculus.TopicNotes(Facts())
+    notes = calculus.TopicNotes(Assumptions())
     notes.assume(N, ">", ONE)
     with pytest.raises(VerificationError):
         notes.chain(operation()).equals(wrong)

@@ -15,14 +15,14 @@ from typing import ClassVar, NamedTuple
 
 from symdecide.codegen import ir, runtime
 from symdecide.codegen.backends.expressions import Expressions
-from symdecide.codegen.ir import Expression, Program, Routine, Statement, Table, Var
+from symdecide.codegen.ir import Coefficients, Expression, Program, Routine, Statement, Var
 from symdecide.errors import InputError, quoted
 from symdecide.version import __version__
 
 WIDTH = 100
 
 
-class Job(NamedTuple):
+class DriverCall(NamedTuple):
     """A call. Argument i is a block of `widths[i]` columns (0: one number) at `starts[i]`."""
 
     routine: Routine
@@ -76,10 +76,10 @@ class Backend(Expressions):
         """The lines of one function."""
 
     @abstractmethod
-    def table_definition(self, name: str, table: Table) -> list[str]: ...
+    def table_definition(self, name: str, table: Coefficients) -> list[str]: ...
 
     @abstractmethod
-    def job(self, job: Job) -> str:
+    def job(self, job: DriverCall) -> str:
         """The driver's line that prints the results of a job."""
 
     @abstractmethod
@@ -111,7 +111,7 @@ class Backend(Expressions):
             self.routine, self._declared = outer
         return self.private(name)
 
-    def table(self, table: Table) -> str:
+    def table(self, table: Coefficients) -> str:
         if table.name not in self._helpers:
             lines = self.table_definition(self.private(table.name), table)
             self._helpers[table.name] = "\n".join(self.folded(lines))
@@ -134,7 +134,7 @@ class Backend(Expressions):
         """What makes the public functions visible, if their definitions do not."""
         return ""
 
-    def driver(self, jobs: Iterable[Job]) -> str:
+    def driver(self, jobs: Iterable[DriverCall]) -> str:
         return self.section("driver").replace("JOBS", "\n".join(map(self.job, jobs))) + "\n"
 
     def signature(self, routine: Routine) -> str:

@@ -5,8 +5,8 @@ import re
 from typing import ClassVar
 
 from symdecide.codegen import ir
-from symdecide.codegen.backends.base import Backend, Job
-from symdecide.codegen.ir import Apply, Expression, Num, Routine, Table, Var
+from symdecide.codegen.backends.base import Backend, DriverCall
+from symdecide.codegen.ir import Apply, Coefficients, Expression, Num, Routine, Var
 
 _SAME = ("atan2", "cos", "exp", "expm1", "floor", "log1p", "sin", "sqrt")
 _WORDS = """auto break case char const continue default do double else enum extern float for goto if
@@ -107,11 +107,11 @@ class C(Backend):
         opening = "static " * (not is_public) + self._prototype(routine, name)
         return [*self.comment(routine.summary), opening + " {", *self.indented(body), "}"]
 
-    def table_definition(self, name: str, table: Table) -> list[str]:
+    def table_definition(self, name: str, table: Coefficients) -> list[str]:
         rows = [self.listed(map(Num, row)) + "," for row in table.rows]
         return [f"static const double {name}[] = {{", *self.indented(rows), "};"]
 
-    def job(self, job: Job) -> str:
+    def job(self, job: DriverCall) -> str:
         routine, size = job.routine, math.prod(job.routine.shape)
         arguments = [
             f"{'&' * (argument.kind == 'row')}data[{start} + i * {width}]"

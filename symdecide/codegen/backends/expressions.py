@@ -5,7 +5,16 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from typing import ClassVar
 
-from symdecide.codegen.ir import COMPARISONS, Apply, Expression, Item, Num, Operation, Table, Var
+from symdecide.codegen.ir import (
+    COMPARISONS,
+    Apply,
+    Coefficients,
+    Expression,
+    Item,
+    Num,
+    Operation,
+    Var,
+)
 
 _BINDING = {"or": 1, "and": 1, **dict.fromkeys(COMPARISONS, 2), "+": 3, "-": 3, "*": 4, "/": 4}
 _PREFIX, _ATOM = 5, 6
@@ -28,7 +37,7 @@ class Expressions(ABC):
         """The name of a helper, which is then included in the file."""
 
     @abstractmethod
-    def table(self, table: Table) -> str:
+    def table(self, table: Coefficients) -> str:
         """The name of a table, which is then included in the file."""
 
     def item(self, item: Item) -> str:
@@ -58,7 +67,7 @@ class Expressions(ABC):
                 return text, _PREFIX if value < 0 else _ATOM
             case Var(name):
                 return self.variable(name), _ATOM
-            case Table():
+            case Coefficients():
                 return self.table(node), _ATOM
             case Item():
                 return self.item(node), _ATOM

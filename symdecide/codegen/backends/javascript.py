@@ -3,8 +3,8 @@
 from typing import ClassVar
 
 from symdecide.codegen import ir
-from symdecide.codegen.backends.base import Backend, Job
-from symdecide.codegen.ir import Num, Routine, Table, Var
+from symdecide.codegen.backends.base import Backend, DriverCall
+from symdecide.codegen.ir import Coefficients, Num, Routine, Var
 
 _SAME = ("abs", "atan2", "cos", "exp", "expm1", "floor", "log1p", "sin", "sqrt")
 _WORDS = """arguments await break case catch class const continue debugger default delete do else
@@ -64,11 +64,11 @@ class JavaScript(Backend):
         opening = f"{name}({self.listed(routine.arguments)}) {{"
         return [*self.comment(routine.summary), opening, *self.indented(body), "}"]
 
-    def table_definition(self, name: str, table: Table) -> list[str]:
+    def table_definition(self, name: str, table: Coefficients) -> list[str]:
         rows = [f"[{self.listed(map(Num, row))}]," for row in table.rows]
         return [f"const {name} = [", *self.indented(rows), "];"]
 
-    def job(self, job: Job) -> str:
+    def job(self, job: DriverCall) -> str:
         blocks = [list(block) for block in zip(job.starts, job.widths, strict=True)]
         takes_rows = int(job.routine.takes_rows)
         return f"show(rule.{self.public(job.routine)}, {job.entries}, {blocks}, {takes_rows});"

@@ -5,8 +5,8 @@ A function file shows only one function. So the file is a script that defines a 
 
 from typing import ClassVar
 
-from symdecide.codegen.backends.base import Backend, Job
-from symdecide.codegen.ir import Expression, Item, Num, Routine, Table, Var
+from symdecide.codegen.backends.base import Backend, DriverCall
+from symdecide.codegen.ir import Coefficients, Expression, Item, Num, Routine, Var
 
 _SAME = ("abs", "atan2", "cos", "exp", "expm1", "floor", "power", "sin")
 _WORDS = """break case catch classdef continue else elseif end for function global if otherwise
@@ -56,7 +56,7 @@ class Matlab(Backend):
             return super().wide_part(operand, part)
         return self.call(part, (operand,))  # MATLAB takes no field of a call
 
-    def table(self, table: Table) -> str:
+    def table(self, table: Coefficients) -> str:
         return super().table(table) + "()"
 
     def item(self, item: Item) -> str:
@@ -79,7 +79,7 @@ class Matlab(Backend):
         opening = f"function out = {name}({self.listed(routine.arguments)})"
         return [*self.comment(routine.summary), opening, *self.indented(body), "end"]
 
-    def table_definition(self, name: str, table: Table) -> list[str]:
+    def table_definition(self, name: str, table: Coefficients) -> list[str]:
         rows = [self.listed(map(Num, row)) + ";" for row in table.rows]
         body = [
             "persistent table;",
@@ -92,7 +92,7 @@ class Matlab(Backend):
         ]
         return [f"function out = {name}()", *self.indented(body), "end"]
 
-    def job(self, job: Job) -> str:
+    def job(self, job: DriverCall) -> str:
         blocks = (
             f"take({s}, {job.entries}, {w})" for s, w in zip(job.starts, job.widths, strict=True)
         )

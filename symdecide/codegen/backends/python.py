@@ -4,8 +4,8 @@ import builtins
 import keyword
 from typing import ClassVar
 
-from symdecide.codegen.backends.base import Backend, Job
-from symdecide.codegen.ir import Apply, Expression, Num, Operation, Routine, Table, Var
+from symdecide.codegen.backends.base import Backend, DriverCall
+from symdecide.codegen.ir import Apply, Coefficients, Expression, Num, Operation, Routine, Var
 
 _SAME = ("abs", "cos", "exp", "expm1", "floor", "log1p", "power", "sin", "sqrt", "where", "any")
 
@@ -96,11 +96,11 @@ class Python(Backend):
         opening = f"def {self.public(routine)}({arguments}) -> {returned_array}:"
         return [opening, *self.indented([f'"""{routine.summary}"""', *body])]
 
-    def table_definition(self, name: str, table: Table) -> list[str]:
+    def table_definition(self, name: str, table: Coefficients) -> list[str]:
         rows = [f"[{self.listed(map(Num, row))}]," for row in table.rows]
         return [f"{name} = np.array([", *self.indented(rows), "])"]
 
-    def job(self, job: Job) -> str:
+    def job(self, job: DriverCall) -> str:
         blocks = list(zip(job.starts, job.widths, strict=True))
         name, takes_rows = self.public(job.routine), job.routine.takes_rows
         return f"show(rule.{name}, {job.entries}, {blocks}, {takes_rows})"

@@ -3,8 +3,8 @@
 import math
 from typing import ClassVar
 
-from symdecide.codegen.backends.base import Backend, Job
-from symdecide.codegen.ir import Item, Num, Routine, Table
+from symdecide.codegen.backends.base import Backend, DriverCall
+from symdecide.codegen.ir import Coefficients, Item, Num, Routine
 
 _SAME = ("abs", "atan2", "cos", "exp", "expm1", "floor", "log1p", "sin", "sqrt")
 _WORDS = """if else repeat while function for in next break TRUE FALSE NULL Inf NaN NA T F pi gamma
@@ -67,11 +67,11 @@ class R(Backend):
         opening = f"{name} <- function({arguments}) {{"
         return [*self.comment(routine.summary), opening, *self.indented(body), "}"]
 
-    def table_definition(self, name: str, table: Table) -> list[str]:
+    def table_definition(self, name: str, table: Coefficients) -> list[str]:
         rows = ",\n".join(f"c({self.listed(map(Num, row))})" for row in table.rows)
         return [f"{name} <- rbind(", *self.indented(rows.splitlines()), ")"]
 
-    def job(self, job: Job) -> str:
+    def job(self, job: DriverCall) -> str:
         blocks = (
             f"take({s}, {job.entries}, {w})" for s, w in zip(job.starts, job.widths, strict=True)
         )

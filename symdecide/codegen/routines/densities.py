@@ -61,7 +61,7 @@ def _of_formula(scope: Scope, formula: Formula, is_wide: bool) -> _Logarithm:
     def of(part: Formula) -> _Logarithm:
         return _of_formula(scope, part, is_wide)
 
-    if not formula.value.free_symbols:
+    if formula.is_number:
         value = -ir.INFINITE if formula.value == 0 else nearest(sp.log(abs(formula.value)))
         return _Logarithm((value,) * (value != Num(0.0)))
     match formula:
@@ -90,9 +90,11 @@ def _of_formula(scope: Scope, formula: Formula, is_wide: bool) -> _Logarithm:
             test = scope.compare(left, "<", right)
             branches = (of(branch).value(is_wide) for branch in (chosen, otherwise))
             return _Logarithm((ir.where(test, *branches),))
-        case Sum((Formula(value=1), Negative(Symbol(name) as chance))) if name in scope.parameters:
+        case Sum((Formula(value=1), Negative(Symbol(name) as probability))) if (
+            name in scope.parameters
+        ):
             rest = abs(scope.plain(formula))
-            return _Logarithm((helper_call("log_chance", rest, scope.plain(chance)),))
+            return _Logarithm((helper_call("log_chance", rest, scope.plain(probability)),))
     return _Logarithm((ir.call("ln", abs(scope.plain(formula))),))
 
 

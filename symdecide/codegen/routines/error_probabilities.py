@@ -12,7 +12,7 @@ from symdecide.families.base import Law
 from symdecide.families.cauchy import CauchyLaw
 from symdecide.families.mixture import MixtureLaw
 from symdecide.families.normal import Gaussian
-from symdecide.families.scaled_chi_square import Energy
+from symdecide.families.scaled_chi_square import ScaledChiSquare
 from symdecide.formula.tree import HALF, ONE, PI, ZERO, Formula, Sum, call
 from symdecide.problems.model import Model
 from symdecide.theory.detector import ThresholdTest
@@ -29,7 +29,7 @@ SUMMARIES = {
 
 
 def routines(context: ProgramContext) -> list[Routine]:
-    model, outcome = context.model, context.cases[0].outcome
+    model, branch = context.model, context.branches[0].case
     shape = len(model.costs), len(model.laws)
     if not context.has_rates:
         return []
@@ -41,9 +41,9 @@ def routines(context: ProgramContext) -> list[Routine]:
         if context.parameters:
             results = _from_cells(context, scope, which, name)
         elif name == "confusion":
-            results = [nearest(cell.value) for row in outcome.confusion for cell in row]
+            results = [nearest(cell.value) for row in branch.confusion for cell in row]
         else:
-            results = [nearest(outcome.results[name].value)]
+            results = [nearest(branch.results[name].value)]
         body, form = tuple(scope.statements), shape if name == "confusion" else ()
         found.append(Routine(name, summary, context.arguments, body, tuple(results), form))
     return found
@@ -85,12 +85,12 @@ def _weight(model: Model, name: str, action: int, truth: int) -> Formula:
 
 
 def _cell_routine(context: ProgramContext, name: str, places: Sequence[tuple[int, int]]) -> Routine:
-    def cells(inner: Scope, case: Branch) -> list[Expression]:
-        return [_cell(inner, case, *place) for place in places]
+    def cells(inner: Scope, branch: Branch) -> list[Expression]:
+        return [_cell(inner, branch, *place) for place in places]
 
     scope = context.scope()
     which = scope.variable("which")
-    results = context.by_cases(scope, which, cells, [ir.NAN] * len(places), "cell")
+    results = context.by_branches(scope, which, cells, [ir.NAN] * len(places), "cell")
     results = tuple(r if isinstance(r, ir.Var | Num) else scope.let("cell", r) for r in results)
     words = "a probability is beyond the reach of floats for these parameters"
     scope.refuse(ir.is_nan(ir.total(results)), words)
@@ -99,15 +99,15 @@ def _cell_routine(context: ProgramContext, name: str, places: Sequence[tuple[int
     return Routine(name, summary, arguments, body, results, (len(places),))
 
 
-def _cell(scope: Scope, case: Branch, action: int, truth: int) -> Expression:
+def _cell(scope: Scope, branch: Branch, action: int, truth: int) -> Expression:
     """The derivation's formula, unless it may subtract tails on the side where they are large."""
-    derived, test = case.outcome.confusion[action][truth], case.outcome.detector
-    if not derived.value.free_symbols or derived.value.is_Symbol:
+    derived, test = branch.case.confusion[action][truth], branch.case.detector
+    if derived.is_number or derived.value.is_Symbol:
         return scope.plain(derived)
     if not isinstance(test, ThresholdTest) or test.statistic.entries or test.regions.randomised:
         return scope.plain(derived)
     laws, spans = test.statistic.laws, test.regions.spans(action)
-    if isinstance(laws[truth], Gaussian | Energy) and all(None in span for span in spans):
+    if isinstance(laws[truth], Gaussian | ScaledChiSquare) and all(None in span for span in spans):
         return scope.plain(derived)
     return ir.total([_mass(scope, laws[truth], *span) for span in spans])
 
@@ -119,14 +119,14 @@ def _mass(scope: Scope, law: Law, low: Formula | None, high: Formula | None) -> 
     if low is None or high is None:
         end = low or high
         return scope.plain(_tail(law, end, is_upper=high is None) if end else ONE)
-    if isinstance(law, Gaussian | Energy):  # these differences find their own side
-        return scope.plain(Sum((law.above(low), -law.above(high))))
+    if isinstance(law, Gaussian | ScaledChiSquare):  # these differences find their own side
+        return scope.plain(Sum((law.sf(low), -law.sf(high))))
     upper, lower = ([_tail(law, end, side) for end in (low, high)] for side in (True, False))
     return scope.plain(call("ifless", upper[0], HALF, upper[0] - upper[1], lower[1] - lower[0]))
 
 
 def _tail(law: Law, end: Formula, is_upper: bool) -> Formula:
-    written = law.above(end) if is_upper else law.below(end)
+    written = law.sf(end) if is_upper else law.cdf(end)
     if not isinstance(law, CauchyLaw):
         return written
     gap = end - law.location if is_upper else law.location - end

@@ -38,7 +38,9 @@ def routines(context: ProgramContext) -> list[Routine]:
         )
     data = Var("x", "real" if size == ONE else "row")
     found = [_decide(context, data, size), *_evidence(context, data, size)]
-    has_thresholds = all(isinstance(case.outcome.detector, ThresholdTest) for case in context.cases)
+    has_thresholds = all(
+        isinstance(branch.case.detector, ThresholdTest) for branch in context.branches
+    )
     return found + (rule.listings(context) if has_thresholds else [])
 
 
@@ -61,17 +63,17 @@ def _evidence(context: ProgramContext, data: Var, size: Formula) -> list[Routine
 
 def _decide(context: ProgramContext, data: Var, size: Formula) -> Routine:
     scope, which = checked(context, data, size)
-    coins = (COIN,) * any(case.outcome.is_randomised for case in context.cases)
+    uniforms = (COIN,) * any(branch.case.is_randomised for branch in context.branches)
     summary = "The index of the action."
-    if coins:
+    if uniforms:
         is_fair = operation("and", operation(">=", COIN, 0), operation("<=", COIN, 1))
         scope.refuse(ir.fails(is_fair), "coin must lie between 0 and 1")
         summary += " The rule is randomised: give a new uniform number in [0, 1) as coin."
 
-    def chosen(inner: Scope, case: Branch) -> list[Expression]:
-        match test := case.outcome.detector:
+    def chosen(inner: Scope, branch: Branch) -> list[Expression]:
+        match test := branch.case.detector:
             case ThresholdTest():
-                return [_by_statistic(context, inner, case.model, test, data)]
+                return [_by_statistic(context, inner, branch.model, test, data)]
             case RatioTest():
                 return [_by_ratio(inner, test, densities.log_likelihoods(context, inner, data))]
             case MinimumRisk():
@@ -84,8 +86,8 @@ def _decide(context: ProgramContext, data: Var, size: Formula) -> Routine:
             case _:
                 assert_never(test)
 
-    action = context.by_cases(scope, which, chosen, [ir.whole(-1)], "action")
-    arguments = (data, *coins, *context.arguments)
+    action = context.by_branches(scope, which, chosen, [ir.whole(-1)], "action")
+    arguments = (data, *uniforms, *context.arguments)
     return Routine("decide", summary, arguments, tuple(scope.statements), action)
 
 
@@ -105,7 +107,7 @@ def _by_statistic(
     )
     edges = density_edges(model, described)
     if described.is_discrete:
-        passed = [operation(">", value, _found(scope, cut)) for cut in regions.thresholds]
+        passed = [operation(">", value, _found(scope, t)) for t in regions.thresholds]
     else:
         passed = rule.passed_thresholds(scope, value, regions, edges)
     action = rule.stepped(regions, passed)
@@ -117,14 +119,14 @@ def _by_statistic(
 
     if regions.randomisation is None:
         return action
-    is_tossed = []
+    is_random = []
     for low, high in regions.randomised:
         sides = [("=", low)] if low == high else [(">=", low), ("<=", high)]
         inside = [compared(value, sign, bound(end)) for sign, end in sides if _is_finite(end)]
         if not inside:
             return _tossed(scope, regions.randomisation)
-        is_tossed.append(ir.joined("and", inside))
-    return where(ir.joined("or", is_tossed), _tossed(scope, regions.randomisation), action)
+        is_random.append(ir.joined("and", inside))
+    return where(ir.joined("or", is_random), _tossed(scope, regions.randomisation), action)
 
 
 def _is_finite(formula: Formula) -> bool:
@@ -133,18 +135,18 @@ def _is_finite(formula: Formula) -> bool:
 
 def _found(scope: Scope, formula: Formula) -> Expression:
     value = scope.plain(formula)
-    if formula.value.free_symbols:
+    if not formula.is_number:
         value = value if isinstance(value, Var) else scope.let("value", value)
         scope.refuse(ir.is_nan(value), rule.UNSURE)
     return value
 
 
-def _tossed(scope: Scope, chance: Formula) -> Expression:
-    return ir.indicator(operation("<", COIN, _found(scope, chance)))
+def _tossed(scope: Scope, rho: Formula) -> Expression:
+    return ir.indicator(operation("<", COIN, _found(scope, rho)))
 
 
 def _statistic(
-    scope: Scope, model: Model, described: Statistic, data: Var, cuts: list[Formula]
+    scope: Scope, model: Model, described: Statistic, data: Var, thresholds: list[Formula]
 ) -> Var:
     summand, count = described.summand or X, model.samples
     if data.kind != "row" and summand == X:
@@ -155,7 +157,7 @@ def _statistic(
         scope.statements.append(ir.Total(extreme, term, data, scope.plain(count), True))
         return extreme if is_largest else scope.let("statistic", -extreme)
     if count != ONE and not described.is_discrete:
-        return statistic(scope, summand, cuts, data, count)
+        return statistic(scope, summand, thresholds, data, count)
     if described.components > 1:
         densities.bind_components(scope, model.laws[0], data, summand.value.free_symbols)
     scope.is_in_floats = described.is_discrete  # counts add up exactly in floats
@@ -172,14 +174,14 @@ def _statistic(
 
 def _by_ratio(scope: Scope, test: RatioTest, logarithms: Sequence[Var]) -> Expression:
     """A ratio that agrees with gamma to 10 digits counts as equal to it."""
-    ratio, level = scope.let("ratio", logarithms[1] - logarithms[0]), scope.plain(test.gamma)
-    is_on = operation("==", ratio, level)
+    ratio, gamma = scope.let("ratio", logarithms[1] - logarithms[0]), scope.plain(test.gamma)
+    is_on = operation("==", ratio, gamma)
     if _is_finite(test.gamma):
-        room = (_largest_size(scope, [level]) + 1) * TIE
-        is_on = operation("<=", abs(ratio - level), room)
+        room = (_largest_size(scope, [gamma]) + 1) * TIE
+        is_on = operation("<=", abs(ratio - gamma), room)
     rho = test.randomisation
-    on_level = _tossed(scope, rho) if rho else ir.whole(level == ir.INFINITE)
-    return where(is_on, on_level, ir.indicator(operation(">", ratio, level)))
+    on_level = _tossed(scope, rho) if rho else ir.whole(gamma == ir.INFINITE)
+    return where(is_on, on_level, ir.indicator(operation(">", ratio, gamma)))
 
 
 def _by_risk(scope: Scope, test: MinimumRisk, logarithms: Sequence[Var]) -> Expression:

@@ -8,7 +8,8 @@ from symdecide.codegen.cases import ProgramContext
 from symdecide.codegen.special_cases import Branch
 from symdecide.families.independent import leaves
 from symdecide.formula.conditions import compare
-from symdecide.formula.tree import ONE, Formula, Named, Symbol, has_root
+from symdecide.formula.traversal import has_root
+from symdecide.formula.tree import ONE, Formula, Named, Symbol
 from symdecide.notation import as_plain
 from symdecide.numeric.evaluation import exact_value
 from symdecide.numeric.supports import can_occur
@@ -27,12 +28,12 @@ def header(solved: SolvedProblem, context: ProgramContext) -> tuple[str, ...]:
         return (*lines, "  `belief` has each state's probability. Take the least expected cost.")
     if not model.laws:
         lines.append("  `belief` is the probability of the second state.")
-    elif isinstance(context.cases[0].outcome.detector, DiscriminantTest):
+    elif isinstance(context.branches[0].case.detector, DiscriminantTest):
         lines.append("  The thresholds cut L, the log-likelihood ratio.")
-    for case in context.cases:
-        if case.conditions:
-            lines.append(f"  If {' and '.join(map(as_plain, case.conditions))}:")
-        lines += ["  " * (1 + bool(case.conditions)) + line for line in _rule(case)]
+    for branch in context.branches:
+        if branch.conditions:
+            lines.append(f"  If {' and '.join(map(as_plain, branch.conditions))}:")
+        lines += ["  " * (1 + bool(branch.conditions)) + line for line in _rule(branch)]
     return (*lines, *_cautions(solved, context))
 
 
@@ -86,23 +87,23 @@ def _listed(entry: object, joint: str = ", ") -> str:
     return str(entry)
 
 
-def _rule(case: Branch) -> Iterator[str]:
-    model, test = case.model, case.outcome.detector
+def _rule(branch: Branch) -> Iterator[str]:
+    model, test = branch.model, branch.case.detector
     if not isinstance(test, PartitionTest):
-        yield from _by_likelihoods(case)
+        yield from _by_likelihoods(branch)
         if has_tolerance(test):
             yield "This works in floats, and what agrees to 10 digits counts as a tie."
     elif test.symbol == INDEX and not model.region:
-        yield from _by_likelihoods(case)
+        yield from _by_likelihoods(branch)
         yield "The thresholds cut `entry`, the number of x's row in the tables of the derivation."
         if any(law.is_discrete and law.support[1].value.is_infinite for law in leaves(*model.laws)):
             yield "Counts that are too unlikely to be listed there are decided together."
     else:
-        yield from _by_thresholds(case, test)
+        yield from _by_thresholds(branch, test)
 
 
-def _by_thresholds(case: Branch, test: PartitionTest) -> Iterator[str]:
-    model, regions, rho = case.model, test.regions, test.regions.randomisation
+def _by_thresholds(branch: Branch, test: PartitionTest) -> Iterator[str]:
+    model, regions, rho = branch.model, test.regions, test.regions.randomisation
     variable = test.symbol if model.laws else Symbol("belief")
     for action in dict.fromkeys(regions.decisions):
         label = f"{action} ({model.names[action]})" if action < len(model.names) else str(action)
@@ -110,13 +111,13 @@ def _by_thresholds(case: Branch, test: PartitionTest) -> Iterator[str]:
             yield f"Decide {label} if {as_plain(regions.condition(action, variable))}."
         else:
             yield f"Always decide {label}."
-    shown = [*case.conditions, *regions.thresholds]
+    shown = [*branch.conditions, *regions.thresholds]
     for low, high in regions.randomised:
         assert rho
         within = (variable, "=", low) if low == high else (low, "<=", variable, "<=", high)
         place = as_plain(compare(*within))
         yield f"But if {place}, decide 1 if coin < {_brief(rho)}, and otherwise 0."
-        shown += [low, high, *[rho] * bool(rho.value.free_symbols)]
+        shown += [low, high, *[rho] * bool(not rho.is_number)]
     is_used = regions.thresholds or regions.randomised
     if isinstance(test, ThresholdTest) and (summand := test.statistic.summand) and is_used:
         term = _cut_short(as_plain(summand))
@@ -127,20 +128,20 @@ def _by_thresholds(case: Branch, test: PartitionTest) -> Iterator[str]:
         yield _defined(quantity)
 
 
-def _by_likelihoods(case: Branch) -> Iterator[str]:
-    if isinstance(criterion := criterion_for(case.model), RiskCriterion):
+def _by_likelihoods(branch: Branch) -> Iterator[str]:
+    if isinstance(criterion := criterion_for(branch.model), RiskCriterion):
         yield f"Decide the {criterion.choice}."
         return
-    results = case.outcome.results
-    level = _brief(results["gamma"]) if "gamma" in results else "its level"
-    yield f"Decide 1 if llr(x) > {level}, and 0 if it is less."
+    results = branch.case.results
+    gamma = _brief(results["gamma"]) if "gamma" in results else "its level"
+    yield f"Decide 1 if llr(x) > {gamma}, and 0 if it is less."
     if "randomisation" in results:
         yield f"On that level, decide 1 if coin < {_brief(results['randomisation'])}."
 
 
 def _brief(formula: Formula) -> str:
     """A number as a decimal, unless it is short as it stands."""
-    if formula.value.free_symbols:
+    if not formula.is_number:
         return _cut_short(as_plain(formula))
     is_short = formula.value.is_Number and len(str(formula.value)) < 12
     return str(formula.value) if is_short else _decimal(formula)
@@ -149,10 +150,10 @@ def _brief(formula: Formula) -> str:
 def _defined(quantity: Named) -> str:
     label, definition = as_plain(quantity.label), quantity.definition
     if has_root(definition, into_names=False):
-        if definition.value.free_symbols:
+        if not definition.is_number:
             return f"{label} is the root of an equation, found numerically."
         return f"{label} = {_decimal(definition)}..."
-    if definition.value.free_symbols or definition.value.is_Number:
+    if not definition.is_number or definition.value.is_Number:
         return f"{label} = {as_plain(definition)}"
     return f"{label} = {as_plain(definition)} = {_decimal(definition)}..."
 

@@ -14,10 +14,10 @@ from symdecide.codegen.runtime import helper_call
 from symdecide.families.normal import gaussians
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import Formula, Named, Symbol, X, ln
-from symdecide.reasoning.assumptions import Facts
+from symdecide.reasoning.assumptions import Assumptions
 from symdecide.theory.engines.gaussian.llr import log_ratio
 
-Ratio = Callable[[Scope, int, int], Expression]  # ln p(x | H_top) / p(x | H_bottom)
+PairRatio = Callable[[Scope, int, int], Expression]  # ln p(x | H_top) / p(x | H_bottom)
 _BOTH_WAYS = "x is so far out that its evidence is infinite both ways"
 
 
@@ -39,7 +39,9 @@ def routines(context: ProgramContext) -> list[Routine]:
     return from_ratios(context, data, count, ratio)
 
 
-def from_ratios(context: ProgramContext, data: Var, count: Formula, ratio: Ratio) -> list[Routine]:
+def from_ratios(
+    context: ProgramContext, data: Var, count: Formula, ratio: PairRatio
+) -> list[Routine]:
     arguments, priors, found = (data, *context.arguments), context.model.priors, []
     if len(priors) == 2:
         scope, _ = checked(context, data, count)
@@ -47,7 +49,7 @@ def from_ratios(context: ProgramContext, data: Var, count: Formula, ratio: Ratio
         summary = "ln p(x | H1) / p(x | H0)"
         found.append(Routine("llr", summary, arguments, tuple(scope.statements), (value,)))
     scope, _ = checked(context, data, count)
-    possible = [j for j, prior in enumerate(priors) if not Facts().is_zero(prior.value)]
+    possible = [j for j, prior in enumerate(priors) if not Assumptions().is_zero(prior.value)]
     odds: dict[tuple[int, int], Expression] = {}
     for j, k in combinations(possible, 2):
         value, prior_odds = ratio(scope, k, j), ln(priors[k] / priors[j])
@@ -84,7 +86,7 @@ def _one_sample(context: ProgramContext, scope: Scope, top: int, bottom: int) ->
 def _factored(x: Var, ratio: sp.Expr) -> Expression:
     """A polynomial of degree 2 at most, in a form in which no digits cancel."""
     low, c, high = (ratio.xreplace({X.value: sp.Integer(at)}) for at in (-1, 0, 1))
-    a, b, sign = (high + low) / 2 - c, (high - low) / 2, Facts().sign
+    a, b, sign = (high + low) / 2 - c, (high - low) / 2, Assumptions().sign
 
     def offset(root: sp.Expr) -> Expression:
         return shifted(x, -root)

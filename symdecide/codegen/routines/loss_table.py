@@ -22,13 +22,13 @@ def routines(context: ProgramContext) -> list[Routine]:
     belief = Var("belief")
     scope, which = checked(context, belief)
     # The rule takes an infinite entry to be possible, which it is not at a belief of 0 or 1.
-    is_open = any(cost.value.is_infinite for row in context.model.costs for cost in row)
+    is_open = any(cost.value.is_infinite for cost in context.model.all_costs)
     below, above = ("<=", ">=") if is_open else ("<", ">")
     outside = operation("or", operation(below, belief, 0), operation(above, belief, 1))
     scope.refuse(outside, f"belief must lie {'strictly ' * is_open}between 0 and 1")
 
-    def passed(inner: Scope, case: Branch, data: Var) -> list[Expression]:
-        return rule.passed_thresholds(inner, data, case.regions)
+    def passed(inner: Scope, branch: Branch, data: Var) -> list[Expression]:
+        return rule.passed_thresholds(inner, data, branch.regions)
 
     decide = rule.decision_routine(context, scope, which, belief, passed)
     return [decide, *rule.listings(context)]

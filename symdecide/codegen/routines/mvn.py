@@ -49,7 +49,7 @@ def _finite(scope: Scope, wish: str, value: Expression) -> Var:
 def _form(helper: str, name: str, *parts: Floats) -> Expression:
     """A helper's value for a table whose first row is the centre."""
     rows = np.vstack(parts)
-    table = ir.Table(name, tuple(map(tuple, rows.tolist())))
+    table = ir.Coefficients(name, tuple(map(tuple, rows.tolist())))
     return ir.call(helper, ROW, table, ir.whole(rows.shape[1]))
 
 
@@ -66,7 +66,7 @@ class _Ratio:
 
     def __init__(self, context: ProgramContext) -> None:
         self.model, laws = context.model, exact_laws(context.model.laws)
-        self.formula = context.cases[0].outcome.results["llr"] if laws else None
+        self.formula = context.branches[0].case.results["llr"] if laws else None
         self.quadratic = None
         if laws and self.formula and not has_symbols(laws):
             means, covariances = zip(*(law.floats() for law in laws), strict=True)
@@ -92,18 +92,20 @@ class _Ratio:
             )
         return _finite(scope, "L", form + floats.constant)
 
-    def passed(self, scope: Scope, case: Branch, _: Var) -> list[Expression]:
+    def passed(self, scope: Scope, branch: Branch, _: Var) -> list[Expression]:
         """For each level, whether the ratio belongs above it."""
-        regions = case.regions
-        levels = regions.thresholds
-        if not self.quadratic or any(level.value.free_symbols for level in levels):
+        regions = branch.regions
+        gammas = regions.thresholds
+        if not self.quadratic or not all(gamma.is_number for gamma in gammas):
             value = self.value(scope, is_wide=True)
             return rule.passed_thresholds(scope, value, regions)
         offsets = self.quadratic.offsets(scope, ROW)
         value = _finite(scope, "L", self.quadratic.in_floats(offsets))
-        margins = self.quadratic.margins(scope, ROW, offsets, value, [t.value for t in levels])
-        sides = zip(margins, regions.owners, regions.decisions[1:], strict=True)
-        return [compared(m, ">=" if owner == right else ">", Num(0.0)) for m, owner, right in sides]
+        margins = self.quadratic.margins(scope, ROW, offsets, value, [t.value for t in gammas])
+        sides = zip(margins, regions.tie_decisions, regions.decisions[1:], strict=True)
+        return [
+            compared(m, ">=" if at_tie == right else ">", Num(0.0)) for m, at_tie, right in sides
+        ]
 
 
 def _many_classes(context: ProgramContext, size: Formula) -> list[Routine]:

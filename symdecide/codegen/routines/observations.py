@@ -15,10 +15,10 @@ from symdecide.numeric.arrays import EPSILON
 
 
 def statistic(
-    scope: Scope, summand: Formula, cuts: Sequence[Formula], row: Var, count: Formula
+    scope: Scope, summand: Formula, thresholds: Sequence[Formula], row: Var, count: Formula
 ) -> Var:
     """The sum in wide numbers; in floats, where that is seen to be clear of every threshold."""
-    if any(f.value.free_symbols - {X.value} for f in (summand, count, *cuts)):
+    if any(f.value.free_symbols - {X.value} for f in (summand, count, *thresholds)):
         total = _finely(scope, "statistic", summand, row, count)
     else:
         term = scope.plain(summand)
@@ -26,7 +26,7 @@ def statistic(
         is_positive = summand.value.xreplace({X.value: sp.Dummy(real=True)}).is_nonnegative
         size = rough if is_positive else summed(scope, "size", abs(term), row, count)
         doubt = scope.let("doubt", size * (4 * EPSILON * (int(count.value) + 16)))
-        clear = [operation(">", abs(rough - nearest(t.value)), doubt) for t in cuts]
+        clear = [operation(">", abs(rough - nearest(t.value)), doubt) for t in thresholds]
         is_close = scope.let("is_close", ir.fails(ir.joined("and", clear)))
         total, inner = scope.let("statistic", widened(rough)), scope.inner()
         finer = _finely(inner, "finer", summand, row, count)

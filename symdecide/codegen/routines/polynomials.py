@@ -66,7 +66,7 @@ class Quadratic:
         row: Var,
         offsets: Sequence[Expression],
         value: Var,
-        levels: Sequence[sp.Expr],
+        gammas: Sequence[sp.Expr],
     ) -> list[Var]:
         """Numbers with the sign of the value minus each level, also where it is all but 0."""
         sizes = [0.0] * 3
@@ -77,20 +77,20 @@ class Quadratic:
         constant_part, linear, square = (64 * EPSILON * size for size in sizes)
         growth = (reach * square + linear) * reach if square else reach * linear
         doubt = scope.let("doubt", growth + constant_part)
-        margins = [scope.let("margin", value - nearest(level)) for level in levels]
+        margins = [scope.let("margin", value - nearest(gamma)) for gamma in gammas]
         near = [operation("<=", abs(margin), doubt) for margin in margins]
         is_close, inner = scope.let("is_close", ir.joined("or", near)), scope.inner()
         wide_offsets = self.offsets(inner, row, is_wide=True)
-        for margin, level in zip(margins, levels, strict=True):
-            finer = self._less(level)._summed(wide_offsets, constant)
+        for margin, gamma in zip(margins, gammas, strict=True):
+            finer = self._less(gamma)._summed(wide_offsets, constant)
             inner.statements.append(ir.Update(margin, narrowed(finer)))
         words = "Rounding may have crossed the boundary."
         scope.statements.append(ir.When(is_close, tuple(inner.statements), words))
         return margins
 
-    def _less(self, level: sp.Expr) -> "Quadratic":
+    def _less(self, gamma: sp.Expr) -> "Quadratic":
         """Minus a level, and scaled to whole coefficients, so that ties are exact."""
-        terms = self.terms | {(): sp.expand_log(self.terms[()] - level)}
+        terms = self.terms | {(): sp.expand_log(self.terms[()] - gamma)}
         scale = math.lcm(*(value.q for value in terms.values() if value.is_Rational))
         scale = scale if scale < 2**64 else 1
         return Quadratic(self.centre, {indices: value * scale for indices, value in terms.items()})

@@ -15,7 +15,7 @@ from symdecide.codegen.lowering import Scope, compared, split
 from symdecide.codegen.routines.observations import checked, observation, statistic
 from symdecide.codegen.special_cases import Branch
 from symdecide.formula.tree import ONE, Call, Formula, Symbol, X
-from symdecide.numeric.thresholding import float_cut
+from symdecide.numeric.thresholding import float_threshold
 from symdecide.theory.detector import ThresholdTest
 from symdecide.theory.partition import Regions
 
@@ -34,11 +34,11 @@ def decide(context: ProgramContext) -> Routine:
 def decision_routine(
     context: ProgramContext, scope: Scope, which: Expression, data: Var, passed: Passed
 ) -> Routine:
-    def chosen(inner: Scope, case: Branch) -> list[Expression]:
-        regions = case.regions
-        return [stepped(regions, passed(inner, case, data) if regions.thresholds else [])]
+    def chosen(inner: Scope, branch: Branch) -> list[Expression]:
+        regions = branch.regions
+        return [stepped(regions, passed(inner, branch, data) if regions.thresholds else [])]
 
-    action = context.by_cases(scope, which, chosen, [ir.whole(-1)], "action")
+    action = context.by_branches(scope, which, chosen, [ir.whole(-1)], "action")
     arguments, body = (data, *context.arguments), tuple(scope.statements)
     return Routine("decide", "The index of the action.", arguments, body, action)
 
@@ -49,12 +49,12 @@ def on_the_sum(test: ThresholdTest, count: Formula) -> ThresholdTest:
     if summand is None or count == ONE or summand.value != (X / count).value:
         return test
     spans = tuple((count * low, count * high) for low, high in test.regions.randomised)
-    regions = replace(test.regions.map(lambda threshold: count * threshold), randomised=spans)
+    regions = replace(test.regions.map(lambda t: count * t), randomised=spans)
     return ThresholdTest(replace(test.statistic, summand=X), regions)
 
 
-def _passed_by_statistic(scope: Scope, case: Branch, data: Var) -> list[Expression]:
-    test = on_the_sum(cast(ThresholdTest, case.outcome.detector), count := case.model.samples)
+def _passed_by_statistic(scope: Scope, branch: Branch, data: Var) -> list[Expression]:
+    test = on_the_sum(cast(ThresholdTest, branch.case.detector), count := branch.model.samples)
     if data.kind == "row":
         data = statistic(scope, test.statistic.summand or X, test.regions.thresholds, data, count)
     return passed_thresholds(scope, data, test.regions)
@@ -64,7 +64,7 @@ def least(scope: Scope, losses: Mapping[int, Var]) -> Var:
     """The first action whose loss is least."""
     (first, loss), *others = losses.items()
     action = scope.let("action", ir.whole(first))
-    best = scope.let("least", loss) if others[1:] else loss
+    best = scope.let("least", loss) if len(others) > 1 else loss
     for index, loss in others:
         is_better = scope.let("is_better", compared(loss, "<", best))
         scope.statements.append(ir.Let(action, ir.where(is_better, ir.whole(index), action)))
@@ -77,51 +77,53 @@ def passed_thresholds(
     scope: Scope, value: Var, regions: Regions, in_floats: Container[sp.Expr] = ()
 ) -> list[Expression]:
     """For each threshold, whether the value belongs to its right."""
-    cuts = regions.thresholds
-    edges = {cut: scope.rounded(cut) for cut in cuts if cut.value in in_floats}
-    edges |= _edges(scope, value, [c for c in cuts if c.value.free_symbols and c not in edges])
+    thresholds = regions.thresholds
+    edges = {t: scope.rounded(t) for t in thresholds if t.value in in_floats}
+    edges |= _edges(scope, value, [c for c in thresholds if not c.is_number and c not in edges])
     return [
-        compared(value, ">=" if owner == right else ">", edges[cut])
-        if cut in edges
-        else _beyond(value, cut.value, owner == right)
-        for cut, owner, right in zip(cuts, regions.owners, regions.decisions[1:], strict=True)
+        compared(value, ">=" if at_tie == right else ">", edges[t])
+        if t in edges
+        else _beyond(value, t.value, at_tie == right)
+        for t, at_tie, right in zip(
+            thresholds, regions.tie_decisions, regions.decisions[1:], strict=True
+        )
     ]
 
 
-def _beyond(value: Var, cut: sp.Expr, is_included: bool) -> Expression:
+def _beyond(value: Var, threshold: sp.Expr, is_included: bool) -> Expression:
     """The cut is rounded down, which leaves no float between it and the exact threshold."""
-    head = split(cut)[0] if value.kind == "wide" else 0.0
-    rest = cut - sp.Rational(head)
-    last = float_cut(rest)
-    sign = ">=" if is_included and float_cut(rest, True) != last else ">"
+    head = split(threshold)[0] if value.kind == "wide" else 0.0
+    rest = threshold - sp.Rational(head)
+    last = float_threshold(rest)
+    sign = ">=" if is_included and float_threshold(rest, True) != last else ">"
     if head:
         return compared(value, sign, ir.call("Wide", head, last, kind="wide"))
     return compared(value, sign, Num(last))
 
 
-def _edges(scope: Scope, value: Var, cuts: Sequence[Formula]) -> dict[Formula, Expression]:
+def _edges(scope: Scope, value: Var, thresholds: Sequence[Formula]) -> dict[Formula, Expression]:
     """The thresholds that depend on parameters, with all the digits that the value calls for."""
-    edges = {cut: scope.wide(cut) for cut in cuts}
+    edges = {t: scope.wide(t) for t in thresholds}
     if worked_out := [
-        ir.fails(ir.is_finite(edge)) for cut, edge in edges.items() if not isinstance(cut, Symbol)
+        ir.fails(ir.is_finite(edge)) for t, edge in edges.items() if not isinstance(t, Symbol)
     ]:
         scope.refuse(ir.joined("or", worked_out), UNSURE)
-    calls = (node for cut in cuts for node in cut.find(Call))
+    calls = (node for t in thresholds for node in t.find(Call))
     # A quantile or a root has a float's digits. Moving it shows how far a threshold may be off.
-    moves = {c: c + c / 10**9 for c in calls if c.name in ("Qinv", "root") and c.value.free_symbols}
+    moves = {c: c + c / 10**9 for c in calls if c.name in ("Qinv", "root") and not c.is_number}
     if not moves:
         return edges
     variables, near = [scope.let("edge", widened(edge)) for edge in edges.values()], []
-    for cut, edge in zip(cuts, variables, strict=True):
-        moved = scope.wide(cut.substitute(moves))
+    for threshold, edge in zip(thresholds, variables, strict=True):
+        moved = scope.wide(threshold.substitute(moves))
         near.append(operation("<", *(abs(narrowed(v - edge)) for v in (value, moved))))
     is_close = scope.let("is_close", ir.joined("or", near))
     inner = scope.inner(is_sharp=True)
-    sharper = [widened(inner.wide(cut)) for cut in cuts]
+    sharper = [widened(inner.wide(t)) for t in thresholds]
     body = (*inner.statements, *map(ir.Update, variables, sharper))
     words = "So near a threshold, more of its digits are needed."
     scope.statements.append(ir.When(is_close, body, words))
-    return dict(zip(cuts, variables, strict=True))
+    return dict(zip(thresholds, variables, strict=True))
 
 
 def stepped(regions: Regions, passed: Sequence[Expression]) -> Expression:
@@ -148,14 +150,14 @@ def _after_steps(first: int, steps: Sequence[tuple[tuple[int, int], Expression]]
 
 def listings(context: ProgramContext) -> list[Routine]:
     """Where the cases differ in their number of thresholds, the shorter lists are padded."""
-    most = max(len(case.regions.thresholds) for case in context.cases)
-    is_padded = any(len(case.regions.thresholds) < most for case in context.cases)
+    most = max(len(branch.regions.thresholds) for branch in context.branches)
+    is_padded = any(len(branch.regions.thresholds) < most for branch in context.branches)
 
-    def thresholds(scope: Scope, case: Branch) -> list[Expression]:
-        return list(map(scope.rounded, case.regions.thresholds))
+    def thresholds(scope: Scope, branch: Branch) -> list[Expression]:
+        return list(map(scope.rounded, branch.regions.thresholds))
 
-    def decisions(_: Scope, case: Branch) -> list[Expression]:
-        return list(map(ir.whole, case.regions.decisions))
+    def decisions(_: Scope, branch: Branch) -> list[Expression]:
+        return list(map(ir.whole, branch.regions.decisions))
 
     routines = []
     for find, length, padding, words in (
@@ -163,7 +165,7 @@ def listings(context: ProgramContext) -> list[Routine]:
         (decisions, most + 1, ir.whole(-1), "The action on each interval, from the left"),
     ):
         scope, which = context.opening()
-        results = context.by_cases(scope, which, find, [padding] * length, find.__name__[:-1])
+        results = context.by_branches(scope, which, find, [padding] * length, find.__name__[:-1])
         words += f"; then {'NaN' if find is thresholds else -1}." if is_padded else "."
         body = tuple(scope.statements)
         routines.append(Routine(find.__name__, words, context.arguments, body, results, (length,)))

@@ -21,12 +21,12 @@ class Answers:
     """A problem with `values` is worked in symbols, and then again `with_numbers`."""
 
     def __init__(self, solution: SolvedProblem) -> None:
-        self._solution, self._outcome = solution, solution.cases[0]
+        self._solution, self._case = solution, solution.cases[0]
         self._given: set[Formula] = set()
 
     def quantities(self, *keys: str, with_numbers: bool = False) -> Text:
         cases = self._solution.cases
-        named = [self._outcome.results[key] for key in keys]
+        named = [self._case.results[key] for key in keys]
         if any([case.results.get(key) for key in keys] != named for case in cases):
             return BELOW
         if with_numbers:
@@ -44,7 +44,7 @@ class Answers:
         return said if place < 0 else self._in_one_case(said)
 
     def observation(self) -> Text:
-        seen, model = self._outcome.observation, self._solution.model
+        seen, model = self._case.observation, self._solution.model
         if len(self._solution.cases) > 1 or seen is None or seen.decision is None:
             return BELOW
         said = self._sentence([p for p in seen.posteriors if isinstance(p, Named)])
@@ -59,7 +59,7 @@ class Answers:
 
     def _in_one_case(self, said: Text) -> Text:
         """Where the symbols leave cases open, a derivation follows only that of the values."""
-        is_followed = self._solution.stated.values and self._outcome.conditions
+        is_followed = self._solution.stated.values and self._case.conditions
         caveat = " This holds in the case that the given values fall in."
         return (*said, caveat) if is_followed and said != BELOW else said
 
@@ -84,15 +84,15 @@ class Answers:
     def _stated(self, quantity: Named) -> Formula | None:
         """With its decimal or else its formula, if that is short and in one piece."""
         self._given.add(quantity)
-        outcome, definition = self._outcome, quantity.definition
+        case, definition = self._case, quantity.definition
         if has_matrices(quantity):
             return None
-        if quantity.value.free_symbols or quantity.value.is_infinite:
+        if not quantity.is_number or quantity.value.is_infinite:
             is_plain = not any(c.name in _UNWRITTEN for c in definition.find(Call, False))
             is_short = definition.size(into_names=False) <= LONGEST
             return compare(quantity, "=", definition) if is_plain and is_short else None
-        unit = outcome.unit if quantity in outcome.thresholds else None
-        decimal = Notes(outcome.facts).decimal(quantity, unit) or definition
+        unit = case.unit if quantity in case.thresholds else None
+        decimal = Notes(case.facts).decimal(quantity, unit) or definition
         return compare(quantity, "~=" if isinstance(decimal, Rounded) else "=", decimal)
 
     def _where(self, formulas: Iterable[Formula]) -> Text:
@@ -106,13 +106,13 @@ class Answers:
                 continue
             if isinstance(node, Named) and (statement := self._stated(node)):
                 yield from (statement, *self._definitions([statement]))
-            elif node == self._outcome.detector.symbol and (pooled := self._pooled()):
+            elif node == self._case.detector.symbol and (pooled := self._pooled()):
                 self._given.add(node)
                 yield from (compare(node, "=", pooled), *self._definitions([pooled]))
 
     def _pooled(self) -> Formula | None:
         """The statistic as a sum over the samples, where it is one that needs saying."""
-        if not isinstance(test := self._outcome.detector, ThresholdTest):
+        if not isinstance(test := self._case.detector, ThresholdTest):
             return None
         statistic, model = test.statistic, self._solution.stated
         is_sum = statistic.pooling == "sum" and statistic.symbol not in (X, MEAN, INDEX)

@@ -17,7 +17,7 @@ from symdecide.figures.kinds import KINDS, figure_of, held_figures, kind_named
 from symdecide.figures.labelling import labels_for
 from symdecide.notation.digits import DIGITS, digit_count
 from symdecide.notation.labels import scheme_named
-from symdecide.numeric.guards import numeric_outcome
+from symdecide.numeric.guards import numeric_case
 from symdecide.theory.solved import SolvedProblem, Transcript
 
 MOST_PROBLEMS = 100
@@ -123,7 +123,7 @@ class Composer:
 
     def _slider(self, solution: SolvedProblem) -> list[Block]:
         try:
-            numeric_outcome(solution, "a slider")  # before NumPy is imported
+            numeric_case(solution, "a slider")  # before NumPy is imported
             from symdecide.figures.slider_positions import slider_of
 
             slider = slider_of(solution, self.options.digits)

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from symdecide.derivation.blocks import Block, Paragraph, Text, listed, text
 from symdecide.documents.composing.answers import Answers
 from symdecide.formula.conditions import compare
-from symdecide.formula.displays import Hypothesis
-from symdecide.formula.tree import formulas_in, symbols_in
+from symdecide.formula.displays import H1
+from symdecide.formula.traversal import formulas_in, symbols_in
 from symdecide.problems.model import Model
 from symdecide.theory.criteria import criterion_for
 from symdecide.theory.detector import ThresholdTest
@@ -66,7 +66,7 @@ def _rates_asked(model: Model, solution: SolvedProblem) -> dict[str, Text]:
 
 def _about_the_table(model: Model, answers: Answers) -> Iterator[Part]:
     if len(model.priors) == 2:
-        yield Part(text("Find the best action for each belief in {}.", Hypothesis(1)), answers.rule)
+        yield Part(text("Find the best action for each belief in {}.", H1), answers.rule)
     if "priors" in model.stated:
         beliefs = listed(model.priors)
         asked = text("The states have the probabilities {}. Which action is best?", beliefs)
@@ -76,7 +76,7 @@ def _about_the_table(model: Model, answers: Answers) -> Iterator[Part]:
 def _about_the_rule(
     model: Model, solution: SolvedProblem, answers: Answers, rates: dict[str, Text]
 ) -> Iterator[Part]:
-    outcome = solution.cases[0]
+    case = solution.cases[0]
     find_rates = text("Find {}.", listed(list(rates.values()))) if rates else ()
     give_rates = partial(answers.quantities, *rates)
     give_found = partial(answers.quantities, "found")
@@ -87,12 +87,12 @@ def _about_the_rule(
         asked = text("Find the least {} with which a test reaches {} and {}.", unknown, *targets)
         yield Part(asked, give_found)
     elif model.region is not None:
-        rule = text("A rule decides {} when {}.", Hypothesis(1), model.region)
+        rule = text("A rule decides {} when {}.", H1, model.region)
         if model.find == "prior":
             yield Part(text("{} For which priors is it the best?", rule), give_found)
         else:
             yield Part(text("{} {}", rule, find_rates), give_rates)
-            if "excess_risk" in outcome.results:
+            if "excess_risk" in case.results:
                 yield Part(
                     text("Derive the best rule. By how much is it better?"),
                     lambda: text(
@@ -100,8 +100,8 @@ def _about_the_rule(
                     ),
                 )
             return
-    is_listed = isinstance(test := outcome.detector, ThresholdTest) and test.statistic.entries
-    if "llr" in outcome.results and not is_listed:
+    is_listed = isinstance(test := case.detector, ThresholdTest) and test.statistic.entries
+    if "llr" in case.results and not is_listed:
         asked = text("Derive the log-likelihood ratio, and simplify it.")
         yield Part(asked, partial(answers.quantities, "llr"))
     if model.alpha is not None:

@@ -14,7 +14,8 @@ from symdecide.derivation.blocks import (
 )
 from symdecide.figures.labelling import relabelled
 from symdecide.formula.displays import Rounded
-from symdecide.formula.tree import Call, Formula, Held, Named, mapped
+from symdecide.formula.traversal import Held, mapped
+from symdecide.formula.tree import Call, Formula, Named
 from symdecide.notation.digits import DIGITS, with_digits
 from symdecide.notation.labels import Labels
 

@@ -8,18 +8,8 @@ from symdecide.derivation.verifier import verify
 from symdecide.errors import InputError, quoted
 from symdecide.formula.displays import Rounded
 from symdecide.formula.tidy import tidy
-from symdecide.formula.tree import (
-    HALF,
-    TWO,
-    Call,
-    Formula,
-    Held,
-    Product,
-    Quotient,
-    call,
-    mapped,
-    sqrt,
-)
+from symdecide.formula.traversal import Held, mapped
+from symdecide.formula.tree import HALF, TWO, Call, Formula, Product, Quotient, call, sqrt
 
 _ROOT_TWO = sqrt(TWO)
 _FORMS: dict[str, dict[str, Callable[[Formula], Formula]]] = {

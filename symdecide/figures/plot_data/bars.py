@@ -7,14 +7,14 @@ import numpy as np
 
 from symdecide.derivation.blocks import Text
 from symdecide.errors import UnsupportedError
-from symdecide.figures.plot_data.base import Scene, logarithm_of_ratio
+from symdecide.figures.plot_data.base import PlotData, logarithm_of_ratio
 from symdecide.figures.plot_data.extents import extent
 from symdecide.formula.tree import INFINITY, Formula, X, whole
 from symdecide.notation import as_unicode
 from symdecide.numeric.arrays import Floats
 from symdecide.numeric.evaluation import as_float
 from symdecide.problems.model import Model
-from symdecide.theory.solved import Outcome
+from symdecide.theory.solved import SolvedCase
 from symdecide.theory.statistic import INDEX, Statistic
 
 MOST_BARS = 500  # of more whole numbers, only every second or third is drawn, and so on
@@ -22,13 +22,13 @@ MOST_APART = 80  # more bars than this, of all classes together, merge into step
 NEGLIGIBLE = 2e-3  # at each end of a long list
 
 
-class Bars(Scene):
+class Bars(PlotData):
     """Whole numbers stand at their own places. Listed values stand at 0, 1, 2, ..."""
 
     height_name = "probability"
 
-    def __init__(self, model: Model, outcome: Outcome, statistic: Statistic) -> None:
-        super().__init__(model, outcome, statistic)
+    def __init__(self, model: Model, case: SolvedCase, statistic: Statistic) -> None:
+        super().__init__(model, case, statistic)
         self.entries = () if _is_endless_count(statistic) else statistic.entries
         self.places, self.masses = self._listed() if self.entries else self._counted()
         self.step = float(self.places[1] - self.places[0]) if len(self.places) > 1 else 1.0
@@ -36,7 +36,7 @@ class Bars(Scene):
             raise UnsupportedError(f"a figure has room for {MOST_BARS} listed values")
         self.low, self.high = self.places[[0, -1]] + self.step * np.array([-0.5, 0.5])
         # A threshold is a value of the interval on its left, so its line stands beside that bar.
-        self.thresholds = [self._place(cut) + 0.5 for cut in outcome.thresholds]
+        self.thresholds = [self._place(t) + 0.5 for t in case.thresholds]
         self.are_apart = self.masses.size <= MOST_APART
         slots = np.linspace(-0.42, 0.42, len(self.masses) + 1).repeat(2)
         offsets = slots if self.are_apart else np.array([-0.4999, 0.4999])
@@ -56,7 +56,7 @@ class Bars(Scene):
         if max(-low, high) > 1e12:
             raise UnsupportedError("a figure takes counts up to 1e12")
         places = np.arange(low, high + 1, np.ceil((high + 1 - low) / MOST_BARS))
-        densities = (law.density(self.statistic.symbol) for law in laws)
+        densities = (law.pdf(self.statistic.symbol) for law in laws)
         return places, np.array([self.values(density, places) for density in densities])
 
     @cached_property
@@ -66,8 +66,8 @@ class Bars(Scene):
             return np.array([list(map(as_float, entry.masses)) for entry in entries]).T
         masses, x = self.masses.copy(), self.statistic.symbol
         for row, law in zip(masses, self.statistic.laws, strict=True):
-            row[0] = self.values(law.below(x), self.places[:1])[0]
-            row[-1] = self.values(law.above(x), self.places[-1:] - 1)[0]
+            row[0] = self.values(law.cdf(x), self.places[:1])[0]
+            row[-1] = self.values(law.sf(x), self.places[-1:] - 1)[0]
         return masses
 
     def _place(self, value: Formula) -> float:

@@ -10,7 +10,8 @@ import numpy as np
 from symdecide.derivation.blocks import Text
 from symdecide.figures.legends import tick_name
 from symdecide.formula.tidy import tidy
-from symdecide.formula.tree import ONE, ZERO, Formula, Symbol, spelled_out
+from symdecide.formula.traversal import spelled_out
+from symdecide.formula.tree import ONE, ZERO, Formula, Symbol
 from symdecide.numeric.arrays import Floats, Numbers
 from symdecide.numeric.evaluation import Evaluator, as_float
 from symdecide.problems.model import Model
@@ -18,14 +19,14 @@ from symdecide.theory.criteria import criterion_for
 from symdecide.theory.criteria.given_region import GivenRegion
 from symdecide.theory.detector import PartitionTest
 from symdecide.theory.partition import RANDOM, Partition, Region, merged
-from symdecide.theory.solved import Outcome
+from symdecide.theory.solved import SolvedCase
 from symdecide.theory.statistic import Statistic
 
 UNEQUAL = 40  # widths or heights that differ by more need a logarithmic axis
 _PLACE = Symbol("place")
 
 
-class Scene(ABC):
+class PlotData(ABC):
     """Places are measured from `origin`, which is 0 unless floats or the eye need another."""
 
     height_name: ClassVar[str]
@@ -36,9 +37,9 @@ class Scene(ABC):
     thresholds: list[float]
     grid: Floats
 
-    def __init__(self, model: Model, outcome: Outcome, statistic: Statistic) -> None:
-        self.model, self.outcome, self.statistic = model, outcome, statistic
-        self.regions = cast(PartitionTest, outcome.detector).regions
+    def __init__(self, model: Model, case: SolvedCase, statistic: Statistic) -> None:
+        self.model, self.case, self.statistic = model, case, statistic
+        self.regions = cast(PartitionTest, case.detector).regions
 
     @abstractmethod
     def outline(self, truth: int) -> Floats:
@@ -77,7 +78,7 @@ class Scene(ABC):
         if not (criterion.weighs_priors or isinstance(criterion, GivenRegion)):
             return self.height_name, (ONE,) * len(model.laws)
         if criterion.weighs_costs and model.is_binary:
-            regrets = model.stakes
+            regrets = model.excess_costs
             if all(0 < as_float(regret) < np.inf for regret in regrets):
                 weights = tuple(r * p for r, p in zip(regrets, model.priors, strict=True))
                 return f"cost × prior × {self.height_name}", weights

@@ -11,27 +11,28 @@ from symdecide.families.base import Law
 from symdecide.families.mixture import MixtureLaw
 from symdecide.families.normal import are_gaussian
 from symdecide.figures.legends import tick_name
-from symdecide.figures.plot_data.base import UNEQUAL, Scene, logarithm_of_ratio
+from symdecide.figures.plot_data.base import UNEQUAL, PlotData, logarithm_of_ratio
 from symdecide.figures.plot_data.extents import extent
 from symdecide.formula.branches import breaks_of
 from symdecide.formula.tidy import tidy
-from symdecide.formula.tree import INFINITY, ZERO, Call, Formula, X, spelled_out
+from symdecide.formula.traversal import spelled_out
+from symdecide.formula.tree import INFINITY, ZERO, Call, Formula, X
 from symdecide.numeric.arrays import Floats
 from symdecide.numeric.evaluation import as_float
 from symdecide.problems.model import Model
-from symdecide.theory.solved import Outcome
+from symdecide.theory.solved import SolvedCase
 from symdecide.theory.statistic import Statistic
 
 
-class Curves(Scene):
-    """`is_cut` says whether the rule's thresholds are values of this statistic."""
+class Curves(PlotData):
+    """`has_thresholds` says whether the rule's thresholds are values of this statistic."""
 
     height_name = "density"
 
     def __init__(
-        self, model: Model, outcome: Outcome, statistic: Statistic, is_cut: bool = True
+        self, model: Model, case: SolvedCase, statistic: Statistic, has_thresholds: bool = True
     ) -> None:
-        super().__init__(model, outcome, statistic)
+        super().__init__(model, case, statistic)
         ends = list(map(extent, statistic.laws))
         widths = [as_float(high - low) for low, high in ends]
         if not all(1e-150 < width < 1e150 for width in widths):
@@ -42,7 +43,7 @@ class Curves(Scene):
         is_remote = abs(as_float(centre)) > 1e4 * max(widths)
         self.origin = centre if self.is_stretched or is_remote else ZERO
         self.ranges = [self.covered(*pair) for pair in ends]
-        self.thresholds = [self.place(t) for t in outcome.thresholds if is_cut]
+        self.thresholds = [self.place(t) for t in case.thresholds if has_thresholds]
         self.low, self.high = self._limits()
         self.grid = self._grid()
         self._crop()
@@ -59,9 +60,9 @@ class Curves(Scene):
         span = high - low
         if not span < 1e12 * self.narrowest and not self.is_stretched:
             raise UnsupportedError("the classes lie too far apart to be drawn on one axis")
-        for cut in self.thresholds:
-            if low - span / 2 < cut < high + span / 2:
-                low, high = min(low, cut - span / 20), max(high, cut + span / 20)
+        for threshold in self.thresholds:
+            if low - span / 2 < threshold < high + span / 2:
+                low, high = min(low, threshold - span / 20), max(high, threshold + span / 20)
         low, high = low - span / 50, high + span / 50
         if self.statistic.low != -INFINITY:
             edge = self.place(self.statistic.low)
@@ -72,7 +73,7 @@ class Curves(Scene):
         """Fine enough for the narrowest class, with both sides of each jump and each corner."""
         laws = self.statistic.laws
         ranges = [*self.ranges, *(self.covered(*extent(c)) for c in _components(laws))]
-        breaks = [self.place(b) for law in laws for b in breaks_of(law.density(X), X)]
+        breaks = [self.place(b) for law in laws for b in breaks_of(law.pdf(X), X)]
         hair = self.narrowest * np.array([-1e-6, 1e-6])
         parts = [np.linspace(self.low, self.high, 160), np.array(self.thresholds)]
         parts += [place + hair for place in breaks]
@@ -91,7 +92,7 @@ class Curves(Scene):
         seen = self.grid[np.max(self.curves, axis=0) > top / 200]
         if bottom or self.is_stretched or not len(seen):
             return
-        marks = np.r_[seen, [cut for cut in self.thresholds if self.low < cut < self.high]]
+        marks = np.r_[seen, [t for t in self.thresholds if self.low < t < self.high]]
         margin, span = np.ptp(marks) / 20, self.high - self.low
         if marks.min() - margin > self.low + span / 5:
             self.low = marks.min() - margin
@@ -100,13 +101,13 @@ class Curves(Scene):
 
     def outline(self, truth: int) -> Floats:
         law, x = self.statistic.laws[truth], self.statistic.symbol
-        if not any(n.name == "chi2pdf" for n in law.density(x).find(Call)):
-            return self.values(law.density(x), self.grid)
+        if not any(n.name == "chi2pdf" for n in law.pdf(x).find(Call)):
+            return self.values(law.pdf(x), self.grid)
         # That function is only known as the slope of its tails. The smaller tail keeps more digits.
         step = np.minimum(self.narrowest / 1e4, (self.grid - self.place(self.statistic.low)) / 100)
         below, above = (
             [self.values(tail(x), self.grid + s) for s in (-step, step)]
-            for tail in (law.below, law.above)
+            for tail in (law.cdf, law.sf)
         )
         return np.where(below[0] < 0.5, below[1] - below[0], above[0] - above[1]) / (2 * step)
 
@@ -117,7 +118,7 @@ class Curves(Scene):
         return float(min(curve.max(), 1.3 * inner))
 
     def ratio(self) -> tuple[Floats, Floats]:
-        results, laws = self.outcome.results, self.statistic.laws
+        results, laws = self.case.results, self.statistic.laws
         if are_gaussian(self.model.laws) and self.statistic.symbol == X and "llr" in results:
             return self.grid, self.values(results["llr"], self.grid)
         supports = (self.covered(*law.support) for law in laws)

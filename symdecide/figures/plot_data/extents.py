@@ -6,9 +6,10 @@ from fractions import Fraction
 from symdecide.analysis.roots import bisected
 from symdecide.errors import UnsupportedError
 from symdecide.families.base import Law
-from symdecide.families.scaled_chi_square import Energy
+from symdecide.families.scaled_chi_square import ScaledChiSquare
 from symdecide.formula.tidy import number, tidy
-from symdecide.formula.tree import Formula, Symbol, spelled_out
+from symdecide.formula.traversal import spelled_out
+from symdecide.formula.tree import Formula, Symbol
 from symdecide.numeric.arrays import Numbers
 from symdecide.numeric.evaluation import Evaluator, exact_value
 
@@ -20,12 +21,12 @@ _Z = Symbol("place")
 
 
 def extent(law: Law) -> tuple[Formula, Formula]:
-    if isinstance(law, Energy) and (
+    if isinstance(law, ScaledChiSquare) and (
         exact_value((law.count + law.noncentrality).value) > LARGEST_CHI_SQUARE
     ):
         raise UnsupportedError("a figure of a sum of squares takes up to 100,000 samples")
     at = law.location + law.scale * _Z
-    below, above = _function(law.below(at)), _function(law.above(at))
+    below, above = _function(law.cdf(at)), _function(law.sf(at))
 
     def ends(share: float) -> tuple[float, float]:
         return _crossing(lambda z: below(z) > share), _crossing(lambda z: above(z) < share)

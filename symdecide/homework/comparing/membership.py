@@ -12,57 +12,57 @@ from symdecide.analysis.intervals import UndefinedError
 from symdecide.formula.conditions import NOWHERE, SIGNS, fold, negated
 from symdecide.formula.tree import Formula, X
 from symdecide.homework.evaluation.conditions import margins_of
-from symdecide.homework.evaluation.instance import Scene
-from symdecide.homework.evaluation.observations import Observation
+from symdecide.homework.evaluation.instance import Instance
+from symdecide.homework.evaluation.observations import DataPoint
 from symdecide.homework.evaluation.values import EXACTLY, FLOAT_ERRORS, Budget, compiled
 from symdecide.homework.key.rounding import FLAT_SHARE, Rounding
 
-Floats = dict[sp.Symbol, float]
+FloatPoint = dict[sp.Symbol, float]
 
 
 class Membership:
-    def __init__(self, rounding: Rounding, scene: Scene, budget: Budget) -> None:
-        self.rounding, self.scene, self.budget = rounding, scene, budget
-        self.sure, self.tossed = (*rounding.formulas, NOWHERE)[:2]
+    def __init__(self, rounding: Rounding, instance: Instance, budget: Budget) -> None:
+        self.rounding, self.instance, self.budget = rounding, instance, budget
+        self.sure, self.randomised = (*rounding.formulas, NOWHERE)[:2]
         self.typed = {symbol: float(found.amount) for symbol, found in rounding.literals.items()}
-        setting = scene.setting
-        self.names = [x.value for x in setting.components or [X]]
+        context = instance.context
+        self.names = [x.value for x in context.components or [X]]
         self.margins = {
-            (left, right): margin.xreplace(setting.by_samples)
-            for region in (self.sure, self.tossed)
-            for (left, _, right), margin in margins_of(region, setting).items()
+            (left, right): margin.xreplace(context.by_samples)
+            for region in (self.sure, self.randomised)
+            for (left, _, right), margin in margins_of(region, context).items()
         }
-        self.known = scene.floats(sp.Tuple(*self.margins.values())) | self.typed
+        self.known = instance.floats(sp.Tuple(*self.margins.values())) | self.typed
 
-    def _chance(self, literals: dict[sp.Symbol, Fraction]) -> float:
-        return float(self.scene.exact(self.rounding.formulas[2].value, literals, self.budget))
-
-    @cached_property
-    def chance(self) -> float:
-        return self._chance({s: found.amount for s, found in self.rounding.literals.items()})
+    def _rho(self, literals: dict[sp.Symbol, Fraction]) -> float:
+        return float(self.instance.exact(self.rounding.formulas[2].value, literals, self.budget))
 
     @cached_property
-    def chance_slack(self) -> float:
+    def rho(self) -> float:
+        return self._rho({s: found.amount for s, found in self.rounding.literals.items()})
+
+    @cached_property
+    def rho_slack(self) -> float:
         """How far rounding can have moved the typed chance."""
-        if self.tossed == NOWHERE:
+        if self.randomised == NOWHERE:
             return 0
-        moves = (abs(self._chance(nudge) - self.chance) for nudge in self.rounding.nudges())
-        return 1.001 * sum(moves) + FLAT_SHARE * self.chance * self.rounding.has_decimals
+        moves = (abs(self._rho(nudge) - self.rho) for nudge in self.rounding.nudges())
+        return 1.001 * sum(moves) + FLAT_SHARE * self.rho * self.rounding.has_decimals
 
-    def share(self, point: Observation) -> float:
+    def share(self, point: DataPoint) -> float:
         """The probability that the rule takes its action here."""
         self.budget.spend()
-        if self._holds(self.tossed, point, self._signs):
-            return self.chance
+        if self._holds(self.randomised, point, self._signs):
+            return self.rho
         return float(self._holds(self.sure, point, self._signs))
 
-    def could_flip(self, point: Observation) -> bool:
+    def could_flip(self, point: DataPoint) -> bool:
         """Whether the last digits of the typed decimals settle the decision here."""
         other = negated(self.sure) if self.share(point) else self.sure
         return self._holds(other, point, self._rounded_signs)
 
     def _holds(
-        self, region: Formula, point: Observation, signs: Callable[[sp.Expr, Floats], set[int]]
+        self, region: Formula, point: DataPoint, signs: Callable[[sp.Expr, FloatPoint], set[int]]
     ) -> bool:
         """Whether the region can hold the point, if each margin may have any of its `signs`."""
         data = dict(zip(self.names, point, strict=True))
@@ -74,18 +74,18 @@ class Membership:
 
         return fold(region, link, all, any)
 
-    def _value(self, margin: sp.Expr, at: Floats) -> mpmath.mpf | float:
+    def _value(self, margin: sp.Expr, at: FloatPoint) -> mpmath.mpf | float:
         with suppress(*FLOAT_ERRORS):
             if abs(rough := compiled(margin)(self.known | at, EXACTLY)) > 1e-9:
                 return rough
         decimals = {symbol: Fraction(repr(value)) for symbol, value in (self.typed | at).items()}
-        return self.scene.exact(margin, decimals, self.budget)
+        return self.instance.exact(margin, decimals, self.budget)
 
-    def _signs(self, margin: sp.Expr, data: Floats) -> set[int]:
+    def _signs(self, margin: sp.Expr, data: FloatPoint) -> set[int]:
         value = self._value(margin, data)
         return {(value > 0) - (value < 0)}
 
-    def _rounded_signs(self, margin: sp.Expr, data: Floats) -> set[int]:
+    def _rounded_signs(self, margin: sp.Expr, data: FloatPoint) -> set[int]:
         value, slack = self._value(margin, data), 0.0
         for symbol, found in self.rounding.literals.items():
             unit = found.unit / (2 if found.digits < 3 else 1)  # a longer one may be cut short

@@ -13,32 +13,32 @@ from symdecide.analysis.intervals import ImpreciseError, UndefinedError
 from symdecide.analysis.roots import degree_bound
 from symdecide.formula.conditions import SIGNS, Link, fold, links_of
 from symdecide.formula.tree import Formula
-from symdecide.homework.evaluation.context import Setting
-from symdecide.homework.evaluation.instance import Scene
-from symdecide.homework.evaluation.partitions import quadratic_roots, scanned, zone_between
+from symdecide.homework.evaluation.context import CaseContext
+from symdecide.homework.evaluation.instance import Instance
+from symdecide.homework.evaluation.partitions import quadratic_roots, rule_between, scanned
 from symdecide.homework.evaluation.values import EXACTLY, FLOAT_ERRORS, Budget, compiled
 from symdecide.theory.partition import NumericRule
 
 MOST_BARS = 3
 
 
-def margins_of(formula: Formula, setting: Setting) -> dict[Link, sp.Expr]:
+def margins_of(formula: Formula, context: CaseContext) -> dict[Link, sp.Expr]:
     """The left side less the right, for each comparison in a region."""
-    return {link: setting.in_statistic(link[0].value - link[2].value) for link in links_of(formula)}
+    return {link: context.in_statistic(link[0].value - link[2].value) for link in links_of(formula)}
 
 
-def holds_at(formula: Formula, scene: Scene, data: Mapping[sp.Symbol, Any]) -> bool:
+def holds_at(formula: Formula, instance: Instance, data: Mapping[sp.Symbol, Any]) -> bool:
     def link(left: Formula, relation: str, right: Formula) -> bool:
-        margin = scene.setting.in_statistic(left.value - right.value)
-        return mpmath.sign(scene.exact(margin, data)) in SIGNS[relation]
+        margin = instance.context.in_statistic(left.value - right.value)
+        return mpmath.sign(instance.exact(margin, data)) in SIGNS[relation]
 
     return fold(formula, link, all, any)
 
 
 class Condition:
-    def __init__(self, formula: Formula, setting: Setting) -> None:
-        self.formula, self.variable = formula, setting.variable
-        self.margins = margins_of(formula, setting)
+    def __init__(self, formula: Formula, context: CaseContext) -> None:
+        self.formula, self.variable = formula, context.variable
+        self.margins = margins_of(formula, context)
         self.pieces = {margin: self._pieces(margin) for margin in self.margins.values()}
 
     def _pieces(self, margin: sp.Expr) -> list[sp.Expr] | None:
@@ -54,11 +54,11 @@ class Condition:
         ]
         return pieces if all(degree_bound(p, self.variable) <= 2 for p in pieces) else None
 
-    def zone(
-        self, scene: Scene, also: Mapping[sp.Symbol, Any], near: Sequence[Any], budget: Budget
+    def rule(
+        self, instance: Instance, also: Mapping[sp.Symbol, Any], near: Sequence[Any], budget: Budget
     ) -> NumericRule:
         def value(expression: sp.Expr, place: Any) -> mpmath.mpf:
-            return scene.exact(expression, {**also, self.variable: place}, budget)
+            return instance.exact(expression, {**also, self.variable: place}, budget)
 
         def sign(margin: sp.Expr, place: Any) -> int | None:
             if self.pieces[margin] is not None:
@@ -70,9 +70,9 @@ class Condition:
         def candidates(margin: sp.Expr) -> Iterator[Any]:
             if (pieces := self.pieces[margin]) is not None:
                 for piece in pieces:
-                    yield from quadratic_roots(scene, partial(value, piece))
+                    yield from quadratic_roots(instance, partial(value, piece))
                 return
-            at = scene.floats(margin) | {symbol: float(v) for symbol, v in also.items()}
+            at = instance.floats(margin) | {symbol: float(v) for symbol, v in also.items()}
 
             def side(place: float) -> int:
                 budget.spend()
@@ -85,12 +85,12 @@ class Condition:
                     return 2 if found is None else found or -1
                 return 2
 
-            yield from scanned(scene, side, near)
+            yield from scanned(instance, side, near)
 
         def decide(place: Any) -> int:
             return int(
                 fold(self.formula, lambda *k: sign(self.margins[k], place) in SIGNS[k[1]], all, any)
             )
 
-        cuts = [cut for margin in self.pieces for cut in candidates(margin)]
-        return zone_between(scene, cuts, decide)
+        thresholds = [t for margin in self.pieces for t in candidates(margin)]
+        return rule_between(instance, thresholds, decide)

@@ -19,8 +19,8 @@ from symdecide.problems.model import Model
 from symdecide.reasoning.sampling import Sample, completed, search, sign_at
 from symdecide.theory.criteria import criterion_for
 from symdecide.theory.detector import PartitionTest, ThresholdTest
-from symdecide.theory.partition import Partition, Regions
-from symdecide.theory.solved import Outcome
+from symdecide.theory.partition import Regions
+from symdecide.theory.solved import SolvedCase
 from symdecide.theory.statistic import INDEX
 
 MOST_NAMED = 32  # samples that an answer may call x1, x2, ...
@@ -29,23 +29,21 @@ RATIO = sp.Symbol("_ratio")
 DENSITIES = tuple(sp.Symbol(f"_density{j}") for j in range(2))
 
 
-class Setting:
+class CaseContext:
     """One case of a solution: what is observed, and what each name in an answer means."""
 
-    def __init__(self, model: Model, outcome: Outcome) -> None:
-        self.model, self.outcome, test = model, outcome, outcome.detector
+    def __init__(self, model: Model, case: SolvedCase) -> None:
+        self.model, self.case, test = model, case, case.detector
         self.criterion, self.symbol = criterion_for(model), test.symbol
         self.variable = test.symbol.value
-        self.regions: Regions = (
-            test.regions if isinstance(test, PartitionTest) else Partition((), ())
-        )
+        self.regions = test.regions if isinstance(test, PartitionTest) else Regions((), ())
         self.statistic = test.statistic if isinstance(test, ThresholdTest) else None
         self.laws = self.statistic.laws if self.statistic else ()  # those of the statistic
         self.pooling = self.statistic.pooling if self.statistic else "sum"
-        named = {q.label.value: q.value for q in outcome.quantities if isinstance(q.label, Symbol)}
-        self.meanings: dict[sp.Symbol, sp.Expr] = named | outcome.facts.definitions
-        if "llr" in outcome.results:
-            self.meanings[RATIO] = outcome.results["llr"].value
+        named = {q.label.value: q.value for q in case.quantities if isinstance(q.label, Symbol)}
+        self.meanings: dict[sp.Symbol, sp.Expr] = named | case.facts.definitions
+        if "llr" in case.results:
+            self.meanings[RATIO] = case.results["llr"].value
         self.parameters = [
             sp.Symbol(name) for name in model.symbol_names if sp.Symbol(name) not in self.meanings
         ]
@@ -58,7 +56,7 @@ class Setting:
     def is_plain(self) -> bool:
         """Whether the rule is thresholds on something that a student can name."""
         if self.statistic is None:  # a table of losses is cut on the belief
-            return not self.model.laws and isinstance(self.outcome.detector, PartitionTest)
+            return not self.model.laws and isinstance(self.case.detector, PartitionTest)
         summand = self.statistic.summand
         return self.symbol != INDEX and not (summand and summand.value.has(IfLess))
 
@@ -102,7 +100,7 @@ class Setting:
             found[self.variable] = sp.Add(*map(self._term, xs))
         elif self.is_plain:
             sign = 1 if self.pooling == "max" else -1
-            while xs[1:]:  # in rounds, so that the formula stays shallow
+            while len(xs) > 1:  # in rounds, so that the formula stays shallow
                 pairs = (xs[i : i + 2] for i in range(0, len(xs), 2))
                 xs = [reduce(lambda a, b: IfLess(sign * a, sign * b, b, a), p) for p in pairs]
             found[self.variable] = xs[0]
@@ -117,7 +115,7 @@ class Setting:
         changes = {RATIO: self.meanings[RATIO]} if expression.has(RATIO) else {}
         for symbol, law in zip(DENSITIES, self.laws, strict=False):
             if expression.has(symbol):
-                changes[symbol] = law.density(self.symbol).value
+                changes[symbol] = law.pdf(self.symbol).value
         expression = expression.xreplace(changes).xreplace(self._moments)
         if self.summand is None or self.is_in_statistic(expression) or not is_small(expression):
             return expression
@@ -148,7 +146,7 @@ class Setting:
         if not self.parameters:
             yield {}
             return
-        facts, random = self.outcome.facts, Random(2)
+        facts, random = self.case.facts, Random(2)
         margins = [margin for margin in facts.margins if margin[0].free_symbols]
         known, failures = facts.points(), 0
         for place in range(count):

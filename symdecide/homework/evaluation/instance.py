@@ -16,11 +16,11 @@ from symdecide.families.base import Law
 from symdecide.families.gamma import GammaLaw
 from symdecide.families.independent import leaves
 from symdecide.families.scalar import Count
-from symdecide.families.scaled_chi_square import Energy
+from symdecide.families.scaled_chi_square import ScaledChiSquare
 from symdecide.families.table import TableLaw
 from symdecide.formula.displays import MEAN, SUM_OF_SQUARES
 from symdecide.formula.tree import Formula
-from symdecide.homework.evaluation.context import Setting
+from symdecide.homework.evaluation.context import CaseContext
 from symdecide.homework.evaluation.values import (
     EXACTLY,
     FLOAT_ERRORS,
@@ -37,26 +37,25 @@ POINTS = 20
 FEWEST_A_CASE = 4
 
 
-class Scene:
-    def __init__(self, setting: Setting, point: Sample, seed: int = 0) -> None:
-        self.setting, self.point, self.random = setting, point, Random(seed)
+class Instance:
+    def __init__(self, context: CaseContext, point: Sample, seed: int = 0) -> None:
+        self.context, self.point, self.random = context, point, Random(seed)
+        self.model, self.regions = context.model, context.regions
         self.known: dict[sp.Symbol, Any] = dict(point)
         # An answer that is right in the statistic does not depend on these.
-        for symbol in (MEAN.value, SUM_OF_SQUARES, *(x.value for x in setting.components)):
+        for symbol in (MEAN.value, SUM_OF_SQUARES, *(x.value for x in context.components)):
             self.known.setdefault(symbol, Fraction(self.random.randint(11, 40), 10))
         self.cache: dict[Any, Any] = {}
-        self.laws = setting.laws if setting.is_plain else ()
+        self.laws = context.laws if context.is_plain else ()
         self.is_discrete = bool(self.laws) and self.laws[0].is_discrete
 
     def at(self, expression: sp.Expr) -> dict[sp.Symbol, Any]:
         """The point, with the value of each named quantity that the expression uses."""
         for symbol in expression.free_symbols - self.known.keys():
-            if symbol in self.setting.meanings:
-                meaning = self.setting.meanings[symbol]
-                is_exact = meaning.is_Rational
-                self.known[symbol] = (
-                    Fraction(meaning.p, meaning.q) if is_exact else self.exact(meaning)
-                )
+            if symbol in self.context.meanings:
+                meaning = self.context.meanings[symbol]
+                fraction = Fraction(meaning.p, meaning.q) if meaning.is_Rational else None
+                self.known[symbol] = self.exact(meaning) if fraction is None else fraction
         return self.known
 
     def exact(
@@ -83,7 +82,7 @@ class Scene:
         return compiled(formula.value)(self.floats(formula.value), habit)
 
     def of_law(self, law: Law, method: str, place: float, habit: Habit = EXACTLY) -> float:
-        """One of a law's own functions, such as "above", in floats."""
+        """One of a law's own functions, such as "sf", in floats."""
         if (key := (id(law), method)) not in self.cache:
             expression = formula_of(law, method)
             self.cache[key] = compiled(expression), self.floats(expression), law
@@ -96,13 +95,13 @@ class Scene:
         if place % 1 and any(isinstance(leaf, Count) for leaf in leaves(law)):
             return -math.inf if isinstance(law, Count) else self._log_step(law, place)
         with suppress(*FLOAT_ERRORS):
-            if 1e-280 < (density := self.of_law(law, "density", place)) < math.inf:
+            if 1e-280 < (density := self.of_law(law, "pdf", place)) < math.inf:
                 return math.log(density)
         also = {PLACE.value: Fraction(repr(float(place)))}
-        return float(mpmath.log(max(0, self.exact(formula_of(law, "density"), also))))
+        return float(mpmath.log(max(0, self.exact(formula_of(law, "pdf"), also))))
 
     def _log_step(self, law: Law, place: float) -> float:
-        mass = self.of_law(law, "below", place) - self.of_law(law, "below", place - 1e-9)
+        mass = self.of_law(law, "cdf", place) - self.of_law(law, "cdf", place - 1e-9)
         return math.log(mass) if mass > 0 else -math.inf
 
     def measure(self, law: Law) -> tuple[float, float]:
@@ -112,7 +111,7 @@ class Scene:
             if isinstance(law, GammaLaw):
                 shape = self.rough(law.shape)
                 return shape * scale, math.sqrt(shape) * scale
-            if isinstance(law, Energy):
+            if isinstance(law, ScaledChiSquare):
                 count, shift = self.rough(law.count), self.rough(law.noncentrality)
                 return (count + shift) * scale, math.sqrt(2 * count + 4 * shift) * scale
             if not law.is_discrete:
@@ -133,9 +132,9 @@ class Scene:
 
     @cached_property
     def support(self) -> tuple[mpmath.mpf, mpmath.mpf]:
-        if not self.setting.model.laws:
+        if not self.context.model.laws:
             return mpmath.mpf(0), mpmath.mpf(1)
-        if (statistic := self.setting.statistic) is None:
+        if (statistic := self.context.statistic) is None:
             return -mpmath.inf, mpmath.inf
         return self.exact(statistic.low.value), self.exact(statistic.high.value)
 
@@ -170,17 +169,17 @@ class Scene:
 
     def described(self, also: Mapping[sp.Symbol, Any] | None = None) -> str:
         """The point, as in "mu0 = 1.2, sigma = 0.5"."""
-        values = {**{s: self.point[s] for s in self.setting.parameters}, **(also or {})}
+        values = {**{s: self.point[s] for s in self.context.parameters}, **(also or {})}
         shown = (pair for pair in values.items() if not pair[0].name.startswith("_"))
         return ", ".join(f"{symbol} = {float(value):.6g}" for symbol, value in shown)
 
 
-def scenes_of(settings: list[Setting]) -> list[Scene]:
+def instances_of(contexts: list[CaseContext]) -> list[Instance]:
     """The cases take turns, so that a wrong answer fails early."""
-    count = max(FEWEST_A_CASE, -(-POINTS // len(settings)))
+    count = max(FEWEST_A_CASE, -(-POINTS // len(contexts)))
     placed = [
-        (place, Scene(setting, point, place))
-        for setting in settings
-        for place, point in enumerate(setting.points(count))
+        (place, Instance(context, point, place))
+        for context in contexts
+        for place, point in enumerate(context.points(count))
     ]
-    return [scene for _, scene in sorted(placed, key=lambda entry: entry[0])]
+    return [instance for _, instance in sorted(placed, key=lambda entry: entry[0])]

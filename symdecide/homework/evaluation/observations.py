@@ -18,23 +18,23 @@ from symdecide.families.mixture import MixtureLaw
 from symdecide.families.scalar import Count
 from symdecide.families.vector import ExactVector, VectorGaussian
 from symdecide.homework.evaluation.context import RATIO
-from symdecide.homework.evaluation.instance import Scene
+from symdecide.homework.evaluation.instance import Instance
 
 OBSERVATIONS = 16  # where the problem has no symbols; otherwise two at each point
 LONGEST_AXIS = 2000
 NEGLIGIBLE = 1e-12
 
-Observation = tuple[float, ...]
+DataPoint = tuple[float, ...]
 Data = dict[sp.Symbol, Any]
 
 
 class Observer:
-    def __init__(self, scene: Scene) -> None:
-        self.scene, self.random, self.laws = scene, scene.random, scene.setting.model.laws
-        self.size = len(scene.setting.components) or 1
+    def __init__(self, instance: Instance) -> None:
+        self.instance, self.random, self.laws = (instance, instance.random, instance.model.laws)
+        self.size = len(instance.context.components) or 1
         self._known: dict[Any, Any] = {}
 
-    def draw(self, law: Law, reach: float = 3) -> Observation:
+    def draw(self, law: Law, reach: float = 3) -> DataPoint:
         """What a hypothesis could give, spread out to so many of its scales."""
         return tuple(x for _ in range(self.size // law.dimension) for x in self._one(law, reach))
 
@@ -52,7 +52,7 @@ class Observer:
     def value_of(self, law: Law, reach: float = 3) -> float:
         if isinstance(law, MixtureLaw):
             return self.value_of(self.random.choice(law.components), reach)
-        if listed := self.scene.listed_by(law):
+        if listed := self.instance.listed_by(law):
             return float(self.random.choice(listed))
         (location, scale), (low, high) = self._extent(law)
         low, high = max(low, location - reach * scale), min(high, location + reach * scale)
@@ -64,7 +64,10 @@ class Observer:
 
     def _extent(self, law: Law) -> tuple[tuple[float, float], list[float]]:
         if id(law) not in self._known:
-            self._known[id(law)] = self.scene.measure(law), list(map(self.scene.rough, law.support))
+            self._known[id(law)] = (
+                self.instance.measure(law),
+                list(map(self.instance.rough, law.support)),
+            )
         return self._known[id(law)]
 
     def _gaussian(self, law: VectorGaussian) -> tuple[Any, Any]:
@@ -73,20 +76,20 @@ class Observer:
 
         if id(law) not in self._known:
             if isinstance(law, ExactVector):
-                mean = np.array(list(map(self.scene.rough, law.mean.entries)))
-                covariance = np.array([list(map(self.scene.rough, r)) for r in law.covariance.rows])
+                rough = np.vectorize(self.instance.rough, [float])
+                mean, covariance = rough(law.mean.entries), rough(law.covariance.rows)
             else:
                 mean, covariance = law.floats()
             self._known[id(law)] = mean, np.linalg.cholesky(covariance)
         return self._known[id(law)]
 
-    def logs(self, observation: Observation) -> list[float]:
+    def logs(self, observation: DataPoint) -> list[float]:
         """The log-likelihood under each hypothesis."""
         size = self.laws[0].dimension
         samples = [observation[at : at + size] for at in range(0, self.size, size)]
         return [sum(self._log(law, sample) for sample in samples) for law in self.laws]
 
-    def _log(self, law: Law, at: Observation) -> float:
+    def _log(self, law: Law, at: DataPoint) -> float:
         if isinstance(law, IndependentLaw):
             return sum(self._log(part, (x,)) for part, x in zip(law.components, at, strict=True))
         if isinstance(law, VectorGaussian):
@@ -97,13 +100,13 @@ class Observer:
             return float(-z @ z / 2 - np.log(root.diagonal() * math.sqrt(2 * math.pi)).sum())
         if isinstance(law, MixtureLaw):
             logs = [self._log(part, at) for part in law.components]
-            weights, top = map(self.scene.rough, law.weights), max(logs)
+            weights, top = map(self.instance.rough, law.weights), max(logs)
             if top == -math.inf:
                 return top
             mass = sum(w * math.exp(log - top) for w, log in zip(weights, logs, strict=True))
             return top + math.log(mass) if mass else -math.inf
         if (key := (id(law), at)) not in self._known:
-            self._known[key] = self.scene.log_density(law, at[0])
+            self._known[key] = self.instance.log_density(law, at[0])
         return self._known[key]
 
     @cached_property
@@ -112,7 +115,7 @@ class Observer:
         found: list[Sequence[float] | None] = []
         for place in range(self.laws[0].dimension):
             laws = list(leaves(*self.laws, place=place))
-            values = set(map(float, self.scene.listed_by(*laws)))
+            values = set(map(float, self.instance.listed_by(*laws)))
             for law in (law for law in laws if isinstance(law, Count)):
                 (location, scale), (low, high) = self._extent(law)
                 first, last = max(low, location - 9 * scale), min(high, location + 30 * scale + 12)
@@ -142,38 +145,38 @@ def to_decimals(value: float, scale: float, digits: int = 2) -> float:
     return round(value, digits - math.floor(math.log10(scale)))
 
 
-def observations(scene: Scene, is_finite: bool = True) -> list[Data]:
+def observations(instance: Instance, is_finite: bool = True) -> list[Data]:
     """Values of the data at which the log-likelihood ratio is finite, or those where it is not.
 
     Without laws, they are beliefs.
     """
-    if "observations" not in scene.cache:
-        has_laws = scene.setting.model.laws
-        scene.cache["observations"] = _drawn(scene) if has_laws else ([], _beliefs(scene))
-    return scene.cache["observations"][is_finite]
+    if "observations" not in instance.cache:
+        has_laws = instance.model.laws
+        instance.cache["observations"] = _drawn(instance) if has_laws else ([], _beliefs(instance))
+    return instance.cache["observations"][is_finite]
 
 
-def _beliefs(scene: Scene) -> list[Data]:
-    cuts = (float(scene.exact(t.value)) for t in scene.setting.regions.thresholds)
-    spans = pairwise((0.0, *cuts, 1.0))
+def _beliefs(instance: Instance) -> list[Data]:
+    thresholds = (float(instance.exact(t.value)) for t in instance.regions.thresholds)
+    spans = pairwise((0.0, *thresholds, 1.0))
     places = (a + (b - a) * share for a, b in spans for share in (0.02, 0.4, 0.98))
-    return [{scene.setting.variable: Fraction(f"{place:.4g}")} for place in places]
+    return [{instance.context.variable: Fraction(f"{place:.4g}")} for place in places]
 
 
-def _drawn(scene: Scene) -> tuple[list[Data], list[Data]]:
-    setting, observer, found = scene.setting, Observer(scene), (list[Data](), list[Data]())
-    wanted = 2 if scene.point else OBSERVATIONS
+def _drawn(instance: Instance) -> tuple[list[Data], list[Data]]:
+    context, observer, found = instance.context, Observer(instance), (list[Data](), list[Data]())
+    wanted = 2 if instance.point else OBSERVATIONS
     for _ in range(10 * wanted):
         with suppress(SymdecideError):
-            truth = scene.random.randrange(len(observer.laws))
-            if setting.components:
+            truth = instance.random.randrange(len(observer.laws))
+            if context.components:
                 drawn = (Fraction(repr(x)) for x in observer.draw(observer.laws[truth]))
-                data = {x.value: v for x, v in zip(setting.components, drawn, strict=True)}
-                data |= {s: scene.exact(e, data) for s, e in setting.by_samples.items()}
+                data = {x.value: v for x, v in zip(context.components, drawn, strict=True)}
+                data |= {s: instance.exact(e, data) for s, e in context.by_samples.items()}
             else:
-                law = (setting.laws or observer.laws)[truth]
-                data = {s: Fraction(repr(observer.value_of(law))) for s in setting.data}
-            found[bool(mpmath.isfinite(scene.exact(setting.meanings[RATIO], data)))].append(data)
+                law = (context.laws or observer.laws)[truth]
+                data = {s: Fraction(repr(observer.value_of(law))) for s in context.data}
+            found[bool(mpmath.isfinite(instance.exact(context.meanings[RATIO], data)))].append(data)
         if len(found[True]) == wanted:
             break
     return found

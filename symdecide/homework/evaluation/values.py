@@ -99,8 +99,8 @@ HABITS = (
     Habit(2, 4, 2),
 )
 
-Floats = Mapping[sp.Symbol, float]
-Compiled = Callable[[Floats, Habit], float]
+FloatPoint = Mapping[sp.Symbol, float]
+Compiled = Callable[[FloatPoint, Habit], float]
 FLOAT_ERRORS = (ArithmeticError, ValueError, SymdecideError)
 
 

@@ -3,38 +3,38 @@
 from contextlib import suppress
 from typing import Any
 
-from symdecide.homework.evaluation.instance import Scene
+from symdecide.homework.evaluation.instance import Instance
 from symdecide.homework.evaluation.values import EXACTLY, FLOAT_ERRORS, TABLE, Habit
 from symdecide.homework.key.questions import Question, Target, kept
 from symdecide.homework.key.results import CURVES
-from symdecide.homework.mistakes.catalogue import SLIPS
-from symdecide.homework.mistakes.mistake import Slip, require
-from symdecide.homework.mistakes.solver import replay_of
+from symdecide.homework.mistakes.catalogue import CATALOGUE
+from symdecide.homework.mistakes.mistake import Mistake, require
+from symdecide.homework.mistakes.solver import mistake_solver
 from symdecide.homework.verdict import QUANTITIES
 from symdecide.theory.partition import RANDOM
 
 
-def slips_for(question: Question, scene: Scene) -> list[Slip]:
+def mistakes_for(question: Question, instance: Instance) -> list[Mistake]:
     """Those that can be made in this question. A table of losses has none."""
-    if not question.key.model.laws or not question.has_slips:
+    if not question.key.model.laws or not question.has_mistakes:
         return []
-    kind = replay_of(scene).kind
+    kind = mistake_solver(instance).kind
     return [
-        slip
-        for slip in SLIPS
-        if question.quantity in (slip.only or QUANTITIES) and kind in (slip.kinds or [kind])
+        mistake
+        for mistake in CATALOGUE
+        if question.quantity in (mistake.only or QUANTITIES) and kind in (mistake.kinds or [kind])
     ]
 
 
 @kept
-def slipped(question: Question, scene: Scene) -> dict[Slip, Target]:
+def mistaken_targets(question: Question, instance: Instance) -> dict[Mistake, Target]:
     """Only where that differs from the right answer."""
     found = {}
-    for slip in slips_for(question, scene):
+    for mistake in mistakes_for(question, instance):
         with suppress(*FLOAT_ERRORS):
-            target = _target(question, scene, slip)
-            if not _same(*(_numbers(question, t) for t in (target, question.target(scene)))):
-                found[slip] = target
+            target = _target(question, instance, mistake)
+            if not _same(*(_numbers(question, t) for t in (target, question.target(instance)))):
+                found[mistake] = target
     return found
 
 
@@ -50,42 +50,44 @@ def _same(these: list[Any], those: list[Any]) -> bool:
     )
 
 
-def _target(question: Question, scene: Scene, slip: Slip) -> Target:
-    replay = replay_of(scene)
-    if question.is_cut:
-        require(not slip.breaks_rates)
-        return question.rule_target(scene, question.seen(replay.zone(slip)))
+def _target(question: Question, instance: Instance, mistake: Mistake) -> Target:
+    solver = mistake_solver(instance)
+    if question.is_rule:
+        require(not mistake.breaks_rates)
+        return question.rule_target(instance, question.seen(solver.rule(mistake)))
     if question.has_data:
-        ratio = replay.ratio(slip)
-        values = (ratio({s: float(v) for s, v in at.items()}) for at in question.places(scene))
-        return Target(tuple(question.expected(scene, value) for value in values))
-    habits = (EXACTLY,) if scene.point else (EXACTLY, TABLE)
-    return question.rough_target(scene, *(_value(question, scene, slip, h) for h in habits))
+        ratio = solver.ratio(mistake)
+        values = (ratio({s: float(v) for s, v in at.items()}) for at in question.places(instance))
+        return Target(tuple(question.expected(instance, value) for value in values))
+    habits = (EXACTLY,) if instance.point else (EXACTLY, TABLE)
+    return question.rough_target(
+        instance, *(_value(question, instance, mistake, h) for h in habits)
+    )
 
 
-def _value(question: Question, scene: Scene, slip: Slip, habit: Habit) -> float:
-    replay, quantity = replay_of(scene), question.quantity
+def _value(question: Question, instance: Instance, mistake: Mistake, habit: Habit) -> float:
+    solver, quantity = mistake_solver(instance), question.quantity
 
     def right(other: str) -> float:
         if other == "threshold":
-            require(scene.setting.is_plain)
-            (cut,) = replay.true_zone.thresholds
-            return cut
+            require(instance.context.is_plain)
+            (threshold,) = solver.true_rule.thresholds
+            return threshold
         if other == "toss":
-            return replay.null_mass(RANDOM, habit)
-        require(other in scene.setting.outcome.results)
-        return scene.rough(scene.setting.outcome.results[other], habit)
+            return solver.null_mass(RANDOM, habit)
+        require(other in instance.context.case.results)
+        return instance.rough(instance.context.case.results[other], habit)
 
-    if slip.result:
-        return slip.result(scene.rough(question.formula(scene), habit), right)
+    if mistake.result:
+        return mistake.result(instance.rough(question.formula(instance), habit), right)
     if quantity == "gamma":
-        require(not slip.zone and not slip.breaks_rates)
-        return replay.level(slip)
+        require(not mistake.rule and not mistake.breaks_rates)
+        return solver.gamma(mistake)
     if quantity in CURVES:
-        require(slip.tails and not slip.design)
-        return replay.curve(quantity, slip, habit)
+        require(mistake.rate_laws and not mistake.rule_laws)
+        return solver.curve(quantity, mistake, habit)
     if quantity == "randomisation":
-        require(slip.misread and (chance := replay.zone(slip).randomisation))
-        return chance
-    require(not slip.weights or quantity in ("p_error", "risk"))
-    return replay.rate(quantity, replay.zone(slip), slip, habit)
+        require(mistake.misread and (rho := solver.rule(mistake).randomisation))
+        return rho
+    require(not mistake.weights or quantity in ("p_error", "risk"))
+    return solver.rate(quantity, solver.rule(mistake), mistake, habit)

@@ -13,11 +13,11 @@ from itertools import product
 from random import Random
 
 from symdecide.analysis.roots import bisected
-from symdecide.homework.evaluation.instance import Scene
-from symdecide.homework.evaluation.observations import Observation, Observer, to_decimals
+from symdecide.homework.evaluation.instance import Instance
+from symdecide.homework.evaluation.observations import DataPoint, Observer, to_decimals
 from symdecide.homework.evaluation.values import Budget
-from symdecide.homework.mistakes.mistake import NO_SLIP, Slip, relative, require
-from symdecide.homework.mistakes.solver import replay_of
+from symdecide.homework.mistakes.mistake import NO_MISTAKE, Mistake, relative, require
+from symdecide.homework.mistakes.solver import mistake_solver
 from symdecide.theory.criteria.risk import RiskCriterion
 
 MOST_LISTED = 5000
@@ -29,25 +29,25 @@ NEAR_LEVEL, NEAR_SHIFT = 0.05, 0.1  # in the ratio, and in the scales of a compo
 EITHER = frozenset((False, True))
 
 
-def probes_of(scene: Scene, action: int, slip: Slip) -> "Probes":
-    if "pool" not in scene.cache:
-        scene.cache["pool"] = _Pool(scene)
-    if (key := ("probes", action, slip)) not in scene.cache:
-        scene.cache[key] = Probes(scene, scene.cache["pool"], action, slip)
-    return scene.cache[key]
+def probes_of(instance: Instance, action: int, mistake: Mistake) -> "Probes":
+    if "pool" not in instance.cache:
+        instance.cache["pool"] = _Pool(instance)
+    if (key := ("probes", action, mistake)) not in instance.cache:
+        instance.cache[key] = Probes(instance, instance.cache["pool"], action, mistake)
+    return instance.cache[key]
 
 
 class _Pool:
     """The observations of a scene that every rule is tried on."""
 
-    def __init__(self, scene: Scene) -> None:
-        self.observer = observer = Observer(scene)
+    def __init__(self, instance: Instance) -> None:
+        self.observer = observer = Observer(instance)
         self.logs = cache(observer.logs)
-        self.thinning = THINNING if scene.point else 1
+        self.thinning = THINNING if instance.point else 1
         sizes = [math.inf if axis is None else len(axis) for axis in observer.axes]
         self.is_complete = math.prod(sizes) <= MOST_LISTED / self.thinning
         rounds = max(2, DRAWS // (self.thinning * len(REACHES) * len(observer.laws)))
-        self.drawn: list[Observation] = (
+        self.drawn: list[DataPoint] = (
             list(product(*filter(None, observer.axes)))
             if self.is_complete
             else [observer.draw(law, reach) for reach in REACHES * rounds for law in observer.laws]
@@ -57,39 +57,39 @@ class _Pool:
 class Probes:
     """For the region of one action, under the right rule or under a slip."""
 
-    def __init__(self, scene: Scene, pool: _Pool, action: int, slip: Slip) -> None:
+    def __init__(self, instance: Instance, pool: _Pool, action: int, mistake: Mistake) -> None:
         self.observer, self._logs, self._thinning = pool.observer, pool.logs, pool.thinning
         self.drawn, self.is_complete, self.action = pool.drawn, pool.is_complete, action
-        outcome, replay = scene.setting.outcome, replay_of(scene)
-        is_weighed = isinstance(replay.criterion, RiskCriterion) and not slip.level
-        self.stakes = replay.stakes(slip) if is_weighed else None
-        self.level, self.doubt = 0.0, 1e-9
-        if slip.level:
-            replay.stakes(slip)
-            self.level = replay.level(slip)
+        case, solver = instance.context.case, mistake_solver(instance)
+        is_weighed = isinstance(solver.criterion, RiskCriterion) and not mistake.gamma
+        self.scoring = solver.scoring(mistake) if is_weighed else None
+        self.gamma, self.doubt = 0.0, 1e-9
+        if mistake.gamma:
+            solver.scoring(mistake)
+            self.gamma = solver.gamma(mistake)
         elif not is_weighed:
-            require(slip is NO_SLIP)
-            gamma = outcome.results["gamma"].value
-            self.level = float(scene.exact(gamma))
-            self.doubt += float(scene.doubt(gamma, least_size=1))
-        rho = scene.setting.regions.randomisation
-        self.chance = scene.rough(rho) if rho else None  # of H1, on the ties
+            require(mistake is NO_MISTAKE)
+            gamma = case.results["gamma"].value
+            self.gamma = float(instance.exact(gamma))
+            self.doubt += float(instance.doubt(gamma, least_size=1))
+        rho = instance.regions.randomisation
+        self.rho = instance.rough(rho) if rho else None  # of H1, on the ties
 
-    def wanted(self, point: Observation, tolerance: float = 0) -> frozenset[bool]:
+    def wanted(self, point: DataPoint, tolerance: float = 0) -> frozenset[bool]:
         """Whether the action is to be taken. Either will do on a tie, or where x cannot fall."""
         logs = self._logs(point)
         if max(logs) == -math.inf:
             return EITHER
-        if self.stakes:
-            best = self.stakes.best(relative(logs), tolerance + self.doubt)
+        if self.scoring:
+            best = self.scoring.best(relative(logs), tolerance + self.doubt)
             return frozenset(action == self.action for action in best)
         ratio = logs[1] - logs[0]
         if math.isinf(ratio):
             return frozenset([ratio > 0])
-        is_tied = abs(ratio - self.level) <= tolerance + self.doubt
-        return EITHER if is_tied else frozenset([ratio > self.level])
+        is_tied = abs(ratio - self.gamma) <= tolerance + self.doubt
+        return EITHER if is_tied else frozenset([ratio > self.gamma])
 
-    def listed(self, budget: Budget) -> Iterator[tuple[Observation, frozenset[bool], float]]:
+    def listed(self, budget: Budget) -> Iterator[tuple[DataPoint, frozenset[bool], float]]:
         """Each point with its decisions, and its likelihood under H0. Drawn ones come first."""
         for is_drawn in (True, False):
             with budget.paused():
@@ -105,7 +105,7 @@ class Probes:
     @cached_property
     def is_vague(self) -> bool:
         """Whether a numeric level is rough, or falls on a stretch where the ratio is flat."""
-        if self.stakes or self.is_complete or self.chance:
+        if self.scoring or self.is_complete or self.rho:
             return False
         tied = (self._logs(point) for point in self.drawn if self.wanted(point) == EITHER)
         ratios = Counter(round(b - a, 9) for a, b in tied if math.isfinite(b - a))
@@ -114,9 +114,9 @@ class Probes:
         )
 
     @cached_property
-    def crossings(self) -> list[Observation]:
+    def crossings(self) -> list[DataPoint]:
         """Around the edges of both decisions, which differ where a stretch of ties parts them."""
-        random, found = Random(1), list[tuple[int, Observation]]()
+        random, found = Random(1), list[tuple[int, DataPoint]]()
         count = CROSSINGS * (5 if all(self.observer.axes) else 1) // (2 * self._thinning)
         for side in () if self.is_complete else (True, False):
             inside = [point for point in self.drawn if self.wanted(point) == {side}]
@@ -126,13 +126,13 @@ class Probes:
         return [point for _, point in sorted(dict.fromkeys(found), key=lambda entry: entry[0])]
 
     def _around(
-        self, start: Observation, end: Observation, random: Random
-    ) -> Iterator[tuple[int, Observation]]:
+        self, start: DataPoint, end: DataPoint, random: Random
+    ) -> Iterator[tuple[int, DataPoint]]:
         """Points on both sides of the boundary, ever closer, each with the digits that it takes."""
         axes, measures = self.observer.axes, self.observer.measures
         turns = [random.random() for _ in axes]  # so that counts change one at a time
 
-        def at(share: float, digits: int = 12) -> Observation:
+        def at(share: float, digits: int = 12) -> DataPoint:
             point = []
             for a, b, axis, turn, (_, scale) in zip(start, end, axes, turns, measures, strict=True):
                 if axis is None:
@@ -148,7 +148,7 @@ class Probes:
         for digits, step in ((2, 0.03), (4, 1e-3), (8, 1e-6)):
             yield from ((digits, at(share, digits)) for share in (low - step, high + step))
 
-    def is_near_boundary(self, point: Observation) -> bool:
+    def is_near_boundary(self, point: DataPoint) -> bool:
         """Whether rounding could be forgiven for getting this point wrong."""
         if self.wanted(point, NEAR_LEVEL) == EITHER:
             return True

@@ -13,10 +13,11 @@ from symdecide.families.independent import leaves
 from symdecide.families.scalar import ScalarLaw
 from symdecide.families.vector import vector_laws
 from symdecide.formula.displays import Unwritten
+from symdecide.formula.traversal import formulas_in
 from symdecide.formula.tree import Formula, call
 from symdecide.homework.evaluation.conditions import holds_at
-from symdecide.homework.evaluation.context import Setting
-from symdecide.homework.evaluation.instance import Scene, scenes_of
+from symdecide.homework.evaluation.context import CaseContext
+from symdecide.homework.evaluation.instance import Instance, instances_of
 from symdecide.reading.objects import from_object
 from symdecide.theory.solved import SolvedProblem
 from symdecide.theory.solver import derive_roc, solved_at
@@ -28,57 +29,54 @@ CURVES = ("auc", "eer")
 class Key:
     def __init__(self, solved: SolvedProblem) -> None:
         self._solved, self.model = ref(solved), solved.model
-        self.settings = [Setting(solved.model, outcome) for outcome in solved.cases]
+        self.contexts = [CaseContext(solved.model, case) for case in solved.cases]
         self.accuracy = solved.accuracy
         self.questions: dict[tuple[str, int], Any] = {}
 
     @cached_property
-    def scenes(self) -> list[Scene]:
-        return scenes_of(self.settings)
+    def instances(self) -> list[Instance]:
+        return instances_of(self.contexts)
 
     @cached_property
     def is_random(self) -> bool:
-        return any(setting.regions.randomised for setting in self.settings)
+        return any(context.regions.randomised for context in self.contexts)
 
     @cached_property
     def stated_numbers(self) -> set[Fraction]:
         """The parameters of other families than the Gaussian, which formulas hold unrounded."""
-        laws = leaves(*self.model.laws, *self.settings[0].laws)
-        held = (vars(law).values() for law in laws if isinstance(law, ScalarLaw))
-        parts = (
-            p for some in held for part in some for p in (part if type(part) is tuple else [part])
-        )
-        values = (part.value for part in parts if isinstance(part, Formula))
+        laws = leaves(*self.model.laws, *self.contexts[0].laws)
+        parts = formulas_in(tuple(law for law in laws if isinstance(law, ScalarLaw)))
+        values = (part.value for part in parts)
         amounts = {Fraction(value.p, value.q) for value in values if value.is_Rational}
         return amounts | {1 - amount for amount in amounts}
 
-    def has(self, setting: Setting, quantity: str) -> bool:
-        return quantity in setting.outcome.results or (
-            quantity == "risk" and self.is_risk_open and setting.is_plain
+    def has(self, context: CaseContext, quantity: str) -> bool:
+        return quantity in context.case.results or (
+            quantity == "risk" and self.is_risk_open and context.is_plain
         )
 
     @cached_property
     def is_risk_open(self) -> bool:
         """Whether the risk is a function of the belief, in a table of losses without priors."""
-        is_finite = all(
-            cost.value.is_finite is not False for row in self.model.costs for cost in row
-        )
+        is_finite = all(cost.value.is_finite is not False for cost in self.model.all_costs)
         return not self.model.laws and "priors" not in self.model.stated and is_finite
 
-    def result(self, scene: Scene, quantity: str) -> Formula:
+    def result(self, instance: Instance, quantity: str) -> Formula:
         """The right answer, unless it is a threshold or a region."""
         if quantity == "risk" and self.is_risk_open:
-            q = scene.setting.symbol
+            q = instance.context.symbol
             lines = (null * (1 - q) + other * q for null, other in self.model.costs)
             return reduce(lambda a, b: call("min", a, b), lines)
         if quantity not in CURVES:
-            return scene.setting.outcome.results[quantity]
+            return instance.context.case.results[quantity]
         for curve in self._curves:
-            if quantity in curve.results and all(holds_at(c, scene, {}) for c in curve.conditions):
+            if quantity in curve.results and all(
+                holds_at(c, instance, {}) for c in curve.conditions
+            ):
                 found = curve.results[quantity]
                 return _in_scalars(found.value) if vector_laws(self.model.laws) else found
-        if scene.point:  # it has no closed form in symbols
-            solved = solved_at(self.solved, {s.name: v for s, v in scene.point.items()})
+        if instance.point:  # it has no closed form in symbols
+            solved = solved_at(self.solved, {s.name: v for s, v in instance.point.items()})
             for curve in _curves_of(solved):
                 if quantity in curve.results:
                     return Unwritten(curve.results[quantity].value)
@@ -94,13 +92,13 @@ class Key:
     def _curves(self) -> list[Characteristic]:
         return _curves_of(self.solved)
 
-    def doubt(self, scene: Scene, quantity: str, truth: sp.Expr) -> Any:
+    def doubt(self, instance: Instance, quantity: str, truth: sp.Expr) -> Any:
         """How far a numeric solution's own result may lie from the truth."""
         # The error of a logarithm does not shrink with it.
-        doubt = scene.doubt(truth, least_size=int(quantity == "gamma"))
+        doubt = instance.doubt(truth, least_size=int(quantity == "gamma"))
         if self.accuracy is not None and truth.has(sp.Float):
             # These two come from the small tail that they leave.
-            value = scene.exact(truth)
+            value = instance.exact(truth)
             size = min(value, 1 - value) if quantity in ("p_d", "auc") else value
             doubt += abs(size) * 10.0**-self.accuracy
         return doubt

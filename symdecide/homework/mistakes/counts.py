@@ -9,55 +9,55 @@ from symdecide.families.gamma import GammaLaw
 from symdecide.families.geometric import WaitingLaw
 from symdecide.families.scalar import Count
 from symdecide.homework.mistakes.mistake import RuleChange, require
-from symdecide.homework.mistakes.solver import Replay
+from symdecide.homework.mistakes.solver import MistakeSolver
 
 MOST_TRIALS = 1000
 
 
-def successes(replay: Replay) -> float:
+def successes(solver: MistakeSolver) -> float:
     """By how much a count of trials exceeds that of the failures among them."""
-    laws = [law for law in replay.laws if isinstance(law, WaitingLaw)]
-    require(laws and len(laws) == len(replay.laws))
-    return replay.scene.rough(laws[0].successes)
+    laws = [law for law in solver.laws if isinstance(law, WaitingLaw)]
+    require(laws and len(laws) == len(solver.laws))
+    return solver.instance.rough(laws[0].successes)
 
 
 def without_successes(side: int) -> RuleChange:
-    return lambda replay, zone: zone.map(lambda cut: cut + side * successes(replay))
+    return lambda solver, rule: rule.map(lambda t: t + side * successes(solver))
 
 
-def nearest_value(replay: Replay, truth: int, low: Any, high: Any) -> float:
+def nearest_value(solver: MistakeSolver, truth: int, low: Any, high: Any) -> float:
     """Only the value next to the cut."""
-    require(replay.scene.is_counted)
-    return replay.of_law(truth, "density", high if low is None else low + 1)
+    require(solver.instance.is_counted)
+    return solver.of_law(truth, "pdf", high if low is None else low + 1)
 
 
-def without_zero(replay: Replay, truth: int, low: Any, high: Any) -> float:
+def without_zero(solver: MistakeSolver, truth: int, low: Any, high: Any) -> float:
     """The lower tail starts at 1, and the upper one is what that leaves."""
-    require(replay.scene.is_counted and replay.scene.support[0] == 0)
-    lost = replay.of_law(truth, "density", 0.0)
-    return replay.mass(truth, low, high) + lost * ((high is None) - (low is None))
+    require(solver.instance.is_counted and solver.instance.support[0] == 0)
+    lost = solver.of_law(truth, "pdf", 0.0)
+    return solver.mass(truth, low, high) + lost * ((high is None) - (low is None))
 
 
-def in_one_order(replay: Replay, truth: int, low: Any, high: Any) -> float:
-    law = replay.laws[truth]
+def in_one_order(solver: MistakeSolver, truth: int, low: Any, high: Any) -> float:
+    law = solver.laws[truth]
     require(isinstance(law, BinomialLaw))
     assert isinstance(law, BinomialLaw)
-    n, p = int(replay.scene.rough(law.n)), replay.scene.rough(law.p)
+    n, p = int(solver.instance.rough(law.n)), solver.instance.rough(law.p)
     require(n <= MOST_TRIALS)
     first, last = 0 if low is None else int(low) + 1, n if high is None else int(high)
     return sum(p**k * (1 - p) ** (n - k) for k in range(max(first, 0), min(last, n) + 1))
 
 
-def as_gaussian(correction: float) -> Callable[[Replay, int, Any, Any], float]:
+def as_gaussian(correction: float) -> Callable[[MistakeSolver, int, Any, Any], float]:
     """With the same mean and variance. A whole-number cut is moved up by the correction."""
 
-    def mass(replay: Replay, truth: int, low: Any, high: Any) -> float:
-        law, (mean, sd) = replay.laws[truth], replay.scene.measures[truth]
+    def mass(solver: MistakeSolver, truth: int, low: Any, high: Any) -> float:
+        law, (mean, sd) = solver.laws[truth], solver.instance.measures[truth]
         require(isinstance(law, Count) or (isinstance(law, GammaLaw) and not correction))
         require(mean > 1.1 * sd)
 
-        def above(cut: float) -> float:
-            return math.erfc((cut + correction - mean) / sd / math.sqrt(2)) / 2
+        def above(threshold: float) -> float:
+            return math.erfc((threshold + correction - mean) / sd / math.sqrt(2)) / 2
 
         return (1 if low is None else above(low)) - (0 if high is None else above(high))
 

@@ -13,9 +13,10 @@ from symdecide.families.geometric import WaitingLaw
 from symdecide.families.laplace import LaplaceLaw
 from symdecide.families.rayleigh import RayleighLaw
 from symdecide.formula.tidy import number, tidy
-from symdecide.formula.tree import ONE, Formula, has_root, sqrt, symbols_in
-from symdecide.homework.evaluation.context import Setting
-from symdecide.homework.evaluation.instance import Scene
+from symdecide.formula.traversal import has_root, symbols_in
+from symdecide.formula.tree import ONE, Formula, sqrt
+from symdecide.homework.evaluation.context import CaseContext
+from symdecide.homework.evaluation.instance import Instance
 from symdecide.homework.mistakes.mistake import require
 from symdecide.notation import as_plain
 from symdecide.problems.building import build_model
@@ -49,26 +50,26 @@ def with_one_sample(model: Model) -> Model:
     return replace(model, samples=ONE)
 
 
-def twin_of(scene: Scene, change: Callable[[Model], Model]) -> Scene:
+def twin_of(instance: Instance, change: Callable[[Model], Model]) -> Instance:
     """The changed problem, solved at the scene's values. Each is tried once."""
-    if change not in scene.cache:
-        scene.cache[change] = None
-        model, regions = change(scene.setting.model), scene.setting.regions
+    if change not in instance.cache:
+        instance.cache[change] = None
+        model, regions = change(instance.model), instance.regions
         # Crossings of unlike families that need a search could take seconds to find again.
         is_quick = len(set(map(type, model.laws))) == 1 or not any(
             map(has_root, regions.thresholds)
         )
-        if model != scene.setting.model and scene.setting.is_plain and is_quick:
+        if model != instance.model and instance.context.is_plain and is_quick:
             with suppress(SymdecideError):
-                scene.cache[change] = _solved(model, scene)
-    require(scene.cache[change] and scene.cache[change].setting.is_plain)
-    return scene.cache[change]
+                instance.cache[change] = _solved(model, instance)
+    require(instance.cache[change] and instance.cache[change].context.is_plain)
+    return instance.cache[change]
 
 
-def _solved(model: Model, scene: Scene) -> Scene:
+def _solved(model: Model, instance: Instance) -> Instance:
     def at(formula: Formula) -> str:
         own = (s for s in symbols_in(formula) if s.name in model.symbol_names)
-        values = {s: Fraction(f"{float(scene.exact(s.value)):.12g}") for s in own}
+        values = {s: Fraction(f"{float(instance.exact(s.value)):.12g}") for s in own}
         return as_plain(formula.substitute({s: number(value) for s, value in values.items()}))
 
     keys = {
@@ -82,4 +83,4 @@ def _solved(model: Model, scene: Scene) -> Scene:
         "ties": model.ties or None,
     }
     solved = solve_model(build_model(keys))
-    return Scene(Setting(solved.model, solved.cases[0]), {})
+    return Instance(CaseContext(solved.model, solved.cases[0]), {})

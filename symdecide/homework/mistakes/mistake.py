@@ -23,11 +23,11 @@ def require(is_true: object) -> None:
         raise NotApplicableError
 
 
-class Stakes(NamedTuple):
+class FloatScoring(NamedTuple):
     priors: Sequence[float]
     costs: Sequence[Sequence[float]]  # costs[decision][truth]
 
-    def level(self) -> float:
+    def gamma(self) -> float:
         (c00, c01), (c10, c11) = self.costs
         return math.log(self.priors[0] * (c10 - c00) / (self.priors[1] * (c01 - c11)))
 
@@ -41,16 +41,16 @@ class Stakes(NamedTuple):
         ]
         return [a for a, loss in enumerate(losses) if loss <= min(losses) * (1 + tolerance)]
 
-    def equally_likely(self) -> "Stakes":
+    def equally_likely(self) -> "FloatScoring":
         return self._replace(priors=[1 / len(self.priors)] * len(self.priors))
 
-    def zero_one(self) -> "Stakes":
+    def zero_one(self) -> "FloatScoring":
         require(len(self.costs) == len(self.priors))
         size = range(len(self.priors))
         return self._replace(costs=[[float(i != j) for j in size] for i in size])
 
 
-class Bell(NamedTuple):
+class GaussianStatistic(NamedTuple):
     """A Gaussian statistic under one hypothesis, beside what a slip might confuse it with."""
 
     mean: float
@@ -64,26 +64,30 @@ class Bell(NamedTuple):
         return -(((x - self.mean) / self.sd) ** 2) / 2 - math.log(self.sd)
 
 
+LawChange = Callable[[GaussianStatistic], GaussianStatistic]
+ScoringChange = Callable[[FloatScoring], FloatScoring]
+
+
 @dataclass(frozen=True)
-class Slip:
+class Mistake:
     """The name of a mistake, and what it does to each step that it breaks."""
 
     name: str
-    stakes: Callable[[Stakes], Stakes] | None = None  # as the rule sees them
+    scoring: ScoringChange | None = None  # as the rule sees them
     uses_priors: bool = False  # even in a rule that has no place for them
-    level: Callable[[float], float] | None = None
+    gamma: Callable[[float], float] | None = None
     alpha: Callable[[float], float] | None = None
     ratio: Callable[[float, float, float], float] | None = None  # of L, its log term, and n
     drops_constant: bool = False  # of the ratio
-    design: Callable[[Bell], Bell] | None = None  # the laws as the rule sees them
+    rule_laws: LawChange | None = None  # the laws as the rule sees them
     misread: Callable[[Model], Model] | None = None  # another problem, whose rule is taken
     shift: Callable[[Solver], float] | None = None  # of the statistic, in the ratio
     ties: bool = False  # they go the other way
-    zone: RuleChange | None = None
-    tails: Callable[[Bell], Bell] | None = None  # the laws as the error rates see them
+    rule: RuleChange | None = None
+    rate_laws: LawChange | None = None  # the laws as the error rates see them
     mistailed: Callable[[Model], Model] | None = None  # another problem, whose laws give the rates
     mass: Callable[[Solver, int, Any, Any], float] | None = None  # of a truth, between two cuts
-    weights: Callable[[Stakes], Stakes] | None = None  # as the error and the risk see them
+    weights: ScoringChange | None = None  # as the error and the risk see them
     result: Callable[[float, Callable[[str], float]], float] | None = None
     only: tuple[str, ...] = ()  # the quantities, if it does not bear on all that it changes
     kinds: tuple[str, ...] = ()  # of problem, if not all: "gaussian", "continuous" or "discrete"
@@ -91,10 +95,10 @@ class Slip:
     @property
     def breaks_rates(self) -> bool:
         """Whether it goes wrong after the rule is found."""
-        return bool(self.tails or self.mistailed or self.mass or self.weights)
+        return bool(self.rate_laws or self.mistailed or self.mass or self.weights)
 
 
-NO_SLIP = Slip("")
+NO_MISTAKE = Mistake("")
 
 
 def relative(logs: Sequence[float]) -> list[float]:

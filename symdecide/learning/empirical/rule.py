@@ -13,7 +13,7 @@ from symdecide.api.problem import Costs, Priors
 from symdecide.errors import InputError, UnsupportedError, quoted
 from symdecide.learning.empirical.thresholds import Cut, Prices, best_cut
 from symdecide.learning.samples import Samples, as_floats, training_set
-from symdecide.learning.scoring import Stakes
+from symdecide.learning.scoring import Scoring
 from symdecide.numeric.arrays import Floats, nan_error, unwrapped
 
 MOST_PLANE_FEATURES = 100
@@ -98,28 +98,28 @@ def erm(
     return minimiser(*training_set(x, y, priors, costs, classes))
 
 
-def obstacle(samples: Samples, stakes: Stakes) -> str | None:
+def obstacle(samples: Samples, scoring: Scoring) -> str | None:
     """Why there is no rule for these samples, if there is none."""
     if len(samples.classes) != 2:
         return f"ERM separates two classes, not {len(samples.classes)}: pick two with `classes`"
-    if len(stakes.costs_for(2)) != 2:
+    if len(scoring.costs_for(2)) != 2:
         return "ERM has no third action: give costs with two rows"
     if samples.dimension > MOST_PLANE_FEATURES:
         return f"ERM takes up to {MOST_PLANE_FEATURES} features: pick some of them"
-    if min(_regrets(samples, stakes)) <= 0:
+    if min(_regrets(samples, scoring)) <= 0:
         return "ERM needs priors above 0, and each wrong decision to cost more than the right one"
     return None
 
 
-def _regrets(samples: Samples, stakes: Stakes) -> Prices:
-    (rejection, miss), (false_alarm, hit) = stakes.weights_for(samples.counts)
+def _regrets(samples: Samples, scoring: Scoring) -> Prices:
+    (rejection, miss), (false_alarm, hit) = scoring.weights_for(samples.counts)
     return Prices.of(false_alarm - rejection, miss - hit)
 
 
-def minimiser(samples: Samples, stakes: Stakes) -> EmpiricalRule:
-    if cause := obstacle(samples, stakes):
+def minimiser(samples: Samples, scoring: Scoring) -> EmpiricalRule:
+    if cause := obstacle(samples, scoring):
         raise UnsupportedError(cause)
-    prices = _regrets(samples, stakes)
+    prices = _regrets(samples, scoring)
     zeros, ones = samples.of_class(0), samples.of_class(1)
     if samples.dimension == 1:
         weights: tuple[float, ...] = (1.0,)
@@ -135,7 +135,7 @@ def minimiser(samples: Samples, stakes: Stakes) -> EmpiricalRule:
         decisions=(0, 1) if cut.rises else (1, 0),
         weights=weights,
         training_error=(cut.false_alarms + cut.misses) / len(samples.x),
-        risk=stakes.risk(confusion),
+        risk=scoring.risk(confusion),
         exact=samples.dimension == 1 or not prices.paid(cut),
         classes=samples.classes,
         confusion=confusion,

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from symdecide.api.problem import Costs, Priors, Problem
 from symdecide.api.solution import Derivation
 from symdecide.learning.plug_in import Method
-from symdecide.learning.reports.comparison import Checks, Comparison
+from symdecide.learning.reports.comparison import Checks, RuleComparison
 from symdecide.learning.reports.page import Page
 from symdecide.learning.samples import training_set
 from symdecide.theory.solved import Transcript
@@ -48,14 +48,16 @@ def report(
         (1/2, 1/2)
     """
     method = Method(variance, unbiased, shrinkage)
-    samples, stakes = training_set(x, y, priors, costs, classes, features)
-    return Report(Comparison(samples, method, stakes, Checks(folds, seed, accuracy, delta)))
+    samples, scoring = training_set(x, y, priors, costs, classes, features)
+    return Report(RuleComparison(samples, method, scoring, Checks(folds, seed, accuracy, delta)))
 
 
 class Report(Derivation):
     """`print` gives the text, `sd.write` adds the figures, and `to_dict` has the numbers."""
 
-    def __init__(self, comparison: Comparison, source: str = "", notes: Sequence[str] = ()) -> None:
+    def __init__(
+        self, comparison: RuleComparison, source: str = "", notes: Sequence[str] = ()
+    ) -> None:
         page = Page(comparison)
         page.write(notes)
         title = f"Rules learnt from {source or 'samples'}"

@@ -19,7 +19,7 @@ from symdecide.learning.reports.losses import (
 from symdecide.learning.reports.misfit import misfits
 from symdecide.learning.reports.ranking import Ranking, rankings
 from symdecide.learning.samples import Samples
-from symdecide.learning.scoring import Stakes
+from symdecide.learning.scoring import Scoring
 
 
 class Checks(NamedTuple):
@@ -31,26 +31,26 @@ class Checks(NamedTuple):
     delta: float = 0.05
 
 
-class Comparison:
-    def __init__(self, samples: Samples, method: Method, stakes: Stakes, checks: Checks) -> None:
-        self.samples, self.method, self.stakes, self.checks = samples, method, stakes, checks
+class RuleComparison:
+    def __init__(self, samples: Samples, method: Method, scoring: Scoring, checks: Checks) -> None:
+        self.samples, self.method, self.scoring, self.checks = samples, method, scoring, checks
         self.samples_needed = pac_samples(checks.accuracy, checks.delta)
         self.folds = fold_numbers(samples, checks.folds, checks.seed)
         self.gaps: list[str] = []  # what could not be worked out, and why
-        self.fitted: Fitted = estimate(samples, method, stakes)
+        self.fitted: Fitted = estimate(samples, method, scoring)
         self.solution = self._solved()
         self.plug_in = self._plug_in_scores()
         self.rule: EmpiricalRule | None = None
         self.erm: Scores | None = None
-        if cause := obstacle(samples, stakes):
+        if cause := obstacle(samples, scoring):
             self.gaps.append(f"{cause}.")
         else:
-            self.rule = minimiser(samples, stakes)
+            self.rule = minimiser(samples, scoring)
             self.erm = self._scores(
                 "ERM",
                 loss_under_model(self.rule, self.fitted),
                 list(map(list, self.rule.confusion)),
-                lambda part: minimiser(part, stakes),
+                lambda part: minimiser(part, scoring),
             )
         self.rankings: list[Ranking] = rankings(samples, self.fitted, self.solution)
         self.warnings = [*lone_samples(samples), *misfits(samples, method.variance)]
@@ -74,16 +74,16 @@ class Comparison:
             "The plug-in rule",
             model,
             confusion_counts(decisions, samples, len(self.fitted.costs)),
-            lambda part: estimate(part, self.method, self.stakes).discriminants,
+            lambda part: estimate(part, self.method, self.scoring).discriminants,
         )
 
     def _scores(
         self, name: str, model: Loss | None, confusion: list[list[int]], learn: Any
     ) -> Scores:
-        validated = cross_validated(self.samples, self.folds, self.stakes, learn)
+        validated = cross_validated(self.samples, self.folds, self.scoring, learn)
         if isinstance(validated, str):
             self.gaps.append(f"{name} is not cross-validated: {validated}.")
-        training = loss_of(confusion, self.stakes)
+        training = loss_of(confusion, self.scoring)
         return Scores(model, training, None if isinstance(validated, str) else validated, confusion)
 
     def record(self) -> dict[str, Any]:

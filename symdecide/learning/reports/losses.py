@@ -11,7 +11,7 @@ from symdecide.errors import InputError, SymdecideError, quoted
 from symdecide.learning.empirical.rule import EmpiricalRule
 from symdecide.learning.plug_in import Fitted
 from symdecide.learning.samples import Codes, Samples
-from symdecide.learning.scoring import Stakes
+from symdecide.learning.scoring import Scoring
 from symdecide.numeric.arrays import Floats
 from symdecide.progress import progress_bar
 
@@ -45,9 +45,9 @@ def _wrong(actions: int, count: int) -> tuple[tuple[Fraction, ...], ...]:
     return tuple(tuple(Fraction(j != d < count) for j in range(count)) for d in range(actions))
 
 
-def loss_of(confusion: Counts, stakes: Stakes) -> Loss:
-    errors = Stakes(stakes.priors, _wrong(len(confusion), len(confusion[0])))
-    return Loss(errors.risk(confusion), stakes.risk(confusion))
+def loss_of(confusion: Counts, scoring: Scoring) -> Loss:
+    errors = Scoring(scoring.priors, _wrong(len(confusion), len(confusion[0])))
+    return Loss(errors.risk(confusion), scoring.risk(confusion))
 
 
 def loss_under_model(rule: EmpiricalRule, fitted: Fitted) -> Loss:
@@ -74,7 +74,7 @@ def fold_numbers(samples: Samples, folds: int, seed: int) -> Codes:
 
 
 def cross_validated(
-    samples: Samples, folds: Codes, stakes: Stakes, learn: Callable[[Samples], Any]
+    samples: Samples, folds: Codes, scoring: Scoring, learn: Callable[[Samples], Any]
 ) -> Loss | str:
     """Each fold is decided by a rule learnt from the others. Text says why that cannot be done."""
     if min(samples.counts) < 2:
@@ -88,5 +88,5 @@ def cross_validated(
             except SymdecideError as error:
                 return f"without one of the folds, {str(error).rstrip('.')}"
             advance(1)
-    actions = len(stakes.costs_for(len(samples.classes)))
-    return loss_of(confusion_counts(decisions, samples, actions), stakes)
+    actions = len(scoring.costs_for(len(samples.classes)))
+    return loss_of(confusion_counts(decisions, samples, actions), scoring)

@@ -17,10 +17,10 @@ from symdecide.formula.tree import Formula, Symbol, X
 from symdecide.learning.datasets import counted
 from symdecide.learning.empirical.rule import MOST_PLANE_FEATURES, EmpiricalRule
 from symdecide.learning.reports import pictures
-from symdecide.learning.reports.comparison import Comparison
+from symdecide.learning.reports.comparison import RuleComparison
 from symdecide.learning.reports.losses import Scores
-from symdecide.learning.scoring import Stakes
-from symdecide.reasoning.assumptions import Facts
+from symdecide.learning.scoring import Scoring
+from symdecide.reasoning.assumptions import Assumptions
 from symdecide.theory.boxes import box_rule
 from symdecide.theory.detector import ThresholdTest
 from symdecide.theory.labels import action_label
@@ -50,8 +50,8 @@ def _table(header: Iterable[Any], rows: Iterable[Iterable[Any]]) -> Table:
 
 
 class Page:
-    def __init__(self, comparison: Comparison) -> None:
-        self.notes, self.found = Notes(Facts()), comparison
+    def __init__(self, comparison: RuleComparison) -> None:
+        self.notes, self.found = Notes(Assumptions()), comparison
         self.samples, self.fitted = comparison.samples, comparison.fitted
         self.model = model_of(self.fitted.problem)
         self.labels = [action_label(self.model, a) for a in range(len(self.model.costs))]
@@ -82,7 +82,9 @@ class Page:
         notes.say("The estimates from {} samples {}; {}.", f"{len(samples.x):,}", how, spread)
         if method.shrinkage:
             notes.say("They are then shrunk by {}.", _decimal(float(method.shrinkage)))
-        notes.say("The priors {}.", "are given" if fitted.stakes.priors else "come from the counts")
+        notes.say(
+            "The priors {}.", "are given" if fitted.scoring.priors else "come from the counts"
+        )
         rows: list[Any] = [("Samples", *samples.counts), ("Prior", *fitted.priors)]
         for j in self.shown:
             means = (_decimal(mean, self.spreads[j]) for mean in fitted.means[:, j])
@@ -92,8 +94,7 @@ class Page:
         if len(self.shown) < samples.dimension:
             notes.say(
                 "Those are the first {} of {} features.",
-                str(len(self.shown)),
-                str(samples.dimension),
+                *(str(len(self.shown)), str(samples.dimension)),
             )
         if not is_scalar:
             notes.say("The saved problem holds the whole covariances.")
@@ -116,11 +117,13 @@ class Page:
         regions = cast(ThresholdTest, solved_of(solution).cases[0].detector).regions
         self.cuts["plug-in"] = [float(threshold) for threshold in solution.thresholds]
         shown = tuple(_decimal(cut, self.spreads[0]) for cut in self.cuts["plug-in"])
-        box_rule(self.notes, self.model, Partition(shown, regions.decisions, regions.owners), X)
+        box_rule(
+            self.notes, self.model, Partition(shown, regions.decisions, regions.tie_decisions), X
+        )
 
     def empirical_rule(self, rule: EmpiricalRule) -> None:
         notes, checks = self.notes, self.found.checks
-        least = "the least cost" if self.fitted.stakes != Stakes() else "the fewest errors"
+        least = "the least cost" if self.fitted.scoring != Scoring() else "the fewest errors"
         notes.section("Empirical risk minimisation (ERM)")
         if len(rule.weights) == 1:
             notes.say("Exact: of all single thresholds, this has {} on the samples.", least)
@@ -168,7 +171,7 @@ class Page:
         box_rule(self.notes, self.model, Partition((shown,), decisions, decisions[:1]), variable)
 
     def errors(self) -> None:
-        notes, stakes, solution = self.notes, self.fitted.stakes, self.found.solution
+        notes, scoring, solution = self.notes, self.fitted.scoring, self.found.solution
         notes.section("Errors")
         digits = min(6, 6 if solution is None or solution.accuracy is None else solution.accuracy)
         ways = {
@@ -177,7 +180,7 @@ class Page:
             "cross_validated": f"cross-validated ({self.found.folds.max() + 1} folds)",
         }
         rows = []
-        for measure in ("error", "risk") if stakes.costs else ("error",):
+        for measure in ("error", "risk") if scoring.costs else ("error",):
             for way, words in ways.items():
                 losses = (getattr(scores, way) for scores in self.scores.values())
                 shown = max(1, digits) if way == "model" else 6
@@ -191,7 +194,7 @@ class Page:
             "The training error flatters a rule, and the model's is only as true as the model. "
             "The cross-validated one is the guide to new samples."
         )
-        if stakes.priors:
+        if scoring.priors:
             notes.say("Each class is weighted by its given prior.")
         for gap in self.found.gaps:
             notes.say("{}", gap.replace("`", ""))

@@ -15,7 +15,7 @@ POINTS = 300  # for each class, at the most
 DRAWS = 20_000  # of each class, where the model's curve is simulated
 
 
-class Trace(NamedTuple):
+class SampleRoc(NamedTuple):
     p_fa: Floats
     p_d: Floats
     precision: Floats
@@ -24,12 +24,12 @@ class Trace(NamedTuple):
 
 class Ranking(NamedTuple):
     positive: int
-    empirical: Trace
-    model: Trace | None
+    empirical: SampleRoc
+    model: SampleRoc | None
     is_simulated: bool  # the model's curve
 
 
-def trace(scores: list[Floats], positive: int, priors: Floats) -> Trace:
+def trace(scores: list[Floats], positive: int, priors: Floats) -> SampleRoc:
     """`scores` has those of each class. Tied scores pass together, and count half in the area."""
     ordered = [np.sort(group) for group in scores]
     picked = [group[np.linspace(0, len(group) - 1, POINTS).astype(int)] for group in ordered]
@@ -46,7 +46,7 @@ def trace(scores: list[Floats], positive: int, priors: Floats) -> Trace:
     with np.errstate(invalid="ignore"):
         precision = priors[positive] * passed[positive] / (priors @ passed)
     others /= others.sum()
-    return Trace(others @ passed, passed[positive], precision, float(others @ beaten))
+    return SampleRoc(others @ passed, passed[positive], precision, float(others @ beaten))
 
 
 def rankings(samples: Samples, fitted: Fitted, solution: Solution | None) -> list[Ranking]:
@@ -68,7 +68,7 @@ def rankings(samples: Samples, fitted: Fitted, solution: Solution | None) -> lis
     ]
 
 
-def _one_against_rest(logs: list[Floats], positive: int, priors: Floats) -> Trace:
+def _one_against_rest(logs: list[Floats], positive: int, priors: Floats) -> SampleRoc:
     rest = [j for j in range(len(priors)) if j != positive]
     odds = [
         log[:, positive] - np.logaddexp.reduce(log.T[rest] + np.log(priors[rest, None]), axis=0)
@@ -77,7 +77,7 @@ def _one_against_rest(logs: list[Floats], positive: int, priors: Floats) -> Trac
     return trace(odds, positive, priors)
 
 
-def _exact(solution: Solution | None) -> Trace | None:
+def _exact(solution: Solution | None) -> SampleRoc | None:
     if solution is None:
         return None
     try:
@@ -85,4 +85,4 @@ def _exact(solution: Solution | None) -> Trace | None:
         curve = characteristic.curve(POINTS)
     except UnsupportedError:
         return None
-    return Trace(curve.p_fa, curve.p_d, curve.precision, float(characteristic.auc))
+    return SampleRoc(curve.p_fa, curve.p_d, curve.precision, float(characteristic.auc))

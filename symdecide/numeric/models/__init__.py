@@ -6,7 +6,7 @@ from typing import Any, Protocol, cast
 import numpy as np
 
 from symdecide.numeric.experiment import Experiment
-from symdecide.numeric.guards import numeric_outcome
+from symdecide.numeric.guards import numeric_case
 from symdecide.numeric.roc import Tracer
 from symdecide.theory.solved import SolvedProblem
 from symdecide.theory.threshold_family import Characteristic
@@ -34,5 +34,5 @@ def numeric_model(solved: SolvedProblem) -> NumericModel:
 
 
 def classifier_for(solved: SolvedProblem, seed: int | None = 0) -> Predictor:
-    numeric_outcome(solved, "a classifier")
+    numeric_case(solved, "a classifier")
     return numeric_model(solved).classifier(solved, seed)

@@ -14,7 +14,7 @@ from symdecide.analysis.intervals import as_fraction, numeric_sign
 from symdecide.analysis.special import exponential
 from symdecide.errors import InputError
 from symdecide.families.base import Law
-from symdecide.families.scaled_chi_square import Energy
+from symdecide.families.scaled_chi_square import ScaledChiSquare
 from symdecide.formula.tidy import number
 from symdecide.formula.tree import INFINITY, Formula, X, ln, total, whole
 from symdecide.numeric.arrays import (
@@ -31,13 +31,13 @@ from symdecide.numeric.evaluation import Evaluator, as_float, exact_value, float
 from symdecide.numeric.experiment import Experiment, block_sizes, claimed_weights
 from symdecide.numeric.guards import require_numbers
 from symdecide.numeric.roc import Curve, point_count, precisions
-from symdecide.numeric.thresholding import Labels, decide, in_floats
-from symdecide.reasoning.assumptions import Facts
+from symdecide.numeric.thresholding import Actions, decide, in_floats
+from symdecide.reasoning.assumptions import Assumptions
 from symdecide.theory.detector import ThresholdTest
 from symdecide.theory.engines.gaussian.llr import log_ratio
 from symdecide.theory.partition import Regions, decision_at
 from symdecide.theory.solved import SolvedProblem
-from symdecide.theory.threshold_family import Characteristic, Sweep
+from symdecide.theory.threshold_family import Characteristic, ThresholdFamily
 
 
 class ScalarClassifier:
@@ -68,7 +68,7 @@ class ScalarClassifier:
 
     def predict_proba(self, x: Any) -> Floats:
         rows, shape = self._rows(x)
-        possible = [j for j, prior in enumerate(self._priors) if Facts().sign(prior.value)]
+        possible = [j for j, prior in enumerate(self._priors) if Assumptions().sign(prior.value)]
         odds = {(j, j): np.zeros(len(rows.floats) // self._count) for j in possible}
         for j, k in ((j, k) for j in possible for k in possible if j < k):
             prior_odds = float_value(ln(self._priors[k] / self._priors[j]).value)
@@ -99,7 +99,7 @@ class ScalarClassifier:
     def _statistic(self) -> Evaluator:
         return Evaluator(self._summand or X)
 
-    def _predict_rows(self, rows: Numbers) -> Labels:
+    def _predict_rows(self, rows: Numbers) -> Actions:
         """Decide in floats, and exactly wherever rounding could have crossed a threshold."""
         terms, errors = (
             a.reshape(-1, self._count)
@@ -109,12 +109,14 @@ class ScalarClassifier:
             values = terms.sum(axis=1)
             doubt = errors.sum(axis=1) + 2 * self._count * EPSILON * abs(terms).sum(axis=1)
             is_clear = np.isfinite(values + doubt)
-            for cut in self._rule.thresholds:
-                is_clear &= abs(values - cut) > doubt + 2 * abs(np.spacing(cut))
+            for threshold in self._rule.thresholds:
+                is_clear &= abs(values - threshold) > doubt + 2 * abs(np.spacing(threshold))
         labels = decide(self._rule, np.where(is_clear, values, 0.0))
         originals = rows.originals.reshape(-1, self._count)
         for index in np.flatnonzero(~is_clear):
-            decision = decision_at(Facts(), self._regions, self._exact_statistic(originals[index]))
+            decision = decision_at(
+                Assumptions(), self._regions, self._exact_statistic(originals[index])
+            )
             assert decision is not None
             labels[index] = decision
         return labels
@@ -143,10 +145,10 @@ class GaussianExperiment(Experiment):
 
     def __init__(self, solved: SolvedProblem, random: np.random.Generator) -> None:
         super().__init__(solved, random)
-        test = cast(ThresholdTest, self.outcome.detector)
+        test = cast(ThresholdTest, self.case.detector)
         self.statistic, self.regions = test.statistic, test.regions
 
-    def actions(self, truth: int, trials: int) -> Iterator[Labels]:
+    def actions(self, truth: int, trials: int) -> Iterator[Actions]:
         """The draws use the hypothesis, not the statistic's derived law."""
         source, law = self.model.laws[truth], self.statistic.laws[truth]
         summand, count = self.statistic.summand or X, int(self.model.samples.value)
@@ -169,7 +171,7 @@ class GaussianExperiment(Experiment):
     def weigh(self, action: int, truth: int, trials: int) -> list[Weighted]:
         law, decisions = self.statistic.laws[truth], self.regions.decisions
         indices = [i for i, decision in enumerate(decisions) if decision == action]
-        return [self._weigh_interval(law, index, trials) for index in indices if decisions[1:]]
+        return [self._weigh_interval(law, index, trials) for index in indices if len(decisions) > 1]
 
     def _weigh_interval(self, law: Law, index: int, trials: int) -> Weighted:
         """The proposal is a Laplace distribution on the end that is nearer to the mean.
@@ -177,11 +179,11 @@ class GaussianExperiment(Experiment):
         It is as wide as the density's decay there, so the weights are bounded.
         """
         regions, location, scale = self.regions, law.location.value, law.scale.value
-        cuts = regions.thresholds[max(0, index - 1) : index + 1]
-        ends = [(cut.value - location) / scale for cut in cuts]
+        thresholds = regions.thresholds[max(0, index - 1) : index + 1]
+        ends = [(t.value - location) / scale for t in thresholds]
         with np.errstate(all="ignore"):
             end, local = max(((e, _near(law, e)) for e in ends), key=lambda p: p[1].log_density)
-        if isinstance(law, Energy) and index == 0:
+        if isinstance(law, ScaledChiSquare) and index == 0:
             ends.append(sp.S.Zero)
         unit = min([local.decay_length, *(abs(exact_value(e - ends[0])) for e in ends[1:])])
         if not (mpmath.isfinite(local.log_density) and 0 < unit < mpmath.inf):
@@ -199,9 +201,9 @@ class GaussianExperiment(Experiment):
 
     def mistakes(self) -> list[bool]:
         """In exact arithmetic, which tells the sides of a threshold apart at any scale."""
-        weights, found = claimed_weights(self.model, self.outcome), []
+        weights, found = claimed_weights(self.model, self.case), []
         logarithms = [
-            self.model.samples.value * sp.log(law.density(X).value).expand(force=True, deep=False)
+            self.model.samples.value * sp.log(law.pdf(X).value).expand(force=True, deep=False)
             for law in self.model.laws
         ]
         for place, action in self._decisions():
@@ -218,15 +220,18 @@ class GaussianExperiment(Experiment):
     def _decisions(self) -> Iterator[tuple[sp.Expr, int]]:
         """The rule's decisions on both sides of each threshold, and around each class."""
         regions, laws = self.regions, self.statistic.laws
-        cuts, scales = [t.value for t in regions.thresholds], [law.scale.value for law in laws]
+        thresholds, scales = (
+            [t.value for t in regions.thresholds],
+            [law.scale.value for law in laws],
+        )
         frames: list[tuple[sp.Expr, sp.Expr, tuple[float, ...]]] = [
             (law.location.value, law.scale.value, AROUND_CENTRE) for law in laws
         ]
-        for index, cut in enumerate(cuts):
-            neighbours = cuts[max(0, index - 1) : index] + cuts[index + 1 : index + 2]
-            lengths = [other - cut for other in neighbours] + scales
+        for index, threshold in enumerate(thresholds):
+            neighbours = thresholds[max(0, index - 1) : index] + thresholds[index + 1 : index + 2]
+            lengths = [other - threshold for other in neighbours] + scales
             room = min(abs(exact_value(length)) for length in lengths)
-            frames.append((cut, sp.Rational(as_fraction(room)), BESIDE_THRESHOLD))
+            frames.append((threshold, sp.Rational(as_fraction(room)), BESIDE_THRESHOLD))
         for origin, unit, offsets in frames:
             actions = decide(in_floats(regions, origin, unit), np.array(offsets))
             for u, action in zip(offsets, actions, strict=True):
@@ -242,7 +247,7 @@ class GaussianExperiment(Experiment):
 
 def _is_negative(margin: sp.Expr) -> bool:
     sign = numeric_sign(margin, most_bits=256)
-    if sign is None and not Facts().is_zero(margin):
+    if sign is None and not Assumptions().is_zero(margin):
         sign = numeric_sign(margin, most_bits=8192)
     return sign == -1
 
@@ -257,7 +262,7 @@ class _Local(NamedTuple):
 
 def _near(law: Law, place: sp.Expr) -> _Local:
     at = exact_value(place, 64 + 2 * max(0, int(mpmath.mag(exact_value(place) or 1))))
-    if isinstance(law, Energy):
+    if isinstance(law, ScaledChiSquare):
         from scipy.stats import ncx2
 
         n, shift, v = float(law.count.value), float_value(law.noncentrality.value), to_float(at)
@@ -282,7 +287,7 @@ def _near(law: Law, place: sp.Expr) -> _Local:
 
 
 def _parameters(law: Law) -> tuple[float, ...]:
-    shape = (law.count, law.noncentrality) if isinstance(law, Energy) else ()
+    shape = (law.count, law.noncentrality) if isinstance(law, ScaledChiSquare) else ()
     return tuple(map(as_float, (law.location, law.scale, *shape)))
 
 
@@ -291,13 +296,13 @@ class ExactTracer:
 
     def __init__(self, solved: SolvedProblem, case: Characteristic) -> None:
         priors = solved.model.priors
-        self.sweep, self.name = cast(Sweep, case.sweep), case.parameter.name
+        self.family, self.name = cast(ThresholdFamily, case.family), case.parameter.name
         require_numbers("a curve", (case.results["p_fa"], case.results["p_d"], *priors), self.name)
         self.rates = [Evaluator(case.results[key], 1e-9) for key in ("p_fa", "p_d", "p_md")]
         self.priors = [as_float(prior) for prior in priors]
-        self.low = as_float(self.sweep.low)
-        self.centre = None if self.sweep.centre is None else as_float(self.sweep.centre)
-        self.laws = list(map(_parameters, self.sweep.statistic.laws))
+        self.low = as_float(self.family.low)
+        self.centre = None if self.family.centre is None else as_float(self.family.centre)
+        self.laws = list(map(_parameters, self.family.statistic.laws))
         hits, alarms = priors[1] * case.results["p_d"], priors[0] * case.results["p_fa"]
         self.first_precision = as_float(
             (hits / (hits + alarms)).substitute({case.parameter: self._far_out()})
@@ -305,10 +310,10 @@ class ExactTracer:
 
     def _far_out(self) -> Formula:
         """A threshold that next to nothing passes, for the limit of the precision."""
-        law, far = self.sweep.statistic.laws[0], whole(10**40)
-        if self.sweep.direction < 0 and self.sweep.low != -INFINITY:
+        law, far = self.family.statistic.laws[0], whole(10**40)
+        if self.family.direction < 0 and self.family.low != -INFINITY:
             return law.scale / far
-        return law.location + self.sweep.direction * far * law.scale
+        return law.location + self.family.direction * far * law.scale
 
     def _quantiles(self, law: tuple[float, ...], count: int) -> Floats:
         """At evenly spaced normal deviates, so as to fill the tails that a DET plot shows."""
@@ -325,13 +330,15 @@ class ExactTracer:
     def __call__(self, points: int | None) -> Curve:
         points = point_count(points)
         counts = (points - 1) // 2, (points - 2) // 2
-        cuts = np.sort(np.concatenate(list(map(self._quantiles, self.laws, counts))))
-        order = slice(None, None, -self.sweep.direction)
-        arguments = {self.name: Numbers.of(cuts[order], "a threshold").broadcast(cuts.shape)}
-        p_fa, p_d, p_md = (rate(arguments, len(cuts), floor=1e-99) for rate in self.rates)
+        thresholds = np.sort(np.concatenate(list(map(self._quantiles, self.laws, counts))))
+        order = slice(None, None, -self.family.direction)
+        arguments = {
+            self.name: Numbers.of(thresholds[order], "a threshold").broadcast(thresholds.shape)
+        }
+        p_fa, p_d, p_md = (rate(arguments, len(thresholds), floor=1e-99) for rate in self.rates)
         p_fa, p_d, p_md = np.r_[0.0, p_fa, 1.0], np.r_[0.0, p_d, 1.0], np.r_[1.0, p_md, 0.0]
         precision = precisions(p_fa, p_d, self.priors, self.first_precision)
-        return Curve(np.r_[self.low, cuts, np.inf][order], p_fa, p_d, p_md, precision)
+        return Curve(np.r_[self.low, thresholds, np.inf][order], p_fa, p_d, p_md, precision)
 
 
 def classifier(solved: SolvedProblem, seed: int | None) -> ScalarClassifier:

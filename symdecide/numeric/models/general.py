@@ -21,14 +21,20 @@ from symdecide.formula.tree import Formula
 from symdecide.numeric.arrays import EPSILON, Floats, Numbers, exact_number, unwrapped
 from symdecide.numeric.confidence import Weighted, mean_weight
 from symdecide.numeric.experiment import Experiment, are_worse, block_sizes, claimed_weights
-from symdecide.numeric.exponential_tilting import Leaning
-from symdecide.numeric.guards import numeric_outcome
+from symdecide.numeric.exponential_tilting import TiltedSampler
+from symdecide.numeric.guards import numeric_case
 from symdecide.numeric.likelihoods import log_likelihoods, within_range
 from symdecide.numeric.roc import Curve, Tracer, point_count, precisions
 from symdecide.numeric.supports import can_occur, density_edges, holds_in_floats
-from symdecide.numeric.thresholding import Labels, between_entries, decide, float_cut, in_floats
+from symdecide.numeric.thresholding import (
+    Actions,
+    between_entries,
+    decide,
+    float_threshold,
+    in_floats,
+)
 from symdecide.problems.model import Model
-from symdecide.reasoning.assumptions import Facts
+from symdecide.reasoning.assumptions import Assumptions
 from symdecide.theory.detector import (
     Deferred,
     DiscriminantTest,
@@ -39,9 +45,9 @@ from symdecide.theory.detector import (
 from symdecide.theory.engines.general.numerical.qmc import best_actions, share_of_h1
 from symdecide.theory.engines.general.numerical.roc import traced
 from symdecide.theory.partition import Partition, Regions, decision_at
-from symdecide.theory.solved import Outcome, SolvedProblem
+from symdecide.theory.solved import SolvedCase, SolvedProblem
 from symdecide.theory.statistic import Statistic, statistic_at
-from symdecide.theory.threshold_family import Characteristic, Sweep
+from symdecide.theory.threshold_family import Characteristic, ThresholdFamily
 
 WEIGHLESS = ", or is too far out to weigh them, or a density there is infinite"
 
@@ -53,22 +59,22 @@ def _require_possible(rows: Floats, is_possible: Any, otherwise: str = "") -> No
 
 
 def _edge(end: Formula, is_low: bool) -> float:
-    return float_of(end) if end.value.is_infinite else float_cut(end.value, is_low)
+    return float_of(end) if end.value.is_infinite else float_threshold(end.value, is_low)
 
 
 def _float_partition(model: Model, test: ThresholdTest) -> Partition[float]:
     """Its randomised intervals are open on the left, as the others are."""
     statistic, edges = test.statistic, density_edges(model, test.statistic)
 
-    def nearest(cut: Formula) -> Formula:
+    def nearest(t: Formula) -> Formula:
         """The float 0.1 stands for a table's value 1/10, or for such an end of a support."""
-        is_met = (statistic.is_discrete or cut.value in edges) and not cut.value.is_infinite
-        return number(Fraction(float_of(cut))) if is_met else cut
+        is_met = (statistic.is_discrete or t.value in edges) and not t.value.is_infinite
+        return number(Fraction(float_of(t))) if is_met else t
 
     regions = between_entries(statistic, test.regions)
     ends = tuple((_edge(nearest(a), True), _edge(nearest(b), False)) for a, b in regions.randomised)
-    chance = float_of(regions.randomisation) if regions.randomisation else None
-    return replace(in_floats(regions.map(nearest)), randomisation=chance, randomised=ends)
+    rho = float_of(regions.randomisation) if regions.randomisation else None
+    return replace(in_floats(regions.map(nearest)), randomisation=rho, randomised=ends)
 
 
 class GeneralClassifier:
@@ -77,13 +83,13 @@ class GeneralClassifier:
     A randomised rule tosses its own coins, from the seed, unless it is given them.
     """
 
-    def __init__(self, model: Model, outcome: Outcome, seed: Any = 0) -> None:
-        self._outcome, self._model = outcome, model
+    def __init__(self, model: Model, case: SolvedCase, seed: Any = 0) -> None:
+        self._case, self._model = case, model
         self.random = np.random.default_rng(seed)
         self._laws, self._support = within_range(model.laws), can_occur(model.laws)
         self._shape = int(self._model.samples.value), self._model.laws[0].dimension
-        if isinstance(outcome.detector, ThresholdTest):
-            self._rule = _float_partition(model, outcome.detector)
+        if isinstance(case.detector, ThresholdTest):
+            self._rule = _float_partition(model, case.detector)
 
     def _rows(self, x: Any) -> tuple[Numbers, tuple[int, ...]]:
         """Indexed by observation, sample and component, and the shape of the result."""
@@ -110,17 +116,17 @@ class GeneralClassifier:
         priors = np.array([float_of(prior) for prior in self._model.priors])
         return softmax(self._evidence(rows.floats, priors), axis=-1).reshape((*shape, len(priors)))
 
-    def predict(self, x: Any, coins: Floats | None = None) -> Any:
-        """`coins` holds a uniform number for each observation."""
+    def predict(self, x: Any, uniforms: Floats | None = None) -> Any:
+        """`uniforms` holds a uniform number for each observation."""
         rows, shape = self._rows(x)
-        if coins is None:
-            size, is_tossing = len(rows.floats), self._outcome.is_randomised
-            coins = self.random.random(size) if is_tossing else np.broadcast_to(0.0, size)
-        match detector := self._outcome.detector:
+        if uniforms is None:
+            size, is_random = len(rows.floats), self._case.is_randomised
+            uniforms = self.random.random(size) if is_random else np.broadcast_to(0.0, size)
+        match detector := self._case.detector:
             case ThresholdTest():
-                labels = self._by_statistic(detector, rows, coins)
+                labels = self._by_statistic(detector, rows, uniforms)
             case RatioTest():
-                labels = _by_ratio(detector, self._evidence(rows.floats), coins)
+                labels = _by_ratio(detector, self._evidence(rows.floats), uniforms)
             case MinimumRisk(weights, ties):
                 labels = best_actions(float_matrix(weights), self._evidence(rows.floats), ties)
             case DiscriminantTest() | Deferred():
@@ -129,7 +135,7 @@ class GeneralClassifier:
                 assert_never(detector)
         return unwrapped(labels.astype(np.int8, copy=False).reshape(shape))
 
-    def _by_statistic(self, test: ThresholdTest, rows: Numbers, coins: Floats) -> Labels:
+    def _by_statistic(self, test: ThresholdTest, rows: Numbers, uniforms: Floats) -> Actions:
         statistic, rule = test.statistic, self._rule
         if statistic.entries and statistic.summand is not None:
             self._evidence(rows.floats)  # an impossible observation has no entry
@@ -140,16 +146,16 @@ class GeneralClassifier:
         if self._shape != (1, 1) and np.isnan(values).any():
             raise InputError("x holds numbers so far out that their sum is infinite both ways")
         labels = decide(rule, values)
-        for cut in rule.thresholds if np.any(doubt) else ():
+        for threshold in rule.thresholds if np.any(doubt) else ():
             for index in np.flatnonzero(
-                (doubt > 0) & (abs(values - cut) <= doubt + abs(np.spacing(cut)))
+                (doubt > 0) & (abs(values - threshold) <= doubt + abs(np.spacing(threshold)))
             ):
                 exact = [number(exact_number(item)) for item in rows.originals[index].flat]
                 place = statistic_at(statistic, exact)
-                labels[index] = decision_at(Facts(), test.regions, place) or 0
+                labels[index] = decision_at(Assumptions(), test.regions, place) or 0
         for low, high in rule.randomised:
-            is_tossed = (low < values) & (values <= high)
-            labels[is_tossed] = coins[is_tossed] < rule.randomisation
+            is_random = (low < values) & (values <= high)
+            labels[is_random] = uniforms[is_random] < rule.randomisation
         return labels
 
     def _statistic(self, statistic: Statistic, rows: Numbers) -> tuple[Floats, Any]:
@@ -169,10 +175,10 @@ class GeneralClassifier:
         return values, np.where(is_whole | ~np.isfinite(values), 0.0, doubt)
 
 
-def _by_ratio(test: RatioTest, logarithms: Floats, coins: Floats) -> Any:
-    ratios, level = logarithms[:, 1] - logarithms[:, 0], float_of(test.gamma)
-    chance = float_of(test.randomisation) if test.randomisation else level == np.inf
-    return share_of_h1(ratios, level, coins < chance)
+def _by_ratio(test: RatioTest, logarithms: Floats, uniforms: Floats) -> Any:
+    ratios, gamma = logarithms[:, 1] - logarithms[:, 0], float_of(test.gamma)
+    rho = float_of(test.randomisation) if test.randomisation else gamma == np.inf
+    return share_of_h1(ratios, gamma, uniforms < rho)
 
 
 MOST_SAMPLES = 1 << 22
@@ -183,7 +189,7 @@ POINTS = 200  # under each hypothesis, at which the decision is compared with th
 class GeneralExperiment(Experiment):
     def __init__(self, solved: SolvedProblem, random: np.random.Generator) -> None:
         super().__init__(solved, random)
-        self.classifier = GeneralClassifier(self.model, self.outcome)
+        self.classifier = GeneralClassifier(self.model, self.case)
 
     def _draws(self, truth: int, trials: int) -> Iterator[Floats]:
         """Indexed by trial, sample and component."""
@@ -196,21 +202,21 @@ class GeneralExperiment(Experiment):
         for size in block_sizes(trials, samples * law.dimension):
             yield from_uniform(law, self.random.random((size, samples, law.dimension)))
 
-    def _decide(self, x: Floats) -> Labels:
-        coins = self.random.random(len(x)) if self.outcome.is_randomised else None
-        return self.classifier.predict(x.reshape(len(x), -1), coins).ravel()
+    def _decide(self, x: Floats) -> Actions:
+        uniforms = self.random.random(len(x)) if self.case.is_randomised else None
+        return self.classifier.predict(x.reshape(len(x), -1), uniforms).ravel()
 
-    def actions(self, truth: int, trials: int) -> Iterator[Labels]:
+    def actions(self, truth: int, trials: int) -> Iterator[Actions]:
         return map(self._decide, self._draws(truth, trials))
 
     def weigh(self, action: int, truth: int, trials: int) -> list[Weighted]:
-        if not isinstance(test := self.outcome.detector, ThresholdTest):
+        if not isinstance(test := self.case.detector, ThresholdTest):
             return self._weigh_rows(action, truth, trials)
         law, trials = test.statistic.laws[truth], max(trials, 10**4)
         weigh = self._weigh_entries if test.statistic.entries else self._weigh_span
         parts = (
-            mean_weight(weigh(law, low, high, trials), trials, chance)
-            for low, high, chance in _spans(test.regions, law, action)
+            mean_weight(weigh(law, low, high, trials), trials, rho)
+            for low, high, rho in _spans(test.regions, law, action)
         )
         return [part for part in parts if part.estimate]
 
@@ -219,10 +225,10 @@ class GeneralExperiment(Experiment):
         laws, samples = self.model.laws, int(self.model.samples.value)
         if len(laws) > 2 or laws[0].dimension > 1:
             return []
-        leaning = Leaning(laws[truth], laws[1 - truth], samples, self.random)
+        sampler = TiltedSampler(laws[truth], laws[1 - truth], samples, self.random)
 
         def is_common(s: float) -> bool:
-            actions = self._decide(leaning.draws(s, POINTS)[0])
+            actions = self._decide(sampler.draws(s, POINTS)[0])
             return bool(np.mean(actions == action if action < 2 else actions != truth) >= 0.4)
 
         # From below: too far a lean can crowd the draws onto a pole, and lose the error again.
@@ -230,9 +236,9 @@ class GeneralExperiment(Experiment):
             return []
         _, high = bisected(is_common, high / 2, high, 7)
 
-        if not leaning.can_reach(high):
+        if not sampler.can_reach(high):
             return []
-        draws = (leaning.draws(high, size) for size in block_sizes(trials, samples))
+        draws = (sampler.draws(high, size) for size in block_sizes(trials, samples))
         return [mean_weight((logs[self._decide(x) == action] for x, logs in draws), trials)]
 
     def _weigh_entries(self, law: Law, low: float, high: float, trials: int) -> Iterator[Floats]:
@@ -244,7 +250,7 @@ class GeneralExperiment(Experiment):
     @cached_property
     def _entries(self) -> tuple[Floats, dict[Law, Floats]]:
         """The listed values, and the logarithms of their masses under each law."""
-        statistic = cast(ThresholdTest, self.outcome.detector).statistic
+        statistic = cast(ThresholdTest, self.case.detector).statistic
         values = np.array([float_of(entry.value) for entry in statistic.entries])
         return values, {law: log_density(law, values[:, None]) for law in statistic.laws}
 
@@ -280,12 +286,12 @@ class GeneralExperiment(Experiment):
         rows = [next(self._draws(truth, POINTS)) for truth in range(len(laws))]
         if rows[0].shape[1:] == (1, 1) and not laws[0].is_discrete:
             beside = np.array([-1, 1]) * 2.0**-16 * min(float_of(law.scale) for law in laws)
-            cuts = self.outcome.thresholds
-            rows += [(float_of(cut) + beside).reshape(-1, 1, 1) for cut in cuts]
+            thresholds = self.case.thresholds
+            rows += [(float_of(t) + beside).reshape(-1, 1, 1) for t in thresholds]
         x = np.concatenate(rows)
         logarithms = self.classifier.log_likelihoods(x)
         is_possible = np.isfinite(logarithms.max(axis=1))
-        weights = claimed_weights(self.model, self.outcome)
+        weights = claimed_weights(self.model, self.case)
         return are_worse(self._decide(x[is_possible]), logarithms[is_possible], weights)
 
 
@@ -297,11 +303,11 @@ def _spans(regions: Regions, law: Law, action: int) -> Iterator[tuple[float, flo
     ends = [(np.nextafter(a, -np.inf) if step else a, b) for a, b in ends]
     edges = {low - step, high, *floats.thresholds, *(end for pair in ends for end in pair)}
     for a, b in pairwise(sorted(e for e in edges if low - step <= e <= high)):
-        chance = float(floats.decision_at(b) == action)
+        probability = float(floats.decision_at(b) == action)
         if rho and any(start <= a and b <= end for start, end in ends):
-            chance = float_of(rho if action else 1 - rho)
-        if chance:
-            yield a, b, chance
+            probability = float_of(rho if action else 1 - rho)
+        if probability:
+            yield a, b, probability
 
 
 def _curve(solved: SolvedProblem, case: Characteristic, points: int | None) -> Curve:
@@ -310,30 +316,30 @@ def _curve(solved: SolvedProblem, case: Characteristic, points: int | None) -> C
     A discrete statistic has fewer points, if it has fewer values.
     """
     points, priors = point_count(points), solved.model.priors
-    numeric_outcome(solved, "a curve")
-    if case.sweep is None:
+    numeric_case(solved, "a curve")
+    if case.family is None:
         trace = traced(solved.model, case.statistic)
-        chosen = np.unique(np.linspace(0, len(trace.level) - 1, points).round().astype(int))
-        cuts, p_fa, p_d, p_md = (column[chosen] for column in trace)
+        chosen = np.unique(np.linspace(0, len(trace.gamma) - 1, points).round().astype(int))
+        thresholds, p_fa, p_d, p_md = (column[chosen] for column in trace)
     else:
-        inner = _thresholds(case.sweep, points - 2)
+        inner = _thresholds(case.family, points - 2)
         rates = [
-            on_floats(case.results[key], {case.parameter: inner}) for key in ("p_fa", "p_d", "p_md")
+            on_floats(case.results[k], {case.parameter: inner}) for k in ("p_fa", "p_d", "p_md")
         ]
         p_fa, p_d, p_md = (
             np.r_[start, np.clip(rate, 0, 1), 1 - start]
             for start, rate in zip((0.0, 0.0, 1.0), rates, strict=True)
         )
-        first, last = (float_of(case.sweep.low), np.inf)[:: -case.sweep.direction]
-        cuts = np.r_[first, inner, last]
-    return Curve(cuts, p_fa, p_d, p_md, precisions(p_fa, p_d, list(map(float_of, priors))))
+        first, last = (float_of(case.family.low), np.inf)[:: -case.family.direction]
+        thresholds = np.r_[first, inner, last]
+    return Curve(thresholds, p_fa, p_d, p_md, precisions(p_fa, p_d, list(map(float_of, priors))))
 
 
-def _thresholds(sweep: Sweep, count: int) -> np.ndarray:
+def _thresholds(family: ThresholdFamily, count: int) -> np.ndarray:
     deviates = [np.linspace(-5.5, 5.5, n + 2)[1:-1] + 0.003 for n in (count // 2, (count + 1) // 2)]
-    cuts = np.concatenate(list(map(quantiles, sweep.statistic.laws, deviates)))
-    cuts = cuts if sweep.centre is None else abs(cuts - float_of(sweep.centre))
-    return np.sort(cuts)[:: -sweep.direction]
+    thresholds = np.concatenate(list(map(quantiles, family.statistic.laws, deviates)))
+    thresholds = thresholds if family.centre is None else abs(thresholds - float_of(family.centre))
+    return np.sort(thresholds)[:: -family.direction]
 
 
 def classifier(solved: SolvedProblem, seed: int | np.random.Generator | None) -> GeneralClassifier:

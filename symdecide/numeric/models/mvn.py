@@ -12,14 +12,14 @@ from scipy import special
 from symdecide.formula.tree import Formula
 from symdecide.mvn.discriminants import Discriminants
 from symdecide.mvn.pairs import Pair
-from symdecide.mvn.tilting import Tilted
+from symdecide.mvn.tilting import TiltedGaussian
 from symdecide.numeric.arrays import Floats, Numbers, as_array, unwrapped
 from symdecide.numeric.confidence import Weighted, mean_weight
 from symdecide.numeric.evaluation import as_float, exact_value, to_float
 from symdecide.numeric.experiment import Experiment, are_worse, block_sizes, claimed_weights
 from symdecide.numeric.models.gaussian import ExactTracer
 from symdecide.numeric.roc import Curve, Tracer, point_count
-from symdecide.numeric.thresholding import Labels, decide, in_floats
+from symdecide.numeric.thresholding import Actions, decide, in_floats
 from symdecide.theory.detector import DiscriminantTest
 from symdecide.theory.engines.mvn.floats import pair_of
 from symdecide.theory.engines.mvn.many_classes import float_rule
@@ -33,13 +33,13 @@ class VectorClassifier:
     """It works in floats, so a point within rounding of a boundary may go either way."""
 
     discriminants: Discriminants
-    levels: Partition[float] | None  # of the line of L, for two classes
+    regions: Partition[float] | None  # of the line of L, for two classes
     log_priors: Floats
 
     def predict(self, x: Any) -> Any:
-        if self.levels is None:
+        if self.regions is None:
             return unwrapped(self.discriminants.predict(_rows(x)))
-        return unwrapped(decide(self.levels, self.discriminants.llr(_rows(x))))
+        return unwrapped(decide(self.regions, self.discriminants.llr(_rows(x))))
 
     def predict_proba(self, x: Any) -> Floats:
         return special.softmax(
@@ -68,28 +68,28 @@ class VectorExperiment(Experiment):
         for size in block_sizes(trials, self.rule.dimension):
             yield self.random.standard_normal((size, self.rule.dimension))
 
-    def actions(self, truth: int, trials: int) -> Iterator[Labels]:
+    def actions(self, truth: int, trials: int) -> Iterator[Actions]:
         mean, root = self.rule.means[truth], self.rule.roots[truth]
         return (self.classifier.predict(mean + z @ root.T) for z in self._normals(trials))
 
     def weigh(self, action: int, truth: int, trials: int) -> list[Weighted]:
         if (aim := self._aim(action, truth)) is None:
             return []
-        draws = map(Tilted(self.rule, truth, *aim).draws, self._normals(trials))
+        draws = map(TiltedGaussian(self.rule, truth, *aim).draws, self._normals(trials))
         hits = (logarithms[self.classifier.predict(x) == action] for x, logarithms in draws)
         return [mean_weight(hits, trials)]
 
     def _aim(self, action: int, truth: int) -> tuple[int, float] | None:
         """The class to tilt toward, and the level of its ratio at which the action begins."""
-        priors, levels = self.rule.log_priors, self.classifier.levels
-        if levels is None:
+        priors, regions = self.rule.log_priors, self.classifier.regions
+        if regions is None:
             is_possible = action < len(priors) and np.isfinite(priors[[action, truth]]).all()
             return (action, priors[truth] - priors[action]) if is_possible else None
-        if self.outcome.confusion[action][truth].value == 0 or not levels.thresholds:
+        if self.case.confusion[action][truth].value == 0 or not regions.thresholds:
             return None  # the action is never taken, or begins beyond the ratio's range
-        place = np.argmax(np.equal(levels.decisions, action))
-        cut = levels.thresholds[int(np.clip(place - (truth == 0), 0, len(levels.thresholds) - 1))]
-        return 1 - truth, cut if truth == 0 else -cut
+        place = np.argmax(np.equal(regions.decisions, action))
+        gamma = np.take(regions.thresholds, place - (truth == 0), mode="clip")
+        return 1 - truth, gamma if truth == 0 else -gamma
 
     def mistakes(self) -> list[bool]:
         from scipy import stats  # slow to import
@@ -98,7 +98,7 @@ class VectorExperiment(Experiment):
         x = np.concatenate([m + 1.5 * z @ r.T for m, r in classes for z in self._normals(POINTS)])
         laws = (stats.multivariate_normal(m, stats.Covariance.from_cholesky(r)) for m, r in classes)
         logarithms = np.stack([law.logpdf(x) for law in laws], axis=1)
-        weights = claimed_weights(self.model, self.outcome)
+        weights = claimed_weights(self.model, self.case)
         return are_worse(self.classifier.predict(x), logarithms, weights)
 
 
@@ -109,31 +109,31 @@ def _quadratic_curve(pair: Pair, priors: Sequence[Formula], points: int | None) 
         np.sinh(np.linspace(-2.6, 2.6, n + 2)[1:-1]) for n in ((count - 1) // 2, (count - 2) // 2)
     )
     inner = np.concatenate([f.mean + f.spread * z for f, z in zip(forms, grids, strict=True)])
-    levels = np.r_[np.inf, np.sort(inner)[::-1], -np.inf]
-    tails = [[form.tail(level) for level in levels] for form in forms]
+    gammas = np.r_[np.inf, np.sort(inner)[::-1], -np.inf]
+    tails = [[form.tail(gamma) for gamma in gammas] for form in forms]
     p0, p1 = (exact_value(prior.value) for prior in priors)
     precision = [
-        to_float(p1 * b.above / (p1 * b.above + p0 * a.above)) if b.above else np.nan
+        to_float(p1 * b.sf / (p1 * b.sf + p0 * a.sf)) if b.sf else np.nan
         for a, b in zip(*tails, strict=True)
     ]
     first = next((value for value in precision if value == value), 1.0)
-    p_fa, p_d = (np.array([to_float(tail.above) for tail in some]) for some in tails)
-    p_md = np.array([to_float(tail.below) for tail in tails[1]])
-    return Curve(levels, p_fa, p_d, p_md, np.nan_to_num(precision, nan=first))
+    p_fa, p_d = (np.array([to_float(tail.sf) for tail in some]) for some in tails)
+    p_md = np.array([to_float(tail.cdf) for tail in tails[1]])
+    return Curve(gammas, p_fa, p_d, p_md, np.nan_to_num(precision, nan=first))
 
 
 def classifier(solved: SolvedProblem, seed: int | None = None) -> VectorClassifier:
     test = solved.cases[0].detector
-    levels = in_floats(test.regions) if isinstance(test, DiscriminantTest) else None
+    gammas = in_floats(test.regions) if isinstance(test, DiscriminantTest) else None
     with np.errstate(divide="ignore"):
         log_priors = np.log(list(map(as_float, solved.model.priors)))
-    return VectorClassifier(float_rule(solved.model), levels, log_priors)
+    return VectorClassifier(float_rule(solved.model), gammas, log_priors)
 
 
 def tracer(solved: SolvedProblem, case: Characteristic) -> Tracer:
     """With one covariance, L is a scalar Gaussian statistic."""
     model = solved.model
-    if case.sweep is None:
+    if case.family is None:
         return partial(_quadratic_curve, pair_of(model.laws), model.priors)
     return ExactTracer(solved, case)
 

@@ -6,26 +6,26 @@ from dataclasses import dataclass, replace
 from symdecide.errors import AmbiguousCommaError, ReadError
 from symdecide.formula.conditions import is_condition
 from symdecide.formula.tree import Formula, Negative
-from symdecide.reading.answers.cleaning import Span
+from symdecide.reading.answers.cleaning import TextSpan
 from symdecide.reading.answers.randomisation import toss_in
-from symdecide.reading.answers.reader import INEQUALITY, Step
-from symdecide.reading.answers.rules import Claim, RuleReader
+from symdecide.reading.answers.reader import INEQUALITY, AnswerStep
+from symdecide.reading.answers.rules import RuleClaim, RuleReader
 from symdecide.reading.answers.vocabulary import Vocabulary
 
-__all__ = ["Answer", "Claim", "Step", "Vocabulary", "read_answer"]
+__all__ = ["Answer", "AnswerStep", "RuleClaim", "Vocabulary", "read_answer"]
 
 
 @dataclass(frozen=True)
 class Answer:
     """Steps that are all claimed to be the answer. `doubt` says where custom chose a reading."""
 
-    claims: tuple[Claim, ...]
+    claims: tuple[RuleClaim, ...]
     doubt: ReadError | None = None
-    chance: Formula | None = None  # given beside a bare threshold
+    randomisation: Formula | None = None  # given beside a bare threshold
     domain: Formula | None = None  # where a formula is said to hold
 
     @property
-    def steps(self) -> tuple[Step, ...]:
+    def steps(self) -> tuple[AnswerStep, ...]:
         return tuple(claim.step for claim in self.claims)
 
     @property
@@ -51,10 +51,10 @@ def read_answer(typed: str, kind: str, vocabulary: Vocabulary, other_way: bool =
     listed, decimal = readings[0], readings[-1]
     if kind != "list" or re.search(r"\d\.\d", reader.text) or listed.steps == decimal.steps:
         return listed
-    if listed.is_rule or len(listed.steps[-1]) != vocabulary.cuts:
+    if listed.is_rule or len(listed.steps[-1]) != vocabulary.thresholds:
         return listed if listed.is_rule else decimal
     # Where there are two thresholds, -1,3 is usually both of them, and 1,36 the t of |x| > t.
-    is_listed = vocabulary.cuts > 2 or isinstance(listed.steps[-1][0], Negative)
+    is_listed = vocabulary.thresholds > 2 or isinstance(listed.steps[-1][0], Negative)
     cause = "this comma is ambiguous: write a decimal with a point, or a list with a space after it"
     chosen = listed if is_listed != other_way else decimal
     return replace(chosen, doubt=ReadError(cause, typed, comma.start()))
@@ -63,20 +63,20 @@ def read_answer(typed: str, kind: str, vocabulary: Vocabulary, other_way: bool =
 def _answer(reader: RuleReader, kind: str) -> Answer:
     if not reader.text.strip():
         reader.fail("the answer is empty", (0, 0))
-    span, chance, domain = reader.without_definitions(kind == "list"), None, None
+    span, rho, domain = reader.without_definitions(kind == "list"), None, None
     if kind in ("value", "function"):
         span, domain = reader.domain(span) if kind == "function" else (span, None)
-        claims = [Claim((formula,)) for formula in reader.chain(span)]
+        claims = [RuleClaim((formula,)) for formula in reader.chain(span)]
     elif kind == "region" or re.search(INEQUALITY, reader.text[: span[1]]):
         claims = reader.rule(span)
-        if not claims[0].step[1:] and (spare := _spare(reader, claims)):
+        if len(claims[0].step) < 2 and (spare := _spare(reader, claims)):
             claims = [reader.at_edge(claim.step[0], spare, span) for claim in claims]
     else:
-        claims, chance = _thresholds(reader, span)
-    return Answer(tuple(claims), reader.doubts[0] if reader.doubts else None, chance, domain)
+        claims, rho = _thresholds(reader, span)
+    return Answer(tuple(claims), reader.doubts[0] if reader.doubts else None, rho, domain)
 
 
-def _spare(reader: RuleReader, claims: list[Claim]) -> Formula | None:
+def _spare(reader: RuleReader, claims: list[RuleClaim]) -> Formula | None:
     """The one name that is defined and not used, as in "x > 7, rho = 0.4"."""
     roots = (*(f for claim in claims for f in claim.step), *reader.definitions.values())
     used = [node for root in roots for node in root.walk()]
@@ -84,15 +84,15 @@ def _spare(reader: RuleReader, claims: list[Claim]) -> Formula | None:
     return next(spare[0].children()) if reader.vocabulary.is_random and len(spare) == 1 else None
 
 
-def _thresholds(reader: RuleReader, span: Span) -> tuple[list[Claim], Formula | None]:
+def _thresholds(reader: RuleReader, span: TextSpan) -> tuple[list[RuleClaim], Formula | None]:
     """With the chance that a randomised rule may add: "7 with probability 0.4", or "7, 0.4"."""
     if marker := toss_in(reader.text, span, reader.vocabulary.hypotheses):
         before = re.split(r",?\s*(?:and\s+)?\b(?:with|w\.?p|prob|chance|rand)", reader.text)[0]
-        chance = reader.chain(marker.chance)[0]
-        return list(map(Claim, reader.thresholds((span[0], len(before))))), chance
-    claims = list(map(Claim, reader.thresholds(span)))
+        rho = reader.chain(marker.randomisation)[0]
+        return list(map(RuleClaim, reader.thresholds((span[0], len(before))))), rho
+    claims = list(map(RuleClaim, reader.thresholds(span)))
     *cuts, last = claims[-1].step
-    is_chance = reader.vocabulary.is_random and len(cuts) == reader.vocabulary.cuts
+    is_chance = reader.vocabulary.is_random and len(cuts) == reader.vocabulary.thresholds
     if is_chance and cuts and last.value.is_Rational and 0 < last.value < 1:
-        return [Claim(tuple(cuts))], last
+        return [RuleClaim(tuple(cuts))], last
     return claims, _spare(reader, claims)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from symdecide.formula.names import GREEK
 from symdecide.reading.lexer import plain_character
 
-Span = tuple[int, int]
+TextSpan = tuple[int, int]
 
 CASE = "¦"  # stands for the & between a case's value and its condition
 
@@ -70,7 +70,7 @@ def padded(match: re.Match[str], new: str = "") -> str:
     return new.rjust(len(match[0]))
 
 
-def blanked(text: str, span: Span) -> str:
+def blanked(text: str, span: TextSpan) -> str:
     return text[: span[0]] + " " * (span[1] - span[0]) + text[span[1] :]
 
 
@@ -140,7 +140,7 @@ def closing(text: str, opening: int) -> int | None:
     return None
 
 
-def outside_brackets(text: str, span: Span, pattern: str) -> Iterator[re.Match[str]]:
+def outside_brackets(text: str, span: TextSpan, pattern: str) -> Iterator[re.Match[str]]:
     depth, at = 0, span[0]
     for match in re.compile(pattern).finditer(text, *span):
         passed, at = text[at : match.start()], match.start()
@@ -149,14 +149,14 @@ def outside_brackets(text: str, span: Span, pattern: str) -> Iterator[re.Match[s
             yield match
 
 
-def split(text: str, span: Span, pattern: str) -> list[Span]:
+def split(text: str, span: TextSpan, pattern: str) -> list[TextSpan]:
     """The parts of a span between the separators that stand outside all brackets."""
     edges = [place for match in outside_brackets(text, span, pattern) for place in match.span()]
     edges = [span[0], *edges, span[1]]
     return list(zip(edges[::2], edges[1::2], strict=True))
 
 
-def stripped(text: str, span: Span) -> Span:
+def stripped(text: str, span: TextSpan) -> TextSpan:
     part = text[span[0] : span[1]]
     start = span[1] - len(part.lstrip())
     return start, start + len(part.strip())

@@ -32,7 +32,7 @@ def too_much_work(node: Formula) -> str | None:
 def _grows_fast(formula: Formula) -> bool:
     calls = (n for n in formula.walk() if isinstance(n, Call) and n.name not in _SLOW_GROWING)
     powers = formula.find(Power)
-    return any(node.value.free_symbols for node in (*calls, *powers))
+    return not all(node.is_number for node in (*calls, *powers))
 
 
 def _is_slow(node: Formula) -> bool:

@@ -4,7 +4,7 @@ import re
 from functools import partial
 from typing import NamedTuple
 
-from symdecide.reading.answers.cleaning import Span, blanked, padded, stripped
+from symdecide.reading.answers.cleaning import TextSpan, blanked, padded, stripped
 
 _INDEX = r"\s*_?\{?\s*([0-9₀-₉])\}?"
 _NOT = r"(?:(?:do|does|can|will|must|should)\s*not|(?:do|ca|wo)n['’]?t|fail(?:s|ing)?\s+to)"
@@ -41,7 +41,7 @@ _NOWHERE = r"never|nowhere|(?:the\s+)?empty(?:\s+set)?|none|no\s+x"
 
 
 class Clause(NamedTuple):
-    span: Span
+    span: TextSpan
     action: int | None  # what is decided there; None if the words do not tell
     constant: bool | None = None  # for "always" and "never"
     is_rest: bool = False  # for "otherwise"
@@ -105,7 +105,7 @@ def decided(words: str, names: tuple[str, ...]) -> int | None:
     return 1 - index if turns % 2 and index < 2 else index
 
 
-def clauses(text: str, span: Span, names: tuple[str, ...]) -> list[Clause]:
+def clauses(text: str, span: TextSpan, names: tuple[str, ...]) -> list[Clause]:
     """Each condition in the span, with the action that it leads to."""
     action = action_pattern(names)
     text = blanked(text, (0, span[0]))[: span[1]]
@@ -146,7 +146,7 @@ def clauses(text: str, span: Span, names: tuple[str, ...]) -> list[Clause]:
 _LOWERED = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")
 
 
-def _clause(text: str, span: Span, action: int | None) -> Clause:
+def _clause(text: str, span: TextSpan, action: int | None) -> Clause:
     start, end = stripped(text, span)
     lead = re.match(r"[,;.]?\s*(?:(?:if|when)\b)?", text[start:end], re.IGNORECASE)
     assert lead
@@ -169,5 +169,5 @@ class _Squeezed:
     def find(self, pattern: str) -> list[re.Match[str]]:
         return list(re.finditer(pattern, self.text, re.IGNORECASE))
 
-    def span(self, match: re.Match[str]) -> Span:
+    def span(self, match: re.Match[str]) -> TextSpan:
         return self.places[match.start()], self.places[match.end()]

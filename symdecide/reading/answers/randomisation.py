@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from symdecide.reading.answers.cleaning import CASE, Span, blanked, closing, split, stripped
+from symdecide.reading.answers.cleaning import CASE, TextSpan, blanked, closing, split, stripped
 from symdecide.reading.answers.phrases import action_pattern, decided
 
 _MARKER = re.compile(
@@ -27,27 +27,27 @@ _BEFORE_CONDITION = re.compile(rf"(?:[\s,{CASE}]|\b{_PLACE})*")
 class Toss(NamedTuple):
     """`place` is None for "otherwise", and empty where the answer does not say."""
 
-    chance: Span
-    place: Span | None
+    randomisation: TextSpan
+    place: TextSpan | None
     action: int | None
     rest: str  # the text without this clause
     is_bare: bool = False  # only custom says that the place belongs to the chance
 
 
-def toss_in(text: str, span: Span, names: tuple[str, ...]) -> Toss | None:
+def toss_in(text: str, span: TextSpan, names: tuple[str, ...]) -> Toss | None:
     marker = _MARKER.search(text, *span)
     if marker is None:
         return None
     action = action_pattern(names)
     stop = rf"{_STOP}|\b(?:and|or|but)\b|\b{_PLACE}|\b{_OTHERWISE}|{action}"
-    chance = marker.end(), _end(text, (marker.end(), span[1]), stop)
+    rho = marker.end(), _end(text, (marker.end(), span[1]), stop)
     lead = _trailing(text, (span[0], marker.start()), rf"(?:{_IDLE}|{action})")
     tail = re.compile(rf"\s*(?:,?\s*{action}\s*)?(?:({_PLACE})|({_OTHERWISE}))?", re.IGNORECASE)
-    after = tail.match(text, chance[1], span[1])
+    after = tail.match(text, rho[1], span[1])
     assert after
     is_named = bool(after.groups()[-2] or after.groups()[-1]) or "," not in after[0]
-    start, end, is_bare = lead, after.end() if is_named else chance[1], False
-    place: Span | None = None
+    start, end, is_bare = lead, after.end() if is_named else rho[1], False
+    place: TextSpan | None = None
     if after.groups()[-2]:
         stop = rf"{_STOP}|\b{_OTHERWISE}|\b(?:and|or|but)\s+(?:{action}|always|never)"
         place = end, (end := _end(text, (end, span[1]), stop))
@@ -65,10 +65,10 @@ def toss_in(text: str, span: Span, names: tuple[str, ...]) -> Toss | None:
     if not rest[span[0] : start].strip():
         joint = re.compile(r"(?:[\s,;.]|\b(?:and|or|but)\b)*").match(rest, end, span[1])
         rest = blanked(rest, joint.span()) if joint else rest
-    return Toss(chance, place, decided(named[-1][0], names) if named else 1, rest, is_bare)
+    return Toss(rho, place, decided(named[-1][0], names) if named else 1, rest, is_bare)
 
 
-def _end(text: str, span: Span, stop: str) -> int:
+def _end(text: str, span: TextSpan, stop: str) -> int:
     """The first stop outside all brackets, or the bracket that closes around the span."""
     end, depth = split(text, span, f"(?i:{stop})")[0][1], 0
     for place in range(span[0], end):
@@ -78,7 +78,7 @@ def _end(text: str, span: Span, stop: str) -> int:
     return end
 
 
-def _trailing(text: str, span: Span, word: str) -> int:
+def _trailing(text: str, span: TextSpan, word: str) -> int:
     """Where the run of such words starts that the span ends with."""
     start, pattern = span[1], re.compile(rf"(?:{word})\Z", re.IGNORECASE)
     while match := pattern.search(text, max(span[0], start - 60), start):
@@ -86,11 +86,11 @@ def _trailing(text: str, span: Span, word: str) -> int:
     return start
 
 
-def _is_equation(text: str, span: Span) -> bool:
+def _is_equation(text: str, span: TextSpan) -> bool:
     return re.search(r"[<>≤≥]|\\[lg](?:t|e)", text[span[0] : span[1]]) is None
 
 
-def _place_before(text: str, span: Span) -> Span:
+def _place_before(text: str, span: TextSpan) -> TextSpan:
     """The last condition, with the equations that `or` joins to it."""
     openings = (at for at in range(span[1] - 1, span[0] - 1, -1) if text[at] == "(")
     start = next((at + 1 for at in openings if closing(text[: span[1]], at) is None), span[0])
@@ -102,7 +102,7 @@ def _place_before(text: str, span: Span) -> Span:
     return stripped(text, (pieces[0][0], span[1]))
 
 
-def cases_in(text: str, span: Span) -> list[tuple[Span, Span | None]]:
+def cases_in(text: str, span: TextSpan) -> list[tuple[TextSpan, TextSpan | None]]:
     """The values of a test function such as "1 if x > 7; 0.4 if x = 7; 0 otherwise".
 
     Each comes with its condition, or None for "otherwise". Any other text gives nothing.
@@ -112,8 +112,8 @@ def cases_in(text: str, span: Span) -> list[tuple[Span, Span | None]]:
     if start < end - 1 == closing(text, start):
         start, end = start + 1, end - 1
     parts = split(text, (start, end), r";|\n")
-    parts = parts if parts[1:] else split(text, (start, end), r",\s")
-    cases: list[tuple[Span, Span | None]] = []
+    parts = parts if len(parts) > 1 else split(text, (start, end), r",\s")
+    cases: list[tuple[TextSpan, TextSpan | None]] = []
     for first, last in (stripped(text, part) for part in parts if text[slice(*part)].strip()):
         joint = _VALUE_END.search(text, first, last)
         lead = joint and _BEFORE_CONDITION.match(text, joint.start(), last)
@@ -122,4 +122,4 @@ def cases_in(text: str, span: Span) -> list[tuple[Span, Span | None]]:
         is_rest = re.match(_OTHERWISE, text[lead.end() : last])
         cases.append(((first, lead.start()), None if is_rest else (lead.end(), last)))
     has_decision = any(text[slice(*value)].strip() in ("0", "1") for value, _ in cases)
-    return cases if cases[1:] and has_decision else []
+    return cases if len(cases) > 1 and has_decision else []

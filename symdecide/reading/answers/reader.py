@@ -8,7 +8,7 @@ from typing import NoReturn
 
 from symdecide.errors import ReadError
 from symdecide.formula.tree import Formula, Named, Symbol
-from symdecide.reading.answers.cleaning import Span, cleaned, closing, padded, split, stripped
+from symdecide.reading.answers.cleaning import TextSpan, cleaned, closing, padded, split, stripped
 from symdecide.reading.answers.limits import MOST_NODES
 from symdecide.reading.answers.phrases import unstacked
 from symdecide.reading.answers.regions import RegionParser
@@ -34,7 +34,7 @@ DEFINITION = r"\s*\\?[^\W\d][\w{}'′]*\s*=(?!=)"
 
 # One value, several thresholds, or one condition. A rule that leaves something to chance has three
 # parts: where H1 is certain, where it is left to chance, and that chance.
-Step = tuple[Formula, ...]
+AnswerStep = tuple[Formula, ...]
 
 
 class AnswerReader:
@@ -52,16 +52,16 @@ class AnswerReader:
         self.doubts: list[ReadError] = []
         self.deadline = time.thread_time() + SECONDS
 
-    def fail(self, cause: str, span: Span) -> NoReturn:
+    def fail(self, cause: str, span: TextSpan) -> NoReturn:
         raise ReadError(cause, self.typed, stripped(self.text, span)[0])
 
-    def parts(self, span: Span, pattern: str) -> list[Span]:
+    def parts(self, span: TextSpan, pattern: str) -> list[TextSpan]:
         parts = split(self.text, span, pattern)
         if len(parts) > MOST_STEPS:
             self.fail(f"this has too many parts: the limit is {MOST_STEPS}", parts[MOST_STEPS])
         return parts
 
-    def parser(self, span: Span, text: str | None = None) -> RegionParser:
+    def parser(self, span: TextSpan, text: str | None = None) -> RegionParser:
         lexer = AnswerLexer(self.typed, text or self.text, span, self.vocabulary, self.comma)
         return RegionParser(lexer, self.other_way, self.deadline)
 
@@ -73,7 +73,7 @@ class AnswerReader:
             parser.fail(f"this is too long: the limit is {MOST_NODES} terms", parser.tokens[0])
         return formula
 
-    def expression(self, span: Span, text: str | None = None) -> Formula:
+    def expression(self, span: TextSpan, text: str | None = None) -> Formula:
         parser = self.parser(span, text)
         try:
             formula = parser.expression()
@@ -86,7 +86,7 @@ class AnswerReader:
             raise error
         return self.finished(parser, formula)
 
-    def name(self, span: Span) -> Symbol | None:
+    def name(self, span: TextSpan) -> Symbol | None:
         """The one symbol that the span holds, known or not."""
         words = replace(self.vocabulary, symbols=frozenset(), either_case=frozenset())
         with suppress(ReadError):
@@ -103,7 +103,7 @@ class AnswerReader:
             refused={k: why for k, why in self.vocabulary.refused.items() if k != name.name},
         )
 
-    def without_definitions(self, is_list: bool) -> Span:
+    def without_definitions(self, is_list: bool) -> TextSpan:
         """Take in "where d = ...", and return what comes before it."""
         opening = r",?\s(?:where|with)\b(?!\s+(?:probability|prob|chance)\b)" + (
             "" if is_list else r"|[,;](?:\s*and\b)?"
@@ -120,7 +120,7 @@ class AnswerReader:
             self.define(name, self.chain(part)[-1])
         return main
 
-    def chain(self, span: Span, text: str | None = None) -> list[Formula]:
+    def chain(self, span: TextSpan, text: str | None = None) -> list[Formula]:
         """The sides of a = b ≈ c. Before the last, whatever has no value here is a label."""
         *earlier, last = self.parts(span, _CHAIN)
         formulas: list[Formula] = []
@@ -134,12 +134,12 @@ class AnswerReader:
                     formulas.append(self.expression(part, text))
         return [*formulas, self.expression(last, text)]
 
-    def thresholds(self, span: Span) -> list[Step]:
+    def thresholds(self, span: TextSpan) -> list[AnswerStep]:
         span = self.parts(span, r"⇒|\b(?:so|hence|thus|therefore)\b")[-1]
         start, end = stripped(self.text, self.parts(span, _CHAIN)[-1])
         separator = r";|\band\b|\bor\b|&|\n|" + (r",(?!\d)|(?<!\d)," if self.comma else ",")
         is_bracketed = start < end - 1 == closing(self.text, start)
-        if is_bracketed and self.parts((start + 1, end - 1), separator)[1:]:
+        if is_bracketed and len(self.parts((start + 1, end - 1), separator)) > 1:
             span = start + 1, end - 1
         chains = []
         for part in self.parts(span, rf"(?:{separator})(?:\s*and\b)?"):

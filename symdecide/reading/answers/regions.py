@@ -40,7 +40,7 @@ class RegionParser(SumParser):
                     parts.append(AllOf((parts.pop(), self._intersection())))
                     continue
             parts.append(self._intersection())
-        return AnyOf(tuple(parts)) if parts[1:] else parts[0]
+        return AnyOf(tuple(parts)) if len(parts) > 1 else parts[0]
 
     def _more_values(self, before: Formula) -> Formula | None:
         """The rest of x = 0, 1, 2."""
@@ -56,7 +56,7 @@ class RegionParser(SumParser):
         while joint := self.accept("and", "∖"):
             parts.append(negated(self._piece()) if joint.kind == "∖" else self._piece())
         parts = [part for part in parts if part != EVERYWHERE] or [EVERYWHERE]
-        return AllOf(tuple(parts)) if parts[1:] else parts[0]
+        return AllOf(tuple(parts)) if len(parts) > 1 else parts[0]
 
     def _piece(self) -> Formula:
         with self.nested():
@@ -99,7 +99,7 @@ class RegionParser(SumParser):
             AllOf(tuple(compare(x, "=", value) for x, value in zip(components, point, strict=True)))
             for point in points
         ]
-        return AnyOf(tuple(parts)) if parts[1:] else parts[0]
+        return AnyOf(tuple(parts)) if len(parts) > 1 else parts[0]
 
     def _tuple(self) -> list[Formula]:
         opening = self.accept("(", "[") or self.fail("expected a bracket here")
@@ -156,7 +156,7 @@ class RegionParser(SumParser):
             chain = [low, "<=" if opening.kind == "[" else "<", *chain]
         if high.value != INFINITY.value:
             chain += ["<=" if closing.kind == "]" else "<", high]
-        return compare(*chain) if chain[1:] else EVERYWHERE
+        return compare(*chain) if len(chain) > 1 else EVERYWHERE
 
     def _set(self) -> Formula:
         opening = self.accept("(", "[", "{") or self.fail("expected a set here")
@@ -176,7 +176,7 @@ class RegionParser(SumParser):
         parts = [compare(x, "=", first), *self._listed(x, first)]
         if opening:
             self.close(opening)
-        return AnyOf(tuple(parts)) if parts[1:] else parts[0]
+        return AnyOf(tuple(parts)) if len(parts) > 1 else parts[0]
 
     def _listed(self, x: Formula, last: Formula) -> Iterator[Formula]:
         step = 1

@@ -54,7 +54,7 @@ class SumParser(AnswerParser):
             arguments, is_elided = [self._power()], False
         over = arguments[0].substitute({X: SAMPLE})
         is_all = is_elided or (bool(words.components) and set(arguments) == set(words.components))
-        if not is_all and (arguments[1:] or SAMPLE not in over.walk()):
+        if not is_all and (len(arguments) > 1 or SAMPLE not in over.walk()):
             return reduce(lambda a, b: self._applied(name, token, a, b), arguments)
         over = SAMPLE if is_all else over
         label = Applied(Symbol(name), (over.substitute({SAMPLE: X}),))

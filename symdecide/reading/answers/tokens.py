@@ -9,7 +9,7 @@ from symdecide.formula.functions import FUNCTIONS
 from symdecide.formula.names import split_name
 from symdecide.formula.tree import ONE, ZERO, Constant, Number, Symbol, X
 from symdecide.notation.calls import function_name
-from symdecide.reading.answers.cleaning import CASE, Span, closing
+from symdecide.reading.answers.cleaning import CASE, TextSpan, closing
 from symdecide.reading.answers.programs import FOREIGN, KEYWORD_NAMES
 from symdecide.reading.answers.vocabulary import Vocabulary
 from symdecide.reading.lexer import (
@@ -97,7 +97,7 @@ class AnswerLexer(Lexer):
     """Reads one span of a cleaned text. With `comma`, 1,5 is a decimal."""
 
     def __init__(
-        self, typed: str, text: str, span: Span, vocabulary: Vocabulary, comma: bool = False
+        self, typed: str, text: str, span: TextSpan, vocabulary: Vocabulary, comma: bool = False
     ) -> None:
         self.typed, self.at, self.vocabulary, self.comma = typed, span[0], vocabulary, comma
         text = re.sub(r"(?<=[A-Za-zα-ω])( +)(_\{\w+\}|_[0-9]+)", r"\2\1", text[: span[1]])

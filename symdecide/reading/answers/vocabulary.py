@@ -21,7 +21,7 @@ class Vocabulary:
     pooling: str = "sum"  # or the variable is their "max" or "min"
     is_random: bool = False  # whether the right rule leaves something to chance
     hypotheses: tuple[str, ...] = ("", "")  # the name of each action
-    cuts: int = 1  # how many thresholds there are
+    thresholds: int = 1  # how many thresholds there are
     is_discrete: bool = False  # whether a region may list values
     allows_equations: bool = False  # in a region
     has_thousands: bool = False  # whether 1,250 could well mean 1250

@@ -24,15 +24,15 @@ _NOT_A_STEP = re.compile(
 _REASON = re.compile(r"(?:&&|\\q?quad)\s*\(?\\text\{[^{}]*\}\)?\s*$")
 
 
-class Line(NamedTuple):
+class WorkedLine(NamedTuple):
     number: int  # in the file
     text: str
 
 
-def worked_lines(text: str) -> list[Line]:
+def worked_lines(text: str) -> list[WorkedLine]:
     """A line that opens with + or - goes on with the one before."""
     text = _NOT_A_STEP.sub(padded, text)
-    lines: list[Line] = []
+    lines: list[WorkedLine] = []
     for start, row in _rows(text):
         words = _REASON.sub("", row) if "\\text" in row[-200:] and len(row) < 2000 else row
         words = " ".join(re.sub(r"&(?=\s*[=<>≈≤≥\\+-])|(?<=[=<>])\s*&|^\s*&", " ", words).split())
@@ -41,7 +41,7 @@ def worked_lines(text: str) -> list[Line]:
             lines[-1] = lines[-1]._replace(text=f"{lines[-1].text} {words}")
         elif words:
             place = start + len(row) - len(row.lstrip())
-            lines.append(Line(text.count("\n", 0, place) + 1, words))
+            lines.append(WorkedLine(text.count("\n", 0, place) + 1, words))
         if len(lines) > MOST_LINES:
             raise InputError(f"a worked solution may have up to {MOST_LINES} steps")
     return lines

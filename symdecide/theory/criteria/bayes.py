@@ -61,7 +61,7 @@ class Bayes(RiskCriterion):
 
     def comparison(self, notes: Notes) -> Working:
         model = self.model
-        q0, q1, (alarm, miss) = posterior(model, 0), posterior(model, 1), model.stakes
+        q0, q1, (alarm, miss) = posterior(model, 0), posterior(model, 1), model.excess_costs
         first, second = (tidy(row[0] * q0 + row[1] * q1) for row in model.costs)
         gathered = compare(tidy(miss * q1), beats(model), tidy(alarm * q0))
         working = notes.chain(compare(first, beats(model), second))

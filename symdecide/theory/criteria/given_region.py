@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from symdecide.derivation.notes import NeedsNumbersError, Notes
 from symdecide.errors import InputError
-from symdecide.formula.displays import MEAN, Hypothesis, SampleSum
+from symdecide.formula.displays import H1, MEAN, SampleSum
 from symdecide.formula.tree import ONE, Formula, X
 from symdecide.problems.model import Model
 from symdecide.theory.criteria.base import Criterion
@@ -27,7 +27,7 @@ class GivenRegion(Criterion):
 
     def state(self, notes: Notes) -> None:
         notes.section("The given rule")
-        notes.say("The rule decides {} when {}.", Hypothesis(1), self.region)
+        notes.say("The rule decides {} when {}.", H1, self.region)
 
     def subject(self) -> Formula:
         """What the region is about: x, the mean, or a sum over the samples."""
@@ -47,7 +47,7 @@ class GivenRegion(Criterion):
 
     def bayes_for(self, priors: tuple[Formula, ...], regions: Regions) -> Model:
         """The best rival at other priors, with ties going as they do in `regions`."""
-        return self.best_rival(priors=priors, region=None, ties=regions.owners[0])
+        return self.best_rival(priors=priors, region=None, ties=regions.tie_decisions[0])
 
 
 def only_case(cases: Iterable[Only]) -> Only:

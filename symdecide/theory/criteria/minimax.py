@@ -9,27 +9,18 @@ from symdecide.derivation.notes import Notes, inline
 from symdecide.errors import UnsupportedError
 from symdecide.families.base import Law
 from symdecide.formula.conditions import compare
-from symdecide.formula.displays import Applied, Hypothesis
+from symdecide.formula.displays import H0, Applied, Hypothesis
 from symdecide.formula.tidy import tidy
-from symdecide.formula.tree import (
-    INFINITY,
-    ONE,
-    ZERO,
-    Formula,
-    Named,
-    Symbol,
-    call,
-    ln,
-    spelled_out,
-)
-from symdecide.reasoning.assumptions import Facts
+from symdecide.formula.traversal import spelled_out
+from symdecide.formula.tree import INFINITY, ONE, ZERO, Formula, Named, Symbol, call, ln
+from symdecide.reasoning.assumptions import Assumptions
 from symdecide.theory.criteria.rate_equation import Converter, RateCriterion, Rates, extended_log
-from symdecide.theory.criteria.risk import prior_for_level
-from symdecide.theory.detector import Design
+from symdecide.theory.criteria.risk import prior_for_gamma
+from symdecide.theory.detector import DerivedRule
 from symdecide.theory.labels import P_FA, P_MD
 from symdecide.theory.partition import always
 from symdecide.theory.statistic import Statistic
-from symdecide.theory.threshold_family import Sweep
+from symdecide.theory.threshold_family import ThresholdFamily
 
 
 class Minimax(RateCriterion):
@@ -38,7 +29,7 @@ class Minimax(RateCriterion):
     title, phrase = "Minimax test", "the minimax rule"
 
     def state(self, notes: Notes) -> None:
-        if any(notes.facts.sign(stake.value) != 1 for stake in self.model.stakes):
+        if any(notes.facts.sign(excess.value) != 1 for excess in self.model.excess_costs):
             raise UnsupportedError(
                 "minimax needs each wrong decision to cost more than the right one. Change the "
                 "costs, or use rule 'bayes'."
@@ -54,58 +45,60 @@ class Minimax(RateCriterion):
         )
 
     def sides(self, rates: Rates) -> tuple[Formula, Formula]:
-        costs, (alarm, miss) = self.model.costs, self.model.stakes
+        costs, (alarm, miss) = self.model.costs, self.model.excess_costs
         return tidy(costs[0][0] + alarm * rates[0]), tidy(costs[1][1] + miss * rates[1])
 
     def coefficients(self) -> tuple[Formula, Formula, Formula]:
-        return *self.model.stakes, self.model.costs[1][1] - self.model.costs[0][0]
+        return *self.model.excess_costs, self.model.costs[1][1] - self.model.costs[0][0]
 
-    def solve_threshold(self, notes: Notes, sweep: Sweep) -> Formula:
+    def solve_threshold(self, notes: Notes, family: ThresholdFamily) -> Formula:
         (c00, c01), (c10, c11) = self.model.costs
-        unknown = sweep.describe(notes, self.model.ties)
-        r0, r1 = self.sides(sweep.error_rates(notes, unknown))
+        unknown = family.describe(notes, self.model.ties)
+        r0, r1 = self.sides(family.error_rates(notes, unknown))
         notes.say("The risks are equal when")
         notes.show(compare(r0, "=", r1))
         same_floor = notes.facts.is_zero((c00 - c11).value)
-        if same_floor and notes.facts.is_zero((c10 - c01).value) and (t := sweep.at_equal_errors()):
+        if (
+            same_floor
+            and notes.facts.is_zero((c10 - c01).value)
+            and (t := family.at_equal_errors())
+        ):
             notes.say("By symmetry, that is at the midpoint:")
-            t = inline(notes.define(unknown, t, sweep.statistic.unit))
+            t = inline(notes.define(unknown, t, family.statistic.unit))
         else:
             equation = ln(tidy(r0 - c00)) - ln(tidy(r1 - c11)) if same_floor else r0 - r1
-            t = sweep.at_root(notes, unknown, equation)
+            t = family.at_root(notes, unknown, equation)
         notes.established(r0.substitute({unknown: t}), "=", r1.substitute({unknown: t}))
         return t
 
     def solve_gaussian_ratio(self, notes: Notes, label: Symbol, h0: Law, h1: Law) -> Named:
-        ((c00, _), (_, c11)), (alarm, miss) = self.model.costs, self.model.stakes
+        ((c00, _), (_, c11)), (alarm, miss) = self.model.costs, self.model.excess_costs
         same_floor = notes.facts.is_zero((c00 - c11).value)
         if same_floor and notes.facts.is_zero((alarm - miss).value):
             notes.say("By symmetry, its level is")
             return notes.define(label, ZERO)
         notes.say("Its level has no closed form, and is found numerically:")
-        r0, r1 = alarm * h0.above(label), miss * h1.below(label)
+        r0, r1 = alarm * h0.sf(label), miss * h1.cdf(label)
         equation = spelled_out(ln(r0) - ln(r1) if same_floor else c00 + r0 - c11 - r1)
         return notes.found(Named(label, call("root", equation, label, -INFINITY, INFINITY)))
 
     def log_imbalance(self, notes: Notes, number: Converter) -> Callable[[Any, Any], Any]:
         a, b, c = map(number, self.coefficients())
         notes.say("Its level has no closed form, and is found numerically:")
-        return lambda h0, h1: (
-            extended_log(b * h1.below + max(c, 0)) - extended_log(a * h0.above + max(-c, 0))
-        )
+        up, down = max(c, 0), max(-c, 0)
+        return lambda h0, h1: extended_log(b * h1.cdf + up) - extended_log(a * h0.sf + down)
 
     def results_at(self, notes: Notes, gamma: Named) -> dict[str, Named]:
         notes.say(
-            "The least favourable prior of {} is the one whose Bayes test has this level:",
-            Hypothesis(0),
+            "The least favourable prior of {} is the one whose Bayes test has this level:", H0
         )
-        prior = notes.define(notes.symbol("pistar0"), prior_for_level(self.model, inline(gamma)))
+        prior = notes.define(notes.symbol("pistar0"), prior_for_gamma(self.model, inline(gamma)))
         if not (gamma.value.is_infinite or gamma.value.has(sp.Float)):
-            alarm, miss = self.model.stakes
+            alarm, miss = self.model.excess_costs
             notes.established(ln(tidy(alarm / miss) * prior / (1 - prior)), "=", gamma)
         return {"gamma": gamma, "least_favourable_prior": prior}
 
-    def forced_decision(self, facts: Facts) -> int | None:
+    def forced_decision(self, facts: Assumptions) -> int | None:
         (c00, c01), (c10, c11) = self.model.costs
         gaps = enumerate((c01 - c00, c10 - c11))
         return next((truth for truth, gap in gaps if facts.sign(gap.value) != 1), None)
@@ -115,8 +108,8 @@ class Minimax(RateCriterion):
         notes: Notes,
         statistic: Statistic,
         results: dict[str, Named],
-        search: Callable[[], Iterator[Design]],
-    ) -> Iterator[Design]:
+        search: Callable[[], Iterator[DerivedRule]],
+    ) -> Iterator[DerivedRule]:
         (c00, c01), (c10, c11) = self.model.costs
         for first in notes.cases(c01, c00, equal=-1):
             for second in notes.cases(c10, c11, equal=-1) if first > 0 else [-1]:
@@ -128,7 +121,7 @@ class Minimax(RateCriterion):
 
 def _constant_rule(
     notes: Notes, statistic: Statistic, worse: int, results: dict[str, Named]
-) -> Design:
+) -> DerivedRule:
     """Where the risk under one hypothesis is the `worse` under every rule."""
     notes.say(
         "Under {} even the right decision costs as much as any does under the other hypothesis. "
@@ -138,4 +131,4 @@ def _constant_rule(
     gamma = Named(notes.symbol("gamma", "eta"), -INFINITY if worse else INFINITY)
     prior = Named(notes.symbol("pistar0"), ZERO if worse else ONE)
     found = {"gamma": gamma, "least_favourable_prior": prior}
-    return Design(statistic, always(worse), results | found)
+    return DerivedRule(statistic, always(worse), results | found)

@@ -12,7 +12,7 @@ from symdecide.formula.tree import ONE, ZERO, Formula, Named, Symbol, call, ln
 from symdecide.theory.criteria.rate_equation import Converter, RateCriterion, Rates, extended_log
 from symdecide.theory.detector import RateForms
 from symdecide.theory.labels import P_FA, beats, ratio_label
-from symdecide.theory.threshold_family import Sweep
+from symdecide.theory.threshold_family import ThresholdFamily
 
 
 class NeymanPearson(RateCriterion):
@@ -51,21 +51,21 @@ class NeymanPearson(RateCriterion):
             forms["p_d"] = tidy(call("Q", z - d_prime)), ()
         return forms
 
-    def solve_threshold(self, notes: Notes, sweep: Sweep) -> Formula:
-        unknown = sweep.describe(notes, self.model.ties)
-        p_fa, _ = sweep.error_rates(notes, unknown)
+    def solve_threshold(self, notes: Notes, family: ThresholdFamily) -> Formula:
+        unknown = family.describe(notes, self.model.ties)
+        p_fa, _ = family.error_rates(notes, unknown)
         notes.say("Its false-alarm probability must be")
         notes.show(compare(p_fa, "=", self.alpha))
-        if (solved := sweep.at_false_alarm(self.alpha)) is None:
-            return sweep.at_root(notes, unknown, ln(p_fa) - ln(self.alpha))
+        if (solved := family.at_false_alarm(self.alpha)) is None:
+            return family.at_root(notes, unknown, ln(p_fa) - ln(self.alpha))
         notes.say("Inverting the tail gives")
-        return inline(notes.define(unknown, solved, sweep.statistic.unit))
+        return inline(notes.define(unknown, solved, family.statistic.unit))
 
     def solve_gaussian_ratio(self, notes: Notes, label: Symbol, h0: Law, h1: Law) -> Named:
         notes.say("Inverting the ratio's tail gives")
-        return notes.define(label, h0.exceeded_with(self.alpha))
+        return notes.define(label, h0.isf(self.alpha))
 
     def log_imbalance(self, notes: Notes, number: Converter) -> Callable[[Any, Any], Any]:
         alpha, rest = number(self.alpha), number(1 - self.alpha)
         notes.say("That level has no closed form, and is found numerically:")
-        return lambda h0, _: extended_log(h0.below / rest) - extended_log(h0.above / alpha)
+        return lambda h0, _: extended_log(h0.cdf / rest) - extended_log(h0.sf / alpha)

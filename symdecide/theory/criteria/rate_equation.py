@@ -10,18 +10,18 @@ from symdecide.analysis.special import settled_sign
 from symdecide.derivation.notes import Notes
 from symdecide.families.base import Law
 from symdecide.formula.conditions import compare
-from symdecide.formula.displays import Hypothesis
+from symdecide.formula.displays import H1
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import ZERO, Formula, Named, Symbol
-from symdecide.reasoning.assumptions import Facts
+from symdecide.reasoning.assumptions import Assumptions
 from symdecide.theory.comparisons import is_unreadable, neat, sign_cases
 from symdecide.theory.criteria.base import Criterion
-from symdecide.theory.detector import Design
+from symdecide.theory.detector import DerivedRule
 from symdecide.theory.labels import P_FA, P_MD
 from symdecide.theory.partition import Regions
 from symdecide.theory.statistic import Statistic
 from symdecide.theory.tails import explain_functions
-from symdecide.theory.threshold_family import Sweep
+from symdecide.theory.threshold_family import ThresholdFamily
 
 Rates = tuple[Formula, Formula]  # P_FA and P_MD
 Converter = Callable[[Formula], mpmath.mpf]
@@ -41,7 +41,7 @@ class RateCriterion(Criterion):
         """The a, b and c of the equation."""
 
     @abstractmethod
-    def solve_threshold(self, notes: Notes, sweep: Sweep) -> Formula:
+    def solve_threshold(self, notes: Notes, family: ThresholdFamily) -> Formula:
         """The parameter of the test that meets it, in a family whose rates have formulas."""
 
     @abstractmethod
@@ -56,7 +56,7 @@ class RateCriterion(Criterion):
         """gamma, and whatever else the rule derives from it."""
         return {"gamma": gamma}
 
-    def forced_decision(self, facts: Facts) -> int | None:
+    def forced_decision(self, facts: Assumptions) -> int | None:
         """A hypothesis that the rule may have to decide whatever is seen."""
         return None
 
@@ -65,8 +65,8 @@ class RateCriterion(Criterion):
         notes: Notes,
         statistic: Statistic,
         results: dict[str, Named],
-        search: Callable[[], Iterator[Design]],
-    ) -> Iterator[Design]:
+        search: Callable[[], Iterator[DerivedRule]],
+    ) -> Iterator[DerivedRule]:
         """The tests that an engine's `search` finds, in the cases that the equation has a root."""
         return search()
 
@@ -79,14 +79,14 @@ class RateCriterion(Criterion):
         left, right = self.sides(rates)
         yield from sign_cases(notes, neat(left), neat(right), equal)
 
-    def chance(self, notes: Notes, without: Rates, with_all: Rates) -> Named:
+    def randomisation(self, notes: Notes, without: Rates, with_all: Rates) -> Named:
         """With what probability the borderline observations must go to H1."""
         (a, b), (c, d) = (map(neat, self.sides(rates)) for rates in (without, with_all))
         label = notes.symbol("rho", "q")
         notes.say(
             "No threshold gives {} exactly, for the observations on the border have a positive "
             "probability. So the test randomises: there it decides {} with the probability {}.",
-            *(self.condition, Hypothesis(1), label),
+            *(self.condition, H1, label),
         )
         gain = (c - a) if b == d else (c - a) - (d - b)
         if is_unreadable(a + b + c + d):
@@ -98,23 +98,23 @@ class RateCriterion(Criterion):
         working = notes.chain(tidy((b - a) / gain), label)
         return notes.name(working.equals(neat(working.current)))
 
-    def design(
+    def conclude(
         self,
         notes: Notes,
         statistic: Statistic,
         regions: Regions,
-        level: Formula,
+        value: Formula,
         results: dict[str, Named],
         is_met: bool = True,
-    ) -> Design:
+    ) -> DerivedRule:
         notes.say("The level on the log-likelihood ratio is")
         label = notes.symbol("gamma", "eta")
-        level = level if level.value.free_symbols or settled_sign(level.value) else ZERO
-        gamma = notes.state(label, level)
+        value = value if not value.is_number or settled_sign(value.value) else ZERO
+        gamma = notes.state(label, value)
         results = results | self.results_at(notes, gamma)
         if regions.randomisation:
             results["randomisation"] = cast(Named, regions.randomisation)
-        return Design(statistic, regions, results, self.forms(None) if is_met else {})
+        return DerivedRule(statistic, regions, results, self.forms(None) if is_met else {})
 
     def say_unmet(self, notes: Notes) -> None:
         notes.say(

@@ -13,12 +13,12 @@ from symdecide.derivation.notes import Notes
 from symdecide.derivation.working import Working
 from symdecide.errors import InputError
 from symdecide.formula.conditions import compare
-from symdecide.formula.displays import Hypothesis
+from symdecide.formula.displays import H1, Hypothesis
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import INFINITY, ONE, ZERO, Formula, Named, Symbol, call, ln
 from symdecide.problems.entries import zero_one
 from symdecide.problems.model import Matrix, Model
-from symdecide.reasoning.assumptions import Facts
+from symdecide.reasoning.assumptions import Assumptions
 from symdecide.theory.criteria.base import Criterion
 from symdecide.theory.detector import TIE, MinimumRisk
 from symdecide.theory.labels import beats, data, evidence, likelihood, posterior_label, ratio_label
@@ -58,15 +58,19 @@ class RiskCriterion(Criterion):
         """What multiplies each likelihood in the loss of each action."""
         return tuple(tuple(map(tidy, map(mul, row, self.priors))) for row in self.costs)
 
-    def class_weights(self, facts: Facts) -> list[Formula] | None:
+    def class_weights(self, facts: Assumptions) -> list[Formula] | None:
         """The w_j, if the rule comes to picking the class of greatest w_j p(x | Hj)."""
         costs, weights = self.costs, []
         for j, prior in enumerate(self.priors):
-            stakes = [tidy(row[j] - costs[j][j]) for d, row in enumerate(costs) if d != j]
-            is_even = all(facts.is_zero((stake - stakes[0]).value) for stake in stakes)
-            if len(costs) > len(self.priors) or not is_even or facts.sign(stakes[0].value) != 1:
+            excess_costs = [tidy(row[j] - costs[j][j]) for d, row in enumerate(costs) if d != j]
+            is_even = all(facts.is_zero((c - excess_costs[0]).value) for c in excess_costs)
+            if (
+                len(costs) > len(self.priors)
+                or not is_even
+                or facts.sign(excess_costs[0].value) != 1
+            ):
                 return None
-            weights.append(tidy(stakes[0] * prior))
+            weights.append(tidy(excess_costs[0] * prior))
         return weights
 
     def detector(self) -> MinimumRisk:
@@ -83,12 +87,12 @@ class RiskCriterion(Criterion):
     def _derive_gamma(self, notes: Notes) -> Named:
         """gamma = ln[(C10 - C00) P0 / ((C01 - C11) P1)]. It is infinite if x does not matter."""
         model, label = self.model, notes.symbol("gamma", "eta")
-        stakes = model.stakes if self.weighs_costs else (ONE, ONE)
-        w0, w1 = map(tidy, map(mul, stakes, self.priors))
+        excess_costs = model.excess_costs if self.weighs_costs else (ONE, ONE)
+        w0, w1 = map(tidy, map(mul, excess_costs, self.priors))
         f0, f1, relation = likelihood(model, 0), likelihood(model, 1), beats(model)
         notes.say(
             "{} A tie goes to {}, so it decides {} when",
-            *(self.aim_of_two, Hypothesis(model.ties), Hypothesis(1)),
+            *(self.aim_of_two, Hypothesis(model.ties), H1),
         )
         working = self.comparison(notes).rearranges(
             compare(tidy(w1 * f1), relation, tidy(w0 * f0)),
@@ -157,11 +161,11 @@ def derive_posterior(notes: Notes, criterion: Criterion, llr: Named) -> Named:
     return Named(label, working.exact.substitute({ratio: llr}))
 
 
-def prior_for_level(model: Model, gamma: Formula) -> Formula:
+def prior_for_gamma(model: Model, gamma: Formula) -> Formula:
     """The P(H0) at which the Bayes test has the level gamma."""
     if gamma.value.is_infinite:
         return ONE if gamma.value > 0 else ZERO
-    alarm, miss = model.stakes
+    alarm, miss = model.excess_costs
     return 1 / (1 + tidy(alarm / miss) * call("exp", -gamma))
 
 

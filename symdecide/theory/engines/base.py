@@ -8,11 +8,11 @@ import mpmath
 
 from symdecide.derivation.notes import Notes
 from symdecide.errors import UnsupportedError
-from symdecide.formula.displays import Hypothesis
+from symdecide.formula.displays import H1
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import Formula
 from symdecide.problems.model import Matrix, Model
-from symdecide.reasoning.assumptions import Facts
+from symdecide.reasoning.assumptions import Assumptions
 from symdecide.theory.chernoff import Exponent
 from symdecide.theory.criteria import criterion_for
 from symdecide.theory.criteria.given_region import GivenRegion
@@ -20,8 +20,8 @@ from symdecide.theory.criteria.rate_equation import RateCriterion
 from symdecide.theory.criteria.risk import RiskCriterion
 from symdecide.theory.labels import RESERVED
 from symdecide.theory.partition import Regions
-from symdecide.theory.solved import Outcome
-from symdecide.theory.statement import count_word, state_stakes
+from symdecide.theory.solved import SolvedCase
+from symdecide.theory.statement import count_word, state_priors_and_costs
 from symdecide.theory.summary import tabulate
 from symdecide.theory.threshold_family import Characteristic
 
@@ -49,7 +49,7 @@ class Engine(Generic[OwnNotes]):
         notes = cast(OwnNotes, self.new_notes())
         notes.section("The model")
         self.state_laws(notes)
-        state_stakes(notes, self.model)
+        state_priors_and_costs(notes, self.model)
         return notes
 
     def new_notes(self) -> Notes:
@@ -59,7 +59,7 @@ class Engine(Generic[OwnNotes]):
     def state_laws(self, notes: OwnNotes) -> None:
         """Say what is observed, and its law under each hypothesis."""
 
-    def cases(self, notes: OwnNotes) -> Iterator[Outcome]:
+    def cases(self, notes: OwnNotes) -> Iterator[SolvedCase]:
         """The detector with its error probabilities, once for each case of the symbols."""
         match criterion := self.criterion:
             case RiskCriterion():
@@ -71,39 +71,37 @@ class Engine(Generic[OwnNotes]):
             case _:
                 assert_never(criterion)
 
-    def minimise_risk(self, notes: OwnNotes, criterion: RiskCriterion) -> Iterator[Outcome]:
+    def minimise_risk(self, notes: OwnNotes, criterion: RiskCriterion) -> Iterator[SolvedCase]:
         self._refuse("this rule")
 
-    def meet_rates(self, notes: OwnNotes, criterion: RateCriterion) -> Iterator[Outcome]:
+    def meet_rates(self, notes: OwnNotes, criterion: RateCriterion) -> Iterator[SolvedCase]:
         self._refuse("this rule")
 
-    def score_region(self, notes: OwnNotes, criterion: GivenRegion) -> Iterator[Outcome]:
+    def score_region(self, notes: OwnNotes, criterion: GivenRegion) -> Iterator[SolvedCase]:
         self._refuse("a `region`")
 
-    def deferred(self, notes: OwnNotes, cause: str, confusion: Matrix) -> Outcome:
+    def deferred(self, notes: OwnNotes, cause: str, confusion: Matrix) -> SolvedCase:
         """What can be said in symbols, where for this `cause` the thresholds need numbers."""
         self._refuse("a derivation in symbols")
 
-    def summarise(self, notes: OwnNotes, model: Model, outcome: Outcome) -> Outcome:
+    def summarise(self, notes: OwnNotes, model: Model, case: SolvedCase) -> SolvedCase:
         """Close a case with its results. `model` has the values put in."""
-        tabulate(notes, model, outcome)
-        return outcome
+        tabulate(notes, model, case)
+        return case
 
-    def operating_point(self, notes: OwnNotes, outcome: Outcome) -> Outcome:
+    def operating_point(self, notes: OwnNotes, case: SolvedCase) -> SolvedCase:
         """The case with its specificity, 1 - P_FA, and its precision, P(H1 | H1 is decided)."""
-        if not outcome.confusion:
-            return outcome
-        (p0, p1), results = self.model.priors, dict(outcome.results)
+        if not case.confusion:
+            return case
+        (p0, p1), results = self.model.priors, dict(case.results)
         p_fa, p_d = results["p_fa"], results["p_d"]
         notes.say("The recall is {}, and the specificity is", p_d)
         results["specificity"] = notes.define(notes.symbol("TNR"), 1 - p_fa)
         if not notes.facts.is_zero((p1 * p_d).value):
-            notes.say(
-                "The precision, the share of the decisions for {} that are right, is", Hypothesis(1)
-            )
+            notes.say("The precision, the share of the decisions for {} that are right, is", H1)
             precision = p_d / (p_d + tidy(tidy(p0 / p1) * p_fa))
             results["precision"] = notes.define(notes.symbol("PPV"), precision)
-        return replace(outcome, results=results)
+        return replace(case, results=results)
 
     def roc_tests(self) -> list[str]:
         """The kinds of test whose characteristics a derivation shows."""
@@ -117,7 +115,7 @@ class Engine(Generic[OwnNotes]):
         """State Chernoff's bound, and derive its exponent."""
         self._refuse("a bound")
 
-    def has_thresholds(self, facts: Facts) -> bool:
+    def has_thresholds(self, facts: Assumptions) -> bool:
         """Whether the rule comes to a threshold test in every case."""
         return True
 

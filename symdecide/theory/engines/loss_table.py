@@ -9,7 +9,7 @@ from symdecide.derivation.blocks import Box, listed, text
 from symdecide.derivation.notes import Notes
 from symdecide.errors import InputError
 from symdecide.formula.conditions import compare
-from symdecide.formula.displays import Hypothesis
+from symdecide.formula.displays import H1
 from symdecide.formula.tree import INFINITY, ONE, ZERO, Formula, Named, total
 from symdecide.problems.model import Model
 from symdecide.theory.boxes import box_rule
@@ -19,13 +19,13 @@ from symdecide.theory.engines.base import Engine
 from symdecide.theory.labels import action_label, prior_label
 from symdecide.theory.partition import always
 from symdecide.theory.posterior_regions import belief_regions, loss_label
-from symdecide.theory.solved import Observation, Outcome
+from symdecide.theory.solved import Observation, SolvedCase
 
 
 class LossTableEngine(Engine[Notes]):
     name = "loss_table"
 
-    def minimise_risk(self, notes: Notes, criterion: RiskCriterion) -> Iterator[Outcome]:
+    def minimise_risk(self, notes: Notes, criterion: RiskCriterion) -> Iterator[SolvedCase]:
         model, q = self.model, notes.symbol("q")
         if len(model.priors) > 2:
             if "priors" not in model.stated:
@@ -33,19 +33,21 @@ class LossTableEngine(Engine[Notes]):
                     "with more than two states there are no thresholds on one belief. Give the "
                     "belief in each state as `priors`."
                 )
-            yield Outcome(MinimumRisk(model.costs, symbol=q), {})
+            yield SolvedCase(MinimumRisk(model.costs, symbol=q), {})
             return
         notes.section("The best action for each belief")
         inside = compare(ZERO, "<", q, "<", ONE)
-        notes.say("Let {} be the belief in {}, with {}.", q, Hypothesis(1), inside)
+        notes.say("Let {} be the belief in {}, with {}.", q, H1, inside)
         actions = _contenders(notes, model)
-        found = belief_regions(notes, model, q, actions) if actions[1:] else [always(actions[0])]
+        found = (
+            belief_regions(notes, model, q, actions) if len(actions) > 1 else [always(actions[0])]
+        )
         for regions in found:
             box_rule(notes, model, regions, q)
-            yield Outcome(DiscriminantTest(q, regions), {})
+            yield SolvedCase(DiscriminantTest(q, regions), {})
 
-    def summarise(self, notes: Notes, model: Model, outcome: Outcome) -> Outcome:
-        return _at_belief(notes, model, outcome) if "priors" in model.stated else outcome
+    def summarise(self, notes: Notes, model: Model, case: SolvedCase) -> SolvedCase:
+        return _at_belief(notes, model, case) if "priors" in model.stated else case
 
 
 def _infinite_cost(action: int, costs: list[Formula]) -> Formula | None:
@@ -76,13 +78,13 @@ def _least_by_infinity(
     for kind in (-INFINITY, None, INFINITY):
         if best := [action for action, cost in infinite.items() if cost == kind]:
             break
-    if kind is not None and best[1:]:
+    if kind is not None and len(best) > 1:
         tied = listed([action_label(model, action) for action in best])
         notes.say("Expected cost cannot rank {}, so the tie goes to the first.", tied)
     return best if kind is None else best[:1]
 
 
-def _at_belief(notes: Notes, model: Model, outcome: Outcome) -> Outcome:
+def _at_belief(notes: Notes, model: Model, case: SolvedCase) -> SolvedCase:
     """Each action's expected cost under the stated priors, and the best of them."""
     notes.section("At the given belief")
     beliefs = listed([compare(prior_label(j), "=", prior) for j, prior in enumerate(model.priors)])
@@ -113,5 +115,5 @@ def _at_belief(notes: Notes, model: Model, outcome: Outcome) -> Outcome:
         notes.add(Box((text("The best action is {}.", action_label(model, decision)),)))
         results["risk"] = losses[decision]
     return replace(
-        outcome, results=results, observation=Observation((), model.priors, tuple(losses), decision)
+        case, results=results, observation=Observation((), model.priors, tuple(losses), decision)
     )

@@ -6,14 +6,14 @@ from symdecide.derivation.notes import Notes
 from symdecide.problems.model import Model
 from symdecide.theory.criteria.given_region import GivenRegion
 from symdecide.theory.engines import engine_for
-from symdecide.theory.solved import Outcome
+from symdecide.theory.solved import SolvedCase
 
 
-def beside_the_best(notes: Notes, model: Model, outcome: Outcome) -> Outcome:
+def beside_the_best(notes: Notes, model: Model, case: SolvedCase) -> SolvedCase:
     """Derive the best rule too. Its cases are its own, and do not split the given rule's."""
     best = engine_for(GivenRegion(model).best_rival(roc=False))
     if not best.has_thresholds(notes.facts):
-        return outcome
+        return case
 
     notes.section("The best rule, for comparison")
     notes.say(
@@ -25,7 +25,7 @@ def beside_the_best(notes: Notes, model: Model, outcome: Outcome) -> Outcome:
     with notes.subsections():
         for rival in best.cases(notes):
             notes.say("The given rule is worse by")
-            excess = notes.define(notes.symbol("Delta"), outcome.results[key] - rival.results[key])
+            excess = notes.define(notes.symbol("Delta"), case.results[key] - rival.results[key])
             rivals.append(
                 (rival.results | {"excess_risk": excess}, notes.definitions, notes.conditions)
             )
@@ -34,6 +34,4 @@ def beside_the_best(notes: Notes, model: Model, outcome: Outcome) -> Outcome:
     if conditions == notes.conditions or (model.values and len(rivals) == 1):
         notes.definitions = definitions
         shared += ["d_prime", "excess_risk"]
-    return replace(
-        outcome, results=outcome.results | {k: results[k] for k in shared if k in results}
-    )
+    return replace(case, results=case.results | {k: results[k] for k in shared if k in results})

@@ -11,19 +11,8 @@ from symdecide.formula.conditions import compare
 from symdecide.formula.displays import Applied
 from symdecide.formula.elementary import elementary
 from symdecide.formula.tidy import tidy
-from symdecide.formula.tree import (
-    HALF,
-    ONE,
-    ZERO,
-    Formula,
-    Named,
-    Symbol,
-    call,
-    has_root,
-    ln,
-    spelled_out,
-    sqrt,
-)
+from symdecide.formula.traversal import has_root, spelled_out
+from symdecide.formula.tree import HALF, ONE, ZERO, Formula, Named, Symbol, call, ln, sqrt
 from symdecide.problems.model import Model
 from symdecide.reading.objects import from_object
 from symdecide.theory.chernoff import ClosedExponent, Exponent, NumericExponent
@@ -85,7 +74,7 @@ def _both_bounds(notes: Notes, model: Model, exponent: Exponent) -> Iterator[Bou
 def _best_beta(notes: Notes, model: Model, exponent: Exponent) -> Iterator[Formula | None]:
     odds, label = tidy(ln(model.priors[0] / model.priors[1])), notes.symbol(exponent.beta.name)
     if isinstance(exponent, NumericExponent):
-        found = None if odds.value.free_symbols else exponent.best(odds)
+        found = None if not odds.is_number else exponent.best(odds)
         notes.say("That is found numerically" + (":" if found else ", once there are `values`."))
         yield found and notes.found(Named(label, found))
         return
@@ -96,13 +85,13 @@ def _best_beta(notes: Notes, model: Model, exponent: Exponent) -> Iterator[Formu
         start, end = tidy(square / 2), tidy(-square / 2)
     else:
         start, end = (tidy(from_object(sp.factor(slope.subs(beta.value, at)))) for at in (0, 1))
-    level = tidy(-odds)
+    gamma = tidy(-odds)
     # With even odds, a bound that is 1/2 at both ends and convex is least between them.
     ends = (odds.value, *(tidy(k.substitute({beta: at})).value for at in (ZERO, ONE)))
     is_inner = not is_smooth and all(map(notes.facts.is_zero, ends))
-    for at_start in [1] if is_inner else notes.cases(start, level, equal=-1):
+    for at_start in [1] if is_inner else notes.cases(start, gamma, equal=-1):
         is_open = at_start > 0 and not is_inner
-        for at_end in notes.cases(end, level, equal=1, first=-1) if is_open else [-1]:
+        for at_end in notes.cases(end, gamma, equal=1, first=-1) if is_open else [-1]:
             if at_start < 0 or at_end > 0:
                 notes.say("It is least at an end:")
                 yield inline(notes.define(label, ZERO if at_start < 0 else ONE))
@@ -115,7 +104,7 @@ def _best_beta(notes: Notes, model: Model, exponent: Exponent) -> Iterator[Formu
             else:
                 root = call("root", from_object(slope) + odds, beta, ZERO, ONE)
                 best = notes.found(Named(label, root))
-                if root.value.free_symbols:
+                if not root.is_number:
                     notes.say("{}, which is found numerically once there are `values`. Then", label)
-            notes.established(from_object(slope).substitute({beta: best}), "=", level)
+            notes.established(from_object(slope).substitute({beta: best}), "=", gamma)
             yield best

@@ -16,24 +16,13 @@ from symdecide.errors import InputError, UnsupportedError
 from symdecide.families.normal import are_gaussian, gaussians
 from symdecide.formula.conditions import compare
 from symdecide.formula.tidy import tidy
-from symdecide.formula.tree import (
-    HALF,
-    ONE,
-    ZERO,
-    Formula,
-    Named,
-    Symbol,
-    X,
-    call,
-    mapped,
-    symbols_in,
-    whole,
-)
+from symdecide.formula.traversal import mapped, symbols_in
+from symdecide.formula.tree import HALF, ONE, ZERO, Formula, Named, Symbol, X, call, whole
 from symdecide.problems.building import MOST_SAMPLES
 from symdecide.problems.entries import zero_one
 from symdecide.problems.model import Model
 from symdecide.theory.criteria.given_region import GivenRegion
-from symdecide.theory.criteria.risk import prior_for_level
+from symdecide.theory.criteria.risk import prior_for_gamma
 from symdecide.theory.engines import engine_for
 from symdecide.theory.labels import P_D, P_FA, prior_label
 
@@ -84,7 +73,7 @@ def separation_needed(notes: Notes, model: Model) -> tuple[Model, Named]:
 def samples_needed(notes: Notes, model: Model) -> tuple[Model, Named]:
     notes.section("The samples needed")
     alpha, power = _targets(notes, model)
-    held = (*(law.density(X) for law in model.laws), alpha, power)
+    held = (*(law.pdf(X) for law in model.laws), alpha, power)
     if any(f.value.free_symbols - {X.value} for f in held):
         raise NeedsNumbersError("find = 'samples' needs numbers: give `values` for the symbols")
     if notes.facts.is_zero((held[0] - held[1]).value):
@@ -97,8 +86,7 @@ def samples_needed(notes: Notes, model: Model) -> tuple[Model, Named]:
         needed = _needed_separation(notes, alpha, power)
         notes.say(
             "The separation of the sample mean grows as {}, so {} must be at least",
-            call("sqrt", label),
-            label,
+            *(call("sqrt", label), label),
         )
         least = notes.define(
             notes.symbol("n_min"), needed**2 * a.variance / tidy((b.mean - a.mean) ** 2), ONE
@@ -149,8 +137,7 @@ def _search(notes: Notes, model: Model, alpha: Formula, power: Formula) -> int:
             notes.established(rate, relation, power)
             notes.say(
                 "With {} it is about {}.",
-                compare(Symbol("n"), "=", whole(n)),
-                notes.decimal(rate) or rate,
+                *(compare(Symbol("n"), "=", whole(n)), notes.decimal(rate) or rate),
             )
     notes.say("So the smallest number of samples is")
     return count
@@ -169,20 +156,20 @@ def _require_clear(rate: Formula, power: Formula) -> None:
 
 def prior_needed(notes: Notes, model: Model) -> tuple[Model, Named]:
     criterion = GivenRegion(model)
-    if notes.facts.sign(sp.Mul(*(stake.value for stake in model.stakes))) != 1:
+    if notes.facts.sign(sp.Mul(*(excess.value for excess in model.excess_costs))) != 1:
         raise UnsupportedError(
             "find = 'prior' needs wrong decisions that cost more than right ones"
         )
     with notes.unwritten():
-        regions, level = engine_for(model).ratio_at_boundary(notes, criterion)
+        regions, value = engine_for(model).ratio_at_boundary(notes, criterion)
     notes.section("The prior that makes the rule the best")
     notes.say(
         "The rule {} cuts the log-likelihood ratio, which is derived below, at the level",
         criterion.region,
     )
-    gamma = notes.name(notes.chain(level, notes.symbol("gamma0")).simplifies())
+    gamma = notes.name(notes.chain(value, notes.symbol("gamma0")).simplifies())
     notes.say("The best rule has that level when the priors are")
-    prior = notes.define(prior_label(0), prior_for_level(model, inline(gamma)))
+    prior = notes.define(prior_label(0), prior_for_gamma(model, inline(gamma)))
     priors = inline(prior), inline(notes.define(prior_label(1), 1 - inline(prior)))
     notes.say("With these priors, we now derive that rule.")
     return criterion.bayes_for(priors, regions), prior

@@ -24,14 +24,14 @@ from symdecide.theory.detector import Detector, MinimumRisk, RatioTest, Threshol
 from symdecide.theory.labels import DENSITY, action_label, data, likelihood_label, posterior_label
 from symdecide.theory.partition import decision_at
 from symdecide.theory.posterior_regions import loss_label
-from symdecide.theory.solved import Observation, Outcome
+from symdecide.theory.solved import Observation, SolvedCase
 from symdecide.theory.statistic import statistic_at
 
 
 def _likelihood(notes: Notes, law: Law, observed: Sequence[Formula]) -> Formula:
     if isinstance(law, Count) and any(x.value.is_integer is False for x in observed):
         return ZERO
-    factors = Product(tuple(map(law.density, observed)))
+    factors = Product(tuple(map(law.pdf, observed)))
     if isinstance(law, Gaussian):
         return factors
     return settled(factors, lambda gap: notes.facts.sign(gap.value))
@@ -53,7 +53,7 @@ def _by_likelihoods(detector: Detector, likelihoods: Sequence[Formula]) -> int |
     return int(signs == {1}) if signs in ({1}, {-1}) else None
 
 
-def observe(notes: Notes, model: Model, outcome: Outcome) -> Observation:
+def observe(notes: Notes, model: Model, case: SolvedCase) -> Observation:
     at = model.observed[0] if model.samples == ONE else data(model)
     notes.section("At the observation")
     notes.say("We observe {}. The likelihoods are", listed(list(model.observed)))
@@ -61,31 +61,24 @@ def observe(notes: Notes, model: Model, outcome: Outcome) -> Observation:
     if any(height.value.has(sp.zoo, sp.nan) for height in heights):
         raise InputError("observed: a density is infinite at these values; move them slightly")
     likelihoods = [notes.define(likelihood_label(at, j), h) for j, h in enumerate(heights)]
-    joints = [
-        prior * likelihood for prior, likelihood in zip(model.priors, likelihoods, strict=True)
-    ]
+    joints = list(map(mul, model.priors, likelihoods))
     if notes.facts.is_zero(total(joints).value):
         raise InputError("observed: these values cannot occur under any hypothesis")
     notes.say("Weighted by the priors, they add up to the evidence")
     evidence = notes.define(Applied(DENSITY, (at,)), total(joints))
     notes.say("Bayes' rule then gives the posteriors")
-    posteriors = [
-        notes.define(posterior_label(at, j), joint / evidence) for j, joint in enumerate(joints)
-    ]
+    posteriors = [notes.define(posterior_label(at, j), p / evidence) for j, p in enumerate(joints)]
     notes.say("The expected cost of each action is")
     losses = [
-        notes.define(
-            loss_label(model, action, at),
-            total([c * q for c, q in zip(row, posteriors, strict=True)]),
-        )
+        notes.define(loss_label(model, action, at), total(map(mul, row, posteriors)))
         for action, row in enumerate(model.costs)
     ]
-    if isinstance(outcome.detector, ThresholdTest):
-        decision = _by_statistic(notes, outcome.detector, model.observed)
+    if isinstance(case.detector, ThresholdTest):
+        decision = _by_statistic(notes, case.detector, model.observed)
     else:
-        decision = None if model.has_symbols else _by_likelihoods(outcome.detector, likelihoods)
+        decision = None if model.has_symbols else _by_likelihoods(case.detector, likelihoods)
     if decision is not None:
-        at_values = "this value" if isinstance(outcome.detector, ThresholdTest) else "these values"
+        at_values = "this value" if isinstance(case.detector, ThresholdTest) else "these values"
         notes.say(f"At {at_values} the rule decides {{}}.", action_label(model, decision))
     return Observation(tuple(likelihoods), tuple(posteriors), tuple(losses), decision)
 

@@ -18,20 +18,16 @@ from symdecide.theory.chernoff import ClosedExponent, Exponent, state_bound
 from symdecide.theory.criteria.given_region import GivenRegion
 from symdecide.theory.criteria.rate_equation import RateCriterion
 from symdecide.theory.criteria.risk import RiskCriterion
-from symdecide.theory.detector import Design
+from symdecide.theory.detector import DerivedRule
 from symdecide.theory.engines.base import Engine
-from symdecide.theory.engines.gaussian.given_region import ratio_at_boundary, region_designs
+from symdecide.theory.engines.gaussian.given_region import ratio_at_boundary, region_rules
 from symdecide.theory.engines.gaussian.llr import derive_ratio
-from symdecide.theory.engines.gaussian.lrt import (
-    rate_designs,
-    risk_designs,
-    two_classes_many_actions,
-)
+from symdecide.theory.engines.gaussian.lrt import rate_rules, risk_rules, two_classes_many_actions
 from symdecide.theory.engines.gaussian.many_classes import many_classes
 from symdecide.theory.engines.gaussian.roc import gaussian_characteristics
 from symdecide.theory.labels import likelihood_label
-from symdecide.theory.partition import Partition, Regions
-from symdecide.theory.solved import Outcome
+from symdecide.theory.partition import Regions
+from symdecide.theory.solved import SolvedCase
 from symdecide.theory.statement import state_hypotheses
 from symdecide.theory.statistic import interval_mass
 from symdecide.theory.tails import TailMeasure
@@ -45,29 +41,27 @@ class GaussianEngine(Engine[Notes]):
         state_hypotheses(notes, self.model)
         if len(laws := self.model.laws) == 2:
             notes.say("Their densities are")
-            densities = [
-                Named(likelihood_label(X, j), law.density(X)) for j, law in enumerate(laws)
-            ]
+            densities = [Named(likelihood_label(X, j), law.pdf(X)) for j, law in enumerate(laws)]
             notes.show(*(compare(density, "=", density.definition) for density in densities))
 
-    def minimise_risk(self, notes: Notes, criterion: RiskCriterion) -> Iterator[Outcome]:
+    def minimise_risk(self, notes: Notes, criterion: RiskCriterion) -> Iterator[SolvedCase]:
         if criterion.is_ratio_test:
-            return self._scored(notes, risk_designs(notes, criterion))
+            return self._scored(notes, risk_rules(notes, criterion))
         p0, p1, *others = self.model.priors
         is_pair = not others and not notes.facts.is_zero(p0.value * p1.value)
         derive = two_classes_many_actions if is_pair else many_classes
         return self._scored(notes, derive(notes, criterion))
 
-    def meet_rates(self, notes: Notes, criterion: RateCriterion) -> Iterator[Outcome]:
-        return self._scored(notes, rate_designs(notes, criterion))
+    def meet_rates(self, notes: Notes, criterion: RateCriterion) -> Iterator[SolvedCase]:
+        return self._scored(notes, rate_rules(notes, criterion))
 
-    def score_region(self, notes: Notes, criterion: GivenRegion) -> Iterator[Outcome]:
-        return self._scored(notes, region_designs(notes, criterion))
+    def score_region(self, notes: Notes, criterion: GivenRegion) -> Iterator[SolvedCase]:
+        return self._scored(notes, region_rules(notes, criterion))
 
-    def _scored(self, notes: Notes, designs: Iterator[Design]) -> Iterator[Outcome]:
-        for design in designs:
-            box_rule(notes, self.model, design.regions, design.statistic)
-            yield TailMeasure.scored(notes, self.model, design)
+    def _scored(self, notes: Notes, rules: Iterator[DerivedRule]) -> Iterator[SolvedCase]:
+        for rule in rules:
+            box_rule(notes, self.model, rule.regions, rule.statistic)
+            yield TailMeasure.scored(notes, self.model, rule)
 
     def roc_tests(self) -> list[str]:
         """With unequal variances, a plain threshold differs from the likelihood ratio test."""
@@ -88,9 +82,9 @@ class GaussianEngine(Engine[Notes]):
         if self.model.samples == ONE:
             return super().detection_probability()
         notes, alpha = self.new_notes(), cast(Formula, self.model.alpha)
-        (sweep,) = derive_ratio(notes, self.model).sweeps(notes)
-        regions = sweep.regions(cast(Formula, sweep.at_false_alarm(alpha)))
-        return interval_mass(notes, sweep.statistic.laws[1], regions.spans(1))
+        (family,) = derive_ratio(notes, self.model).families(notes)
+        regions = family.regions(cast(Formula, family.at_false_alarm(alpha)))
+        return interval_mass(notes, family.statistic.laws[1], regions.spans(1))
 
     def samples_guess(self, alpha: Formula, power: Formula) -> mpmath.mpf:
         a, b = gaussians(self.model.laws)
@@ -113,14 +107,13 @@ def gaussian_exponent(notes: Notes, model: Model, beta: Symbol) -> Formula:
     centre = tidy(((1 - beta) * a.mean * b.variance + beta * b.mean * a.variance) / mixed)
     centre = tidy((1 - beta) * a.mean + beta * b.mean) if is_shared else centre
     tilted = Gaussian(centre, variance, sqrt(variance))
-    f0, f1 = (Named(likelihood_label(X, j), law.density(X)) for j, law in enumerate((a, b)))
+    f0, f1 = (Named(likelihood_label(X, j), law.pdf(X)) for j, law in enumerate((a, b)))
     notes.say(
         "Completing the square shows that mean to be a multiple of the density {} of {}:",
-        Symbol("f"),
-        tilted.written(),
+        *(Symbol("f"), tilted.written()),
     )
     with notes.assuming(notes.facts.given(compare(ZERO, "<", beta, "<", ONE))):
-        f = Named(Applied(Symbol("f"), (X,)), tilted.density(X))
+        f = Named(Applied(Symbol("f"), (X,)), tilted.pdf(X))
         logarithm = (1 - beta) * ln(f0) + beta * ln(f1)
         notes.chain(Named(logarithm, logarithm)).equals(tidy(ln(f) - each))
     notes.say(

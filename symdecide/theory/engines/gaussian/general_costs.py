@@ -1,6 +1,7 @@
 """Any cost table and any variances, in numbers: walk along the line from crossing to crossing."""
 
 from dataclasses import dataclass, field
+from operator import itemgetter, mul
 
 import sympy as sp
 
@@ -12,23 +13,14 @@ from symdecide.derivation.notes import NeedsNumbersError, Notes, inline
 from symdecide.families.normal import Gaussian, gaussians
 from symdecide.formula.conditions import compare
 from symdecide.formula.tidy import number, tidy
-from symdecide.formula.tree import (
-    INFINITY,
-    Formula,
-    Named,
-    Symbol,
-    call,
-    has_root,
-    ln,
-    spelled_out,
-    total,
-)
+from symdecide.formula.traversal import has_root, spelled_out
+from symdecide.formula.tree import INFINITY, Formula, Named, Symbol, call, ln, total
 from symdecide.problems.model import Matrix
 from symdecide.theory.comparisons import exact_if_simple
 from symdecide.theory.criteria.risk import RiskCriterion
 from symdecide.theory.engines.gaussian.llr import pair_ratio
 from symdecide.theory.labels import action_symbol, likelihood_label
-from symdecide.theory.partition import Partition, Regions, tied_to_first
+from symdecide.theory.partition import Partition, Regions, alternating, tied_to_first
 from symdecide.theory.statistic import Statistic
 
 
@@ -36,17 +28,15 @@ def least_loss_regions(notes: Notes, criterion: RiskCriterion, statistic: Statis
     laws, x, weights = gaussians(statistic.laws), statistic.symbol, criterion.loss_weights
     parameters = [f for law in laws for f in (law.mean, law.variance)]
     parameters += (weight for row in weights for weight in row)
-    if any(formula.value.free_symbols for formula in parameters):
+    if not all(formula.is_number for formula in parameters):
         raise NeedsNumbersError(
             "with more than two classes, unequal variances or a general cost table can only be "
             "solved in numbers",
             "Give `values` for all the symbols.",
         )
     notes.section("The decision regions")
-    densities = [Named(likelihood_label(x, j), law.density(x)) for j, law in enumerate(laws)]
-    losses = tuple(
-        tidy(total([w * f for w, f in zip(row, densities, strict=True)])) for row in weights
-    )
+    densities = [Named(likelihood_label(x, j), law.pdf(x)) for j, law in enumerate(laws)]
+    losses = tuple(tidy(total(map(mul, row, densities))) for row in weights)
     if criterion.weighs_costs:
         notes.say("Up to a shared positive factor, the expected costs of the actions are")
         notes.show(*(compare(Symbol(f"R{a}"), "=", loss) for a, loss in enumerate(losses)))
@@ -84,11 +74,11 @@ class _Walk:
         while True:
             here = thresholds[-1] if thresholds else None
             rivals = (b for b in range(len(self.weights)) if b != decisions[-1])
-            cuts = [cut for b in rivals for cut in self._duel(decisions[-1], b).thresholds]
+            edges = [t for b in rivals for t in self._duel(decisions[-1], b).thresholds]
             nearest = None
-            for cut in cuts:
-                if _is_after(cut, here) and (nearest is None or _is_after(nearest, cut)):
-                    nearest = cut
+            for t in edges:
+                if _is_after(t, here) and (nearest is None or _is_after(nearest, t)):
+                    nearest = t
             if nearest is None:
                 return tuple(thresholds), tuple(decisions)
             thresholds.append(nearest)
@@ -99,7 +89,7 @@ class _Walk:
         best = 0
         for rival in range(1, len(self.weights)):
             duel = self._duel(best, rival)
-            passed = sum(not _is_after(cut, place) for cut in duel.thresholds)
+            passed = sum(not _is_after(t, place) for t in duel.thresholds)
             best = rival if duel.decisions[passed] else best
         return best
 
@@ -112,10 +102,9 @@ class _Walk:
                 key = law.mean.value, law.variance.value
                 earlier = [gains[key][0]] if key in gains else []
                 gains[key] = tidy(total([*earlier, first - second])), law
+            sign = itemgetter(0)
             terms = [(self.notes.facts.sign(w.value) or 0, w, law) for w, law in gains.values()]
-            self._pairs[a, b] = self._positive_where(
-                sorted((t for t in terms if t[0]), key=lambda t: t[0])
-            )
+            self._pairs[a, b] = self._positive_where(sorted(filter(sign, terms), key=sign))
         return self._pairs[a, b]
 
     def _positive_where(self, terms: list[tuple[int, Formula, Gaussian]]) -> Regions:
@@ -126,26 +115,22 @@ class _Walk:
         if len(terms) == 2:
             with self.notes.unwritten():
                 shape = pair_ratio(self.notes, laws, Symbol("L"))
-                (regions,) = shape.cut(self.notes, tidy(ln(-weights[0] / weights[1])), 0)
-            return Partition(
-                tuple(tidy(spelled_out(t)) for t in regions.thresholds), regions.decisions
-            )
+                (regions,) = shape.level_set(self.notes, tidy(ln(-weights[0] / weights[1])), 0, "")
+            return regions.map(lambda t: tidy(spelled_out(t)))
         u = Symbol("u")
-        sides = [
-            total([s * w * law.density(u) for s, w, law in terms if s == side]) for side in (1, -1)
-        ]
+        sides = [total(s * w * law.pdf(u) for s, w, law in terms if s == side) for side in (1, -1)]
         equation = ln(tidy(sides[0])) - ln(tidy(sides[1]))
         unit = min((law.sd.value for law in laws), key=precise)
         changes = sign_changes((sides[0] - sides[1]).value, u.value, -sp.oo, sp.oo, unit)
         found = [(number(low), number(high)) for low, high in changes]
         start = found[0][0].value if found else sp.Rational(1371, 1000)
         first = int(numeric_sign(equation.value.xreplace({u.value: start})) == 1)
-        cuts = tuple(
+        thresholds = tuple(
             exact_if_simple(call("root", equation, u, *bounds), equation, u) for bounds in found
         )
-        return Partition(cuts, tuple((first + place) % 2 for place in range(len(cuts) + 1)))
+        return alternating(thresholds, first, 0)
 
 
-def _is_after(cut: Formula, place: Formula | None) -> bool:
+def _is_after(threshold: Formula, place: Formula | None) -> bool:
     """Crossings that agree to 300 digits count as one."""
-    return place is None or numeric_sign(cut.value - place.value, most_bits=1024) == 1
+    return place is None or numeric_sign(threshold.value - place.value, most_bits=1024) == 1

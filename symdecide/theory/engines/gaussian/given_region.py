@@ -7,10 +7,11 @@ from symdecide.errors import InputError, UnsupportedError
 from symdecide.formula.conditions import compare
 from symdecide.formula.displays import SAMPLE, SampleSum
 from symdecide.formula.tidy import tidy
-from symdecide.formula.tree import ONE, TWO, Formula, Power, Symbol, X, spelled_out
+from symdecide.formula.traversal import spelled_out
+from symdecide.formula.tree import ONE, TWO, Formula, Power, Symbol, X
 from symdecide.notation import as_plain
 from symdecide.theory.criteria.given_region import GivenRegion, only_case
-from symdecide.theory.detector import Design
+from symdecide.theory.detector import DerivedRule
 from symdecide.theory.engines.gaussian.llr import (
     derive_ratio,
     energy_statistic,
@@ -22,11 +23,11 @@ from symdecide.theory.partition import Regions
 from symdecide.theory.statistic import Statistic
 
 
-def region_designs(notes: Notes, criterion: GivenRegion) -> Iterator[Design]:
+def region_rules(notes: Notes, criterion: GivenRegion) -> Iterator[DerivedRule]:
     criterion.state(notes)
     statistic, condition = _statistic(notes, criterion)
     for regions in solved_region(notes, condition, statistic.symbol, statistic.low):
-        yield Design(statistic, regions)
+        yield DerivedRule(statistic, regions)
 
 
 def _statistic(notes: Notes, criterion: GivenRegion) -> tuple[Statistic, Formula]:
@@ -54,18 +55,18 @@ def _statistic(notes: Notes, criterion: GivenRegion) -> tuple[Statistic, Formula
 def ratio_at_boundary(notes: Notes, criterion: GivenRegion) -> tuple[Regions, Formula]:
     """The region must be that of a likelihood ratio test: L has one value on all its edges."""
     shape = derive_ratio(notes, criterion.model)
-    sweep, design = only_case(shape.sweeps(notes)), only_case(region_designs(notes, criterion))
-    if design.statistic.summand != shape.statistic.summand:
+    family, rule = only_case(shape.families(notes)), only_case(region_rules(notes, criterion))
+    if rule.statistic.summand != shape.statistic.summand:
         raise UnsupportedError(
             "find = 'prior' needs a region on x or, with several samples and equal variances, on "
             "xbar"
         )
-    llr, regions = tidy(spelled_out(shape.llr)), design.regions
-    levels = [llr.substitute({shape.statistic.symbol: t}) for t in regions.thresholds]
-    same_form = regions.decisions == sweep.regions(ONE).decisions
-    if not same_form or not notes.facts.is_zero((levels[0] - levels[-1]).value):
-        form = as_plain(spelled_out(sweep.condition(Symbol("t"))))
+    llr, regions = tidy(spelled_out(shape.llr)), rule.regions
+    gammas = [llr.substitute({shape.statistic.symbol: t}) for t in regions.thresholds]
+    same_form = regions.decisions == family.regions(ONE).decisions
+    if not same_form or not notes.facts.is_zero((gammas[0] - gammas[-1]).value):
+        form = as_plain(spelled_out(family.condition(Symbol("t"))))
         raise InputError(
             f"no prior makes this region the best: every Bayes rule here is of the form {form}"
         )
-    return regions, levels[0]
+    return regions, gammas[0]

@@ -7,13 +7,19 @@ from symdecide.derivation.notes import Notes, inline
 from symdecide.derivation.working import Working
 from symdecide.families.base import Law
 from symdecide.families.normal import Gaussian, gaussians
-from symdecide.families.scaled_chi_square import Energy
+from symdecide.families.scaled_chi_square import ScaledChiSquare
 from symdecide.formula.conditions import compare
 from symdecide.formula.displays import MEAN, SAMPLE, SampleSum
 from symdecide.formula.tidy import is_brief, signed_terms, tidy
 from symdecide.formula.tree import HALF, ONE, ZERO, Call, Formula, Named, Sum, Symbol, X, ln, total
 from symdecide.problems.model import Model
-from symdecide.theory.engines.gaussian.shapes import Flat, Line, Order, Parabola, Shape
+from symdecide.theory.engines.gaussian.shapes import (
+    ConstantRatio,
+    LinearRatio,
+    Order,
+    QuadraticRatio,
+    Shape,
+)
 from symdecide.theory.labels import likelihood_label, part_label, ratio_label
 from symdecide.theory.statement import state_laws
 from symdecide.theory.statistic import Statistic
@@ -43,11 +49,11 @@ def pair_ratio(notes: Notes, laws: Sequence[Law], label: Formula) -> Shape:
     same_variance = notes.are_equal(*spreads)
     is_centred = notes.facts.is_zero((b.mean - a.mean).value)
     same_mean = notes.are_equal(b.mean, a.mean) if same_variance else is_centred
-    f0, f1 = (Named(likelihood_label(X, j), law.density(X)) for j, law in enumerate(laws))
+    f0, f1 = (Named(likelihood_label(X, j), law.pdf(X)) for j, law in enumerate(laws))
     working = notes.chain(ln(f1 / f0), label)
     if same_variance and same_mean:
         working.equals(ZERO, "the two densities are the same")
-        return Flat(Named(label, ZERO), statistic)
+        return ConstantRatio(Named(label, ZERO), statistic)
     terms = -b.log_normaliser() - b.exponent(X) + a.log_normaliser() + a.exponent(X)
     working.equals(terms, "take the logarithm of each density")
     if same_variance:
@@ -59,7 +65,7 @@ def pair_ratio(notes: Notes, laws: Sequence[Law], label: Formula) -> Shape:
         square = tidy(tidy(curvature / 2) * (X - a.mean) ** 2) if is_brief(curvature) else None
         factored = square or tidy((X - a.mean) ** 2 / 2) * curvature
         working.equals(factored - tidy(HALF * logarithm), "collect the squares")
-        return Parabola(notes.name(working), statistic, curvature, a.mean, logarithm, spreads)
+        return QuadraticRatio(notes.name(working), statistic, curvature, a.mean, logarithm, spreads)
     return _completed_square(notes, working, statistic, spreads, curvature, logarithm)
 
 
@@ -71,7 +77,7 @@ def _spread_order(notes: Notes, a: Gaussian, b: Gaussian) -> Order:
     return b.sd, a.sd
 
 
-def _line(notes: Notes, working: Working, statistic: Statistic) -> Line:
+def _line(notes: Notes, working: Working, statistic: Statistic) -> LinearRatio:
     a, b = gaussians(statistic.laws)
     gap, twice = tidy(b.mean - a.mean), tidy(2 * a.variance)
     squares = tidy((X - a.mean) ** 2 - (X - b.mean) ** 2)
@@ -82,7 +88,7 @@ def _line(notes: Notes, working: Working, statistic: Statistic) -> Line:
     working.equals(expanded, "expand: {} cancels", X**2)
     slope, middle = tidy(gap / a.variance), tidy((a.mean + b.mean) / 2)
     working.equals(tidy(slope * (X - middle)), "factor out the slope")
-    return Line(notes.name(working), statistic, slope, middle, (b.mean, a.mean))
+    return LinearRatio(notes.name(working), statistic, slope, middle, (b.mean, a.mean))
 
 
 def _completed_square(
@@ -92,7 +98,7 @@ def _completed_square(
     spreads: Order,
     curvature: Formula,
     logarithm: Formula,
-) -> Parabola:
+) -> QuadraticRatio:
     a, b = gaussians(statistic.laws)
     linear = tidy(b.mean / b.variance - a.mean / a.variance)
     constant = a.exponent(ZERO) - b.exponent(ZERO) - HALF * logarithm
@@ -107,7 +113,7 @@ def _completed_square(
     c = inline(notes.define(notes.symbol("c", "h"), (b.mean - a.mean) ** 2 / spread + logarithm))
     notes.say("so that")
     notes.chain(llr).equals(tidy(k / 2) * tidy((X - m) ** 2) - tidy(c / 2))
-    return Parabola(llr, statistic, k, m, c, spreads)
+    return QuadraticRatio(llr, statistic, k, m, c, spreads)
 
 
 def mean_statistic(notes: Notes, model: Model) -> Statistic:
@@ -136,8 +142,8 @@ def energy_statistic(notes: Notes, model: Model, symbol: Symbol, centre: Formula
         notes.say("It is non-central. Under the two hypotheses, its non-centrality is")
     for j, (law, shift) in enumerate(zip(gaussians(model.laws), shifts, strict=True)):
         named = shift if shift == ZERO else inline(notes.define(notes.symbol(f"lambda{j}"), shift))
-        laws.append(Energy(law.variance, n, named))
-    tails = (tail(symbol * laws[0].scale) for tail in (laws[0].above, laws[0].below))
+        laws.append(ScaledChiSquare(law.variance, n, named))
+    tails = (tail(symbol * laws[0].scale) for tail in (laws[0].sf, laws[0].cdf))
     words = "We write {} and {} for the chi-square probabilities above and below {}. Then"
     notes.say(words, *tails, symbol)
     return state_laws(notes, Statistic(symbol, tuple(laws), tidy((X - centre) ** 2), ZERO))
@@ -148,7 +154,7 @@ def _over_samples(notes: Notes, model: Model, single: Shape) -> Shape:
     each = Named(part_label(1, SAMPLE), single.llr.definition.substitute({X: SAMPLE}))
     notes.say("The samples are independent, so their log-likelihood ratios add:")
     working = notes.chain(SampleSum(each, n), label)
-    if isinstance(single, Parabola):
+    if isinstance(single, QuadraticRatio):
         k, symbol = single.curvature, notes.symbol("T", "U")
         half = HALF * k if isinstance(k, Sum) else tidy(k / 2)
         energy = Named(symbol, SampleSum(tidy((SAMPLE - single.centre) ** 2), n))
@@ -160,12 +166,12 @@ def _over_samples(notes: Notes, model: Model, single: Shape) -> Shape:
             compare(symbol, "=", energy.definition),
         )
         statistic = energy_statistic(notes, model, symbol, single.centre)
-        return Line(llr, statistic, half, tidy(n * single.offset / k), single.order)
-    if isinstance(single, Line):
+        return LinearRatio(llr, statistic, half, tidy(n * single.offset / k), single.order)
+    if isinstance(single, LinearRatio):
         slope = tidy(n * single.slope)
         working.equals(tidy(slope * (MEAN - single.zero)), "the samples sum to {}", tidy(n * MEAN))
         llr = notes.name(working)
         notes.say("The data enter only through their mean, a sufficient statistic.")
         return replace(single, llr=llr, statistic=mean_statistic(notes, model), slope=slope)
     working.equals(ZERO)
-    return Flat(Named(label, ZERO), mean_statistic(notes, model))
+    return ConstantRatio(Named(label, ZERO), mean_statistic(notes, model))

@@ -13,44 +13,46 @@ from symdecide.problems.model import Model
 from symdecide.theory.criteria.base import Criterion
 from symdecide.theory.criteria.rate_equation import RateCriterion
 from symdecide.theory.criteria.risk import RiskCriterion, derive_posterior, fixed_decision
-from symdecide.theory.detector import Design, RateForms
+from symdecide.theory.detector import DerivedRule, RateForms
 from symdecide.theory.engines.gaussian.llr import derive_ratio
-from symdecide.theory.engines.gaussian.shapes import Line, Parabola, Shape
+from symdecide.theory.engines.gaussian.shapes import LinearRatio, QuadraticRatio, Shape
 from symdecide.theory.partition import Regions, always, tied_to_first
-from symdecide.theory.posterior_regions import ratio_levels
-from symdecide.theory.threshold_family import Sweep
+from symdecide.theory.posterior_regions import posterior_regions
+from symdecide.theory.threshold_family import ThresholdFamily
 
 
-def risk_designs(notes: Notes, criterion: RiskCriterion) -> Iterator[Design]:
+def risk_rules(notes: Notes, criterion: RiskCriterion) -> Iterator[DerivedRule]:
     """The criterion fixes gamma, and L > gamma is solved for the statistic."""
     gamma = cast(Named, criterion.state(notes))
     shape, results = ratio_and_posterior(notes, criterion)
     results["gamma"] = gamma
     if (winner := fixed_decision(gamma)) is not None:
-        yield Design(shape.statistic, always(winner), results)
+        yield DerivedRule(shape.statistic, always(winner), results)
         return
     notes.section("The decision regions")
-    for regions in shape.cut(notes, inline(gamma), criterion.model.ties):
+    for regions in shape.level_set(notes, inline(gamma), criterion.model.ties, ""):
         separation = _separation(notes, shape, regions.decisions[-1])
         forms = in_separation(inline(separation["d_prime"]), inline(gamma)) if separation else {}
-        is_symbolic = any(form.value.free_symbols for form, _ in forms.values())
-        yield Design(shape.statistic, regions, results | separation, forms if is_symbolic else {})
+        is_symbolic = not all(form.is_number for form, _ in forms.values())
+        yield DerivedRule(
+            shape.statistic, regions, results | separation, forms if is_symbolic else {}
+        )
 
 
-def rate_designs(notes: Notes, criterion: RateCriterion) -> Iterator[Design]:
+def rate_rules(notes: Notes, criterion: RateCriterion) -> Iterator[DerivedRule]:
     """The criterion fixes the threshold on the statistic, and gamma is L there."""
     criterion.state(notes)
     shape, results = ratio_and_posterior(notes, criterion)
     notes.section("The decision regions")
 
-    def search() -> Iterator[Design]:
-        for sweep in shape.sweeps(notes):
-            parameter = criterion.solve_threshold(notes, sweep)
-            regions = sweep.named_regions(notes, parameter, criterion.model.ties)
-            found = criterion.results_at(notes, _gamma_at(notes, shape, sweep, parameter))
-            found |= _separation(notes, shape, int(sweep.direction > 0))
+    def search() -> Iterator[DerivedRule]:
+        for family in shape.families(notes):
+            parameter = criterion.solve_threshold(notes, family)
+            regions = family.named_regions(notes, parameter, criterion.model.ties)
+            found = criterion.results_at(notes, _gamma_at(notes, shape, family, parameter))
+            found |= _separation(notes, shape, int(family.direction > 0))
             forms = criterion.forms(inline(found["d_prime"]) if "d_prime" in found else None)
-            yield Design(shape.statistic, regions, results | found, forms)
+            yield DerivedRule(shape.statistic, regions, results | found, forms)
 
     return criterion.rules(notes, shape.statistic, results, search)
 
@@ -60,19 +62,19 @@ def ratio_and_posterior(notes: Notes, criterion: Criterion) -> tuple[Shape, dict
     return shape, {"llr": shape.llr, "posterior": derive_posterior(notes, criterion, shape.llr)}
 
 
-def _gamma_at(notes: Notes, shape: Shape, sweep: Sweep, parameter: Formula) -> Named:
+def _gamma_at(notes: Notes, shape: Shape, family: ThresholdFamily, parameter: Formula) -> Named:
     notes.say("The level on the log-likelihood ratio is its value at the threshold:")
-    level = shape.llr.definition.substitute({sweep.statistic.symbol: sweep.place(parameter)})
-    if isinstance(shape, Parabola):
+    gamma = shape.llr.definition.substitute({family.statistic.symbol: family.place(parameter)})
+    if isinstance(shape, QuadraticRatio):
         plainer = (shape.curvature * parameter**2 - shape.offset) / 2
-        level = notes.established(level, "=", plainer).operands[1]
-    return notes.define(notes.symbol("gamma", "eta"), level)
+        gamma = notes.established(gamma, "=", plainer).operands[1]
+    return notes.define(notes.symbol("gamma", "eta"), gamma)
 
 
 def _separation(notes: Notes, shape: Shape, upper: int) -> dict[str, Named]:
     """d' = |mean1 - mean0| / sd, if the statistic has one variance. `upper` has the larger mean."""
     high, low = shape.statistic.laws[upper], shape.statistic.laws[1 - upper]
-    if not (isinstance(shape, Line) and isinstance(high, Gaussian)):
+    if not (isinstance(shape, LinearRatio) and isinstance(high, Gaussian)):
         return {}
     notes.say("In standard deviations of {}, the means lie apart by", shape.statistic.symbol)
     gap = (high.location - low.location) / high.scale
@@ -89,35 +91,35 @@ def in_separation(d: Formula, gamma: Formula) -> RateForms:
     }
 
 
-def two_classes_many_actions(notes: Notes, criterion: RiskCriterion) -> Iterator[Design]:
+def two_classes_many_actions(notes: Notes, criterion: RiskCriterion) -> Iterator[DerivedRule]:
     model, (shape, results) = criterion.model, ratio_and_posterior(notes, criterion)
-    for levels in ratio_levels(notes, model):
+    for gammas in posterior_regions(notes, model):
         notes.section("The decision regions")
-        for cuts in _cut_each(notes, shape, levels.thresholds):
-            regions = _nested(cuts, levels.decisions)
+        for thresholds in _level_sets(notes, shape, gammas.thresholds):
+            regions = _nested(thresholds, gammas.decisions)
             _check(notes, model, shape, regions, results["posterior"])
-            yield Design(shape.statistic, regions, results)
+            yield DerivedRule(shape.statistic, regions, results)
 
 
-def _cut_each(notes: Notes, shape: Shape, levels: tuple[Formula, ...]) -> Iterator[list[Regions]]:
-    if not levels:
+def _level_sets(notes: Notes, shape: Shape, gammas: tuple[Formula, ...]) -> Iterator[list[Regions]]:
+    if not gammas:
         yield []
         return
-    for earlier in _cut_each(notes, shape, levels[:-1]):
-        for regions in shape.cut(notes, levels[-1], 0, str(len(levels))):
+    for earlier in _level_sets(notes, shape, gammas[:-1]):
+        for regions in shape.level_set(notes, gammas[-1], 0, str(len(gammas))):
             yield [*earlier, regions]
 
 
-def _nested(cuts: list[Regions], actions: tuple[int, ...]) -> Regions:
+def _nested(places: list[Regions], actions: tuple[int, ...]) -> Regions:
     """Join the regions of rising levels, each of which lies within the one before.
 
     The number of levels that the ratio exceeds picks the action.
     """
-    passed = sum(cut.decisions[0] for cut in cuts)
+    passed = sum(t.decisions[0] for t in places)
     edges = [
-        (place, level if cut.decisions[place + 1] else -level, threshold)
-        for level, cut in enumerate(cuts, start=1)
-        for place, threshold in enumerate(cut.thresholds)
+        (place, gamma if t.decisions[place + 1] else -gamma, threshold)
+        for gamma, t in enumerate(places, start=1)
+        for place, threshold in enumerate(t.thresholds)
     ]
     thresholds, decisions = [], [actions[passed]]
     for _, step, threshold in sorted(edges, key=lambda edge: edge[:2]):

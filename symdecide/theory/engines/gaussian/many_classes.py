@@ -12,7 +12,7 @@ from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import INFINITY, ONE, ZERO, Formula, Named, Symbol, X, ln
 from symdecide.problems.model import Model
 from symdecide.theory.criteria.risk import RiskCriterion
-from symdecide.theory.detector import Design
+from symdecide.theory.detector import DerivedRule
 from symdecide.theory.engines.gaussian.general_costs import least_loss_regions
 from symdecide.theory.engines.gaussian.llr import mean_statistic
 from symdecide.theory.ordering import best_of_each, envelope, ordered, pair_name, remembered
@@ -20,7 +20,7 @@ from symdecide.theory.partition import Regions, tied_to_first
 from symdecide.theory.statistic import Statistic
 
 
-def many_classes(notes: Notes, criterion: RiskCriterion) -> Iterator[Design]:
+def many_classes(notes: Notes, criterion: RiskCriterion) -> Iterator[DerivedRule]:
     criterion.state(notes)
     model, weights = criterion.model, criterion.class_weights(notes.facts)
     laws = gaussians(model.laws)
@@ -32,9 +32,9 @@ def many_classes(notes: Notes, criterion: RiskCriterion) -> Iterator[Design]:
                 "Every wrong decision on a class costs the same, so this is the MAP rule with each "
                 "prior weighted by that extra cost."
             )
-        yield from (Design(statistic, regions) for regions in _linear(notes, statistic, weights))
+        yield from (DerivedRule(statistic, each) for each in _linear(notes, statistic, weights))
         return
-    yield Design(statistic, least_loss_regions(notes, criterion, statistic))
+    yield DerivedRule(statistic, least_loss_regions(notes, criterion, statistic))
 
 
 def _statistic(notes: Notes, model: Model, is_shared: bool) -> Statistic:
@@ -56,10 +56,8 @@ def _discriminant(law: Gaussian, weight: Formula, x: Formula) -> Formula:
 
 
 def _crossing(laws: Sequence[Gaussian], weights: Sequence[Formula]) -> Formula:
-    a, b = laws
-    return tidy(
-        (a.mean + b.mean) / 2 + a.variance * ln(weights[0] / weights[1]) / (b.mean - a.mean)
-    )
+    (a, b), (u, w) = laws, weights
+    return tidy((a.mean + b.mean) / 2 + a.variance * ln(u / w) / (b.mean - a.mean))
 
 
 def _general_pair(notes: Notes, law: Gaussian, x: Symbol, is_weighted: bool) -> None:

@@ -11,15 +11,12 @@ from symdecide.formula.conditions import compare, turned
 from symdecide.formula.displays import Hypothesis
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import INFINITY, ONE, TWO, ZERO, Formula, Named, Quotient, sqrt
+from symdecide.theory.labels import sign_word
 from symdecide.theory.partition import Regions, always
 from symdecide.theory.statistic import Statistic
-from symdecide.theory.threshold_family import Sweep
+from symdecide.theory.threshold_family import ThresholdFamily
 
 Order = tuple[Formula, Formula]  # two quantities whose difference has the sign that matters
-
-
-def _sign_word(direction: int) -> str:
-    return "positive" if direction > 0 else "negative, so the inequality turns"
 
 
 @dataclass(frozen=True)
@@ -28,72 +25,74 @@ class Shape(ABC):
     statistic: Statistic
 
     @abstractmethod
-    def sweeps(self, notes: Notes) -> Iterator[Sweep]:
+    def families(self, notes: Notes) -> Iterator[ThresholdFamily]:
         """The regions of all likelihood ratio tests, once for each case."""
 
     @abstractmethod
-    def cut(self, notes: Notes, level: Formula, ties: int, tag: str = "") -> Iterator[Regions]:
+    def level_set(self, notes: Notes, gamma: Formula, ties: int, tag: str) -> Iterator[Regions]:
         """The regions of the test llr > level, once for each case. `tag` marks the names."""
 
-    def _test(self, level: Formula, ties: int) -> Formula:
-        return compare(self.llr, ">=" if ties else ">", level)
+    def _test(self, gamma: Formula, ties: int) -> Formula:
+        return compare(self.llr, ">=" if ties else ">", gamma)
 
 
 @dataclass(frozen=True)
-class Flat(Shape):
+class ConstantRatio(Shape):
     """L = 0"""
 
-    def sweeps(self, notes: Notes) -> Iterator[Sweep]:
+    def families(self, notes: Notes) -> Iterator[ThresholdFamily]:
         raise UnsupportedError(
             "the two hypotheses are the same distribution, so only a rule that tosses a coin has "
             "error rates between 0 and 1 (and P_D = P_FA). Make them differ, or use ml, map or "
             "bayes."
         )
 
-    def cut(self, notes: Notes, level: Formula, ties: int, tag: str = "") -> Iterator[Regions]:
-        for sign in notes.cases(level, ZERO, equal=-1 if ties else 1):
+    def level_set(self, notes: Notes, gamma: Formula, ties: int, tag: str) -> Iterator[Regions]:
+        for sign in notes.cases(gamma, ZERO, equal=-1 if ties else 1):
             winner = int(sign < 0)
             notes.say(
                 "The ratio is 0 everywhere, so {} holds for {} observation: {}.",
-                *(self._test(level, ties), "every" if winner else "no", _verdict(winner, tag)),
+                *(self._test(gamma, ties), "every" if winner else "no", _verdict(winner, tag)),
             )
             yield always(winner)
 
 
 @dataclass(frozen=True)
-class Line(Shape):
+class LinearRatio(Shape):
     """L = slope (statistic - zero)"""
 
     slope: Formula
     zero: Formula
     order: Order
 
-    def sweeps(self, notes: Notes) -> Iterator[Sweep]:
+    def families(self, notes: Notes) -> Iterator[ThresholdFamily]:
         for direction in notes.cases(*self.order):
-            yield Sweep(self.statistic, direction)
+            yield ThresholdFamily(self.statistic, direction)
 
-    def cut(self, notes: Notes, level: Formula, ties: int, tag: str = "") -> Iterator[Regions]:
-        for sweep in self.sweeps(notes):
-            threshold = tidy(self.zero + Quotient(tidy(1 / self.slope) * level, ONE))
+    def level_set(self, notes: Notes, gamma: Formula, ties: int, tag: str) -> Iterator[Regions]:
+        for family in self.families(notes):
+            threshold = tidy(self.zero + Quotient(tidy(1 / self.slope) * gamma, ONE))
             notes.say("We solve the test for {}:", self.statistic.symbol)
-            working = notes.chain(self._test(level, ties))
-            working.rearranges(compare(self.llr.definition, ">=" if ties else ">", level))
-            why = f"the slope is {_sign_word(sweep.direction)}"
-            working.rearranges(sweep.condition(threshold, ties), sweep.direction / self.slope, why)
+            working = notes.chain(self._test(gamma, ties))
+            working.rearranges(compare(self.llr.definition, ">=" if ties else ">", gamma))
+            why = f"the slope is {sign_word(family.direction)}"
+            working.rearranges(
+                family.condition(threshold, ties), family.direction / self.slope, why
+            )
             notes.say("The threshold is")
             named = notes.define(notes.symbol(f"t{tag}"), threshold, self.statistic.unit)
-            if sweep.low == -INFINITY:
-                yield sweep.regions(inline(named), ties)
+            if family.low == -INFINITY:
+                yield family.regions(inline(named), ties)
                 continue
-            for side in notes.cases(named, sweep.low, equal=-1):
+            for side in notes.cases(named, family.low, equal=-1):
                 if side > 0:
-                    yield sweep.regions(inline(named), ties)
+                    yield family.regions(inline(named), ties)
                 else:
-                    yield _one_sided(notes, notes.established(named, "<=", sweep.low), sweep, tag)
+                    yield _one_sided(notes, notes.established(named, "<=", family.low), family, tag)
 
 
 @dataclass(frozen=True)
-class Parabola(Shape):
+class QuadraticRatio(Shape):
     """L = (curvature (x - centre)² - offset) / 2"""
 
     curvature: Formula
@@ -101,35 +100,35 @@ class Parabola(Shape):
     offset: Formula
     order: Order
 
-    def sweeps(self, notes: Notes) -> Iterator[Sweep]:
+    def families(self, notes: Notes) -> Iterator[ThresholdFamily]:
         for direction in notes.cases(*self.order):
-            yield Sweep(self.statistic, direction, self.centre)
+            yield ThresholdFamily(self.statistic, direction, self.centre)
 
-    def cut(self, notes: Notes, level: Formula, ties: int, tag: str = "") -> Iterator[Regions]:
-        height = tidy(2 * level + self.offset)
+    def level_set(self, notes: Notes, gamma: Formula, ties: int, tag: str) -> Iterator[Regions]:
+        height = tidy(2 * gamma + self.offset)
         bound = tidy(height / self.curvature)
         square = tidy((self.statistic.symbol - self.centre) ** 2)
         relation = ">=" if ties else ">"
-        for sweep in self.sweeps(notes):
+        for family in self.families(notes):
             notes.say("We solve the test for {}:", self.statistic.symbol)
-            working = notes.chain(self._test(level, ties))
+            working = notes.chain(self._test(gamma, ties))
             working.rearranges(compare(tidy(self.curvature * square), relation, height), TWO)
-            squared = compare(square, turned(relation, sweep.direction), bound)
-            why = f"the factor is {_sign_word(sweep.direction)}"
-            working.rearranges(squared, sweep.direction / self.curvature, why)
-            for side in notes.cases(height, ZERO, equal=-sweep.direction, first=sweep.direction):
-                if side != sweep.direction:
-                    yield _one_sided(notes, notes.established(bound, "<=", ZERO), sweep, tag)
+            squared = compare(square, turned(relation, family.direction), bound)
+            why = f"the factor is {sign_word(family.direction)}"
+            working.rearranges(squared, family.direction / self.curvature, why)
+            for side in notes.cases(height, ZERO, equal=-family.direction, first=family.direction):
+                if side != family.direction:
+                    yield _one_sided(notes, notes.established(bound, "<=", ZERO), family, tag)
                     continue
                 notes.established(bound, ">", ZERO)
                 notes.say("The right side is positive, so it has a square root,")
-                names = (name + tag for name in sweep.parameter_name())
+                names = (name + tag for name in family.parameter_name())
                 radius = inline(
                     notes.define(notes.symbol(*names), sqrt(bound), self.statistic.unit)
                 )
-                regions = sweep.named_regions(notes, radius, ties, tag)
+                regions = family.named_regions(notes, radius, ties, tag)
                 notes.say("The test becomes")
-                working = notes.chain(squared).rearranges(sweep.condition(radius, ties))
+                working = notes.chain(squared).rearranges(family.condition(radius, ties))
                 working.rearranges(regions.condition(1, self.statistic.symbol))
                 yield regions
 
@@ -141,9 +140,9 @@ def _verdict(winner: int, tag: str) -> Text:
     return text("{} is always decided", Hypothesis(winner))
 
 
-def _one_sided(notes: Notes, fact: Formula, sweep: Sweep, tag: str) -> Regions:
+def _one_sided(notes: Notes, fact: Formula, family: ThresholdFamily, tag: str) -> Regions:
     """The bound on a square, or a sum of squares, is not positive."""
-    winner = int(sweep.direction > 0)
+    winner = int(family.direction > 0)
     notes.say(
         "Here {}, and a square is never negative. There is no threshold: {}.",
         *(fact, _verdict(winner, tag)),

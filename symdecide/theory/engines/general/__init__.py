@@ -14,23 +14,23 @@ from symdecide.errors import UnsupportedError
 from symdecide.formula.tree import Formula, call
 from symdecide.problems.entries import zero_one
 from symdecide.problems.model import Matrix
-from symdecide.reasoning.assumptions import Facts
+from symdecide.reasoning.assumptions import Assumptions
 from symdecide.theory.boxes import MOST_LISTED, box_by_ratio, box_rule
 from symdecide.theory.chernoff import Exponent, state_bound
 from symdecide.theory.criteria import Optimal
 from symdecide.theory.criteria.given_region import GivenRegion
-from symdecide.theory.detector import Design, ThresholdTest
+from symdecide.theory.detector import DerivedRule, ThresholdTest
 from symdecide.theory.engines.base import Engine
 from symdecide.theory.engines.general.chernoff import general_exponent
-from symdecide.theory.engines.general.given_region import ratio_at_boundary, region_designs
-from symdecide.theory.engines.general.integration import AnyMeasure
-from symdecide.theory.engines.general.line.rules import threshold_designs
+from symdecide.theory.engines.general.given_region import ratio_at_boundary, region_rules
+from symdecide.theory.engines.general.integration import GeneralMeasure
+from symdecide.theory.engines.general.line.rules import threshold_rules
 from symdecide.theory.engines.general.no_statistic import deferred_case, numerical_case
 from symdecide.theory.engines.general.roc import general_characteristics
 from symdecide.theory.engines.general.statistics import sufficient_statistics
-from symdecide.theory.engines.general.tables import table_designs
-from symdecide.theory.partition import Partition, Regions
-from symdecide.theory.solved import Outcome
+from symdecide.theory.engines.general.tables import table_rules
+from symdecide.theory.partition import Regions
+from symdecide.theory.solved import SolvedCase
 from symdecide.theory.statement import state_densities, state_hypotheses
 from symdecide.theory.statistic import INDEX
 from symdecide.theory.threshold_family import Characteristic
@@ -45,34 +45,34 @@ class GeneralEngine(Engine[Notes]):
         state_hypotheses(notes, self.model)
         state_densities(notes, self.model)
 
-    def cases(self, notes: Notes) -> Iterator[Outcome]:
-        for count, outcome in enumerate(super().cases(notes)):
+    def cases(self, notes: Notes) -> Iterator[SolvedCase]:
+        for count, case in enumerate(super().cases(notes)):
             if count == MOST_CASES:
                 raise NeedsNumbersError(f"the symbols leave more than {MOST_CASES} cases open")
-            yield outcome
+            yield case
 
-    def minimise_risk(self, notes: Notes, criterion: Optimal) -> Iterator[Outcome]:
+    def minimise_risk(self, notes: Notes, criterion: Optimal) -> Iterator[SolvedCase]:
         gamma = criterion.state(notes)
         for statistic in sufficient_statistics(notes, criterion):
             if statistic is None:
                 yield numerical_case(notes, criterion, gamma)
                 continue
-            designs = table_designs if statistic.entries else threshold_designs
-            yield from (self._scored(notes, d) for d in designs(notes, criterion, statistic, gamma))
+            rules = table_rules if statistic.entries else threshold_rules
+            yield from (self._scored(notes, d) for d in rules(notes, criterion, statistic, gamma))
 
     meet_rates = minimise_risk
 
-    def score_region(self, notes: Notes, criterion: GivenRegion) -> Iterator[Outcome]:
-        return (self._scored(notes, design) for design in region_designs(notes, criterion))
+    def score_region(self, notes: Notes, criterion: GivenRegion) -> Iterator[SolvedCase]:
+        return (self._scored(notes, rule) for rule in region_rules(notes, criterion))
 
-    def _scored(self, notes: Notes, design: Design) -> Outcome:
-        if design.statistic.symbol == INDEX and len(design.statistic.entries) > MOST_LISTED:
-            box_by_ratio(notes, self.model, design.ratio, design.results)
+    def _scored(self, notes: Notes, rule: DerivedRule) -> SolvedCase:
+        if rule.statistic.symbol == INDEX and len(rule.statistic.entries) > MOST_LISTED:
+            box_by_ratio(notes, self.model, rule.ratio, rule.results)
         else:
-            box_rule(notes, self.model, design.regions, design.statistic)
-        return AnyMeasure.scored(notes, self.model, design)
+            box_rule(notes, self.model, rule.regions, rule.statistic)
+        return GeneralMeasure.scored(notes, self.model, rule)
 
-    def deferred(self, notes: Notes, cause: str, confusion: Matrix) -> Outcome:
+    def deferred(self, notes: Notes, cause: str, confusion: Matrix) -> SolvedCase:
         return deferred_case(notes, self.criterion, cause, confusion)
 
     def roc(self, notes: Notes, test: str, is_sequel: bool) -> Iterator[Characteristic]:
@@ -88,7 +88,7 @@ class GeneralEngine(Engine[Notes]):
     def chernoff(self, notes: Notes) -> Exponent:
         return general_exponent(notes, self.model, state_bound(notes, self.model))
 
-    def has_thresholds(self, facts: Facts) -> bool:
+    def has_thresholds(self, facts: Assumptions) -> bool:
         trial = GeneralEngine(replace(self.model, facts=facts)).new_notes()
         try:
             return all(isinstance(case.detector, ThresholdTest) for case in self.cases(trial))

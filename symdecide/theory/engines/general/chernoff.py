@@ -19,24 +19,13 @@ from symdecide.formula.conditions import compare
 from symdecide.formula.displays import Applied
 from symdecide.formula.elementary import elementary
 from symdecide.formula.tidy import number, tidy
-from symdecide.formula.tree import (
-    HALF,
-    ONE,
-    ZERO,
-    Formula,
-    Symbol,
-    X,
-    call,
-    has_root,
-    ln,
-    total,
-    whole,
-)
+from symdecide.formula.traversal import has_root
+from symdecide.formula.tree import HALF, ONE, ZERO, Formula, Symbol, X, call, ln, total, whole
 from symdecide.problems.model import Model
-from symdecide.reasoning.assumptions import Facts
+from symdecide.reasoning.assumptions import Assumptions
 from symdecide.theory.chernoff import ClosedExponent, Exponent, NumericExponent, least_bound_at
 from symdecide.theory.comparisons import is_infinite, neat, within, written
-from symdecide.theory.engines.general.density_pieces import cells_of, derive_ratios
+from symdecide.theory.engines.general.density_pieces import density_pieces, derive_ratios
 from symdecide.theory.engines.general.llr import terms_of_model
 from symdecide.theory.engines.general.statistics.enumerated import TooManyError, listed_values
 from symdecide.theory.engines.general.statistics.sufficient import shared_terms
@@ -64,7 +53,7 @@ class _Pointwise(NumericExponent):
         return _rough(k, min(DIGITS, int(-log10(error))), places=9)
 
     def best(self, odds: Formula) -> Formula | None:
-        if self.at_half is not None and self.at_half.value.free_symbols:
+        if self.at_half is not None and not self.at_half.is_number:
             return None
         beta = least_bound_at(self._in_floats(96), float(odds.value), 1e-9)
         return _rough(beta, DIGITS - 1, places=8)
@@ -89,7 +78,7 @@ def general_exponent(notes: Notes, model: Model, beta: Symbol) -> Exponent:
     terms = terms_of_model(model)
     if terms is None:
         raise UnsupportedError("these bounds need a scalar, or independent components")
-    if terms[1:] or model.samples != ONE:
+    if len(terms) > 1 or model.samples != ONE:
         notes.say("The draws are independent, so their exponents add.")
     inner = notes.facts.given(compare(ZERO, "<", beta, "<", ONE))
     with notes.assuming(inner), notes.unwritten():
@@ -101,7 +90,7 @@ def general_exponent(notes: Notes, model: Model, beta: Symbol) -> Exponent:
         return ClosedExponent(beta, exponent, is_smooth=False)
     if not has_root(at_half := _exponent(notes, terms, HALF)):
         return _Pointwise(beta, terms, at_half)
-    if at_half.value.free_symbols:
+    if not at_half.is_number:
         raise NeedsNumbersError(
             "the bounds have no closed form here: give `values` for the symbols"
         )
@@ -109,7 +98,7 @@ def general_exponent(notes: Notes, model: Model, beta: Symbol) -> Exponent:
     return _Pointwise(beta, terms, None)
 
 
-def _is_regular(facts: Facts, exponent: Formula, beta: Symbol) -> bool:
+def _is_regular(facts: Assumptions, exponent: Formula, beta: Symbol) -> bool:
     """Whether the formula holds for each beta, and never divides by zero or takes its logarithm."""
     facts = facts.given(compare(ZERO, "<=", beta, "<=", ONE))
     divisors = [p.base for p in exponent.value.atoms(sp.Pow) if p.exp.is_negative]
@@ -118,7 +107,7 @@ def _is_regular(facts: Facts, exponent: Formula, beta: Symbol) -> bool:
     return is_short and all(facts.usual_sign(d) and not _has_zero(facts, d, beta) for d in divisors)
 
 
-def _has_zero(facts: Facts, divisor: sp.Expr, beta: Symbol) -> bool:
+def _has_zero(facts: Assumptions, divisor: sp.Expr, beta: Symbol) -> bool:
     signs = {facts.usual_sign(divisor.subs(beta.value, sp.Rational(k, 4))) for k in range(5)}
     return signs not in ({1}, {-1})
 
@@ -161,20 +150,20 @@ def _overlap(notes: Notes, laws: Sequence[Law], beta: Formula) -> Formula:
 
 def _integrated(notes: Notes, laws: Sequence[Law], beta: Formula) -> Formula:
     scratch, parts = Notes(notes.facts), []
-    cells = next(cells_of(scratch, statistic_of(X, laws)))
-    ratios, _ = derive_ratios(scratch, cells, X)
+    pieces = next(density_pieces(scratch, statistic_of(X, laws)))
+    ratios, _ = derive_ratios(scratch, pieces, X)
     if scratch.conditions:
         raise NeedsNumbersError(
             "the bounds need the order of the parameters: add `assume` or `values`"
         )
-    for cell, ratio in zip(cells, ratios, strict=True):
+    for piece, ratio in zip(pieces, ratios, strict=True):
         if ratio is None or is_infinite(ratio):
             continue
-        height = tidy(cell.local(cell.densities[0]) * call("exp", beta * ratio))
-        point = notes.facts.points(height.value, cell.low.value, cell.high.value)[0]
-        tail, _, area = integral_tails(height, cell.low, cell.high, point)
+        height = tidy(piece.local(piece.densities[0]) * call("exp", beta * ratio))
+        point = notes.facts.points(height.value, piece.low.value, piece.high.value)[0]
+        tail, _, area = integral_tails(height, piece.low, piece.high, point)
         if not has_root(area):
-            facts = within(notes.facts, cell.low, X, cell.high)
+            facts = within(notes.facts, piece.low, X, piece.high)
             notes.check(Equality(written(-tail.value.diff(X.value)), height), facts=facts)
         parts.append(area)
     if has_root(total(parts)):

@@ -20,7 +20,7 @@ from symdecide.theory.statistic import Statistic
 
 
 @dataclass(frozen=True)
-class Cell:
+class DensityPiece:
     low: Formula
     high: Formula
     variable: Symbol
@@ -38,11 +38,14 @@ class Cell:
         return tuple(total(map(mul, row, densities)) for row in weights)
 
 
-def cells_of(notes: Notes, statistic: Statistic) -> Iterator[list[Cell]]:
+Pieces = list[DensityPiece]
+
+
+def density_pieces(notes: Notes, statistic: Statistic) -> Iterator[Pieces]:
     """The cells in which some density is not zero, from left to right, once for each case."""
     x = statistic.symbol
-    densities = [law.density(x) for law in statistic.laws]
-    tails = [law.above(x) for law in statistic.laws]
+    densities = [law.pdf(x) for law in statistic.laws]
+    tails = [law.sf(x) for law in statistic.laws]
     breaks = list(dict.fromkeys(b for f in (*densities, *tails) for b in breaks_of(f, x)))
 
     def pieces(passed: frozenset[Formula], here: list[Formula]) -> tuple[Formula, ...]:
@@ -52,7 +55,7 @@ def cells_of(notes: Notes, statistic: Statistic) -> Iterator[list[Cell]]:
         return tuple(on_side(density, x, sign, keep_bars=True) for density in densities)
 
     for groups in in_order(notes, breaks):
-        cells: list[Cell] = []
+        found: Pieces = []
         passed: frozenset[Formula] = frozenset()
         edges: list[list[Formula]] = [[-INFINITY], *groups, [INFINITY]]
         for start, end in pairwise(edges):
@@ -60,11 +63,11 @@ def cells_of(notes: Notes, statistic: Statistic) -> Iterator[list[Cell]]:
             passed |= set(start)
             inside = pieces(passed, [])
             side = (at == inside) - (at == before)
-            cells.append(Cell(start[0], end[0], x, passed, inside, side))
-        yield [cell for cell in cells if set(cell.densities) != {ZERO}]
+            found.append(DensityPiece(start[0], end[0], x, passed, inside, side))
+        yield [piece for piece in found if set(piece.densities) != {ZERO}]
 
 
-def runs_of(notes: Notes, laws: Sequence[Count], x: Symbol) -> Iterator[list[Cell]]:
+def count_pieces(notes: Notes, laws: Sequence[Count], x: Symbol) -> Iterator[Pieces]:
     """The cells of counts: runs of whole numbers, each with both its ends."""
     spans = [
         (low, high if high == INFINITY else tidy(high + 1))
@@ -72,34 +75,36 @@ def runs_of(notes: Notes, laws: Sequence[Count], x: Symbol) -> Iterator[list[Cel
     ]
     breaks = list(dict.fromkeys(end for span in spans for end in span if end != INFINITY))
     for groups in in_order(notes, breaks):
-        cells: list[Cell] = []
+        pieces: Pieces = []
         passed: frozenset[Formula] = frozenset()
         edges: list[list[Formula]] = [*groups, [INFINITY]]
         for start, end in pairwise(edges):
             passed |= set(start)
             low, high = start[0], end[0] if end[0] == INFINITY else tidy(end[0] - 1)
             masses = tuple(
-                tidy(law.height(low if low.value == high.value else x))
+                tidy(law.pdf_inside(low if low.value == high.value else x))
                 if first in passed and beyond not in passed
                 else ZERO
                 for law, (first, beyond) in zip(laws, spans, strict=True)
             )
-            cells.append(Cell(low, high, x, passed, masses, 1))
-        yield [cell for cell in cells if set(cell.densities) != {ZERO}]
+            pieces.append(DensityPiece(low, high, x, passed, masses, 1))
+        yield [piece for piece in pieces if set(piece.densities) != {ZERO}]
 
 
 def derive_ratios(
     notes: Notes,
-    cells: list[Cell],
+    pieces: Pieces,
     label: Formula,
     top: int = 1,
     bottom: int = 0,
     is_count: bool = False,
 ) -> tuple[list[Formula | None], Formula]:
     """The ratio on each cell (None where both densities are 0), and one formula for them all."""
-    x, ratios = cells[0].variable, list[Formula | None]()
-    groups = [list(g) for _, g in groupby(cells, lambda c: (c.densities[top], c.densities[bottom]))]
-    pieces: list[tuple[Cell, Formula]] = []
+    x, ratios = pieces[0].variable, list[Formula | None]()
+    groups = [
+        list(g) for _, g in groupby(pieces, lambda c: (c.densities[top], c.densities[bottom]))
+    ]
+    parts: list[tuple[DensityPiece, Formula]] = []
     for group in groups:
         f1, f0 = group[0].densities[top], group[0].densities[bottom]
         low, high = group[0].low, group[-1].high
@@ -117,13 +122,13 @@ def derive_ratios(
                 "For {}, only {} is possible, so {} is {}.", where or x, possible, label, ratio
             )
         else:
-            if where is not None and (groups[1:] or not is_count):
+            if where is not None and (len(groups) > 1 or not is_count):
                 notes.say("For {},", where)
             with notes.assuming(notes.facts if is_point else within(notes.facts, low, x, high)):
                 ratio = _worked(notes, label, x, is_count, (top, f1), (bottom, f0))
-        ratios += [cell.local(ratio) for cell in group]
-        pieces.append((group[0], ratio))
-    return ratios, by_cells(x, pieces)
+        ratios += [piece.local(ratio) for piece in group]
+        parts.append((group[0], ratio))
+    return ratios, piecewise(x, parts)
 
 
 def _worked(
@@ -136,14 +141,16 @@ def _worked(
     return working.exact
 
 
-def by_cells(x: Symbol, pieces: list[tuple[Cell, Formula]]) -> Formula:
+def piecewise(x: Symbol, parts: list[tuple[DensityPiece, Formula]]) -> Formula:
     """One formula that is each piece from its cell on."""
-    if all(cell.side >= 0 for cell, _ in pieces[1:]):
-        return by_pieces(x, [cell.low for cell, _ in pieces[1:]], [ratio for _, ratio in pieces])
-    result = pieces[0][1]
-    for cell, ratio in pieces[1:]:
-        is_left = cell.side < 0
+    if all(piece.side >= 0 for piece, _ in parts[1:]):
+        return by_pieces(x, [piece.low for piece, _ in parts[1:]], [ratio for _, ratio in parts])
+    result = parts[0][1]
+    for piece, ratio in parts[1:]:
+        is_left = piece.side < 0
         result = (
-            if_less(cell.low, x, ratio, result) if is_left else if_less(x, cell.low, result, ratio)
+            if_less(piece.low, x, ratio, result)
+            if is_left
+            else if_less(x, piece.low, result, ratio)
         )
     return result

@@ -26,8 +26,8 @@ from symdecide.formula.tree import HALF, INFINITY, ONE, Formula, Symbol, X, whol
 from symdecide.problems.model import Model
 from symdecide.theory.comparisons import case_product, known_sign, sign_cases
 from symdecide.theory.criteria.given_region import GivenRegion, only_case
-from symdecide.theory.criteria.risk import prior_for_level
-from symdecide.theory.detector import Design, ThresholdTest
+from symdecide.theory.criteria.risk import prior_for_gamma
+from symdecide.theory.detector import DerivedRule, ThresholdTest
 from symdecide.theory.engines.general.line.counts import whole_regions
 from symdecide.theory.engines.general.line.level_sets import clipped
 from symdecide.theory.engines.general.llr import cancelled_ratio, plain_ratio
@@ -37,11 +37,11 @@ from symdecide.theory.engines.general.tables import entry_regions
 from symdecide.theory.inequalities import solved_region, without_bars
 from symdecide.theory.ordering import in_order
 from symdecide.theory.partition import Region, Regions, joined
-from symdecide.theory.solved import Outcome
+from symdecide.theory.solved import SolvedCase
 from symdecide.theory.statistic import Entry, Statistic, statistic_of
 
 
-def region_designs(notes: Notes, criterion: GivenRegion) -> Iterator[Design]:
+def region_rules(notes: Notes, criterion: GivenRegion) -> Iterator[DerivedRule]:
     criterion.state(notes)
     statistic, condition = _statistic(notes, criterion)
     x, results = statistic.symbol, plain_ratio(criterion.model)
@@ -49,18 +49,18 @@ def region_designs(notes: Notes, criterion: GivenRegion) -> Iterator[Design]:
         statistic = replace(statistic, entries=_listed(notes, statistic, condition))
         holds = case_product(statistic.entries, lambda e: _holds(notes, condition, x, e.value))
         for actions in holds:
-            yield Design(statistic, entry_regions(statistic.entries, actions), results)
+            yield DerivedRule(statistic, entry_regions(statistic.entries, actions), results)
     elif statistic.is_discrete:
         for regions in solved_region(notes, _widened(condition, x), x):
             for on_counts in whole_regions(notes, regions, statistic):
-                yield Design(statistic, on_counts, results)
+                yield DerivedRule(statistic, on_counts, results)
     else:
-        breaks = dict.fromkeys(b for law in statistic.laws for b in breaks_of(law.above(x), x))
+        breaks = dict.fromkeys(b for law in statistic.laws for b in breaks_of(law.sf(x), x))
         support = Region(statistic.low, statistic.high, 0)
         for regions in solved_region(notes, condition, x):
             for _ in in_order(notes, [*breaks, *regions.thresholds]):
                 for parts in clipped(notes, regions.regions(-INFINITY, INFINITY), support):
-                    yield Design(statistic, joined(parts), results)
+                    yield DerivedRule(statistic, joined(parts), results)
 
 
 def _listed(notes: Notes, statistic: Statistic, condition: Formula) -> tuple[Entry, ...]:
@@ -132,11 +132,11 @@ def _widened_link(x: Symbol, left: Formula, relation: str, right: Formula) -> Fo
 
 
 def ratio_at_boundary(
-    notes: Notes, criterion: GivenRegion, solve: Callable[[Model], Iterator[Outcome]]
+    notes: Notes, criterion: GivenRegion, solve: Callable[[Model], Iterator[SolvedCase]]
 ) -> tuple[Regions, Formula]:
     """L at a threshold suggests a prior, and solving with it shows whether the region is Bayes."""
-    design = only_case(region_designs(notes, criterion))
-    statistic, regions = design.statistic, design.regions
+    rule = only_case(region_rules(notes, criterion))
+    statistic, regions = rule.statistic, rule.regions
     ratio = None if statistic.is_discrete else cancelled_ratio(statistic.laws, facts=notes.facts)
     if ratio is None or not regions.thresholds:
         raise UnsupportedError(
@@ -145,10 +145,10 @@ def ratio_at_boundary(
         )
     for threshold in regions.thresholds:
         at_threshold = ratio.substitute({X: threshold})
-        level = merged_logarithms(settled(at_threshold, lambda gap: notes.facts.sign(gap.value)))
-        if level.value.is_infinite:
+        gamma = merged_logarithms(settled(at_threshold, lambda gap: notes.facts.sign(gap.value)))
+        if gamma.value.is_infinite:
             continue
-        prior = prior_for_level(criterion.model, level)
+        prior = prior_for_gamma(criterion.model, gamma)
         best = only_case(solve(criterion.bayes_for((prior, 1 - prior), regions)))
         pairs = zip(best.thresholds, regions.thresholds, strict=False)
         is_same = best.decisions == regions.decisions and all(
@@ -156,7 +156,7 @@ def ratio_at_boundary(
             for a, b in pairs
         )
         if is_same and cast(ThresholdTest, best.detector).statistic.summand == statistic.summand:
-            return regions, level
+            return regions, gamma
     raise InputError(
         "no one prior makes this region the best: the likelihood ratio is not above one level "
         "inside it and below that level outside"

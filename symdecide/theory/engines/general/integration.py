@@ -15,7 +15,8 @@ from symdecide.formula.conditions import compare
 from symdecide.formula.displays import Applied, Hypothesis, Integral
 from symdecide.formula.elementary import elementary
 from symdecide.formula.tidy import tidy
-from symdecide.formula.tree import INFINITY, ONE, ZERO, Formula, Named, has_root, total
+from symdecide.formula.traversal import has_root
+from symdecide.formula.tree import INFINITY, ONE, ZERO, Formula, Named, total
 from symdecide.theory.comparisons import is_unreadable, known_sign, neat
 from symdecide.theory.error_probabilities import ThresholdMeasure
 from symdecide.theory.labels import P, likelihood_label
@@ -27,7 +28,7 @@ LARGEST_WRITTEN = 100  # count whose mass is written out, and not as a differenc
 _summed = lru_cache(maxsize=16)(summed)  # a long list is slow to sum, and is asked for thrice
 
 
-class AnyMeasure(ThresholdMeasure):
+class GeneralMeasure(ThresholdMeasure):
     """For a statistic of any family, continuous or discrete, and for tests that randomise."""
 
     def introduce(self) -> None:
@@ -50,12 +51,12 @@ class AnyMeasure(ThresholdMeasure):
         regions = self.detector.regions
         terms = [measure(truth, span) for span in regions.spans(*actions)]
         if regions.randomisation and (sign := (1 in actions) - (0 in actions)):
-            tossed = [self._tossed(truth, *ends, measure) for ends in regions.randomised]
-            share = regions.randomisation * tidy(total(tossed))
+            random_part = [self._tied_mass(truth, *ends, measure) for ends in regions.randomised]
+            share = regions.randomisation * tidy(total(random_part))
             terms.append(share if sign > 0 else -share)
         return total([term for term in terms if term != ZERO])
 
-    def _tossed(
+    def _tied_mass(
         self, truth: int, low: Formula, high: Formula, measure: Callable[[int, Span], Formula]
     ) -> Formula:
         statistic = self.detector.statistic
@@ -83,16 +84,14 @@ class AnyMeasure(ThresholdMeasure):
             return _summed(tuple(entry.masses[truth] for entry in statistic.entries[first:last]))
 
         def tail(t: Formula, is_upper: bool) -> Formula:
-            if isinstance(law, Count) and any(f.value.free_symbols for f in (t, *law.support)):
-                return tidy(law.upper_tail(t) if is_upper else law.lower_tail(t))
-            return settled(
-                law.above(t) if is_upper else law.below(t), lambda d: known_sign(facts, d)
-            )
+            if isinstance(law, Count) and not all(f.is_number for f in (t, *law.support)):
+                return tidy(law.sf_inside(t) if is_upper else law.cdf_inside(t))
+            return settled(law.sf(t) if is_upper else law.cdf(t), lambda d: known_sign(facts, d))
 
         is_single = low and high and high.value.is_Integer and high.value - low.value == 1
         is_count = isinstance(law, Count) and law.support[1].value.is_number
         if high and is_single and is_count and high.value <= LARGEST_WRITTEN:
-            return settled(law.density(high), lambda gap: facts.sign(gap.value))
+            return settled(law.pdf(high), lambda gap: facts.sign(gap.value))
         if low is None or high is None:
             return tail(high, False) if high else tail(low, True) if low else ONE
         if tail(low, False).value == 0 or known_sign(facts, high, law.location) in (-1, 0):
@@ -103,7 +102,7 @@ class AnyMeasure(ThresholdMeasure):
         statistic, facts = self.detector.statistic, self.notes.facts
         law, x = statistic.laws[truth], statistic.symbol
         low, high = span[0] or -INFINITY, span[1] or INFINITY
-        density, tail = law.density(x), law.above(x)
+        density, tail = law.pdf(x), law.sf(x)
         breaks = {b.value: b for f in (density, tail) for b in breaks_of(f, x)}.values()
         inner = [
             b for b in breaks if known_sign(facts, b, low) == 1 and known_sign(facts, b, high) == -1
@@ -150,7 +149,7 @@ class AnyMeasure(ThresholdMeasure):
         start = self.start(truth, *actions)
         if is_unreadable(start):
             words = Applied(P, (Hypothesis(actions[0]),), (Hypothesis(truth),))
-            return self.notes.chain(Named(words if not actions[1:] else label, start), label)
+            return self.notes.chain(Named(words if len(actions) < 2 else label, start), label)
         return self.finish(self.notes.chain(start, label), truth, *actions)
 
     def finish(self, working: Working, truth: int, *actions: int) -> Working:
@@ -167,7 +166,7 @@ class AnyMeasure(ThresholdMeasure):
 def _check_tails(notes: Notes, law: Count) -> None:
     """The tails start at 1, add up to 1, and fall by the mass of each value."""
     low = law.support[0]
-    notes.check(Equality(law.upper_tail(tidy(low - 1)), ONE))
+    notes.check(Equality(law.sf_inside(tidy(low - 1)), ONE))
     for k in (low, tidy(low + 1)):
-        notes.check(Equality(law.upper_tail(tidy(k - 1)) - law.upper_tail(k), law.height(k)))
-        notes.check(Equality(law.upper_tail(k) + law.lower_tail(k), ONE))
+        notes.check(Equality(law.sf_inside(tidy(k - 1)) - law.sf_inside(k), law.pdf_inside(k)))
+        notes.check(Equality(law.sf_inside(k) + law.cdf_inside(k), ONE))

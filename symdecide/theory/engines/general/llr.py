@@ -13,9 +13,13 @@ from symdecide.formula.conditions import compare
 from symdecide.formula.displays import SAMPLE, SampleSum
 from symdecide.formula.tree import INFINITY, ONE, ZERO, Formula, Named, Symbol, X, ln, total
 from symdecide.problems.model import Model
-from symdecide.reasoning.assumptions import Facts
+from symdecide.reasoning.assumptions import Assumptions
 from symdecide.theory.comparisons import within
-from symdecide.theory.engines.general.density_pieces import cells_of, derive_ratios, runs_of
+from symdecide.theory.engines.general.density_pieces import (
+    count_pieces,
+    density_pieces,
+    derive_ratios,
+)
 from symdecide.theory.labels import part_label, ratio_label
 from symdecide.theory.statistic import Term, statistic_of
 
@@ -45,18 +49,20 @@ def _one_case(
     is_count, counts = laws[0].is_discrete, [law for law in laws if isinstance(law, Count)]
     if is_count and len(counts) < len(laws):
         raise NeedsNumbersError("a table has no formula")
-    cells = next(runs_of(notes, counts, x) if is_count else cells_of(notes, statistic_of(x, laws)))
-    return derive_ratios(notes, cells, label, top, bottom, is_count)[1]
+    pieces = next(
+        count_pieces(notes, counts, x) if is_count else density_pieces(notes, statistic_of(x, laws))
+    )
+    return derive_ratios(notes, pieces, label, top, bottom, is_count)[1]
 
 
 def cancelled_ratio(
-    laws: Sequence[Law], top: int = 1, bottom: int = 0, facts: Facts | None = None
+    laws: Sequence[Law], top: int = 1, bottom: int = 0, facts: Assumptions | None = None
 ) -> Formula | None:
     """ln p(x | top) / p(x | bottom) for scalar laws, with what they share cancelled.
 
     It holds wherever one of the two is possible. None for a table, or if the symbols leave cases.
     """
-    scratch = Notes(facts or Facts())
+    scratch = Notes(facts or Assumptions())
     try:
         ratio = _one_case(scratch, laws, X, X, top, bottom)
     except UnsupportedError:
@@ -74,7 +80,7 @@ def derive_summed_ratio(notes: Notes, model: Model) -> Formula | None:
     notes.section("The log-likelihood ratio")
     if terms == [Term(model.laws, ONE)]:
         return _one_case(notes, model.laws, X, label)
-    if not terms[1:]:
+    if len(terms) < 2:
         notes.say("We first take a single sample.")
         single = _one_case(notes, model.laws, X, part_label(1, X))
         each = Named(part_label(1, SAMPLE), single.substitute({X: SAMPLE}))

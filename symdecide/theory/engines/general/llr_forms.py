@@ -11,6 +11,7 @@ from symdecide.formula.collecting import (
     written_out,
 )
 from symdecide.formula.tidy import signed_terms, tidy
+from symdecide.formula.traversal import has_root
 from symdecide.formula.tree import (
     ONE,
     TWO,
@@ -23,15 +24,14 @@ from symdecide.formula.tree import (
     Sum,
     Symbol,
     call,
-    has_root,
     ln,
     total,
 )
-from symdecide.reasoning.assumptions import Facts
+from symdecide.reasoning.assumptions import Assumptions
 from symdecide.theory.comparisons import neat, written
 
 
-def _is_positive(facts: Facts, node: Formula) -> bool:
+def _is_positive(facts: Assumptions, node: Formula) -> bool:
     match node:
         case Call(name) if node.function.is_positive or name in ("factorial", "choose"):
             return True
@@ -43,7 +43,7 @@ def _is_positive(facts: Facts, node: Formula) -> bool:
 
 
 def ratio_forms(
-    facts: Facts, top: Formula, bottom: Formula, x: Symbol, is_count: bool = False
+    facts: Assumptions, top: Formula, bottom: Formula, x: Symbol, is_count: bool = False
 ) -> list[tuple[Formula, str]]:
     """ln(top / bottom) in ever plainer forms, each with its reason. `facts` confine x."""
 
@@ -54,7 +54,7 @@ def ratio_forms(
 
     for mixture, other, sign in ((top, bottom, ONE), (bottom, top, -ONE)):
         parts = signed_terms(mixture)
-        is_mixture = parts[1:] and any(n.name == "exp" for n in mixture.find(Call))
+        is_mixture = len(parts) > 1 and any(n.name == "exp" for n in mixture.find(Call))
         if is_mixture and not isinstance(other, Sum) and all(_is_positive(facts, p) for p in parts):
             exponents = [tidy(logarithm(part) - logarithm(other)) for part in parts]
             return [(tidy(sign * form), why) for form, why in _mixture_forms(exponents, x, one)]
@@ -72,9 +72,9 @@ def ratio_forms(
     return [(kept, f"take the logarithm of each {one}"), (written_out(terms), "collect the terms")]
 
 
-def _gathered(facts: Facts, constant: Formula) -> Formula:
+def _gathered(facts: Assumptions, constant: Formula) -> Formula:
     """n ln(a/b), for (n - 1) ln a + ln(a/b) + (1 - n) ln b."""
-    if constant.value.has(sp.pi) and not constant.value.free_symbols:
+    if constant.value.has(sp.pi) and constant.is_number:
         return neat(constant)
     logarithms = constant.value.atoms(sp.log)
     symbols = set().union(*(logarithm.free_symbols for logarithm in logarithms))
@@ -91,7 +91,7 @@ def _weighted(exponent: Formula, x: Symbol) -> Formula:
     """exp of it, with the constant in front. A square stays shut if that would be huge."""
     terms = terms_of(exponent, x)
     constant, rest = terms.pop(ONE, ZERO), written_out(terms)
-    if not constant.value.free_symbols and abs(constant.value) > 10:
+    if constant.is_number and abs(constant.value) > 10:
         parts = signed_terms(exponent)
         constant, rest = (
             total(p for p in parts if holds(p, x) == has_x) for has_x in (False, True)

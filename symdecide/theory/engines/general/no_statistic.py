@@ -13,12 +13,12 @@ from symdecide.theory.criteria.risk import RiskCriterion, ratio_regions
 from symdecide.theory.detector import Deferred
 from symdecide.theory.engines.general.llr import derive_summed_ratio, plain_ratio
 from symdecide.theory.error_probabilities import KnownMeasure, score
-from symdecide.theory.posterior_regions import ratio_levels
-from symdecide.theory.solved import Outcome
+from symdecide.theory.posterior_regions import posterior_regions
+from symdecide.theory.solved import SolvedCase
 
 
-def numerical_case(notes: Notes, criterion: Optimal, gamma: Named | None) -> Outcome:
-    model, levels = criterion.model, None
+def numerical_case(notes: Notes, criterion: Optimal, gamma: Named | None) -> SolvedCase:
+    model, llr_regions = criterion.model, None
     if model.has_symbols or model.values:
         raise NeedsNumbersError("no exact law of the likelihood ratio is known")
     from symdecide.theory.engines.general.numerical.results import estimated_case
@@ -31,14 +31,14 @@ def numerical_case(notes: Notes, criterion: Optimal, gamma: Named | None) -> Out
         )
     ratio = derive_summed_ratio(notes, model)
     if gamma is not None:
-        levels = ratio_regions(gamma, model.ties)
+        llr_regions = ratio_regions(gamma, model.ties)
     elif criterion.weighs_costs and len(model.laws) == 2 and ZERO not in model.priors:
-        levels = next(ratio_levels(notes, model))
+        llr_regions = next(posterior_regions(notes, model))
     results = plain_ratio(model) | ({"gamma": gamma} if gamma else {})
-    return estimated_case(notes, criterion, ratio, levels, results)
+    return estimated_case(notes, criterion, ratio, llr_regions, results)
 
 
-def deferred_case(notes: Notes, criterion: Criterion, cause: str, confusion: Matrix) -> Outcome:
+def deferred_case(notes: Notes, criterion: Criterion, cause: str, confusion: Matrix) -> SolvedCase:
     """The criterion and the ratio in symbols, with rates that are functions of them."""
     model, is_given = criterion.model, isinstance(criterion, GivenRegion)
     gamma = None if is_given else criterion.state(notes)

@@ -13,7 +13,7 @@ from symdecide.derivation.claims import Equality
 from symdecide.derivation.notes import Notes
 from symdecide.families.table import TableLaw
 from symdecide.formula.branches import by_pieces
-from symdecide.formula.displays import Applied, Hypothesis
+from symdecide.formula.displays import H1, Applied, Hypothesis
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import INFINITY, ONE, ZERO, Formula, Named, Symbol, X, ln, total
 from symdecide.problems.model import Model
@@ -22,8 +22,8 @@ from symdecide.theory.comparisons import case_product, neat, sign_cases
 from symdecide.theory.criteria import Optimal
 from symdecide.theory.criteria.rate_equation import RateCriterion, Rates
 from symdecide.theory.criteria.risk import RiskCriterion
-from symdecide.theory.detector import Design, ThresholdTest
-from symdecide.theory.engines.general.integration import AnyMeasure
+from symdecide.theory.detector import DerivedRule, ThresholdTest
+from symdecide.theory.engines.general.integration import GeneralMeasure
 from symdecide.theory.engines.general.llr import derive_summed_ratio, plain_ratio
 from symdecide.theory.engines.general.statistics.enumerated import most_endless
 from symdecide.theory.labels import DENSITY, action_symbol, likelihood_label, ratio_label
@@ -37,12 +37,12 @@ MOST_ROWS = 40
 def entry_regions(entries: Sequence[Entry], actions: Sequence[int]) -> Regions:
     """The partition that takes these actions at the entries. Each threshold ends its run."""
     regions = merged([entry.value for entry in entries], actions)
-    return replace(regions, owners=regions.decisions[:-1])
+    return replace(regions, tie_decisions=regions.decisions[:-1])
 
 
-def table_designs(
+def table_rules(
     notes: Notes, criterion: Optimal, statistic: Statistic, gamma: Named | None
-) -> Iterator[Design]:
+) -> Iterator[DerivedRule]:
     model = criterion.model
     ratio = derive_summed_ratio(notes, model) if statistic.components > 1 else None
     notes.section("The values, one by one")
@@ -63,14 +63,16 @@ def table_designs(
     results = plain_ratio(model) or _tabled_ratio(model, statistic)
     results |= {} if gamma is None else {"gamma": gamma}
     if isinstance(criterion, RateCriterion):
-        search = partial(_swept, notes, criterion, statistic, results)
+        search = partial(_by_ranking, notes, criterion, statistic, results)
         found = criterion.rules(notes, statistic, results, search)
-        yield from (replace(design, ratio=ratio) for design in found)
+        yield from (replace(rule, ratio=ratio) for rule in found)
         return
     order = list(range(len(criterion.costs)))[:: -1 if model.ties else 1]
     for actions in case_product(statistic.entries, partial(_best, notes, criterion, order)):
         _show_matrices(notes, criterion, statistic, actions)
-        yield Design(statistic, entry_regions(statistic.entries, actions), results, ratio=ratio)
+        yield DerivedRule(
+            statistic, entry_regions(statistic.entries, actions), results, ratio=ratio
+        )
 
 
 def _tabled_ratio(model: Model, statistic: Statistic) -> dict[str, Named]:
@@ -78,12 +80,12 @@ def _tabled_ratio(model: Model, statistic: Statistic) -> dict[str, Named]:
     entries = statistic.entries
     if len(model.laws) > 2 or statistic.symbol == INDEX or len(entries) > MOST_ROWS:
         return {}
-    levels = [_level_of(entry) for entry in entries]
-    ratio = by_pieces(statistic.symbol, [entry.value for entry in entries[1:]], levels)
+    llrs = [_llr_of(entry) for entry in entries]
+    ratio = by_pieces(statistic.symbol, [entry.value for entry in entries[1:]], llrs)
     return {"llr": Named(ratio_label(model), ratio)}
 
 
-def _level_of(entry: Entry) -> Formula:
+def _llr_of(entry: Entry) -> Formula:
     ratio = neat(_ratio(entry))
     return -INFINITY if ratio == ZERO else INFINITY if ratio == INFINITY else tidy(ln(ratio))
 
@@ -103,16 +105,15 @@ def _losses(criterion: RiskCriterion, entry: Entry) -> list[Formula]:
 
 def _best(notes: Notes, criterion: RiskCriterion, order: list[int], entry: Entry) -> Iterator[int]:
     """The first of the best actions."""
-    if not order[1:]:
+    if len(order) < 2:
         yield order[0]
         return
     scores = (_losses if criterion.weighs_costs else _joints)(criterion, entry)
     holder, rival = (scores[a] for a in order[:2])
-    if holder.value.free_symbols or rival.value.free_symbols:
+    if not holder.is_number or not rival.is_number:
         holder, rival = tidy(holder), tidy(rival)
-    for sign in sign_cases(
-        notes, *((holder, rival) if criterion.weighs_costs else (rival, holder)), -1
-    ):
+    sides = (holder, rival) if criterion.weighs_costs else (rival, holder)
+    for sign in sign_cases(notes, *sides, -1):
         yield from _best(notes, criterion, [order[sign > 0], *order[2:]], entry)
 
 
@@ -186,7 +187,7 @@ def _ratio(entry: Entry) -> Formula:
 
 
 def by_falling_ratio(notes: Notes, entries: Sequence[Entry]) -> Iterator[list[list[Entry]]]:
-    if any(mass.value.free_symbols for entry in entries for mass in entry.masses):
+    if not all(mass.is_number for entry in entries for mass in entry.masses):
         rising = ordered(notes, entries, lambda entry: neat(_ratio(entry)), sign_cases)
         yield from (groups[::-1] for groups in rising)
         return
@@ -200,14 +201,14 @@ def by_falling_ratio(notes: Notes, entries: Sequence[Entry]) -> Iterator[list[li
     yield [[entry for entry, _ in group] for _, group in groupby(pairs, lambda pair: key(pair[1]))]
 
 
-def _swept(
+def _by_ranking(
     notes: Notes, criterion: RateCriterion, statistic: Statistic, results: dict[str, Named]
-) -> Iterator[Design]:
+) -> Iterator[DerivedRule]:
     x = _heading(statistic)
     for groups in by_falling_ratio(notes, statistic.entries):
         ranked = [entry for group in groups for entry in group]
         words = "We give the values to {} in the order of their likelihood ratios, until {}:"
-        notes.say(words, Hypothesis(1), criterion.condition)
+        notes.say(words, H1, criterion.condition)
         f0, f1 = likelihood_label(x, 0), likelihood_label(x, 1)
         if len(ranked) > MOST_ROWS:
             notes.say("there are {} of them.", f"{len(ranked):,}")
@@ -225,7 +226,7 @@ def _regions(statistic: Statistic, groups: list[list[Entry]]) -> Regions:
 
 
 def _rates(notes: Notes, statistic: Statistic, groups: list[list[Entry]]) -> Rates:
-    measure = AnyMeasure(notes, ThresholdTest(statistic, _regions(statistic, groups)))
+    measure = GeneralMeasure(notes, ThresholdTest(statistic, _regions(statistic, groups)))
     return measure.formula(0, 1), measure.formula(1, 0)
 
 
@@ -237,29 +238,29 @@ def _bisected(
     results: dict[str, Named],
     short: int,
     over: int,
-) -> Iterator[Design]:
+) -> Iterator[DerivedRule]:
     """So many groups fall `short` of the goal, and so many go `over` it."""
 
-    def design(taken: int, level: Formula, is_met: bool = True) -> Design:
+    def design(taken: int, gamma: Formula, is_met: bool = True) -> DerivedRule:
         regions = _regions(statistic, groups[:taken])
-        return criterion.design(notes, statistic, regions, level, results, is_met)
+        return criterion.conclude(notes, statistic, regions, gamma, results, is_met)
 
     if over - short > 1:
         middle = (short + over) // 2
         for sign in criterion.excess(notes, _rates(notes, statistic, groups[:middle]), -1):
             if sign == 0:
-                yield design(middle, _level_of(groups[middle][0]))
+                yield design(middle, _llr_of(groups[middle][0]))
             else:
                 ends = (short, middle) if sign > 0 else (middle, over)
                 yield from _bisected(notes, criterion, statistic, groups, results, *ends)
-    elif (level := _level_of(groups[short][0])) in (INFINITY, -INFINITY):
+    elif (gamma := _llr_of(groups[short][0])) in (INFINITY, -INFINITY):
         criterion.say_unmet(notes)
-        yield design(over if level == INFINITY else short, level, is_met=False)
+        yield design(over if gamma == INFINITY else short, gamma, is_met=False)
     else:
-        chance = criterion.chance(
+        rho = criterion.randomisation(
             notes, _rates(notes, statistic, groups[:short]), _rates(notes, statistic, groups[:over])
         )
         tied = tuple((entry.value, entry.value) for entry in groups[short])
         regions = _regions(statistic, groups[:short])
-        regions = replace(regions, randomisation=chance, randomised=tied)
-        yield criterion.design(notes, statistic, regions, level, results)
+        regions = replace(regions, randomisation=rho, randomised=tied)
+        yield criterion.conclude(notes, statistic, regions, gamma, results)

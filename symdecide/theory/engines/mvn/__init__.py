@@ -17,7 +17,7 @@ from symdecide.theory.criteria.risk import RiskCriterion
 from symdecide.theory.engines.base import Engine
 from symdecide.theory.engines.mvn.chernoff import vector_exponent
 from symdecide.theory.engines.mvn.floats import exact_laws, share_covariance
-from symdecide.theory.engines.mvn.llr import SIZE, covariance, density, mean
+from symdecide.theory.engines.mvn.llr import ANY_LIKELIHOOD, SIZE, covariance, density, mean
 from symdecide.theory.engines.mvn.many_classes import many_classes
 from symdecide.theory.engines.mvn.matrices import VECTOR, MatrixNotes
 from symdecide.theory.engines.mvn.two_classes import (
@@ -28,7 +28,7 @@ from symdecide.theory.engines.mvn.two_classes import (
     vector_characteristic,
 )
 from symdecide.theory.labels import truth_label
-from symdecide.theory.solved import Outcome
+from symdecide.theory.solved import SolvedCase
 from symdecide.theory.statement import count_word
 from symdecide.theory.threshold_family import Characteristic
 
@@ -50,22 +50,22 @@ class MvnEngine(Engine[MatrixNotes]):
     def state_laws(self, notes: MatrixNotes) -> None:
         _state_vectors(notes, self.model)
 
-    def minimise_risk(self, notes: MatrixNotes, criterion: RiskCriterion) -> Iterator[Outcome]:
+    def minimise_risk(self, notes: MatrixNotes, criterion: RiskCriterion) -> Iterator[SolvedCase]:
         if len(self.model.laws) > 2:
             return iter([many_classes(notes, criterion)])
         gamma = criterion.state(notes) if criterion.is_ratio_test else None
         ratio, self._laws = derive_ratio(notes, self.model)
         return risk_cases(notes, criterion, ratio, self._laws, gamma)
 
-    def meet_rates(self, notes: MatrixNotes, criterion: RateCriterion) -> Iterator[Outcome]:
+    def meet_rates(self, notes: MatrixNotes, criterion: RateCriterion) -> Iterator[SolvedCase]:
         ratio, self._laws = derive_ratio(notes, self.model)
         yield rate_case(notes, criterion, ratio, self._laws)
 
-    def summarise(self, notes: MatrixNotes, model: Model, outcome: Outcome) -> Outcome:
-        return super().summarise(notes, model, outcome) if "p_fa" in outcome.results else outcome
+    def summarise(self, notes: MatrixNotes, model: Model, case: SolvedCase) -> SolvedCase:
+        return super().summarise(notes, model, case) if "p_fa" in case.results else case
 
-    def operating_point(self, notes: MatrixNotes, outcome: Outcome) -> Outcome:
-        return outcome
+    def operating_point(self, notes: MatrixNotes, case: SolvedCase) -> SolvedCase:
+        return case
 
     def roc(self, notes: MatrixNotes, test: str, is_sequel: bool) -> Iterator[Characteristic]:
         if test != "lrt":
@@ -89,9 +89,7 @@ def _state_vectors(notes: Notes, model: Model) -> None:
     lines = ((truth_label(model, j), compare(VECTOR, "~", law)) for j, law in enumerate(normals))
     notes.show(*(text("{}: {}", *line) for line in lines))
     notes.say("The density under hypothesis {} is", Symbol("j"))
-    notes.show(
-        compare(Applied(Symbol("p"), (VECTOR,), (Symbol("H_j"),)), "=", density("_j", is_shared))
-    )
+    notes.show(compare(ANY_LIKELIHOOD, "=", density("_j", is_shared)))
     if exact := exact_laws(laws):
         notes.say("The parameters are")
         for j, law in enumerate(exact):

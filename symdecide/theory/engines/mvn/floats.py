@@ -17,7 +17,7 @@ from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import ONE, ZERO, Formula, Named, Negative, total
 from symdecide.mvn.pairs import Pair
 from symdecide.mvn.quadratic_forms import BITS
-from symdecide.reasoning.assumptions import Facts
+from symdecide.reasoning.assumptions import Assumptions
 
 MOST_DIGITS = 10
 MOST_TERMS = 300  # of a discriminant that is written out in floats
@@ -41,13 +41,13 @@ def computed(number: Any, digits: int = MOST_DIGITS + 2) -> Formula:
     return shown if number > 0 else Negative(shown)
 
 
-def level_of(threshold: Formula) -> mpmath.mpf:
+def gamma_of(threshold: Formula) -> mpmath.mpf:
     """A threshold's number, with all its digits if it was computed."""
     match threshold:
         case Named(_, inner):
-            return level_of(inner)
+            return gamma_of(inner)
         case Negative(inner):
-            return mpmath.fneg(level_of(inner), exact=True)
+            return mpmath.fneg(gamma_of(inner), exact=True)
         case Rounded(_Float(number)):
             return number
     return number_of(threshold.value)
@@ -61,7 +61,7 @@ def digits_for(error: float) -> int:
 def number_of(expression: sp.Expr) -> mpmath.mpf:
     if expression in (sp.oo, -sp.oo):
         return mpmath.inf if expression == sp.oo else -mpmath.inf
-    return precise(expression, BITS) if Facts().sign(expression) else mpmath.mpf(0)
+    return precise(expression, BITS) if Assumptions().sign(expression) else mpmath.mpf(0)
 
 
 def exact_laws(laws: Sequence[Law]) -> list[ExactVector] | None:
@@ -71,10 +71,10 @@ def exact_laws(laws: Sequence[Law]) -> list[ExactVector] | None:
 
 def has_symbols(laws: Sequence[Law]) -> bool:
     arrays = (a for law in laws if isinstance(law, ExactVector) for a in (law.mean, law.covariance))
-    return any(array.value.free_symbols for array in arrays)
+    return not all(array.is_number for array in arrays)
 
 
-def share_covariance(laws: Sequence[Law], facts: Facts) -> bool:
+def share_covariance(laws: Sequence[Law], facts: Assumptions) -> bool:
     if exact := exact_laws(laws):
         changes = (law.covariance.value - exact[0].covariance.value for law in exact)
         return all(facts.is_zero(entry) for change in changes for entry in change)

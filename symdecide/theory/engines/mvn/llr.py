@@ -33,10 +33,11 @@ from symdecide.theory.engines.mvn.matrices import (
 from symdecide.theory.labels import likelihood_label
 
 LABEL = Applied(Symbol("L"), (VECTOR,))
+ANY_LIKELIHOOD = Applied(Symbol("p"), (VECTOR,), (Symbol("H_j"),))
 SIZE = Named(Symbol("D"), DIMENSION)
 
 
-class Ratio(NamedTuple):
+class VectorRatio(NamedTuple):
     llr: Named | None  # in the components of x, unless there are too many
     distance: Formula | None = None  # of Mahalanobis, where the covariances agree
 
@@ -79,7 +80,7 @@ def _put_in(notes: MatrixNotes, quantity: Named) -> Formula:
     return notes.chain(quantity).equals(written(matrix_value(quantity, notes.entries))).current
 
 
-def linear_ratio(notes: MatrixNotes, model: Model) -> Ratio:
+def linear_ratio(notes: MatrixNotes, model: Model) -> VectorRatio:
     m0, m1, precision = mean(0), mean(1), inverse(Bold("Sigma"))
     w = Named(Bold("w"), precision * (m1 - m0))
     offset = Named(notes.symbol("w0", "b"), -(HALF * Transposed(w) * (m0 + m1)))
@@ -110,9 +111,9 @@ def linear_ratio(notes: MatrixNotes, model: Model) -> Ratio:
         gap = (rule.means[1] - rule.means[0]) @ rule.whitenings[0]
         notes.say("For the given parameters, in floating point,")
         if not gap.any():
-            return Ratio(None, ZERO)
+            return VectorRatio(None, ZERO)
         distance = rounded(from_object(float(gap @ gap) ** 0.5), MOST_DIGITS)
-        return Ratio(_float_ratio(rule), notes.found(Named(d, distance)))
+        return VectorRatio(_float_ratio(rule), notes.found(Named(d, distance)))
     notes.section("With the entries")
     with notes.with_entries(entries := entries_of(laws)):
         weights, constant, squared = (_put_in(notes, quantity) for quantity in (w, offset, square))
@@ -122,7 +123,7 @@ def linear_ratio(notes: MatrixNotes, model: Model) -> Ratio:
         notes.chain(Transposed(w) * VECTOR + offset, LABEL).equals(llr)
     _matched_filter(notes, entries)
     notes.say("The distance between the means is")
-    return Ratio(Named(LABEL, llr), inline(notes.define(d, _root(notes, squared))))
+    return VectorRatio(Named(LABEL, llr), inline(notes.define(d, _root(notes, squared))))
 
 
 def _root(notes: MatrixNotes, square: Formula) -> Formula:
@@ -154,7 +155,7 @@ def _matched_filter(notes: MatrixNotes, entries: dict[Formula, Any]) -> None:
         )
 
 
-def quadratic_ratio(notes: MatrixNotes, model: Model) -> Ratio:
+def quadratic_ratio(notes: MatrixNotes, model: Model) -> VectorRatio:
     m0, m1, s0, s1 = mean(0), mean(1), covariance(0, False), covariance(1, False)
     logarithm = HALF * ln(call("det", s1) / call("det", s0))
     working = _start(notes, False)
@@ -169,7 +170,7 @@ def quadratic_ratio(notes: MatrixNotes, model: Model) -> Ratio:
     notes.show(*(compare(q, "=", q.definition) for q in (a, b, c)))
     laws = exact_laws(model.laws)
     if laws is None:
-        return Ratio(_float_ratio(_float_rule(model)))
+        return VectorRatio(_float_ratio(_float_rule(model)))
     notes.section("With the entries")
     with notes.with_entries(entries := entries_of(laws)):
         _put_in(notes, a), _put_in(notes, b)
@@ -183,7 +184,7 @@ def quadratic_ratio(notes: MatrixNotes, model: Model) -> Ratio:
             constant,
         )
         notes.chain(form, LABEL).equals(llr)
-    return Ratio(Named(LABEL, llr))
+    return VectorRatio(Named(LABEL, llr))
 
 
 def _float_rule(model: Model) -> Discriminants:
@@ -206,10 +207,10 @@ def _float_ratio(rule: Discriminants) -> Named | None:
     )
 
 
-def name_conic(notes: MatrixNotes, llr: Named, level: Formula) -> None:
+def name_conic(notes: MatrixNotes, llr: Named, gamma: Formula) -> None:
     """In two dimensions: the boundary's equation, and the kind of curve that it is."""
     x, y = (symbol.value for symbol in coordinates(2))
-    margin = llr.value - level.value
+    margin = llr.value - gamma.value
     gradient = [margin.diff(u).xreplace({x: sp.S.Zero, y: sp.S.Zero}) for u in (x, y)]
     (a, b), (_, c) = sp.hessian(margin, (x, y)).tolist()
     constant = 2 * margin.xreplace({x: sp.S.Zero, y: sp.S.Zero})
@@ -219,7 +220,7 @@ def name_conic(notes: MatrixNotes, llr: Named, level: Formula) -> None:
     kind = _conic(*(notes.facts.sign(sp.expand(q)) for q in quantities))
     if not llr.value.has(sp.Float):
         notes.say("The boundary has the equation")
-        notes.show(compare(llr.definition, "=", level))
+        notes.show(compare(llr.definition, "=", gamma))
     notes.say(
         "The boundary is {}." if llr.value.has(sp.Float) else "That is {}.",
         kind or "a conic, whose kind depends on the symbols",

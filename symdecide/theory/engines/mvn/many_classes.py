@@ -26,7 +26,15 @@ from symdecide.theory.engines.mvn.floats import (
     polynomial,
     share_covariance,
 )
-from symdecide.theory.engines.mvn.llr import SIZE, covariance, density, entries_of, exponent, mean
+from symdecide.theory.engines.mvn.llr import (
+    ANY_LIKELIHOOD,
+    SIZE,
+    covariance,
+    density,
+    entries_of,
+    exponent,
+    mean,
+)
 from symdecide.theory.engines.mvn.matrices import (
     VECTOR,
     Entries,
@@ -37,7 +45,7 @@ from symdecide.theory.engines.mvn.matrices import (
     written,
 )
 from symdecide.theory.labels import P, action_symbol, cell_label
-from symdecide.theory.solved import Outcome
+from symdecide.theory.solved import SolvedCase
 
 
 def float_rule(model: Model) -> Discriminants:
@@ -49,10 +57,10 @@ def float_rule(model: Model) -> Discriminants:
     return Discriminants(means, covariances, priors, costs if criterion.weighs_costs else None)
 
 
-def many_classes(notes: MatrixNotes, criterion: RiskCriterion) -> Outcome:
+def many_classes(notes: MatrixNotes, criterion: RiskCriterion) -> SolvedCase:
     model = criterion.model
-    stakes = (*model.priors, *(cost for row in model.costs for cost in row))
-    if has_symbols(model.laws) or any(stake.value.free_symbols for stake in stakes):
+    excess_costs = (*model.priors, *model.all_costs)
+    if has_symbols(model.laws) or not all(excess.is_number for excess in excess_costs):
         raise NeedsNumbersError(
             "three or more vector classes need numbers: give `values` for the symbols"
         )
@@ -61,9 +69,9 @@ def many_classes(notes: MatrixNotes, criterion: RiskCriterion) -> Outcome:
     count = len(model.laws)
     table, errors, points = estimate_confusion(float_rule(model), len(model.costs))
     wrong = 1 - np.eye(count)
-    chances, doubts = ((part[:count] * wrong).sum(axis=0) for part in (table, errors))
+    probabilities, doubts = ((part[:count] * wrong).sum(axis=0) for part in (table, errors))
     priors = np.array([float(number_of(prior.value)) for prior in model.priors])
-    overall_error, doubt = priors @ chances, priors @ doubts
+    overall_error, doubt = priors @ probabilities, priors @ doubts
     digits = digits_for(doubt / overall_error) if overall_error else 0
     notes.say(
         "They have no closed form, and are integrated by randomised quasi-Monte Carlo with {} "
@@ -95,7 +103,7 @@ def many_classes(notes: MatrixNotes, criterion: RiskCriterion) -> Outcome:
         for a, row in enumerate(table)
     )
     rule = MinimumRisk(criterion.loss_weights, symbol=Symbol("g"))
-    return Outcome(rule, named, cells, digits=digits, errors=tuple(map(tuple, errors.tolist())))
+    return SolvedCase(rule, named, cells, digits=digits, errors=tuple(map(tuple, errors.tolist())))
 
 
 def _estimate(value: float, error: float) -> Text:
@@ -116,7 +124,7 @@ def _discriminants(notes: MatrixNotes, criterion: RiskCriterion) -> None:
 
     notes.say("The logarithm of each density is")
     sigma = covariance("_j", is_shared)
-    likelihood = Named(Applied(Symbol("p"), (VECTOR,), (Symbol("H_j"),)), density("_j", is_shared))
+    likelihood = Named(ANY_LIKELIHOOD, density("_j", is_shared))
     working = notes.chain(Named(ln(likelihood), ln(likelihood)))
     working.equals(-exponent("_j", is_shared) - HALF * ln(call("det", sigma)) - constant)
     if is_shared:

@@ -34,7 +34,7 @@ from symdecide.formula.tree import (
     Symbol,
 )
 from symdecide.reading.objects import from_object
-from symdecide.reasoning.assumptions import Facts
+from symdecide.reasoning.assumptions import Assumptions
 
 DIMENSION = Symbol("_dimension")
 VECTOR = Bold("x")
@@ -118,11 +118,11 @@ def _random_entries(dimension: int) -> dict[Formula, Any]:
 @cache
 def _holds_in_general(claim: Equality) -> bool:
     for dimension in (1, 2, 3):
-        _verify_with(claim, _random_entries(dimension), Facts())
+        _verify_with(claim, _random_entries(dimension), Assumptions())
     return True
 
 
-def _verify_with(claim: Equality, entries: Entries, facts: Facts) -> bool:
+def _verify_with(claim: Equality, entries: Entries, facts: Assumptions) -> bool:
     """Whether each entry was proved. Raises if one is refuted."""
     sides = [matrix_value(side, entries) for side in (claim.before, claim.after)]
     before, after = ([side] if _is_scalar(side) else list(side) for side in sides)
@@ -145,10 +145,8 @@ class MatrixNotes(Notes):
         """A quantity in matrices has no value of its own, so it is not kept."""
         return quantity if has_matrices(quantity) else super().keep(quantity, unit)
 
-    def check(self, claim: Claim, why: Text = (), facts: Facts | None = None) -> Step:
-        if not isinstance(claim, Equality) or not (
-            has_matrices(claim.before) or has_matrices(claim.after)
-        ):
+    def check(self, claim: Claim, why: Text = (), facts: Assumptions | None = None) -> Step:
+        if not isinstance(claim, Equality) or not has_matrices(claim.before - claim.after):
             return super().check(claim, why, facts)
         step = Step(claim, why, "numeric", facts or self.facts)
         if self.entries is None:

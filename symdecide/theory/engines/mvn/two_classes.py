@@ -10,7 +10,7 @@ from symdecide.derivation.notes import NeedsNumbersError, Notes, inline
 from symdecide.errors import UnsupportedError
 from symdecide.families.normal import STANDARD, Gaussian
 from symdecide.formula.conditions import compare
-from symdecide.formula.displays import Hypothesis
+from symdecide.formula.displays import H0, H1
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import ONE, ZERO, Formula, Named, Symbol, call
 from symdecide.mvn.pairs import Pair
@@ -19,30 +19,36 @@ from symdecide.theory.boxes import box_rule
 from symdecide.theory.criteria.base import Criterion
 from symdecide.theory.criteria.rate_equation import RateCriterion
 from symdecide.theory.criteria.risk import RiskCriterion, fixed_decision, ratio_regions
-from symdecide.theory.detector import Design, DiscriminantTest
+from symdecide.theory.detector import DerivedRule, DiscriminantTest
 from symdecide.theory.engines.gaussian.lrt import in_separation
 from symdecide.theory.engines.gaussian.roc import derive_characteristic
-from symdecide.theory.engines.gaussian.shapes import Flat
+from symdecide.theory.engines.gaussian.shapes import ConstantRatio
 from symdecide.theory.engines.mvn.floats import (
     computed,
     digits_for,
     exact_laws,
+    gamma_of,
     has_symbols,
-    level_of,
     number_of,
     pair_of,
     share_covariance,
 )
-from symdecide.theory.engines.mvn.llr import LABEL, Ratio, linear_ratio, name_conic, quadratic_ratio
+from symdecide.theory.engines.mvn.llr import (
+    LABEL,
+    VectorRatio,
+    linear_ratio,
+    name_conic,
+    quadratic_ratio,
+)
 from symdecide.theory.engines.mvn.matrices import VECTOR, MatrixNotes
 from symdecide.theory.error_probabilities import overall
 from symdecide.theory.labels import RATE_CELLS, RATE_NAMES, cell_label, posterior_label
 from symdecide.theory.partition import Partition, Regions, always
-from symdecide.theory.posterior_regions import ratio_levels
-from symdecide.theory.solved import Outcome
+from symdecide.theory.posterior_regions import posterior_regions
+from symdecide.theory.solved import SolvedCase
 from symdecide.theory.statistic import Statistic
 from symdecide.theory.tails import TailMeasure
-from symdecide.theory.threshold_family import Characteristic, Sweep
+from symdecide.theory.threshold_family import Characteristic, ThresholdFamily
 
 # The law of L under each hypothesis: Gaussian, a quadratic form, or unknown in symbols.
 Laws = tuple[Gaussian, Gaussian] | Pair | None
@@ -51,7 +57,7 @@ RATIO = Symbol("L")
 FEWEST_DIGITS = 3
 
 
-def derive_ratio(notes: MatrixNotes, model: Model) -> tuple[Ratio, Laws]:
+def derive_ratio(notes: MatrixNotes, model: Model) -> tuple[VectorRatio, Laws]:
     """The ratio, and its law under each hypothesis."""
     if not share_covariance(model.laws, notes.facts):
         ratio = quadratic_ratio(notes, model)
@@ -60,7 +66,7 @@ def derive_ratio(notes: MatrixNotes, model: Model) -> tuple[Ratio, Laws]:
     d = ratio.distance
     assert d is not None
     if notes.facts.is_zero(d.value):
-        return Ratio(Named(LABEL, ZERO), ZERO), None
+        return VectorRatio(Named(LABEL, ZERO), ZERO), None
     notes.are_equal(d, ZERO)
     notes.facts = notes.facts.given(compare(d, ">", ZERO)).given(compare(1 / d, ">", ZERO))
     square = tidy(d**2)
@@ -68,8 +74,12 @@ def derive_ratio(notes: MatrixNotes, model: Model) -> tuple[Ratio, Laws]:
 
 
 def risk_cases(
-    notes: MatrixNotes, criterion: RiskCriterion, ratio: Ratio, laws: Laws, gamma: Named | None
-) -> Iterator[Outcome]:
+    notes: MatrixNotes,
+    criterion: RiskCriterion,
+    ratio: VectorRatio,
+    laws: Laws,
+    gamma: Named | None,
+) -> Iterator[SolvedCase]:
     """`gamma` is None where further actions, such as reject, give several thresholds on L."""
     model = criterion.model
     if gamma is None:
@@ -78,20 +88,26 @@ def risk_cases(
             raise UnsupportedError(
                 "with further actions, give each of two vector classes a prior above 0"
             )
-        yield from (_case(notes, criterion, ratio, laws, r, {}) for r in ratio_levels(notes, model))
+        yield from (
+            _case(notes, criterion, ratio, laws, r, {}) for r in posterior_regions(notes, model)
+        )
     elif ratio.distance != ZERO:
         regions = ratio_regions(inline(gamma), model.ties)
         yield _case(notes, criterion, ratio, laws, regions, {"gamma": gamma})
     else:
-        flat = Flat(Named(LABEL, ZERO), Statistic(RATIO, (STANDARD, STANDARD)))
+        flat = ConstantRatio(Named(LABEL, ZERO), Statistic(RATIO, (STANDARD, STANDARD)))
         winner, results = fixed_decision(gamma), {"gamma": gamma} | _in_components(model, flat.llr)
-        for regions in flat.cut(notes, gamma, model.ties) if winner is None else [always(winner)]:
+        for regions in (
+            flat.level_set(notes, gamma, model.ties, "") if winner is None else [always(winner)]
+        ):
             box_rule(notes, model, regions, RATIO)
-            outcome = TailMeasure.scored(notes, model, Design(flat.statistic, regions, results))
-            yield replace(outcome, detector=DiscriminantTest(RATIO, regions))
+            case = TailMeasure.scored(notes, model, DerivedRule(flat.statistic, regions, results))
+            yield replace(case, detector=DiscriminantTest(RATIO, regions))
 
 
-def rate_case(notes: MatrixNotes, criterion: RateCriterion, ratio: Ratio, laws: Laws) -> Outcome:
+def rate_case(
+    notes: MatrixNotes, criterion: RateCriterion, ratio: VectorRatio, laws: Laws
+) -> SolvedCase:
     rule = criterion.model.rule
     _require_distinct(ratio)
     if criterion.forced_decision(notes.facts) is not None:
@@ -102,18 +118,18 @@ def rate_case(notes: MatrixNotes, criterion: RateCriterion, ratio: Ratio, laws: 
     label = notes.symbol("gamma", "eta")
     if isinstance(laws, tuple):
         gamma = criterion.solve_gaussian_ratio(notes, label, *laws)
-    elif laws is None or any(c.value.free_symbols for c in criterion.coefficients()):
+    elif laws is None or not all(c.is_number for c in criterion.coefficients()):
         raise NeedsNumbersError(
             f"with unequal covariances, rule '{rule}' needs numbers: give `values`"
         )
     else:
         imbalance = criterion.log_imbalance(notes, lambda formula: number_of(formula.value))
-        gamma = notes.found(Named(label, computed(laws.level_where(imbalance))))
+        gamma = notes.found(Named(label, computed(laws.gamma_where(imbalance))))
     regions = ratio_regions(inline(gamma), criterion.model.ties)
     return _case(notes, criterion, ratio, laws, regions, criterion.results_at(notes, gamma))
 
 
-def _require_distinct(ratio: Ratio) -> None:
+def _require_distinct(ratio: VectorRatio) -> None:
     if ratio.distance == ZERO:
         raise UnsupportedError(
             "the two hypotheses are the same distribution: use ml or map, or make them differ"
@@ -123,11 +139,11 @@ def _require_distinct(ratio: Ratio) -> None:
 def _case(
     notes: MatrixNotes,
     criterion: Criterion,
-    ratio: Ratio,
+    ratio: VectorRatio,
     laws: Laws,
     regions: Regions,
     results: dict[str, Named],
-) -> Outcome:
+) -> SolvedCase:
     """The rule that has these regions on the line of L, with its rates."""
     model, d = criterion.model, ratio.distance
     notes.section("The decision regions")
@@ -144,29 +160,28 @@ def _case(
     if "gamma" in results and regions.thresholds and not forms:
         forms = in_separation(d, regions.thresholds[0])
     results = results | {"d_prime": Named(Symbol("dprime"), d)}
-    design = Design(Statistic(RATIO, laws), regions, results, forms)
+    rule = DerivedRule(Statistic(RATIO, laws), regions, results, forms)
     digits = None if exact_laws(model.laws) else digits_for(_linear_error(model, d))
-    return replace(TailMeasure.scored(notes, model, design), detector=test, digits=digits)
+    return replace(TailMeasure.scored(notes, model, rule), detector=test, digits=digits)
 
 
 def _within_range(notes: MatrixNotes, regions: Regions, laws: Laws) -> Regions:
     """Drop the levels that a bounded ratio never crosses."""
     edge = laws.ratio_under[0].edge() if isinstance(laws, Pair) else None
-    if edge is None or any(threshold.value.free_symbols for threshold in regions.thresholds):
+    if edge is None or not all(t.is_number for t in regions.thresholds):
         return regions
     bound, side = edge
     noise = mpmath.ldexp(abs(bound), -240)
-    kept = [i for i, t in enumerate(regions.thresholds) if side * (bound - level_of(t)) > noise]
+    kept = [i for i, t in enumerate(regions.thresholds) if side * (bound - gamma_of(t)) > noise]
     if len(kept) == len(regions.thresholds):
         return regions
     notes.say(
         "The ratio is never {} {}, so a level beyond that is never crossed.",
-        "above" if side > 0 else "below",
-        computed(bound, 4),
+        *("above" if side > 0 else "below", computed(bound, 4)),
     )
     start = 0 if side > 0 else len(regions.thresholds) - len(kept)
     inside, decisions = slice(start, start + len(kept)), regions.decisions[start:][: len(kept) + 1]
-    return Partition(regions.thresholds[inside], decisions, regions.owners[inside])
+    return Partition(regions.thresholds[inside], decisions, regions.tie_decisions[inside])
 
 
 def _in_components(model: Model, llr: Named) -> dict[str, Named]:
@@ -178,13 +193,13 @@ def _in_components(model: Model, llr: Named) -> dict[str, Named]:
 
 def _by_inversion(
     notes: Notes, model: Model, laws: Pair | None, test: DiscriminantTest, results: dict[str, Named]
-) -> Outcome:
+) -> SolvedCase:
     """The rates of a quadratic L, from its moment generating function."""
     regions = test.regions
     notes.section("The error probabilities")
-    if laws is None or any(threshold.value.free_symbols for threshold in regions.thresholds):
+    if laws is None or not all(t.is_number for t in regions.thresholds):
         notes.say("They have no closed form. Give `values` for the symbols to have them computed.")
-        return Outcome(test, results)
+        return SolvedCase(test, results)
     confusion, digits = _confusion(model, laws, regions)
     notes.quote("the inversion of a moment generating function")
     notes.say(
@@ -200,7 +215,7 @@ def _by_inversion(
             Named(label, confusion[action][truth].definition)
         )
     results |= overall(notes, model, [results["p_fa"], results["p_md"]], confusion)
-    return Outcome(test, results, tuple(map(tuple, confusion)), digits=digits)
+    return SolvedCase(test, results, tuple(map(tuple, confusion)), digits=digits)
 
 
 def _linear_error(model: Model, distance: Formula) -> float:
@@ -209,14 +224,14 @@ def _linear_error(model: Model, distance: Formula) -> float:
 
 
 def _confusion(model: Model, pair: Pair, regions: Regions) -> tuple[list[list[Named]], int]:
-    cuts = [float("-inf"), *(level_of(t) for t in regions.thresholds), float("inf")]
+    thresholds = [float("-inf"), *(gamma_of(t) for t in regions.thresholds), float("inf")]
     table, error = [[0, 0] for _ in model.costs], 0.0
     for truth, form in enumerate(pair.ratio_under):
-        tails = [form.tail(cut) for cut in cuts]
+        tails = [form.tail(t) for t in thresholds]
         for action, low, high in zip(regions.decisions, tails, tails[1:], strict=False):
-            ends = (high.below, low.below) if high.below < low.above else (low.above, high.above)
+            ends = (high.cdf, low.cdf) if high.cdf < low.sf else (low.sf, high.sf)
             table[action][truth] = ends[0] - ends[1]
-            doubt = sum(tail.error * min(tail.above, tail.below) for tail in (low, high))
+            doubt = sum(tail.error * min(tail.sf, tail.cdf) for tail in (low, high))
             error = max(error, float(doubt / table[action][truth]) if table[action][truth] else 0)
     if (digits := digits_for(error)) < FEWEST_DIGITS:
         raise UnsupportedError(
@@ -238,21 +253,21 @@ def vector_characteristic(notes: Notes, laws: Laws) -> Characteristic:
         )
     notes.section("The operating characteristic of the likelihood ratio test")
     if isinstance(laws, tuple):
-        return derive_characteristic(notes, Sweep(Statistic(RATIO, laws), 1))
+        return derive_characteristic(notes, ThresholdFamily(Statistic(RATIO, laws), 1))
     under_h0, under_h1 = laws.ratio_under
     notes.quote("the area under the ROC as the probability of a right ranking")
     notes.say(
         "The area under the ROC is the probability that the ratio is larger for a draw under {} "
         "than for one under {}. Their difference is again a sum of independent quadratics, which "
         "gives",
-        *(Hypothesis(1), Hypothesis(0)),
+        *(H1, H0),
     )
-    auc = notes.found(Named(notes.symbol("AUC"), computed((under_h1 - under_h0).tail(0).above)))
-    level = laws.level_where(lambda h0, h1: mpmath.log(h1.below) - mpmath.log(h0.above))
+    auc = notes.found(Named(notes.symbol("AUC"), computed((under_h1 - under_h0).tail(0).sf)))
+    gamma = laws.gamma_where(lambda h0, h1: mpmath.log(h1.cdf) - mpmath.log(h0.sf))
     notes.say(
         "False alarms and misses are as likely at one level, which is found numerically. There,"
     )
-    eer = notes.found(Named(notes.symbol("EER"), computed(under_h0.tail(level).above)))
+    eer = notes.found(Named(notes.symbol("EER"), computed(under_h0.tail(gamma).sf)))
     return Characteristic(
         None, Symbol("gamma"), {"auc": auc, "eer": eer}, notes.conditions, notes.facts
     )

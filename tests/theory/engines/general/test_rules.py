@@ -16,7 +16,7 @@ from symdecide.errors import VerificationError
 from symdecide.formula.displays import Integral
 from symdecide.formula.tree import INFINITY, ONE, ZERO, X
 from symdecide.reading import read_expression
-from symdecide.reasoning.assumptions import Facts
+from symdecide.reasoning.assumptions import Assumptions
 from tests.helpers import case_of, solve, with_case
 from tests.scipy_peers import best_curve, least_risk, masses_on_grid, peer
 
@@ -249,7 +249,7 @@ def test_the_simulation_notices_a_shifted_threshold():
 
 
 def test_the_verifier_refutes_wrong_pieces_and_wrong_regions():
-    density, facts = read_expression("exp(-x)"), Facts()
+    density, facts = read_expression("exp(-x)"), Assumptions()
     for tail in ("exp(-2*x)", "exp(-x) + 1/10"):
         integral = Integral(density, X, ONE, INFINITY, read_expression(tail))
         with pytest.raises(VerificationError):

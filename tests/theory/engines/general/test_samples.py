@@ -13,7 +13,7 @@ import symdecide as sd
 from symdecide.api.solution import solved_of
 from symdecide.theory.criteria import criterion_for
 from symdecide.theory.engines.general.llr import terms_of_model
-from symdecide.theory.engines.general.numerical.convolution import at_levels, at_target
+from symdecide.theory.engines.general.numerical.convolution import at_target, at_thresholds
 from symdecide.theory.engines.general.numerical.estimates import target_of
 from symdecide.theory.partition import alternating
 from tests.helpers import case_of, solve
@@ -157,7 +157,7 @@ def test_convolution_lies_within_its_stated_error_of_the_exact_rates(pair, keys)
     model, gamma = solved_of(solution).model, case_of(solution).results["gamma"]
     terms = terms_of_model(model)
     if model.rule == "ml":
-        estimate = at_levels(terms, alternating((gamma,), 0, 0), 2)
+        estimate = at_thresholds(terms, alternating((gamma,), 0, 0), 2)
     else:
         estimate = at_target(terms, target_of(criterion_for(model)))
     exact = np.array(solution.confusion, float)

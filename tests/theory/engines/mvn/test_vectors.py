@@ -17,7 +17,7 @@ from symdecide.api.solution import solved_of
 from symdecide.derivation.claims import Equality
 from symdecide.errors import VerificationError
 from symdecide.formula.displays import Bold, Transposed
-from symdecide.reasoning.assumptions import Facts
+from symdecide.reasoning.assumptions import Assumptions
 from symdecide.theory.engines.mvn.matrices import VECTOR, MatrixNotes, bilinear, inverse
 from tests.helpers import case_of, solve, with_case
 
@@ -251,12 +251,14 @@ def test_a_wrong_matrix_step_is_refuted():
     sigma, mean = Bold("Sigma"), Bold("mu0")
     right = bilinear(VECTOR, inverse(sigma), mean)
     assert (
-        MatrixNotes(Facts()).check(Equality(right, bilinear(mean, inverse(sigma), VECTOR))).status
+        MatrixNotes(Assumptions())
+        .check(Equality(right, bilinear(mean, inverse(sigma), VECTOR)))
+        .status
         == "numeric"
     )
     for wrong in (bilinear(VECTOR, sigma, mean), Transposed(VECTOR) * mean):
         with pytest.raises(VerificationError):
-            MatrixNotes(Facts()).check(Equality(right, wrong))
+            MatrixNotes(Assumptions()).check(Equality(right, wrong))
 
 
 def test_a_large_problem_reads_back_and_stays_short(cli):

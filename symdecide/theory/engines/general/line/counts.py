@@ -6,12 +6,13 @@ from dataclasses import replace
 from symdecide.derivation.notes import NeedsNumbersError, Notes, inline
 from symdecide.families.scalar import Count
 from symdecide.formula.conditions import compare
-from symdecide.formula.displays import Hypothesis
+from symdecide.formula.displays import H1
 from symdecide.formula.tidy import tidy
-from symdecide.formula.tree import INFINITY, Formula, Named, call, spelled_out, whole
+from symdecide.formula.traversal import spelled_out
+from symdecide.formula.tree import INFINITY, Formula, Named, call, whole
 from symdecide.theory.comparisons import neat, sign_cases
 from symdecide.theory.criteria.rate_equation import RateCriterion, Rates
-from symdecide.theory.detector import Design
+from symdecide.theory.detector import DerivedRule
 from symdecide.theory.partition import Partition, Region, Regions, always, joined
 from symdecide.theory.statistic import Statistic
 from symdecide.theory.tails import explain_functions
@@ -26,19 +27,21 @@ def whole_regions(
     """
     all_parts = regions.regions(-INFINITY, INFINITY)
     for parts in [all_parts] if is_within else _possible(notes, all_parts, statistic):
-        if parts[1:]:
+        if len(parts) > 1:
             notes.say("Since {} is a whole number, the decision changes after", statistic.symbol)
         kept, last = parts[:1], None
         for place, part in enumerate(parts[1:], start=1):
             end = call("floor", part.low) if part.side < 0 else call("ceil", part.low) - 1
-            working = notes.chain(end, notes.symbol(f"k{place}" if parts[2:] else "k")).simplifies()
-            cut = inline(notes.name(working))
-            valued = notes.with_values.resolved(cut.value)
+            working = notes.chain(
+                end, notes.symbol(f"k{place}" if len(parts) > 2 else "k")
+            ).simplifies()
+            threshold = inline(notes.name(working))
+            valued = notes.with_values.resolved(threshold.value)
             if valued == last:
-                if cut.value.free_symbols and notes.values:
+                if not threshold.is_number and notes.values:
                     raise NeedsNumbersError("the values leave an action no whole number")
                 kept.pop()
-            kept, last = [*kept, part._replace(low=cut, side=-1)], valued
+            kept, last = [*kept, part._replace(low=threshold, side=-1)], valued
         yield joined(kept)
 
 
@@ -46,7 +49,7 @@ def _possible(
     notes: Notes, parts: list[Region[Formula]], statistic: Statistic
 ) -> Iterator[list[Region[Formula]]]:
     """Without the parts at either end that hold no value of the statistic."""
-    if not parts[1:]:
+    if len(parts) < 2:
         yield parts
         return
     first, last = parts[1], parts[-1]
@@ -59,52 +62,54 @@ def _possible(
             yield from _possible(notes, parts[:-1], statistic) if is_beyond else iter([parts])
 
 
-def sweep_counts(
+def search_counts(
     notes: Notes,
     criterion: RateCriterion,
     statistic: Statistic,
     direction: int,
     results: dict[str, Named],
-) -> Design:
+) -> DerivedRule:
     x, k = statistic.symbol, notes.symbol("k")
     h0, h1 = (law for law in statistic.laws if isinstance(law, Count))
 
-    def rates(cut: Formula) -> Rates:
-        """Of the test that changes its decision just after `cut`."""
+    def rates(threshold: Formula) -> Rates:
+        """Of the test that changes its decision just after `level_set`."""
         if direction > 0:
-            return tidy(h0.upper_tail(cut)), tidy(h1.lower_tail(cut))
-        return tidy(h0.lower_tail(cut)), tidy(h1.upper_tail(cut))
+            return tidy(h0.sf_inside(threshold)), tidy(h1.cdf_inside(threshold))
+        return tidy(h0.cdf_inside(threshold)), tidy(h1.sf_inside(threshold))
 
     left, right = criterion.sides(rates(k))
     beyond = compare(x, ">" if direction > 0 else "<", k)
     notes.say(
         "Each such test decides {} when {}, and perhaps by chance when {}. For {}, {} is the "
         "least whole number with",
-        *(Hypothesis(1), beyond, compare(x, "=", k), criterion.condition, k),
+        *(H1, beyond, compare(x, "=", k), criterion.condition, k),
     )
     notes.show(compare(left, "<=" if direction > 0 else ">=", right))
     explain_functions(notes, left, right)
     least = call("least", spelled_out(tidy(direction * (right - left))), k, statistic.low)
-    cut: Formula = notes.keep(Named(k, least))
-    if not least.value.free_symbols:
-        cut = whole(int(least.value))
+    threshold: Formula = notes.keep(Named(k, least))
+    if least.is_number:
+        threshold = whole(int(least.value))
         notes.definitions = notes.definitions[:-1]
-        notes.say("That is {}.", compare(k, "=", cut))
+        notes.say("That is {}.", compare(k, "=", threshold))
     elif notes.values:
         raise NeedsNumbersError("whether the test randomises depends on the numbers")
-    before = tidy(cut - 1)
-    level = neat(results["llr"].definition.substitute({x: cut}))
-    gap = (left - right).substitute({k: cut})
-    if not cut.value.free_symbols and notes.facts.is_zero(gap.value):
-        return criterion.design(notes, statistic, _after(statistic, cut, direction), level, results)
-    chance = criterion.chance(notes, *(rates(cut), rates(before))[::direction])
-    regions = _after(statistic, cut if direction > 0 else before, direction)
-    regions = replace(regions, randomisation=chance, randomised=((cut, cut),))
-    return criterion.design(notes, statistic, regions, level, results)
+    before = tidy(threshold - 1)
+    gamma = neat(results["llr"].definition.substitute({x: threshold}))
+    gap = (left - right).substitute({k: threshold})
+    if threshold.is_number and notes.facts.is_zero(gap.value):
+        return criterion.conclude(
+            notes, statistic, _after(statistic, threshold, direction), gamma, results
+        )
+    rho = criterion.randomisation(notes, *(rates(threshold), rates(before))[::direction])
+    regions = _after(statistic, threshold if direction > 0 else before, direction)
+    regions = replace(regions, randomisation=rho, randomised=((threshold, threshold),))
+    return criterion.conclude(notes, statistic, regions, gamma, results)
 
 
-def _after(statistic: Statistic, cut: Formula, direction: int) -> Regions:
+def _after(statistic: Statistic, threshold: Formula, direction: int) -> Regions:
     first = int(direction < 0)
-    if cut.value in (statistic.low.value - 1, statistic.high.value):
+    if threshold.value in (statistic.low.value - 1, statistic.high.value):
         return always(0)
-    return Partition((cut,), (first, 1 - first), (first,))
+    return Partition((threshold,), (first, 1 - first), (first,))

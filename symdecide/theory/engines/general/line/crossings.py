@@ -16,7 +16,7 @@ from symdecide.formula.tidy import number
 from symdecide.formula.tree import TWO, Formula, Symbol, call
 from symdecide.theory.comparisons import exact_if_simple, written
 from symdecide.theory.criteria.risk import least_of
-from symdecide.theory.engines.general.density_pieces import Cell
+from symdecide.theory.engines.general.density_pieces import Pieces
 from symdecide.theory.engines.general.line.equations import named
 from symdecide.theory.partition import Region, Regions, joined
 
@@ -46,30 +46,28 @@ def zeros_of(
 
 
 def searched_regions(
-    notes: Notes,
-    cells: Sequence[Cell],
-    weights: Sequence[Sequence[Formula]],
-    ties: int,
-    unit: Formula,
+    notes: Notes, pieces: Pieces, weights: Sequence[Sequence[Formula]], ties: int, unit: Formula
 ) -> Regions:
     """`weights[action][truth]` multiplies each density in the loss of each action."""
-    x, parts = cells[0].variable, []
+    x, parts = pieces[0].variable, []
     say_search(notes, "crossings")
-    for cell in cells:
-        losses = [loss.value for loss in cell.losses(weights)]
-        if sp.Tuple(*losses, cell.low.value, cell.high.value, unit.value).free_symbols - {x.value}:
+    for piece in pieces:
+        losses = [loss.value for loss in piece.losses(weights)]
+        if sp.Tuple(*losses, piece.low.value, piece.high.value, unit.value).free_symbols - {
+            x.value
+        }:
             raise NeedsNumbersError("the crossings of the densities have no closed form")
         gaps = (a - b for a, b in combinations(losses, 2))
-        zeros = [zero for gap in gaps for zero in zeros_of(gap, x, cell.low, cell.high, unit)]
+        zeros = [zero for gap in gaps for zero in zeros_of(gap, x, piece.low, piece.high, unit)]
         zeros.sort(key=cmp_to_key(lambda a, b: settled_sign(a.value - b.value)))
-        edges = [cell.low, *zeros, cell.high]
+        edges = [piece.low, *zeros, piece.high]
         edges[1:] = [b for a, b in pairwise(edges) if settled_sign(b.value - a.value)]
         for low, high in pairwise(edges):
             here = [loss.xreplace({x.value: inside(low.value, high.value)}) for loss in losses]
             best = least_of(here, ties)
-            parts.append(Region(low, high, best, cell.side if low == cell.low else 0))
+            parts.append(Region(low, high, best, piece.side if low == piece.low else 0))
     regions = joined(parts, ties)
-    edges = [end for cell in cells for end in (cell.low, cell.high)]
+    edges = [end for piece in pieces for end in (piece.low, piece.high)]
     thresholds = list(regions.thresholds)
     for place, t in enumerate(regions.thresholds):
         name = f"t{place + 1}" if len(thresholds) > 1 else "t"

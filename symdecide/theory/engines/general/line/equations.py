@@ -21,6 +21,7 @@ from symdecide.errors import SymdecideError
 from symdecide.formula.collecting import Terms, holds, merged_logarithms, terms_of
 from symdecide.formula.functions import FUNCTIONS
 from symdecide.formula.tidy import amount_of, number, tidy
+from symdecide.formula.traversal import has_root, numeric_digits, spelled_out
 from symdecide.formula.tree import (
     INFINITY,
     ONE,
@@ -33,14 +34,11 @@ from symdecide.formula.tree import (
     Quotient,
     Symbol,
     call,
-    has_root,
     ln,
-    numeric_digits,
-    spelled_out,
     sqrt,
     whole,
 )
-from symdecide.reasoning.assumptions import Facts
+from symdecide.reasoning.assumptions import Assumptions
 from symdecide.theory.comparisons import exact_if_simple, is_infinite, neat, written
 
 FROZEN_BITS = 160
@@ -55,7 +53,7 @@ _UNDOING: dict[str, Callable[..., Formula]] = {
 
 
 def solved(
-    facts: Facts, left: Formula, right: Formula, x: Symbol, low: Formula, high: Formula
+    facts: Assumptions, left: Formula, right: Formula, x: Symbol, low: Formula, high: Formula
 ) -> Formula:
     """The x between the ends at which a monotone `left` is `right`, in closed form if any."""
     for candidate in _candidates(facts, left, right, x):
@@ -64,7 +62,7 @@ def solved(
     return root_between(left - right, x, low, high)
 
 
-def _lies_within(facts: Facts, place: Formula, low: Formula, high: Formula) -> bool:
+def _lies_within(facts: Assumptions, place: Formula, low: Formula, high: Formula) -> bool:
     """The cases fix which branch is the right one, so sample points show it."""
     gaps = [facts.resolved((b - a).value) for a, b in ((low, place), (place, high))]
     if place.value.has(sp.I, sp.zoo, sp.nan) or is_infinite(place):
@@ -78,7 +76,7 @@ def _lies_within(facts: Facts, place: Formula, low: Formula, high: Formula) -> b
         return False
 
 
-def _candidates(facts: Facts, left: Formula, right: Formula, x: Symbol) -> Iterator[Formula]:
+def _candidates(facts: Assumptions, left: Formula, right: Formula, x: Symbol) -> Iterator[Formula]:
     terms = terms_of(left, x)
     right = merged_logarithms(right - terms.pop(ONE, ZERO))
     if len(terms) == 1:
@@ -102,7 +100,7 @@ def _candidates(facts: Facts, left: Formula, right: Formula, x: Symbol) -> Itera
         yield from _rational(facts, whole_side, right, x.value)
 
 
-def _undone(facts: Facts, function: Formula, y: Formula, x: Symbol) -> Iterator[Formula]:
+def _undone(facts: Assumptions, function: Formula, y: Formula, x: Symbol) -> Iterator[Formula]:
     inners: list[tuple[Formula, Formula]] = []
     match function:
         case Symbol():
@@ -120,19 +118,19 @@ def _undone(facts: Facts, function: Formula, y: Formula, x: Symbol) -> Iterator[
         yield from _candidates(facts, inner, neat(value), x)
 
 
-def _rational(facts: Facts, value: sp.Expr, y: Formula, x: sp.Symbol) -> Iterator[Formula]:
+def _rational(facts: Assumptions, value: sp.Expr, y: Formula, x: sp.Symbol) -> Iterator[Formula]:
     """The roots of value = y, if that comes to a linear or quadratic equation."""
     if not value.has(x) or not value.is_rational_function(x):
         return
-    level = Symbol("y_level")
+    gamma = Symbol("y_level")
     top, bottom = sp.fraction(
         sp.cancel(value) if not value.has(sp.Function) else sp.together(value)
     )
     is_plain = y.value.is_Rational
-    polynomial = sp.Poly(top - (y if is_plain else level).value * bottom, x)
+    polynomial = sp.Poly(top - (y if is_plain else gamma).value * bottom, x)
 
     def formula(expression: sp.Expr) -> Formula:
-        return tidy(written(sp.factor(expression)).substitute({level: y}))
+        return tidy(written(sp.factor(expression)).substitute({gamma: y}))
 
     coefficients = polynomial.all_coeffs()
     if len(coefficients) == 3 and facts.is_zero(formula(coefficients[0]).value):
@@ -150,7 +148,7 @@ def _rational(facts: Facts, value: sp.Expr, y: Formula, x: sp.Symbol) -> Iterato
             yield from ((formula(-b) + turn) / formula(2 * a) for turn in (reach, -reach))
 
 
-def _exponential(facts: Facts, terms: Terms, right: Formula, x: Symbol) -> Iterator[Formula]:
+def _exponential(facts: Assumptions, terms: Terms, right: Formula, x: Symbol) -> Iterator[Formula]:
     """A polynomial in one exponential."""
     exponents, y = [next(g.children()) for g in terms], sp.Symbol("y_power")
     for unit in exponents:
@@ -177,7 +175,7 @@ def root_between(equation: Formula, x: Symbol, low: Formula, high: Formula) -> F
 
     start = -INFINITY if is_infinite(low) and is_infinite(high) else ZERO
     root = call("root", equation.substitute({x: tidy(place(u))}), u, start, INFINITY)
-    if start == ZERO and not root.value.free_symbols and _is_at_an_end(root, low, high):
+    if start == ZERO and root.is_number and _is_at_an_end(root, low, high):
         raise UndefinedError(
             "a threshold lies too near the end of a support to be told from it, since the other "
             "density is all but 0 there. Bring their spreads closer together."
@@ -200,7 +198,7 @@ def frozen(formula: Formula, *edges: Formula) -> Formula:
 
     Its distance from each of the `edges` keeps as many digits, however near it lies.
     """
-    if formula.value.free_symbols or not has_root(formula) or not settled_sign(formula.value):
+    if not formula.is_number or not has_root(formula) or not settled_sign(formula.value):
         return formula
     value = precise(formula.value, FROZEN_BITS)
     gaps = [(formula - edge).value for edge in edges if not is_infinite(edge)]
@@ -213,7 +211,7 @@ def frozen(formula: Formula, *edges: Formula) -> Formula:
 def say_solved(notes: Notes, unknown: Symbol, place: Formula) -> None:
     if not has_root(place, into_names=False):
         notes.say("Solving for {} gives", unknown)
-    elif place.value.free_symbols:
+    elif not place.is_number:
         notes.say("This has one root, which is found numerically once the symbols have values.")
     else:
         digits = str(numeric_digits(place))

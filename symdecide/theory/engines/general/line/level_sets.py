@@ -6,80 +6,73 @@ from symdecide.derivation.notes import Notes
 from symdecide.formula.collecting import terms_of
 from symdecide.formula.conditions import between, compare
 from symdecide.formula.tidy import tidy
-from symdecide.formula.tree import INFINITY, ONE, Formula, has_root
+from symdecide.formula.traversal import has_root
+from symdecide.formula.tree import INFINITY, ONE, Formula
 from symdecide.theory.comparisons import case_product, sign_cases
 from symdecide.theory.engines.general.line.equations import named, say_solved, solved
-from symdecide.theory.engines.general.line.monotone_intervals import Stretch
+from symdecide.theory.engines.general.line.monotone_intervals import Intervals, MonotoneInterval
+from symdecide.theory.labels import sign_word
 from symdecide.theory.partition import Region, Regions, joined
 
 
-def cut(
-    notes: Notes,
-    stretches: Sequence[Stretch],
-    level: Formula,
-    ties: int,
-    unit: Formula,
-    tag: str = "",
+def level_set(
+    notes: Notes, intervals: Intervals, gamma: Formula, ties: int, unit: Formula, tag: str = ""
 ) -> Iterator[Regions]:
     """The regions of the test ratio > level, once for each case. `tag` marks the names."""
-    values = list({end.value: end for s in stretches for end in (s.start, s.end)}.values())
-    for signs in case_product(
-        values, lambda value: sign_cases(notes, value, level, 1 if ties else -1)
-    ):
+    values = list({end.value: end for s in intervals for end in (s.start, s.end)}.values())
+    for signs in case_product(values, lambda end: sign_cases(notes, end, gamma, 1 if ties else -1)):
         sign = {value.value: s for value, s in zip(values, signs, strict=True)}
-        crossed = [s for s in stretches if sign[s.start.value] * sign[s.end.value] < 0]
+        crossed = [s for s in intervals if sign[s.start.value] * sign[s.end.value] < 0]
         parts: list[Region[Formula]] = []
-        for s in stretches:
+        for s in intervals:
             if s in crossed:
-                number = f"{crossed.index(s) + 1}" if crossed[1:] else ""
-                t = crossing(notes, s, level, f"t{tag}{number}", unit, ties, len(stretches) > 1)
+                number = f"{crossed.index(s) + 1}" if len(crossed) > 1 else ""
+                t = crossing(notes, s, gamma, f"t{tag}{number}", unit, ties, len(intervals) > 1)
                 parts += split(s, t)
                 continue
             lead = sign[s.start.value] + sign[s.end.value]
             if not lead:
-                where = between(s.low, s.cell.variable, s.high) or "every observation"
+                where = between(s.low, s.piece.variable, s.high) or "every observation"
                 notes.say("For {}, the ratio equals the level: an exact tie.", where)
             parts.append(Region(s.low, s.high, int(lead > 0) if lead else ties, s.side))
         if not crossed:
-            notes.say("The ratio does not cross the level {} within any stretch.", level)
+            notes.say("The ratio does not cross the level {} within any stretch.", gamma)
         yield joined(parts, ties)
 
 
-def split(stretch: Stretch, t: Formula) -> list[Region[Formula]]:
-    rises = int(stretch.direction > 0)
-    return [Region(stretch.low, t, 1 - rises, stretch.side), Region(t, stretch.high, rises)]
+def split(interval: MonotoneInterval, t: Formula) -> list[Region[Formula]]:
+    rises = int(interval.direction > 0)
+    return [Region(interval.low, t, 1 - rises, interval.side), Region(t, interval.high, rises)]
 
 
 def crossing(
     notes: Notes,
-    s: Stretch,
-    level: Formula,
+    s: MonotoneInterval,
+    gamma: Formula,
     name: str,
     unit: Formula,
     ties: int = 0,
     is_one_of_many: bool = True,
 ) -> Formula:
     """The threshold on a stretch that is known to cross the level."""
-    x = s.cell.variable
-    place = solved(notes.facts, s.ratio, level, x, s.low, s.high)
+    x = s.piece.variable
+    place = solved(notes.facts, s.ratio, gamma, x, s.low, s.high)
     if is_one_of_many:
         notes.say("For {}:", between(s.low, x, s.high) or x)
     terms = terms_of(s.ratio, x)
     if set(terms) - {ONE} == {x} and not has_root(place, into_names=False):
         relation = (">" if s.direction > 0 else "<") + "=" * ties
-        why = "the slope is " + (
-            "positive" if s.direction > 0 else "negative, so the inequality turns"
-        )
+        why = f"the slope is {sign_word(s.direction)}"
         notes.say("we solve the test for {}." if is_one_of_many else "We solve the test for {}:", x)
-        working = notes.chain(compare(s.ratio, ">" + "=" * ties, level))
+        working = notes.chain(compare(s.ratio, ">" + "=" * ties, gamma))
         working.rearranges(compare(x, relation, place), tidy(s.direction / terms[x]), why)
         notes.say("The threshold is")
     else:
         opening = "the" if is_one_of_many else "The"
-        notes.say("{} threshold is where {}.", opening, compare(s.ratio, "=", level))
+        notes.say("{} threshold is where {}.", opening, compare(s.ratio, "=", gamma))
         say_solved(notes, x, place)
     t = named(notes, notes.symbol(name), place, unit)
-    notes.established(s.ratio.substitute({x: t}), "=", level)
+    notes.established(s.ratio.substitute({x: t}), "=", gamma)
     return t
 
 
@@ -110,11 +103,8 @@ def challenged(
         if part.decision not in duels:
             yield [part]
             return
-        for pieces in clipped(notes, duels[part.decision].regions(-INFINITY, INFINITY), part):
-            yield [
-                piece._replace(decision=action if piece.decision else part.decision)
-                for piece in pieces
-            ]
+        for parts in clipped(notes, duels[part.decision].regions(-INFINITY, INFINITY), part):
+            yield [p._replace(decision=action if p.decision else part.decision) for p in parts]
 
     for found in case_product(regions.regions(-INFINITY, INFINITY), contested):
         yield joined([part for some in found for part in some])

@@ -13,9 +13,10 @@ from symdecide.derivation.notes import NeedsNumbersError, Notes
 from symdecide.formula.collecting import merged_logarithms
 from symdecide.formula.conditions import between
 from symdecide.formula.tidy import tidy
-from symdecide.formula.tree import ZERO, Formula, Named, Symbol, has_root, sqrt
+from symdecide.formula.traversal import has_root
+from symdecide.formula.tree import ZERO, Formula, Named, Symbol, sqrt
 from symdecide.theory.comparisons import case_product, neat, sign_cases, sign_of, within, written
-from symdecide.theory.engines.general.density_pieces import Cell
+from symdecide.theory.engines.general.density_pieces import DensityPiece, Pieces
 from symdecide.theory.engines.general.line.crossings import say_search, zeros_of
 from symdecide.theory.engines.general.line.equations import frozen
 
@@ -23,8 +24,8 @@ LONGEST_SHOWN = 16  # nodes of a number; a longer one is shown as a decimal
 
 
 @dataclass(frozen=True)
-class Stretch:
-    cell: Cell
+class MonotoneInterval:
+    piece: DensityPiece
     low: Formula
     high: Formula
     ratio: Formula
@@ -34,12 +35,15 @@ class Stretch:
 
     @property
     def side(self) -> int:
-        return self.cell.side if self.low == self.cell.low else 0
+        return self.piece.side if self.low == self.piece.low else 0
 
 
-def _slope_factors(notes: Notes, cell: Cell, ratio: Formula) -> list[sp.Expr] | None:
+Intervals = list[MonotoneInterval]
+
+
+def _slope_factors(notes: Notes, piece: DensityPiece, ratio: Formula) -> list[sp.Expr] | None:
     """The constant, linear and quadratic factors of the slope, if the rest keeps its sign."""
-    x = cell.variable.value
+    x = piece.variable.value
     slope = ratio.value.diff(x)
     if sp.count_ops(slope) > 200:
         return None
@@ -54,14 +58,14 @@ def _slope_factors(notes: Notes, cell: Cell, ratio: Formula) -> list[sp.Expr] | 
             continue
         if not base.has(x) or (base.is_polynomial(x) and sp.degree(base, x) <= 2):
             factors.append(base)
-        elif not within(notes.facts, cell.low, cell.variable, cell.high).sign(base):
+        elif not within(notes.facts, piece.low, piece.variable, piece.high).sign(base):
             return None
     return factors
 
 
-def has_closed_turns(notes: Notes, cells: Sequence[Cell], ratios: Sequence[Formula | None]) -> bool:
-    pairs = zip(cells, ratios, strict=True)
-    return all(_slope_factors(notes, cell, r) is not None for cell, r in pairs if r is not None)
+def has_closed_turns(notes: Notes, pieces: Pieces, ratios: Sequence[Formula | None]) -> bool:
+    pairs = zip(pieces, ratios, strict=True)
+    return all(_slope_factors(notes, piece, r) is not None for piece, r in pairs if r is not None)
 
 
 def _zeros(notes: Notes, coefficients: list[sp.Expr]) -> Iterator[list[Formula] | None]:
@@ -99,33 +103,33 @@ def _inserted(
 
 
 def _edges(
-    notes: Notes, cell: Cell, ratio: Formula, unit: Formula
+    notes: Notes, piece: DensityPiece, ratio: Formula, unit: Formula
 ) -> Iterator[list[Formula] | None]:
     """The cell's ends with the ratio's turning points, or None if the ratio is constant."""
-    x = cell.variable
-    factors = _slope_factors(notes, cell, ratio)
+    x = piece.variable
+    factors = _slope_factors(notes, piece, ratio)
     if factors is None:
-        top, bottom = (cell.local(d).value for d in cell.densities[1::-1])
+        top, bottom = (piece.local(d).value for d in piece.densities[1::-1])
         slope = ratio.value.diff(x.value)
         if ratio.value.has(sp.exp, sp.cosh):  # the search takes sums of these, not quotients
             slope = top.diff(x.value) * bottom - top * bottom.diff(x.value)
-        symbols = sp.Tuple(slope, cell.low.value, cell.high.value).free_symbols
-        if len(cell.densities) > 2 or symbols - {x.value}:
+        symbols = sp.Tuple(slope, piece.low.value, piece.high.value).free_symbols
+        if len(piece.densities) > 2 or symbols - {x.value}:
             raise NeedsNumbersError("the turning points of the ratio have no closed form")
         say_search(notes, "turning points of the ratio")
-        turns = map(frozen, zeros_of(slope, x, cell.low, cell.high, unit))
+        turns = map(frozen, zeros_of(slope, x, piece.low, piece.high, unit))
         names = [
             notes.found(Named(notes.symbol("m", "m1", "m2", "m3"), t), unit) if has_root(t) else t
             for t in turns
         ]
-        yield [cell.low, *names, cell.high]
+        yield [piece.low, *names, piece.high]
         return
     for found in case_product(factors, lambda f: _zeros(notes, sp.Poly(f, x.value).all_coeffs())):
         if None in found:
             yield None
         else:
             places = [place for some in found for place in some or ()]
-            yield from _inserted(notes, [cell.low, cell.high], places)
+            yield from _inserted(notes, [piece.low, piece.high], places)
 
 
 def _end_value(notes: Notes, ratio: Formula, x: Symbol, end: Formula, inward: int) -> Formula:
@@ -141,15 +145,17 @@ def _end_value(notes: Notes, ratio: Formula, x: Symbol, end: Formula, inward: in
     return written(value)
 
 
-def _of_cell(notes: Notes, cell: Cell, ratio: Formula, unit: Formula) -> Iterator[list[Stretch]]:
-    x = cell.variable
+def _of_piece(
+    notes: Notes, piece: DensityPiece, ratio: Formula, unit: Formula
+) -> Iterator[Intervals]:
+    x = piece.variable
     is_flat = notes.facts.is_zero(ratio.value.diff(x.value))
-    for edges in iter([None]) if is_flat else _edges(notes, cell, ratio, unit):
+    for edges in iter([None]) if is_flat else _edges(notes, piece, ratio, unit):
         if edges is None:
-            level = neat(ratio.substitute({x: written(inside(cell.low.value, cell.high.value))}))
-            yield [Stretch(cell, cell.low, cell.high, ratio, 0, level, level)]
+            gamma = neat(ratio.substitute({x: written(inside(piece.low.value, piece.high.value))}))
+            yield [MonotoneInterval(piece, piece.low, piece.high, ratio, 0, gamma, gamma)]
             continue
-        stretches = []
+        intervals = []
         for low, high in pairwise(edges):
             slope = ratio.value.diff(x.value).xreplace({x.value: inside(low.value, high.value)})
             if not (direction := notes.facts.usual_sign(slope)):
@@ -157,25 +163,25 @@ def _of_cell(notes: Notes, cell: Cell, ratio: Formula, unit: Formula) -> Iterato
             rise = written(direction * ratio.value.diff(x.value))  # it is nowhere below 0
             notes.check(BestWithin((ZERO, rise), x, (), (0,), low, high))
             start, end = _end_value(notes, ratio, x, low, 1), _end_value(notes, ratio, x, high, -1)
-            stretches.append(Stretch(cell, low, high, ratio, direction, start, end))
-        yield stretches
+            intervals.append(MonotoneInterval(piece, low, high, ratio, direction, start, end))
+        yield intervals
 
 
-def stretches_of(
+def monotone_intervals(
     notes: Notes,
-    cells: Sequence[Cell],
+    pieces: Pieces,
     ratios: Sequence[Formula | None],
     label: Formula,
     unit: Formula,
     is_told: bool = True,
-) -> Iterator[list[Stretch]]:
+) -> Iterator[Intervals]:
     """From left to right, once for each case."""
-    pairs = [(cell, ratio) for cell, ratio in zip(cells, ratios, strict=True) if ratio is not None]
-    for found in case_product(pairs, lambda pair: _of_cell(notes, *pair, unit)):
-        stretches = [stretch for some in found for stretch in some]
+    pairs = [(piece, ratio) for piece, ratio in zip(pieces, ratios, strict=True) if ratio]
+    for found in case_product(pairs, lambda pair: _of_piece(notes, *pair, unit)):
+        intervals = [interval for some in found for interval in some]
         if is_told:
-            _describe(notes, stretches, label)
-        yield stretches
+            _describe(notes, intervals, label)
+        yield intervals
 
 
 def _shown(notes: Notes, value: Formula) -> Formula:
@@ -183,14 +189,14 @@ def _shown(notes: Notes, value: Formula) -> Formula:
     return (is_long and notes.decimal(value)) or tidy(value)
 
 
-def _describe(notes: Notes, stretches: list[Stretch], label: Formula) -> None:
-    x, rows = stretches[0].cell.variable, []
-    for s in stretches:
+def _describe(notes: Notes, intervals: Intervals, label: Formula) -> None:
+    x, rows = intervals[0].piece.variable, []
+    for s in intervals:
         start, end = (_shown(notes, value) for value in (s.start, s.end))
         course = text("{} from {} to {}", "rises" if s.direction > 0 else "falls", start, end)
         where = text("{}", between(s.low, x, s.high) or text("every {}", x))
         rows.append((where, course if s.direction else text("is {} throughout", start)))
-    if rows[1:]:
+    if len(rows) > 1:
         notes.say("The ratio is monotone or constant on each of these stretches:")
         notes.add(Table((text("Stretch"), (label,)), tuple(rows)))
     else:

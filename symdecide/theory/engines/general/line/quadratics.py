@@ -1,6 +1,7 @@
 """A ratio that is the logarithm of a quotient of quadratics, as that of two Cauchy laws is."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 import sympy as sp
 
@@ -53,14 +54,14 @@ def other_root(ratio: Formula, x: Symbol, t: Formula) -> Formula | None:
     return written(sp.factor(-rest.xreplace({x.value: sp.S.Zero}) / slope)) if slope else None
 
 
-def cut_quadratics(
+def quadratic_regions(
     notes: Notes, sides: tuple[Formula, Formula], x: Symbol, gamma: Named, ties: int
 ) -> Iterator[Regions]:
     """The test ln(top / bottom) > gamma on the whole line, for two positive quadratics."""
     (top, bottom), relation = sides, ">" + "=" * ties
     odds = neat(call("exp", gamma.definition))
     notes.established(ln(odds), "=", gamma)
-    if odds.value.free_symbols:
+    if not odds.is_number:
         notes.say("The level on the ratio itself is")
         odds = notes.define(notes.symbol("eta", "K"), odds)
     held = _ODDS.value if isinstance(odds, Named) else odds.value
@@ -77,9 +78,9 @@ def cut_quadratics(
     )
     for roots, first in _roots(notes, formula, (a, b, c), ties):
         notes.say(_REMARKS[len(roots)])
-        names = [notes.symbol(name) for name in (["t1", "t2"] if roots[1:] else ["t"] * len(roots))]
-        cuts = tuple(named(notes, name, root) for name, root in zip(names, roots, strict=True))
-        yield alternating(cuts, first, ties)
+        names = list(map(notes.symbol, ["t1", "t2"] if len(roots) > 1 else ["t"] * len(roots)))
+        thresholds = tuple(map(partial(named, notes), names, roots))
+        yield alternating(thresholds, first, ties)
 
 
 def _roots(

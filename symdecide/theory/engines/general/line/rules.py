@@ -16,22 +16,22 @@ from symdecide.theory.comparisons import case_product
 from symdecide.theory.criteria import Optimal
 from symdecide.theory.criteria.rate_equation import RateCriterion
 from symdecide.theory.criteria.risk import RiskCriterion, derive_posterior, fixed_decision
-from symdecide.theory.detector import Design
-from symdecide.theory.engines.general.density_pieces import Cell, cells_of, derive_ratios
-from symdecide.theory.engines.general.line.counts import sweep_counts, whole_regions
+from symdecide.theory.detector import DerivedRule
+from symdecide.theory.engines.general.density_pieces import Pieces, density_pieces, derive_ratios
+from symdecide.theory.engines.general.line.counts import search_counts, whole_regions
 from symdecide.theory.engines.general.line.crossings import searched_regions
-from symdecide.theory.engines.general.line.level_sets import challenged, cut
+from symdecide.theory.engines.general.line.level_sets import challenged, level_set
 from symdecide.theory.engines.general.line.monotone_intervals import (
-    Stretch,
+    Intervals,
     has_closed_turns,
-    stretches_of,
+    monotone_intervals,
 )
-from symdecide.theory.engines.general.line.quadratics import cut_quadratics, quadratic_sides
-from symdecide.theory.engines.general.line.threshold_search import sweep
+from symdecide.theory.engines.general.line.quadratics import quadratic_regions, quadratic_sides
+from symdecide.theory.engines.general.line.threshold_search import search_thresholds
 from symdecide.theory.labels import action_symbol, ratio_label
 from symdecide.theory.ordering import pair_name
 from symdecide.theory.partition import Regions, always
-from symdecide.theory.posterior_regions import ratio_levels
+from symdecide.theory.posterior_regions import posterior_regions
 from symdecide.theory.statistic import Statistic
 
 
@@ -42,34 +42,34 @@ class _Line:
     notes: Notes
     model: Model
     statistic: Statistic
-    cells: list[Cell]
+    pieces: Pieces
 
     @property
     def unit(self) -> Formula:
         return self.statistic.unit
 
-    def stretches(self, ratios: list[Formula | None], label: Formula) -> Iterator[list[Stretch]]:
-        cells, is_count = self.cells, self.statistic.is_discrete
-        cells = [replace(cells[0], low=-INFINITY, high=INFINITY)] if is_count else cells
-        return stretches_of(self.notes, cells, ratios, label, self.unit, not is_count)
+    def intervals(self, ratios: list[Formula | None], label: Formula) -> Iterator[Intervals]:
+        pieces, is_count = self.pieces, self.statistic.is_discrete
+        pieces = [replace(pieces[0], low=-INFINITY, high=INFINITY)] if is_count else pieces
+        return monotone_intervals(self.notes, pieces, ratios, label, self.unit, not is_count)
 
     def searched(self, criterion: RiskCriterion) -> Iterator[Regions]:
         if self.statistic.is_discrete:
             raise NeedsNumbersError("these costs give no closed form")
         weights = criterion.loss_weights
-        yield searched_regions(self.notes, self.cells, weights, self.model.ties, self.unit)
+        yield searched_regions(self.notes, self.pieces, weights, self.model.ties, self.unit)
 
     def finished(self, regions: Regions, rows: Matrix, gamma: Named | None) -> Iterator[Regions]:
         """Check the decisions against the densities, and cut a count at whole numbers."""
         notes, x = self.notes, self.statistic.symbol
         if not self.statistic.is_discrete:
-            for cell in self.cells:
-                losses, ends = cell.losses(rows), (cell.low, cell.high)
+            for piece in self.pieces:
+                losses, ends = piece.losses(rows), (piece.low, piece.high)
                 notes.check(BestWithin(losses, x, regions.thresholds, regions.decisions, *ends))
             return iter([regions])
-        for t, owner in zip(regions.thresholds, regions.owners, strict=True):
+        for t, at_tie in zip(regions.thresholds, regions.tie_decisions, strict=True):
             if t.value.is_Integer:
-                taker = action_symbol(self.model, owner)
+                taker = action_symbol(self.model, at_tie)
                 notes.say(
                     "At {} there is an exact tie, which goes to {}.", compare(x, "=", t), taker
                 )
@@ -77,16 +77,16 @@ class _Line:
         return whole_regions(notes, regions, self.statistic, gamma is not None and gamma.value == 0)
 
 
-def threshold_designs(
+def threshold_rules(
     notes: Notes, criterion: Optimal, statistic: Statistic, gamma: Named | None
-) -> Iterator[Design]:
+) -> Iterator[DerivedRule]:
     """`gamma` is the level, where two hypotheses and two actions fix one beforehand."""
     model = criterion.model
     notes.section("The log-likelihood ratio" + "s" * (len(model.laws) > 2))
     if statistic.symbol != X:
         notes.say("A sufficient statistic has the same likelihood ratio as all the data.")
-    for cells in cells_of(notes, statistic):
-        line = _Line(notes, model, statistic, cells)
+    for pieces in density_pieces(notes, statistic):
+        line = _Line(notes, model, statistic, pieces)
         ratios, results = _derive_ratio(line, criterion) if len(model.laws) == 2 else ([], {})
         if isinstance(criterion, RateCriterion):
             search = partial(_search, line, criterion, ratios, results)
@@ -99,13 +99,13 @@ def threshold_designs(
             found = _many_classes(line, criterion)
         for regions in found:
             finished = line.finished(regions, criterion.loss_weights, gamma)
-            yield from (Design(statistic, r, results) for r in finished)
+            yield from (DerivedRule(statistic, r, results) for r in finished)
 
 
 def _derive_ratio(line: _Line, criterion: Optimal) -> tuple[list[Formula | None], dict[str, Named]]:
     """L on each piece, and the results "llr" and "posterior"."""
     notes, label = line.notes, ratio_label(line.model)
-    ratios, formula = derive_ratios(notes, line.cells, label, is_count=line.statistic.is_discrete)
+    ratios, formula = derive_ratios(notes, line.pieces, label, is_count=line.statistic.is_discrete)
     llr = Named(label, formula)
     if llr.value.is_polynomial(line.statistic.symbol.value) and len(set(ratios)) == 1:
         notes.keep(llr)  # it holds on the whole line, so numbers can be put in
@@ -121,19 +121,19 @@ def _two_classes(
     if gamma is not None and (winner := fixed_decision(gamma)) is not None:
         yield always(winner)
     elif gamma is not None and (sides := _quadratics(line, ratios)):
-        yield from cut_quadratics(notes, sides, line.statistic.symbol, gamma, model.ties)
+        yield from quadratic_regions(notes, sides, line.statistic.symbol, gamma, model.ties)
     elif (
-        not has_closed_turns(notes, line.cells, ratios)
+        not has_closed_turns(notes, line.pieces, ratios)
         or (notes.facts.is_zero((model.priors[0] * model.priors[1]).value) and gamma is None)
         or not _has_limits(line, ratios)
     ):
         yield from line.searched(criterion)
     else:
-        for stretches in line.stretches(ratios, ratio_label(model)):
+        for intervals in line.intervals(ratios, ratio_label(model)):
             if gamma is None:
-                yield from _many_actions(line, stretches)
+                yield from _many_actions(line, intervals)
             else:
-                yield from cut(notes, stretches, inline(gamma), model.ties, line.unit)
+                yield from level_set(notes, intervals, inline(gamma), model.ties, line.unit)
 
 
 def _has_limits(line: _Line, ratios: list[Formula | None]) -> bool:
@@ -141,38 +141,43 @@ def _has_limits(line: _Line, ratios: list[Formula | None]) -> bool:
     if line.model.has_symbols or line.statistic.is_discrete:
         return True
     ends = (
-        (ratio.value, cell.variable.value, end.value, inward)
-        for cell, ratio in zip(line.cells, ratios, strict=True)
-        if ratio is not None and ratio.value.free_symbols <= {cell.variable.value}
-        for end, inward in ((cell.low, 1), (cell.high, -1))
-        if not end.value.free_symbols
+        (ratio.value, piece.variable.value, end.value, inward)
+        for piece, ratio in zip(line.pieces, ratios, strict=True)
+        if ratio is not None and ratio.value.free_symbols <= {piece.variable.value}
+        for end, inward in ((piece.low, 1), (piece.high, -1))
+        if end.is_number
     )
     return all(limit(*arguments, {}) is not None for arguments in ends)
 
 
 def _quadratics(line: _Line, ratios: list[Formula | None]) -> tuple[Formula, Formula] | None:
-    cell, ratio = line.cells[0], ratios[0]
-    is_whole = (cell.low, cell.high) == (-INFINITY, INFINITY)
-    sides = quadratic_sides(ratio, cell.variable) if is_whole and ratio else None
+    piece, ratio = line.pieces[0], ratios[0]
+    is_whole = (piece.low, piece.high) == (-INFINITY, INFINITY)
+    sides = quadratic_sides(ratio, piece.variable) if is_whole and ratio else None
     return sides if sides and all(line.notes.facts.sign(s.value) == 1 for s in sides) else None
 
 
-def _many_actions(line: _Line, stretches: list[Stretch]) -> Iterator[Regions]:
+def _many_actions(line: _Line, intervals: Intervals) -> Iterator[Regions]:
     """Each action in turn takes over where the ratio passes its level."""
     notes = line.notes
 
-    def passing(regions: Regions, levels: Regions, place: int) -> Iterator[Regions]:
-        if place == len(levels.thresholds):
+    def passing(regions: Regions, llr_regions: Regions, place: int) -> Iterator[Regions]:
+        if place == len(llr_regions.thresholds):
             yield regions
             return
-        level, (lower, upper) = levels.thresholds[place], levels.decisions[place : place + 2]
-        for duel in cut(notes, stretches, level, int(upper < lower), line.unit, str(place + 1)):
+        gamma, (lower, upper) = (
+            llr_regions.thresholds[place],
+            llr_regions.decisions[place : place + 2],
+        )
+        for duel in level_set(
+            notes, intervals, gamma, int(upper < lower), line.unit, str(place + 1)
+        ):
             for wider in challenged(notes, regions, {lower: duel}, upper):
-                yield from passing(wider, levels, place + 1)
+                yield from passing(wider, llr_regions, place + 1)
 
-    for levels in ratio_levels(notes, line.model):
+    for llr_regions in posterior_regions(notes, line.model):
         notes.section("The thresholds")
-        yield from passing(always(levels.decisions[0]), levels, 0)
+        yield from passing(always(llr_regions.decisions[0]), llr_regions, 0)
 
 
 def _many_classes(line: _Line, criterion: RiskCriterion) -> Iterator[Regions]:
@@ -182,18 +187,18 @@ def _many_classes(line: _Line, criterion: RiskCriterion) -> Iterator[Regions]:
     if weights is None or not _are_closed(line):
         yield from line.searched(criterion)
         return
-    first, *others = (
-        j for j, weight in enumerate(weights) if not notes.facts.is_zero(weight.value)
-    )
+    first, *others = (j for j, w in enumerate(weights) if not notes.facts.is_zero(w.value))
 
     def duel(holder: int, rival: int) -> Iterator[Regions]:
         label = Applied(Symbol(pair_name("L", rival, holder)), (x,))
-        level = tidy(ln(weights[holder] / weights[rival]))
-        test, is_count = compare(label, ">", level), line.statistic.is_discrete
+        gamma = tidy(ln(weights[holder] / weights[rival]))
+        test, is_count = compare(label, ">", gamma), line.statistic.is_discrete
         notes.say("{} beats {} when {}.", Hypothesis(rival), Hypothesis(holder), test)
-        ratios, _ = derive_ratios(notes, line.cells, label, rival, holder, is_count)
-        for stretches in line.stretches(ratios, label):
-            yield from cut(notes, stretches, level, 0, line.unit, pair_name("", holder, rival))
+        ratios, _ = derive_ratios(notes, line.pieces, label, rival, holder, is_count)
+        for intervals in line.intervals(ratios, label):
+            yield from level_set(
+                notes, intervals, gamma, 0, line.unit, pair_name("", holder, rival)
+            )
 
     def joining(regions: Regions, rivals: list[int]) -> Iterator[Regions]:
         if not rivals:
@@ -212,16 +217,16 @@ def _are_closed(line: _Line) -> bool:
     count = len(line.model.laws)
     with line.notes.unwritten():
         pairs = [(a, b) for a in range(count) for b in range(a)]
-        found = [derive_ratios(line.notes, line.cells, X, *pair)[0] for pair in pairs]
-    return all(has_closed_turns(line.notes, line.cells, ratios) for ratios in found)
+        found = [derive_ratios(line.notes, line.pieces, X, *pair)[0] for pair in pairs]
+    return all(has_closed_turns(line.notes, line.pieces, ratios) for ratios in found)
 
 
 def _search(
     line: _Line, criterion: RateCriterion, ratios: list[Formula | None], results: dict[str, Named]
-) -> Iterator[Design]:
+) -> Iterator[DerivedRule]:
     notes, statistic = line.notes, line.statistic
-    for stretches in line.stretches(ratios, ratio_label(line.model)):
-        if statistic.is_discrete and stretches[0].direction:
-            yield sweep_counts(notes, criterion, statistic, stretches[0].direction, results)
+    for intervals in line.intervals(ratios, ratio_label(line.model)):
+        if statistic.is_discrete and intervals[0].direction:
+            yield search_counts(notes, criterion, statistic, intervals[0].direction, results)
         else:
-            yield from sweep(notes, criterion, statistic, stretches, results)
+            yield from search_thresholds(notes, criterion, statistic, intervals, results)

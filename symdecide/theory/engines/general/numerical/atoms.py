@@ -21,19 +21,19 @@ def _added(first: Atoms, second: Atoms) -> Atoms:
         raise OutOfReachError
     weights = np.outer(first[1], second[1])
     kept = weights > NEGLIGIBLE / 100
-    levels = np.add.outer(first[0], second[0])[kept]
-    return merged(levels, weights[kept]) if kept.any() else (levels, weights[kept])
+    llrs = np.add.outer(first[0], second[0])[kept]
+    return merged(llrs, weights[kept]) if kept.any() else (llrs, weights[kept])
 
 
-def merged(levels: Floats, weights: Floats) -> Atoms:
+def merged(llrs: Floats, weights: Floats) -> Atoms:
     """Ascending, with the weights of equal values added."""
-    order = np.argsort(levels)
-    levels, weights = levels[order], weights[order]
-    is_new = np.diff(levels, prepend=-np.inf) > 10 * SAME * (1 + abs(levels))
+    order = np.argsort(llrs)
+    llrs, weights = llrs[order], weights[order]
+    is_new = np.diff(llrs, prepend=-np.inf) > 10 * SAME * (1 + abs(llrs))
     starts = np.flatnonzero(is_new)
     sums = np.add.reduceat(weights, starts)
-    offsets = weights * (levels - levels[starts][np.cumsum(is_new) - 1])
-    return levels[starts] + np.add.reduceat(offsets, starts) / np.maximum(sums, 1e-300), sums
+    offsets = weights * (llrs - llrs[starts][np.cumsum(is_new) - 1])
+    return llrs[starts] + np.add.reduceat(offsets, starts) / np.maximum(sums, 1e-300), sums
 
 
 def _binomial(k: Floats, n: Floats, p: float) -> Floats:
@@ -44,19 +44,19 @@ def _binomial(k: Floats, n: Floats, p: float) -> Floats:
 
 def _by_counts(atoms: Atoms, times: int) -> Atoms:
     """The multinomial law, one value's count after another."""
-    levels, weights = atoms
+    llrs, weights = atoms
     left, sums, shares = np.array([times]), np.zeros(1), np.array([weights.sum() ** times])
-    for place in range(len(levels) - 1):
-        chance = weights[place] / weights[place:].sum()
+    for place in range(len(llrs) - 1):
+        probability = weights[place] / weights[place:].sum()
         reach = int(min(times, 5 * np.sqrt(times) + 20))
         if left.size * reach > MOST_PAIRS:
             raise OutOfReachError
-        counts = np.round(left * chance)[:, None] + np.arange(-reach, reach + 1)
-        parts = shares[:, None] * _binomial(counts, left[:, None], chance)
+        counts = np.round(left * probability)[:, None] + np.arange(-reach, reach + 1)
+        parts = shares[:, None] * _binomial(counts, left[:, None], probability)
         rows, columns = np.nonzero(parts > NEGLIGIBLE / 100)
         taken, shares = counts[rows, columns], parts[rows, columns]
-        left, sums = left[rows] - taken, sums[rows] + taken * levels[place]
-    return merged(sums + left * levels[-1], shares)
+        left, sums = left[rows] - taken, sums[rows] + taken * llrs[place]
+    return merged(sums + left * llrs[-1], shares)
 
 
 def _by_doubling(atoms: Atoms, times: int) -> Atoms:

@@ -14,7 +14,11 @@ from symdecide.formula.floats import float_of
 from symdecide.formula.tree import ONE
 from symdecide.mvn.covariances import Floats
 from symdecide.theory.detector import TIE
-from symdecide.theory.engines.general.numerical.estimates import Estimate, OutOfReachError, Target
+from symdecide.theory.engines.general.numerical.estimates import (
+    Estimate,
+    OutOfReachError,
+    RateEquation,
+)
 from symdecide.theory.engines.general.numerical.grids import Draw, draw_of
 from symdecide.theory.engines.general.numerical.tilted_sum import (
     TiltedSum,
@@ -48,24 +52,24 @@ class RatioSum:
 
     def _capped(self, grid: tuple[int, int], cap: float) -> list[Draw]:
         draws = [draw.capped(cap) for draw in self._draws[grid]]
-        if not all(draw.levels.size for draw in draws):
+        if not all(draw.llrs.size for draw in draws):
             raise OutOfReachError
         return draws
 
-    def near(self, level: float, grid: tuple[int, int]) -> TiltedSum:
-        _, depth = tilt_towards(self._capped(ROUGH, abs(level) + 750), level)
-        cap = abs(level) + 40 + min(max(depth, 0), 710)
+    def near(self, gamma: float, grid: tuple[int, int]) -> TiltedSum:
+        _, depth = tilt_towards(self._capped(ROUGH, abs(gamma) + 750), gamma)
+        cap = abs(gamma) + 40 + min(max(depth, 0), 710)
         rough = self._capped(ROUGH, cap)
-        return self.tilted(magnified(rough, tilt_towards(rough, level)[0], level), cap, grid)
+        return self.tilted(magnified(rough, tilt_towards(rough, gamma)[0], gamma), cap, grid)
 
     def tilted(self, tilt: float, cap: float, grid: tuple[int, int]) -> TiltedSum:
         return TiltedSum(self._capped(grid, cap), self._capped(ROUGH, cap), tilt, grid[1])
 
 
-def _shares(law: TiltedSum, level: float, chance: float) -> tuple[Floats, Floats]:
+def _shares(law: TiltedSum, gamma: float, rho: float) -> tuple[Floats, Floats]:
     """By side of the level and truth: the probabilities, and errors that two grids do not show."""
-    splits = [law.split(level, truth) for truth in (0, 1)]
-    table = np.array([[s.below + (1 - chance) * s.on, s.above + chance * s.on] for s in splits]).T
+    splits = [law.split(gamma, truth) for truth in (0, 1)]
+    table = np.array([[s.cdf + (1 - rho) * s.on, s.sf + rho * s.on] for s in splits]).T
     errors = np.zeros((2, 2))
     for truth in (0, 1):
         far = int(truth <= law.tilt)
@@ -73,15 +77,15 @@ def _shares(law: TiltedSum, level: float, chance: float) -> tuple[Floats, Floats
         errors[:, truth] = LEAST_ERROR * lesser
         side = int(table[:, truth].argmin())
         table[1 - side, truth] = 1 - lesser
-        if not law.is_beyond_all(level, bool(side)):  # the near side is found by subtraction
+        if not law.is_beyond_all(gamma, bool(side)):  # the near side is found by subtraction
             errors[:, truth] += (
                 SMALLEST if side == far else 1e-8 * finite_share(law.draws, truth)[0]
             )
     return table, errors
 
 
-def at_levels(
-    terms: Sequence[Term], levels: Regions, actions: int, are_ties_exact: bool = True
+def at_thresholds(
+    terms: Sequence[Term], llr_regions: Regions, actions: int, are_ties_exact: bool = True
 ) -> Estimate:
     """For a rule that takes an action between each two levels.
 
@@ -89,20 +93,23 @@ def at_levels(
     """
     ratio, tables = RatioSum(terms), []
     for grid in (COARSE, FINE):
-        cuts = [(np.array([[0.0, 0.0], [1.0, 1.0]]), np.zeros(2), np.zeros(2))]
-        for level, owner, upper in zip(
-            map(float_of, levels.thresholds), levels.owners, levels.decisions[1:], strict=True
+        thresholds = [(np.array([[0.0, 0.0], [1.0, 1.0]]), np.zeros(2), np.zeros(2))]
+        for gamma, at_tie, upper in zip(
+            map(float_of, llr_regions.thresholds),
+            llr_regions.tie_decisions,
+            llr_regions.decisions[1:],
+            strict=True,
         ):
-            law = ratio.near(level, grid)
-            sides, errors = _shares(law, level, float(owner == upper))
+            law = ratio.near(gamma, grid)
+            sides, errors = _shares(law, gamma, float(at_tie == upper))
             ties = [
-                law.unsettled(level, j) + law.split(level, j).on * (not are_ties_exact)
+                law.unsettled(gamma, j) + law.split(gamma, j).on * (not are_ties_exact)
                 for j in (0, 1)
             ]
-            cuts.append((sides, errors[0], np.array(ties)))
-        cuts.append((cuts[0][0][::-1], *cuts[0][1:]))
+            thresholds.append((sides, errors[0], np.array(ties)))
+        thresholds.append((thresholds[0][0][::-1], *thresholds[0][1:]))
         table, errors, near_ties = np.zeros((3, actions, 2))
-        for action, (low, high) in zip(levels.decisions, pairwise(cuts), strict=True):
+        for action, (low, high) in zip(llr_regions.decisions, pairwise(thresholds), strict=True):
             is_upper = low[0][1] < high[0][0]  # the difference of the two smaller tails
             table[action] = np.where(is_upper, low[0][1] - high[0][1], high[0][0] - low[0][0])
             errors[action], near_ties[action] = low[1] + high[1], low[2] + high[2]
@@ -112,16 +119,16 @@ def at_levels(
     return Estimate(table, errors + np.maximum(change, near_ties), METHOD, near_ties)
 
 
-def _level_on(law: TiltedSum, target: Target) -> tuple[float, float]:
+def _gamma_on(law: TiltedSum, target: RateEquation) -> tuple[float, float]:
     """The level that meets the target, and the chance of H1 on it."""
 
-    def excess(level: float) -> tuple[float, float]:
+    def excess(gamma: float) -> tuple[float, float]:
         """Without the level itself, and what that would add."""
-        h0, h1 = law.split(level, 0), law.split(level, 1)
-        without = target.excess(h0.above, h0.below + h0.on, h1.below + h1.on)
+        h0, h1 = law.split(gamma, 0), law.split(gamma, 1)
+        without = target.excess(h0.sf, h0.cdf + h0.on, h1.cdf + h1.on)
         return without, target.alarm * h0.on + target.miss * h1.on
 
-    _, high = bisected(lambda level: not excess(level)[0] > 0, law.low, law.high, 60)
+    _, high = bisected(lambda gamma: not excess(gamma)[0] > 0, law.low, law.high, 60)
 
     if law.atoms.size:
         atom = float(law.atoms[np.argmin(abs(law.atoms - high))])
@@ -131,34 +138,34 @@ def _level_on(law: TiltedSum, target: Target) -> tuple[float, float]:
     return high, 0.0
 
 
-def at_target(terms: Sequence[Term], target: Target) -> Estimate:
+def at_target(terms: Sequence[Term], target: RateEquation) -> Estimate:
     """For a Neyman-Pearson or minimax test."""
     ratio = RatioSum(terms)
     (f0, sure0), (f1, sure1) = ratio.finite_shares()
-    for level, rows in ((-np.inf, [[sure0, 0], [f0, 1]]), (np.inf, [[1, f1], [0, sure1]])):
+    for gamma, rows in ((-np.inf, [[sure0, 0], [f0, 1]]), (np.inf, [[1, f1], [0, sure1]])):
         table = np.array(rows, float)
-        if np.sign(level) * target.excess(table[1, 0], table[0, 0], table[0, 1]) >= 0:
+        if np.sign(gamma) * target.excess(table[1, 0], table[0, 0], table[0, 1]) >= 0:
             errors = LEAST_ERROR * table.min(axis=0) + 0 * table  # no finite level will do
-            return Estimate(table, errors, METHOD, level=level)
-    level, law = 0.0, ratio.near(0.0, ROUGH)
+            return Estimate(table, errors, METHOD, gamma=gamma)
+    gamma, law = 0.0, ratio.near(0.0, ROUGH)
     for _ in range(40):
-        earlier, tilt, (level, _) = level, law.tilt, _level_on(law, target)
-        is_near = abs(level - earlier) <= law.spread / 4 + TIE
-        law = ratio.near(level, ROUGH)
-        if is_near and (abs(law.tilt) <= 2 * abs(tilt) + 1 or not law.unsettled(level, 0)):
+        earlier, tilt, (gamma, _) = gamma, law.tilt, _gamma_on(law, target)
+        is_near = abs(gamma - earlier) <= law.spread / 4 + TIE
+        law = ratio.near(gamma, ROUGH)
+        if is_near and (abs(law.tilt) <= 2 * abs(tilt) + 1 or not law.unsettled(gamma, 0)):
             break
     else:
         raise OutOfReachError
-    laws = [ratio.near(level, grid) for grid in (COARSE, FINE)]
-    (rough_level, rough_chance), (level, chance) = found = [_level_on(w, target) for w in laws]
+    laws = [ratio.near(gamma, grid) for grid in (COARSE, FINE)]
+    (rough_level, rough_chance), (gamma, rho) = found = [_gamma_on(w, target) for w in laws]
     (rough, _), (table, errors) = (_shares(law, *at) for law, at in zip(laws, found, strict=True))
-    errors += SAFETY * abs(table - rough) + [laws[1].unsettled(level, truth) for truth in (0, 1)]
+    errors += SAFETY * abs(table - rough) + [laws[1].unsettled(gamma, truth) for truth in (0, 1)]
     missed_by = abs(target.excess(table[1, 0], table[0, 0], table[0, 1]))
     if missed_by > target.alarm * errors[0, 0] + target.miss * errors[0, 1]:
         raise OutOfReachError
-    level_error = SAFETY * abs(level - rough_level) + LEAST_ERROR * laws[1].spread * (not chance)
-    chance_error = SAFETY * abs(chance - rough_chance) + LEAST_ERROR * chance
-    return Estimate(table, errors, METHOD, 0.0, level, level_error, chance, chance_error)
+    level_error = SAFETY * abs(gamma - rough_level) + LEAST_ERROR * laws[1].spread * (not rho)
+    chance_error = SAFETY * abs(rho - rough_chance) + LEAST_ERROR * rho
+    return Estimate(table, errors, METHOD, 0.0, gamma, level_error, rho, chance_error)
 
 
 def samples_guess(laws: tuple[Law, ...], alarm: float, power: float) -> float:

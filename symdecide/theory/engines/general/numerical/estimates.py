@@ -16,13 +16,13 @@ class Estimate(NamedTuple):
     errors: Floats
     method: str  # a sentence
     near_ties: Floats | float = 0.0  # the part of the errors that lies on the border of two actions
-    level: float = 0.0  # of a Neyman-Pearson or minimax test
-    level_error: float = 0.0
-    chance: float = 0.0  # of deciding H1 on that level
-    chance_error: float = 0.0
+    gamma: float = 0.0  # of a Neyman-Pearson or minimax test
+    gamma_error: float = 0.0
+    rho: float = 0.0  # of deciding H1 on that level
+    rho_error: float = 0.0
 
 
-class Target(NamedTuple):
+class RateEquation(NamedTuple):
     """A Neyman-Pearson or minimax test has alarm P_FA = miss P_MD + offset."""
 
     alarm: float
@@ -37,6 +37,6 @@ class Target(NamedTuple):
         return lead - self.miss * p_md
 
 
-def target_of(criterion: RateCriterion) -> Target:
+def target_of(criterion: RateCriterion) -> RateEquation:
     alarm, miss, offset = criterion.coefficients()
-    return Target(*map(float_of, (alarm, miss, offset, alarm - offset)))
+    return RateEquation(*map(float_of, (alarm, miss, offset, alarm - offset)))

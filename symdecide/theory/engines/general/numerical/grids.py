@@ -15,8 +15,8 @@ from symdecide.formula.branches import breaks_of
 from symdecide.formula.floats import float_of
 from symdecide.formula.tree import X
 from symdecide.mvn.covariances import Floats
-from symdecide.reasoning.assumptions import Facts
-from symdecide.theory.engines.general.density_pieces import cells_of
+from symdecide.reasoning.assumptions import Assumptions
+from symdecide.theory.engines.general.density_pieces import density_pieces
 from symdecide.theory.engines.general.numerical.estimates import OutOfReachError
 from symdecide.theory.statistic import Term, statistic_of
 
@@ -28,7 +28,7 @@ MOST_VALUES = 2_000_000  # of a count
 class Draw(NamedTuple):
     """Where the ratio is finite: its values, ascending, and their log-probabilities under H0."""
 
-    levels: Floats
+    llrs: Floats
     logs: Floats
     is_atom: Any  # whether the ratio takes just this value with positive probability
     totals: tuple[float, float]  # the logarithm of each hypothesis's whole mass on the grid
@@ -38,19 +38,19 @@ class Draw(NamedTuple):
 
     def log_overlap(self, beta: float) -> float:
         """The logarithm of the integral of p0^(1 - beta) p1^beta."""
-        whole = logsumexp(self.logs + beta * self.levels)
+        whole = logsumexp(self.logs + beta * self.llrs)
         return float(whole - (1 - beta) * self.totals[0] - beta * self.totals[1])
 
     def capped(self, cap: float) -> "Draw":
         """With the values beyond `cap` taken as infinite, which errs by less than exp(-cap)."""
-        sides = self.levels < -cap, self.levels > cap
+        sides = self.llrs < -cap, self.llrs > cap
         beyond = [
-            float(np.exp(self.logs[side] + j * self.levels[side] - self.totals[j]).sum())
+            float(np.exp(self.logs[side] + j * self.llrs[side] - self.totals[j]).sum())
             for j, side in enumerate(sides)
         ]
         kept = ~(sides[0] | sides[1])
         return self._replace(
-            levels=self.levels[kept],
+            llrs=self.llrs[kept],
             logs=self.logs[kept],
             is_atom=self.is_atom[kept],
             infinite=(self.infinite[0] + beyond[0], self.infinite[1] + beyond[1]),
@@ -63,18 +63,18 @@ def _edges(laws: tuple[Law, ...]) -> Floats:
     reach = np.arcsinh(FARTHEST / 2)
     deviates = 2 * np.sinh(np.linspace(-reach, reach, CELLS))
     plain = list(leaves(*laws))
-    breaks = [float_of(b) for law in plain for b in breaks_of(law.density(X), X)]
+    breaks = [float_of(b) for law in plain for b in breaks_of(law.pdf(X), X)]
     return np.unique(np.concatenate([breaks, *(quantiles(law, deviates) for law in plain)]))
 
 
 @lru_cache(maxsize=16)
 def _flat_spans(laws: tuple[Law, ...]) -> list[tuple[float, float]]:
     """Where the ratio is constant by its formula. Floats cannot tell that from nearly constant."""
-    facts, spans = Facts(), []
-    for cell in next(cells_of(Notes(facts), statistic_of(X, laws))):
-        f0, f1 = (cell.local(density).value for density in cell.densities)
+    facts, spans = Assumptions(), []
+    for piece in next(density_pieces(Notes(facts), statistic_of(X, laws))):
+        f0, f1 = (piece.local(density).value for density in piece.densities)
         if facts.is_zero(f1.diff(X.value) * f0 - f0.diff(X.value) * f1):
-            spans.append((float_of(cell.low), float_of(cell.high)))
+            spans.append((float_of(piece.low), float_of(piece.high)))
     return spans
 
 
@@ -102,8 +102,8 @@ def draw_of(term: Term, fineness: int) -> Draw:
     heights = np.array([log_density(law, x[..., None]) for law in term.laws])
     heights[~(heights < np.inf)] = -np.inf  # a pole at the end of a support holds no mass
     with np.errstate(all="ignore"):
-        levels, logs = heights[1] - heights[0], heights + np.log(widths)
-    totals, is_finite = logsumexp(logs, axis=(1, 2)), np.isfinite(levels)
+        llrs, logs = heights[1] - heights[0], heights + np.log(widths)
+    totals, is_finite = logsumexp(logs, axis=(1, 2)), np.isfinite(llrs)
     if not (abs(totals) < 1e-2).all():
         raise OutOfReachError
     infinite = np.exp(logs[:, ~is_finite] - totals[:, None]).sum(axis=1)
@@ -111,15 +111,15 @@ def draw_of(term: Term, fineness: int) -> Draw:
     for low, high in () if term.laws[0].is_discrete else _flat_spans(term.laws):
         is_atom |= (low < x) & (x < high)
     is_atom = is_atom[is_finite]
-    levels, order = levels[is_finite], np.argsort(levels[is_finite])
+    llrs, order = llrs[is_finite], np.argsort(llrs[is_finite])
     # If the ratio still grows where the densities have all but vanished, it has no bound.
-    near = levels[logs.max(axis=0)[is_finite] > -200]
+    near = llrs[logs.max(axis=0)[is_finite] > -200]
     is_cut = [
-        bool(levels.size) and (not near.size or abs(end(levels) - end(near)) > 1e-6)
+        bool(llrs.size) and (not near.size or abs(end(llrs) - end(near)) > 1e-6)
         for end in (np.min, np.max)
     ]
     return Draw(
-        levels[order],
+        llrs[order],
         logs[0][is_finite][order],
         is_atom[order],
         tuple(totals),

@@ -38,9 +38,9 @@ def best_actions(weights: Any, logarithms: Any, ties: int) -> Any:
     return is_best.argmax(axis=-1)
 
 
-def share_of_h1(ratios: Any, level: float, on_tie: Any) -> Any:
+def share_of_h1(ratios: Any, gamma: float, on_tie: Any) -> Any:
     """1 above gamma, 0 below it, and `on_tie` where floats cannot tell."""
-    return np.where(np.isclose(ratios, level, rtol=TIE, atol=TIE), on_tie, ratios > level)
+    return np.where(np.isclose(ratios, gamma, rtol=TIE, atol=TIE), on_tie, ratios > gamma)
 
 
 def _strata(law: Law, samples: int) -> list[tuple[float, Law]]:
@@ -65,22 +65,22 @@ def _rounds(model: Model, truth: int) -> Iterator[tuple[int, Any, Any]]:
             yield place, weight / points, np.stack(logarithms, axis=-1)
 
 
-def _level(
+def _gamma(
     criterion: RateCriterion, draws: list[list[tuple[int, Any, Any]]]
 ) -> tuple[float, float]:
     """The level of a Neyman-Pearson or minimax test, and the chance of H1 on it."""
-    *stakes, offset, _ = target_of(criterion)
-    goal = stakes[1] + offset
+    *costs, offset, _ = target_of(criterion)
+    goal = costs[1] + offset
     ratios = np.concatenate([_ratio(logs) for some in draws for _, _, logs in some])
-    shares = ((stakes[j] * w, len(logs)) for j, some in enumerate(draws) for _, w, logs in some)
+    shares = ((costs[j] * w, len(logs)) for j, some in enumerate(draws) for _, w, logs in some)
     gains = np.concatenate([np.full(count, share / ROUNDS) for share, count in shares])
     order = np.argsort(-ratios)
-    level = ratios[order[np.searchsorted(np.cumsum(gains[order])[:-1], goal)]]
-    is_on = np.isclose(ratios, level, rtol=TIE, atol=TIE)
-    if not np.isfinite(level):
-        return float(level), float(level > 0)
-    chance = (goal - gains[(ratios > level) & ~is_on].sum()) / gains[is_on].sum()
-    return float(level), float(np.clip(chance, 0, 1)) if is_on.sum() > 16 else 0.0
+    gamma = ratios[order[np.searchsorted(np.cumsum(gains[order])[:-1], goal)]]
+    is_on = np.isclose(ratios, gamma, rtol=TIE, atol=TIE)
+    if not np.isfinite(gamma):
+        return float(gamma), float(gamma > 0)
+    rho = (goal - gains[(ratios > gamma) & ~is_on].sum()) / gains[is_on].sum()
+    return float(gamma), float(np.clip(rho, 0, 1)) if is_on.sum() > 16 else 0.0
 
 
 def _ratio(logarithms: Any) -> Any:
@@ -93,14 +93,14 @@ def sampled(criterion: Optimal) -> Estimate:
         raise OutOfReachError
     draws = [list(_rounds(model, truth)) for truth in range(len(model.laws))]
     if is_swept := isinstance(criterion, RateCriterion):
-        level, chance = _level(criterion, draws)
+        gamma, rho = _gamma(criterion, draws)
     else:
-        level, chance, weights = 0.0, 0.0, float_matrix(criterion.loss_weights)
+        gamma, rho, weights = 0.0, 0.0, float_matrix(criterion.loss_weights)
     shares = np.zeros((ROUNDS, len(model.costs), len(model.laws)))
     for truth, some in enumerate(draws):
         for place, weight, logarithms in some:
             if is_swept:
-                ones = share_of_h1(_ratio(logarithms), level, chance).sum()
+                ones = share_of_h1(_ratio(logarithms), gamma, rho).sum()
                 counts = np.array([len(logarithms) - ones, ones])
             else:
                 actions = best_actions(weights, logarithms, model.ties)
@@ -109,11 +109,11 @@ def sampled(criterion: Optimal) -> Estimate:
     means = shares.mean(axis=0)
     # A level that was itself estimated passes its error on, at the slope of the ROC.
     errors = shares.std(axis=0, ddof=1) / np.sqrt(ROUNDS) + 2 / (ROUNDS * len(draws[0][0][2]))
-    if is_swept and np.isfinite(level):
-        errors += errors[:, ::-1] * np.exp(np.clip([-level, level], -30, 30))
+    if is_swept and np.isfinite(gamma):
+        errors += errors[:, ::-1] * np.exp(np.clip([-gamma, gamma], -30, 30))
     method = (
         "The densities are integrated over the regions by a quasi-Monte Carlo rule, whose error is "
         f"taken as {STANDARD_ERRORS} standard errors."
     )
-    rough = (0.02 * (1 + abs(level)), chance, 0.02 * chance) if np.isfinite(level) else ()
-    return Estimate(means, STANDARD_ERRORS * errors, method, 0.0, level, *rough)
+    rough = (0.02 * (1 + abs(gamma)), rho, 0.02 * rho) if np.isfinite(gamma) else ()
+    return Estimate(means, STANDARD_ERRORS * errors, method, 0.0, gamma, *rough)

@@ -12,7 +12,7 @@ import numpy as np
 from symdecide.derivation.blocks import listed, text
 from symdecide.derivation.notes import Notes
 from symdecide.errors import UnsupportedError
-from symdecide.formula.displays import Hypothesis
+from symdecide.formula.displays import H1
 from symdecide.formula.floats import float_matrix, float_of
 from symdecide.formula.tidy import number, tidy
 from symdecide.formula.tree import INFINITY, ZERO, Formula, Named, Number, X, call, whole
@@ -22,7 +22,11 @@ from symdecide.theory.criteria.rate_equation import RateCriterion
 from symdecide.theory.criteria.risk import RiskCriterion
 from symdecide.theory.detector import TIE, Detector, RatioTest
 from symdecide.theory.engines.general.llr import terms_of_model
-from symdecide.theory.engines.general.numerical.convolution import LEAST_ERROR, at_levels, at_target
+from symdecide.theory.engines.general.numerical.convolution import (
+    LEAST_ERROR,
+    at_target,
+    at_thresholds,
+)
 from symdecide.theory.engines.general.numerical.estimates import (
     Estimate,
     OutOfReachError,
@@ -32,31 +36,32 @@ from symdecide.theory.engines.general.numerical.qmc import sampled
 from symdecide.theory.error_probabilities import KnownMeasure, score
 from symdecide.theory.labels import RATE_CELLS, RATE_NAMES
 from symdecide.theory.partition import Regions
-from symdecide.theory.solved import Outcome
+from symdecide.theory.solved import SolvedCase
 from symdecide.theory.statistic import Term
 
 MOST_DIGITS = 4
 
 
-def _estimate(criterion: Optimal, levels: Regions | None) -> Estimate | None:
+def _estimate(criterion: Optimal, llr_regions: Regions | None) -> Estimate | None:
     terms = terms_of_model(model := criterion.model)
-    if levels is not None and not levels.thresholds:
-        table = np.outer(np.arange(len(model.costs)) == levels.decisions[0], [1.0, 1.0])
+    if llr_regions is not None and not llr_regions.thresholds:
+        table = np.outer(np.arange(len(model.costs)) == llr_regions.decisions[0], [1.0, 1.0])
         return Estimate(table, 0 * table, "")
     with suppress(OutOfReachError):
         if terms and isinstance(criterion, RateCriterion):
             return at_target(terms, target_of(criterion))
-        if terms and levels is not None:
-            return at_levels(terms, levels, len(model.costs), _has_short_numbers(terms, levels))
+        if terms and llr_regions is not None:
+            is_exact = _has_short_numbers(terms, llr_regions)
+            return at_thresholds(terms, llr_regions, len(model.costs), is_exact)
         return sampled(criterion)
     with suppress(OutOfReachError):  # sampling finds no level that convolution could not
-        return sampled(criterion) if levels is not None else None
+        return sampled(criterion) if llr_regions is not None else None
     return None
 
 
-def _has_short_numbers(terms: Sequence[Term], levels: Regions) -> bool:
+def _has_short_numbers(terms: Sequence[Term], llr_regions: Regions) -> bool:
     """With those, values that agree to ten digits are taken to be equal."""
-    formulas = [*levels.thresholds, *(law.density(X) for term in terms for law in term.laws)]
+    formulas = [*llr_regions.thresholds, *(law.pdf(X) for term in terms for law in term.laws)]
     amounts = (node.amount for f in formulas for node in f.find(Number))
     return all(max(amount.numerator, amount.denominator) < 10**9 for amount in amounts)
 
@@ -79,14 +84,14 @@ def estimated_case(
     notes: Notes,
     criterion: Optimal,
     ratio: Formula | None,
-    levels: Regions | None,
+    llr_regions: Regions | None,
     results: dict[str, Named],
-) -> Outcome:
-    """`levels` are the regions on the line of L, if the rule has fixed them."""
-    model, estimate = criterion.model, _estimate(criterion, levels)
+) -> SolvedCase:
+    """`llrs` are the regions on the line of L, if the rule has fixed them."""
+    model, estimate = criterion.model, _estimate(criterion, llr_regions)
     is_resolved = estimate is not None and (estimate.errors <= estimate.table / 10).all()
     notes.section("The decision regions")
-    is_exact = levels is not None and not levels.thresholds
+    is_exact = llr_regions is not None and not llr_regions.thresholds
     if not is_exact:
         notes.say("No exact law of the ratio is at hand, so the rates are found numerically.")
     if estimate is not None and estimate.method:
@@ -99,45 +104,45 @@ def estimated_case(
                 "small, or the ratio is all but constant near that level. Use fewer samples, or "
                 "another error rate."
             )
-        results = results | _level(notes, criterion, estimate)
+        results = results | _gamma(notes, criterion, estimate)
         rule: Detector = RatioTest(results["gamma"], results.get("randomisation"))
     else:
         rule = criterion.detector()
-    box_by_ratio(notes, model, ratio, results, levels)
+    box_by_ratio(notes, model, ratio, results, llr_regions)
     if estimate is None or not is_resolved:
-        return Outcome(rule, results | _partly(notes, cast(RiskCriterion, criterion), estimate))
+        return SolvedCase(rule, results | _partly(notes, cast(RiskCriterion, criterion), estimate))
     digits = min(map(_digits, estimate.table.flat, estimate.errors.flat))
     cells = [
         list(map(_approximate, *row)) for row in zip(estimate.table, estimate.errors, strict=True)
     ]
-    if model.alpha is not None and np.isfinite(estimate.level) and digits == MOST_DIGITS:
+    if model.alpha is not None and np.isfinite(estimate.gamma) and digits == MOST_DIGITS:
         cells[0][0], cells[1][0] = tidy(1 - model.alpha), model.alpha
     remark = text("Each is right to about {}.", _in_words(digits))
     return score(model, KnownMeasure(notes, rule, cells, () if is_exact else remark), results, {})
 
 
-def _level(notes: Notes, criterion: RateCriterion, estimate: Estimate) -> dict[str, Named]:
-    level, label = estimate.level, notes.symbol("gamma", "eta")
-    if not np.isfinite(level):
+def _gamma(notes: Notes, criterion: RateCriterion, estimate: Estimate) -> dict[str, Named]:
+    gamma, label = estimate.gamma, notes.symbol("gamma", "eta")
+    if not np.isfinite(gamma):
         criterion.say_unmet(notes)
-        results = {"gamma": notes.define(label, INFINITY if level > 0 else -INFINITY)}
-    elif abs(level) <= estimate.level_error + TIE:
-        notes.say("To within {}, the level is", f"{estimate.level_error + TIE:.1g}")
+        results = {"gamma": notes.define(label, INFINITY if gamma > 0 else -INFINITY)}
+    elif abs(gamma) <= estimate.gamma_error + TIE:
+        notes.say("To within {}, the level is", f"{estimate.gamma_error + TIE:.1g}")
         results = {"gamma": notes.define(label, ZERO)}
     else:  # it keeps more digits than are right, so that a classifier meets a tie
-        digits = int(np.clip(log10(abs(level) / (estimate.level_error + 1e-12)), 1, 12))
+        digits = int(np.clip(log10(abs(gamma) / (estimate.gamma_error + 1e-12)), 1, 12))
         notes.say("To about {}, the level is", _in_words(digits))
-        value = call("approx", number(Fraction(level)), whole(digits))
-        unit = number(Fraction(max(estimate.level_error / LEAST_ERROR, TIE)))
-        results = {"gamma": notes.found(Named(label, value), None if estimate.chance else unit)}
-    if estimate.chance > TIE:
+        value = call("approx", number(Fraction(gamma)), whole(digits))
+        unit = number(Fraction(max(estimate.gamma_error / LEAST_ERROR, TIE)))
+        results = {"gamma": notes.found(Named(label, value), None if estimate.rho else unit)}
+    if estimate.rho > TIE:
         notes.say(
             "The ratio takes this level with positive probability. There, {} is decided with "
             "probability",
-            Hypothesis(1),
+            H1,
         )
-        chance = _approximate(estimate.chance, min(estimate.chance_error, estimate.chance / 10))
-        results["randomisation"] = notes.found(Named(notes.symbol("rho", "q"), chance))
+        rho = _approximate(estimate.rho, min(estimate.rho_error, estimate.rho / 10))
+        results["randomisation"] = notes.found(Named(notes.symbol("rho", "q"), rho))
     return results | criterion.results_at(notes, results["gamma"])
 
 

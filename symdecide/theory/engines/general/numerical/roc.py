@@ -8,7 +8,7 @@ import numpy as np
 from symdecide.errors import UnsupportedError
 from symdecide.families.floats import quantiles
 from symdecide.formula.branches import breaks_of
-from symdecide.formula.floats import float_of, on_floats
+from symdecide.formula.floats import float_matrix, float_of, on_floats
 from symdecide.formula.tree import X
 from symdecide.problems.model import Model
 from symdecide.theory.engines.general.llr import terms_of_model
@@ -23,7 +23,7 @@ LARGEST_TERM = 60  # of a sum of ratios; a larger one counts as infinite
 class Trace(NamedTuple):
     """By falling level. Straight lines join the points, which a randomised test reaches."""
 
-    level: Any
+    gamma: Any
     p_fa: Any
     p_d: Any
     p_md: Any
@@ -35,20 +35,18 @@ class Trace(NamedTuple):
 
 def _masses(statistic: Statistic) -> Any:
     if statistic.entries:
-        return np.array(
-            [[float_of(entry.masses[j]) for entry in statistic.entries] for j in (0, 1)]
-        )
+        return float_matrix([entry.masses for entry in statistic.entries]).T
     deviates = np.linspace(-6, 6, GRID)  # farther out, a tail that is 1 minus something is noise
     grids = [quantiles(law, deviates) for law in statistic.laws]
-    grids += [np.array([float_of(b) for b in breaks_of(law.above(X), X)]) for law in statistic.laws]
+    grids += [np.array([float_of(b) for b in breaks_of(law.sf(X), X)]) for law in statistic.laws]
     edges = np.concatenate(grids)
     if statistic.is_discrete:
         edges = np.r_[np.round(edges), np.round(edges) - 1]
     edges, masses = np.unique(edges), []
     edges = edges[np.r_[True, np.diff(edges) > 1e-9 * abs(edges[1:])] | statistic.is_discrete]
     for law in statistic.laws:
-        above = np.r_[1.0, on_floats(law.above(X), {X: edges}), 0.0]
-        below = np.r_[0.0, on_floats(law.below(X), {X: edges}), 1.0]
+        above = np.r_[1.0, on_floats(law.sf(X), {X: edges}), 0.0]
+        below = np.r_[0.0, on_floats(law.cdf(X), {X: edges}), 1.0]
         masses.append(np.maximum(0, np.where(above[1:] < 0.5, -np.diff(above), np.diff(below))))
     return np.array(masses)
 
@@ -67,17 +65,17 @@ def _of_sum(terms: Sequence[Term]) -> Trace:
     spans, rows = np.sinh(np.linspace(-4, 4, GRID // 3)) / np.sinh(4), {}
     for truth, law in enumerate(laws):
         spread = np.clip(law.mean + (law.high - law.low) * spans, law.low, law.high)
-        for level in (*spread, *law.atoms[: GRID * (law.atoms.size <= GRID)]):
-            splits = [law.split(level, j) for j in (0, 1)]
+        for gamma in (*spread, *law.atoms[: GRID * (law.atoms.size <= GRID)]):
+            splits = [law.split(gamma, j) for j in (0, 1)]
             own, other = splits[truth], splits[1 - truth]
             # Beyond these, floats and the cap on each term leave only noise.
-            is_sound = min(own.below, own.above) + own.on > 1e-9
-            if is_sound and min(other.below, other.above) + other.on > 1e-22:
-                rows[level] = splits
+            is_sound = min(own.cdf, own.sf) + own.on > 1e-9
+            if is_sound and min(other.cdf, other.sf) + other.on > 1e-22:
+                rows[gamma] = splits
     falling = sorted(rows, reverse=True)
     if len(falling) < 2 and not laws[0].atoms.size:
         raise _too_far()
-    h0, h1 = (np.array([rows[level][j] for level in falling]).reshape(-1, 3) for j in (0, 1))
+    h0, h1 = (np.array([rows[gamma][j] for gamma in falling]).reshape(-1, 3) for j in (0, 1))
     # At each level, first without the values on it and then with them.
     p_fa, p_d = (np.c_[s[:, 2], s[:, 2] + s[:, 1]].ravel() for s in (h0, h1))
     p_md = np.c_[h1[:, 0] + h1[:, 1], h1[:, 0]].ravel()
@@ -100,10 +98,10 @@ def traced(model: Model, statistic: Statistic | None) -> Trace:
     masses = _masses(statistic)
     masses = masses[:, masses.sum(axis=0) > 0]
     with np.errstate(divide="ignore"):
-        levels = np.log(masses[1]) - np.log(masses[0])
-    order = np.argsort(-levels, kind="stable")
+        llrs = np.log(masses[1]) - np.log(masses[0])
+    order = np.argsort(-llrs, kind="stable")
     alarms, hits = masses[:, order] / masses.sum(axis=1, keepdims=True)
     p_fa, p_d = (np.r_[0.0, np.minimum(1, np.cumsum(m[:-1])), 1.0] for m in (alarms, hits))
     return Trace(
-        np.r_[levels[order], -np.inf], p_fa, p_d, np.r_[1.0, np.cumsum(hits[:0:-1])[::-1], 0.0]
+        np.r_[llrs[order], -np.inf], p_fa, p_d, np.r_[1.0, np.cumsum(hits[:0:-1])[::-1], 0.0]
     )

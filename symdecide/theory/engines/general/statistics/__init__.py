@@ -16,7 +16,7 @@ from symdecide.theory.engines.general.statistics.enumerated import (
     listed_outcomes,
     listed_values,
 )
-from symdecide.theory.engines.general.statistics.quantised import zone_statistics
+from symdecide.theory.engines.general.statistics.quantised import quantised_statistics
 from symdecide.theory.engines.general.statistics.sufficient import by_extreme, by_sum, shared_terms
 from symdecide.theory.statistic import Statistic, statistic_of
 
@@ -80,7 +80,7 @@ def _pooled(notes: Notes, model: Model) -> Iterator[Statistic | None]:
         return
     laws, count = terms[0].laws, model.samples if size == 1 else whole(size)
     found = by_sum(notes, laws, count) or by_extreme(notes, laws, count)
-    for statistic in [found] if found else zone_statistics(notes, laws, count):
+    for statistic in [found] if found else quantised_statistics(notes, laws, count):
         if statistic is None or size == 1 or statistic.summand is None:
             yield statistic
         elif statistic.pooling != "sum":

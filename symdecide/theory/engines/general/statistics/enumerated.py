@@ -34,7 +34,7 @@ class TooManyError(Exception):
 
 
 def _plain(formula: Formula) -> Formula:
-    formula = settled(formula, lambda d: None if d.value.free_symbols else settled_sign(d.value))
+    formula = settled(formula, lambda d: None if not d.is_number else settled_sign(d.value))
     if amount_of(formula) is not None and formula.size() <= 3:
         return formula
     try:
@@ -46,11 +46,11 @@ def _plain(formula: Formula) -> Formula:
 def _last_value(law: Law) -> int:
     """The end of a count's support, or where what lies beyond is negligible."""
     high = law.support[1].value
-    if high.free_symbols or (high.is_infinite and law.above(ONE).value.free_symbols):
+    if high.free_symbols or (high.is_infinite and not law.sf(ONE).is_number):
         raise NeedsNumbersError("the values of a count cannot be listed in symbols")
 
     def is_far(last: int) -> bool:
-        return settled_sign(law.above(whole(last)).value - NEGLIGIBLE) < 0
+        return settled_sign(law.sf(whole(last)).value - NEGLIGIBLE) < 0
 
     last = high if high.is_finite else bisect_left(range(LONGEST_RUN + 1), True, key=is_far)
     if last > LONGEST_RUN:
@@ -95,8 +95,8 @@ def _mass(law: Law, at: Sequence[Formula], lasts: Sequence[Formula]) -> Formula:
 @lru_cache(maxsize=2048)
 def _scalar_mass(law: Law, x: Formula, is_last: bool) -> Formula:
     if is_last and law.support[1].value.is_infinite:
-        return _plain(law.above(whole(int(sp.ceiling(x.value)) - 1)))
-    return _plain(law.density(x)) if isinstance(law, TableLaw) or x.value.is_Integer else ZERO
+        return _plain(law.sf(whole(int(sp.ceiling(x.value)) - 1)))
+    return _plain(law.pdf(x)) if isinstance(law, TableLaw) or x.value.is_Integer else ZERO
 
 
 def _label(
@@ -169,7 +169,7 @@ def counted(
 
     `singles[truth]` has each outcome's probability. Returns what each adds, and the entries.
     """
-    if samples.value.free_symbols:
+    if not samples.is_number:
         raise NeedsNumbersError("the ways for the samples to fall cannot be listed in symbols")
     n, size = int(samples.value), len(singles[0])
     if n > LONGEST_RUN or comb(n + size - 1, n) > MOST_ENTRIES or (n + 1) ** size > 2**52:

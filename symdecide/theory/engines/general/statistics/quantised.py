@@ -7,7 +7,7 @@ from typing import NamedTuple
 from symdecide.derivation.blocks import Table, Text, listed, text
 from symdecide.derivation.claims import Equality
 from symdecide.derivation.notes import NeedsNumbersError, Notes
-from symdecide.families.base import Law, Piece
+from symdecide.families.base import Law, SupportPiece
 from symdecide.families.binomial import BinomialLaw
 from symdecide.families.mixture import MixtureLaw
 from symdecide.families.scalar import raised
@@ -16,9 +16,14 @@ from symdecide.formula.conditions import between, compare, is_condition
 from symdecide.formula.displays import Hypothesis
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import INFINITY, ONE, ZERO, Formula, X, total, whole
-from symdecide.reasoning.assumptions import Facts
+from symdecide.reasoning.assumptions import Assumptions
 from symdecide.theory.comparisons import is_infinite, neat
-from symdecide.theory.engines.general.density_pieces import Cell, by_cells, cells_of
+from symdecide.theory.engines.general.density_pieces import (
+    DensityPiece,
+    Pieces,
+    density_pieces,
+    piecewise,
+)
 from symdecide.theory.engines.general.statistics.enumerated import (
     TooManyError,
     counted,
@@ -28,11 +33,11 @@ from symdecide.theory.engines.general.statistics.enumerated import (
 from symdecide.theory.statement import state_laws
 from symdecide.theory.statistic import Entry, Statistic, statistic_of
 
-MOST_ZONES = 12
+MOST_CELLS = 12
 Coding = Callable[[Sequence[Formula]], Formula]  # from a number for each zone to a formula in x
 
 
-class _Zone(NamedTuple):
+class _Cell(NamedTuple):
     where: list[Formula]  # conditions on x, of which one holds
     masses: tuple[Formula, ...]  # of one sample, under each hypothesis
 
@@ -41,7 +46,9 @@ class _Zone(NamedTuple):
         return listed(self.where, "or")
 
 
-def zone_statistics(notes: Notes, laws: Sequence[Law], n: Formula) -> Iterator[Statistic | None]:
+def quantised_statistics(
+    notes: Notes, laws: Sequence[Law], n: Formula
+) -> Iterator[Statistic | None]:
     """The statistic, once for each case. It is None where the zones are of no help."""
     if laws[0].is_discrete:
         yield _of_values(notes, laws, n)
@@ -49,20 +56,18 @@ def zone_statistics(notes: Notes, laws: Sequence[Law], n: Formula) -> Iterator[S
         yield None
     else:
         notes.section("A sufficient statistic")
-        for cells in cells_of(notes, statistic_of(X, laws)):
-            yield _of_cells(notes, laws, cells, n)
+        for pieces in density_pieces(notes, statistic_of(X, laws)):
+            yield _of_pieces(notes, laws, pieces, n)
 
 
-def _are_steps(facts: Facts, laws: Sequence[Law]) -> bool:
+def _are_steps(facts: Assumptions, laws: Sequence[Law]) -> bool:
     """Whether densities are multiples of each other wherever they overlap."""
-    parts = [
-        part for law in laws for part in (law.components if isinstance(law, MixtureLaw) else [law])
-    ]
-    pieces = [piece for law in parts for piece in law.pieces() if piece[0] != ZERO]
-    return all(_keep_in_step(facts, *pair) for pair in combinations(pieces, 2))
+    parts = [p for law in laws for p in (law.components if isinstance(law, MixtureLaw) else [law])]
+    formulas = [each for law in parts for each in law.pieces() if each[0] != ZERO]
+    return all(_keep_in_step(facts, *pair) for pair in combinations(formulas, 2))
 
 
-def _keep_in_step(facts: Facts, first: Piece, second: Piece) -> bool:
+def _keep_in_step(facts: Assumptions, first: SupportPiece, second: SupportPiece) -> bool:
     (f, f_low, f_high), (g, g_low, g_high) = first, second
     if not (has_pieces(f) or has_pieces(g)) and facts.is_zero((f / g).value.diff(X.value)):
         return True
@@ -70,28 +75,28 @@ def _keep_in_step(facts: Facts, first: Piece, second: Piece) -> bool:
     return any(facts.proves(compare(end, "<=", start)) for end, start in gaps)
 
 
-def _of_cells(notes: Notes, laws: Sequence[Law], cells: list[Cell], n: Formula) -> Statistic | None:
-    def mass(law: Law, cell: Cell) -> Formula:
-        tail = cell.local(law.above(X))
-        start = ONE if cell.low == -INFINITY else tail.substitute({X: cell.low})
-        return neat(start if cell.high == INFINITY else start - tail.substitute({X: cell.high}))
+def _of_pieces(notes: Notes, laws: Sequence[Law], pieces: Pieces, n: Formula) -> Statistic | None:
+    def mass(law: Law, piece: DensityPiece) -> Formula:
+        tail = piece.local(law.sf(X))
+        start = ONE if piece.low == -INFINITY else tail.substitute({X: piece.low})
+        return neat(start if piece.high == INFINITY else start - tail.substitute({X: piece.high}))
 
-    pieces = [
-        _Zone([between(c.low, X, c.high) or X], tuple(mass(law, c) for law in laws)) for c in cells
+    parts = [
+        _Cell([between(c.low, X, c.high) or X], tuple(mass(law, c) for law in laws)) for c in pieces
     ]
-    zones, places = _gathered(notes.facts, pieces)
+    cells, places = _gathered(notes.facts, parts)
 
     def coding(codes: Sequence[Formula]) -> Formula:
-        return by_cells(X, [(cell, codes[i]) for cell, i in zip(cells, places, strict=True)])
+        return piecewise(X, [(piece, codes[i]) for piece, i in zip(pieces, places, strict=True)])
 
-    if (simple := _simple_form(zones)) is not None:
-        return simple(notes, zones, coding, n)
+    if (simple := _simple_form(cells)) is not None:
+        return simple(notes, cells, coding, n)
     try:
-        codes, entries = counted(list(zip(*(zone.masses for zone in zones), strict=True)), n)
+        codes, entries = counted(list(zip(*(cell.masses for cell in cells), strict=True)), n)
     except TooManyError:
         notes.say("The ways for the samples to fall are too many to list.")
         return None
-    _state_zones(notes, zones)
+    _state_cells(notes, cells)
     notes.quote("the multinomial law of the counts")
     notes.say("So only the number of samples in each zone matters. Each entry lists those numbers.")
     return numbered(coding(codes), entries)
@@ -102,88 +107,88 @@ def _of_values(notes: Notes, laws: Sequence[Law], n: Formula) -> Statistic | Non
         entries = listed_values(laws)
     except (TooManyError, NeedsNumbersError):
         return None
-    if len(entries) > MOST_ZONES:
+    if len(entries) > MOST_CELLS:
         return None
-    pieces = [
-        _Zone([e.label if is_condition(e.label) else compare(X, "=", e.value)], e.masses)
+    parts = [
+        _Cell([e.label if is_condition(e.label) else compare(X, "=", e.value)], e.masses)
         for e in entries
     ]
-    zones, places = _gathered(notes.facts, pieces)
-    if (simple := _simple_form(zones)) is None:
+    cells, places = _gathered(notes.facts, parts)
+    if (simple := _simple_form(cells)) is None:
         return None
     notes.section("A sufficient statistic")
     values = [entry.value for entry in entries]
     return simple(
-        notes, zones, lambda codes: by_pieces(X, values[1:], [codes[i] for i in places]), n
+        notes, cells, lambda codes: by_pieces(X, values[1:], [codes[i] for i in places]), n
     )
 
 
-def _gathered(facts: Facts, pieces: list[_Zone]) -> tuple[list[_Zone], list[int]]:
+def _gathered(facts: Assumptions, parts: list[_Cell]) -> tuple[list[_Cell], list[int]]:
     """Pieces whose probabilities are in the same proportions make one zone. Also each one's."""
-    zones: list[_Zone] = []
+    cells: list[_Cell] = []
     places = []
-    for piece in pieces:
-        alike = (i for i, zone in enumerate(zones) if _in_proportion(facts, zone, piece))
-        places.append(place := next(alike, len(zones)))
-        if place == len(zones):
-            zones.append(piece)
+    for part in parts:
+        alike = (i for i, cell in enumerate(cells) if _in_proportion(facts, cell, part))
+        places.append(place := next(alike, len(cells)))
+        if place == len(cells):
+            cells.append(part)
         else:
-            pairs = zip(zones[place].masses, piece.masses, strict=True)
+            pairs = zip(cells[place].masses, part.masses, strict=True)
             masses = tuple(neat(a + b) for a, b in pairs)
-            zones[place] = _Zone(zones[place].where + piece.where, masses)
-    return zones, places
+            cells[place] = _Cell(cells[place].where + part.where, masses)
+    return cells, places
 
 
-def _in_proportion(facts: Facts, first: _Zone, second: _Zone) -> bool:
+def _in_proportion(facts: Assumptions, first: _Cell, second: _Cell) -> bool:
     pairs = combinations(zip(first.masses, second.masses, strict=True), 2)
     return all(facts.is_zero((a * d - b * c).value) for (a, b), (c, d) in pairs)
 
 
 def _simple_form(
-    zones: list[_Zone],
-) -> Callable[[Notes, list[_Zone], Coding, Formula], Statistic] | None:
-    shared = [zone for zone in zones if all(mass.value != 0 for mass in zone.masses)]
-    if len(zones[0].masses) == 2 and len(shared) < min(2, len(zones)):
+    cells: list[_Cell],
+) -> Callable[[Notes, list[_Cell], Coding, Formula], Statistic] | None:
+    shared = [cell for cell in cells if all(mass.value != 0 for mass in cell.masses)]
+    if len(cells[0].masses) == 2 and len(shared) < min(2, len(cells)):
         return _by_giveaways
-    return _by_count if len(shared) == len(zones) == 2 else None
+    return _by_count if len(shared) == len(cells) == 2 else None
 
 
-def _state_zones(notes: Notes, zones: list[_Zone]) -> None:
-    truths = range(len(zones[0].masses))
-    for masses in zip(*(zone.masses for zone in zones), strict=True):
+def _state_cells(notes: Notes, cells: list[_Cell]) -> None:
+    truths = range(len(cells[0].masses))
+    for masses in zip(*(cell.masses for cell in cells), strict=True):
         notes.check(Equality(total(masses), ONE))
     notes.say(
         "Within each of these zones the likelihood ratio of one sample is constant. One sample "
         "falls into them with the probabilities"
     )
     header = text("Zone"), *(text("under {}", Hypothesis(j)) for j in truths)
-    notes.add(Table(header, tuple((z.condition, *((m,) for m in z.masses)) for z in zones)))
+    notes.add(Table(header, tuple((z.condition, *((m,) for m in z.masses)) for z in cells)))
 
 
-def _by_count(notes: Notes, zones: list[_Zone], coding: Coding, n: Formula) -> Statistic:
-    symbol, zone = notes.symbol("S", "T"), zones[1]
-    _state_zones(notes, zones)
+def _by_count(notes: Notes, cells: list[_Cell], coding: Coding, n: Formula) -> Statistic:
+    symbol, cell = notes.symbol("S", "T"), cells[1]
+    _state_cells(notes, cells)
     notes.quote("the binomial law of a count of independent events")
     notes.say(
-        "So the number {} of samples with {} is a sufficient statistic:", symbol, zone.condition
+        "So the number {} of samples with {} is a sufficient statistic:", symbol, cell.condition
     )
-    laws = [BinomialLaw(n, mass) for mass in zone.masses]
+    laws = [BinomialLaw(n, mass) for mass in cell.masses]
     return state_laws(notes, statistic_of(symbol, laws, coding([ZERO, ONE])))
 
 
-def _by_giveaways(notes: Notes, zones: list[_Zone], coding: Coding, n: Formula) -> Statistic:
+def _by_giveaways(notes: Notes, cells: list[_Cell], coding: Coding, n: Formula) -> Statistic:
     """Either some sample is possible under one hypothesis only, or all lie in the shared zone."""
     symbol = notes.symbol("S", "T")
-    signs = [(zone.masses[0].value == 0) - (zone.masses[1].value == 0) for zone in zones]
-    _state_zones(notes, zones)
+    signs = [(cell.masses[0].value == 0) - (cell.masses[1].value == 0) for cell in cells]
+    _state_cells(notes, cells)
     parts = [
-        text("the number of samples with {}", zones[signs.index(sign)].condition)
+        text("the number of samples with {}", cells[signs.index(sign)].condition)
         for sign in (1, -1)
         if sign in signs
     ]
     meaning = (
         text("{}, less {}", *parts)
-        if parts[1:]
+        if len(parts) > 1
         else text("minus " * (1 not in signs) + "{}", *parts)
     )
     notes.say(
@@ -191,7 +196,7 @@ def _by_giveaways(notes: Notes, zones: list[_Zone], coding: Coding, n: Formula) 
         "a sufficient statistic.",
         *(symbol, meaning),
     )
-    shared = zones[signs.index(0)].masses if 0 in signs else (ZERO, ZERO)
+    shared = cells[signs.index(0)].masses if 0 in signs else (ZERO, ZERO)
     q0, q1 = (mass if mass.value in (0, 1) else raised(mass, n) for mass in shared)
     rows = {"<": (tidy(1 - q0), ZERO), "=": (q0, q1), ">": (ZERO, tidy(1 - q1))}
     entries = [

@@ -15,8 +15,9 @@ from symdecide.formula.collecting import Terms, merged_logarithms, terms_of, wri
 from symdecide.formula.conditions import compare
 from symdecide.formula.displays import SAMPLE, SampleSum
 from symdecide.formula.tidy import tidy
-from symdecide.formula.tree import ONE, Call, Formula, Named, Symbol, X, has_root, ln
-from symdecide.reasoning.assumptions import Facts
+from symdecide.formula.traversal import has_root
+from symdecide.formula.tree import ONE, Call, Formula, Named, Symbol, X, ln
+from symdecide.reasoning.assumptions import Assumptions
 from symdecide.theory.comparisons import is_infinite, within, written
 from symdecide.theory.engines.general.llr_forms import ratio_forms
 from symdecide.theory.labels import likelihood_label, part_label
@@ -33,9 +34,9 @@ def inside_support(law: Law, formula: Formula, x: Symbol = X) -> Formula | None:
     return on_side(formula, x, lambda place: 1 if place == low else -1, keep_bars=True)
 
 
-def shared_terms(facts: Facts, laws: Sequence[Law]) -> list[Terms] | None:
+def shared_terms(facts: Assumptions, laws: Sequence[Law]) -> list[Terms] | None:
     """The terms of each law's ratio to the first, if they are single formulas on one support."""
-    densities = [f for law in laws if (f := inside_support(law, law.density(X))) is not None]
+    densities = [f for law in laws if (f := inside_support(law, law.pdf(X))) is not None]
     supports = {tuple(end.value for end in law.support) for law in laws}
     if len(supports) > 1 or len(densities) < len(laws):
         return None
@@ -44,12 +45,12 @@ def shared_terms(facts: Facts, laws: Sequence[Law]) -> list[Terms] | None:
     return [terms_of(ratio_forms(facts, density, first, X)[-1][0], X) for density in others]
 
 
-def _law_of_sum(facts: Facts, law: Law, summand: Formula, count: Formula) -> Law | None:
+def _law_of_sum(facts: Assumptions, law: Law, summand: Formula, count: Formula) -> Law | None:
     """The family's own, or else gamma where a tail is exp(-rate summand)."""
-    if (known := law.pooled(summand, count)) is not None or law.is_discrete:
+    if (known := law.law_of_sum(summand, count)) is not None or law.is_discrete:
         return known
     x = sp.Dummy(positive=True)
-    for tail in filter(None, (inside_support(law, f) for f in (law.above(X), law.below(X)))):
+    for tail in filter(None, (inside_support(law, f) for f in (law.sf(X), law.cdf(X)))):
         logarithm, term = (
             sp.expand_log(f.value.xreplace({X.value: x}), force=True) for f in (ln(tail), summand)
         )
@@ -75,7 +76,7 @@ def sum_of_samples(
     return state_laws(notes, statistic_of(symbol, sums, summand))
 
 
-def _shifted_forms(facts: Facts, function: Formula, law: Law) -> Iterator[Formula]:
+def _shifted_forms(facts: Assumptions, function: Formula, law: Law) -> Iterator[Formula]:
     """The function, and then its distance from its value at each end of the support."""
     yield function
     ends = [tidy(function.substitute({X: end})) for end in law.support if not is_infinite(end)]
@@ -101,7 +102,7 @@ def by_sum(notes: Notes, laws: Sequence[Law], count: Formula) -> Statistic | Non
     notes.say("For one sample, the log-likelihood ratio is")
     low, high = laws[0].support
     f0, *others = (
-        Named(likelihood_label(X, j), inside_support(law, law.density(X)) or ONE)
+        Named(likelihood_label(X, j), inside_support(law, law.pdf(X)) or ONE)
         for j, law in enumerate(laws)
     )
     with notes.assuming(within(notes.facts, low, X, high)):
@@ -116,10 +117,7 @@ def by_sum(notes: Notes, laws: Sequence[Law], count: Formula) -> Statistic | Non
 
 def by_extreme(notes: Notes, laws: Sequence[Law], n: Formula) -> Statistic | None:
     """Densities that are multiples of each other, and differ in one end of their supports."""
-    forms = [
-        [inside_support(law, f) for f in (law.density(X), law.above(X), law.below(X))]
-        for law in laws
-    ]
+    forms = [[inside_support(law, f) for f in (law.pdf(X), law.sf(X), law.cdf(X))] for law in laws]
     known = [[f for f in some if f is not None] for some in forms]
     shared = [len({law.support[end].value for law in laws}) == 1 for end in (0, 1)]
     if laws[0].is_discrete or not any(shared) or any(len(some) < 3 for some in known):
@@ -141,6 +139,6 @@ def by_extreme(notes: Notes, laws: Sequence[Law], n: Formula) -> Statistic | Non
         "its density is",
         *("largest" if shared[0] else "smallest", symbol),
     )
-    heights = enumerate(law.height(symbol) for law in extremes)
+    heights = enumerate(law.pdf_inside(symbol) for law in extremes)
     notes.show(*(compare(likelihood_label(symbol, j), "=", height) for j, height in heights))
     return replace(statistic_of(symbol, extremes, X), pooling="max" if shared[0] else "min")
