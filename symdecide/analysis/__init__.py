@@ -1,1 +1,1 @@
-"""On SymPy expressions: special functions, precise values, roots, limits and integrals."""
+"""Analysis of SymPy expressions: special functions, values, roots, limits and integrals."""

@@ -35,7 +35,7 @@ def _of_sum(expression: sp.Expr, x: sp.Symbol, point: Point) -> sp.Expr:
 
 
 def _in_logarithm(expression: sp.Expr, x: sp.Symbol, point: Point) -> sp.Expr:
-    """By the substitution u = ln x, as for a log-normal density."""
+    """An antiderivative by the substitution u = ln x, as a log-normal density needs."""
     u = sp.Dummy(real=True)
     changed = (x * expression).xreplace({sp.log(x): u}).xreplace({x: sp.exp(u)})
     return _of_sum(changed, u, {**point, u: point[x]}).xreplace({u: sp.log(x)})
@@ -59,7 +59,7 @@ def _terms(expression: sp.Expr, x: sp.Symbol) -> list[sp.Expr]:
 
 
 def _coefficients(expression: sp.Expr, x: sp.Symbol, degree: int) -> list[sp.Expr] | None:
-    """From the highest power down, if it is a polynomial of exactly this degree."""
+    """The coefficients, highest power first, of a polynomial of exactly this degree."""
     if expression.is_polynomial(x) and (polynomial := sp.Poly(expression, x)).degree() == degree:
         return polynomial.all_coeffs()
     return None

@@ -27,7 +27,7 @@ class _OfOrder(EnclosedFunction):
     most_bits = 1 << 12
 
     def _corners(self, around: Enclosure) -> list[tuple[mpmath.mpf, mpmath.mpf]]:
-        """Where it is least and greatest, since it falls with the order and rises with z."""
+        """The arguments of the least and greatest values: it falls with the order, rises with z."""
         order, z = map(around, self.args)
         refuse_huge(z)
         for interval in (order, z) if ends(z)[0] < 0 else (order,):

@@ -77,7 +77,7 @@ class _Search:
         return bool(max(map(abs, ends(interval))) < mpmath.ldexp(1, -3 * bits))
 
     def _widen(self, positive: bool) -> tuple[mpmath.mpf, mpmath.mpf]:
-        """Only the end that is nearer to the root moves out: the other may have no value there."""
+        """A bracket of the root. Only the nearer end moves out: the other may have no value."""
         steps = [1, 1]
         while min(steps) <= MOST_WIDENINGS:
             (low, at_low), (high, at_high) = (
@@ -161,7 +161,7 @@ def bisected(
 
 
 def degree_bound(expression: sp.Expr, symbol: sp.Symbol) -> float:
-    """At least the degree, found without expanding. It is infinite if this is no polynomial."""
+    """An upper bound on the degree, found without expanding. Infinite for a non-polynomial."""
     if not expression.has(symbol):
         return 0
     if expression.is_Add or expression.is_Mul:

@@ -165,7 +165,7 @@ class Root(EnclosedFunction):
 
 
 class Precise(EnclosedFunction):
-    """Its argument, kept from SymPy's own evaluation. `.doit()` unwraps it."""
+    """An expression that is kept from SymPy's own evaluation. `.doit()` unwraps it."""
 
     nargs = 1
     most_bits = MOST_BITS

@@ -63,7 +63,7 @@ def by_cases(values: Sequence[sp.Expr | None], conditions: Sequence[Any]) -> sp.
 
 
 def result_by_cases(cases: Sequence[Any], name: str, origins: Origins) -> sp.Expr | None:
-    """One of the `results` of cases that each have their `conditions`."""
+    """The result `name` as one expression, piecewise over the conditions of the cases."""
     formulas = (case.results.get(name) for case in cases)
     values = [formula and public_value(formula, origins) for formula in formulas]
     return by_cases(values, [public_condition(case.conditions, origins) for case in cases])

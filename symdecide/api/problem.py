@@ -143,7 +143,7 @@ class Problem:
         return as_text(engine.title, engine.open_notes().blocks()[1:], "markdown")
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Its keys, and the caller's own SymPy symbols. A vector in floats goes as its arrays."""
+        """Pickle as the keys and the caller's SymPy symbols. A vector in floats goes as arrays."""
         keys, symbols = keys_of(self._model, _stored), list(self._model.origins.values())
         return PublicName("Problem._restored"), (keys, symbols)
 

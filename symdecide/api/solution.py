@@ -189,7 +189,7 @@ class Solution(Derivation, _Results):
 
     @property
     def thresholds(self) -> tuple[sp.Expr, ...]:
-        """Where the decision changes, ascending."""
+        """The values of the statistic at which the decision changes, ascending."""
         self._shared("decisions")
         return self._shared("thresholds")
 

@@ -1,4 +1,4 @@
-"""From formulas as they are written to code that keeps their digits.
+"""Lowering: formulas as expressions of the intermediate form that keep their digits.
 
 Constants are folded exactly. Whatever could cancel is worked out in wide numbers, and a difference
 of two tails is taken on the side where they are small.
@@ -176,7 +176,7 @@ class Scope:
         return is_given and self.wide(formula).kind == "real"
 
     def _decimal(self, parameter: tree.Symbol) -> Expression:
-        """It means the decimal that it prints as, so that ties come out as under `values`."""
+        """A parameter as the decimal that it prints as, so that ties fall as under `values`."""
         if (parameter, True) not in self._known:
             value = helper_call("decimal", self.parameters[parameter.name])
             self._known[parameter, True] = self.let(f"{parameter.name}_exact", value)

@@ -95,7 +95,7 @@ def _fails(difference: sp.Expr, relation: str) -> bool:
 
 
 def _linear_zeros(difference: sp.Expr, facts: Assumptions) -> Iterator[tuple[sp.Symbol, sp.Expr]]:
-    """Those of each factor that is linear in some symbol. Logarithms are undone first."""
+    """The zeros of each factor that is linear in some symbol. Logarithms are undone first."""
     if all(term.has(sp.log) for term in sp.Add.make_args(difference)):
         difference = sp.exp(difference) - 1
     for factor in sp.Mul.make_args(sp.factor(sp.numer(sp.together(difference)))):
@@ -122,7 +122,7 @@ def _solved_on(solved: SolvedProblem, symbol: sp.Symbol, value: sp.Expr) -> Solv
 
 
 def _replaced(entry: Any, name: str, text: str) -> Any:
-    """In the problem's own plain text, a name before = or ( is a keyword or a function."""
+    """A problem's entry with a symbol replaced. A name before = or ( is not a symbol."""
     if isinstance(entry, list):
         return [_replaced(part, name, text) for part in entry]
     return re.sub(rf"\b{re.escape(name)}\b(?![=(])", lambda _: text, entry)

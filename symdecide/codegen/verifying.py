@@ -101,7 +101,7 @@ def sampled_cases(
 
 
 def _halvings(context: ProgramContext) -> int:
-    """To how many binary digits the code is meant to place a threshold."""
+    """The number of binary digits to which the code is meant to place a threshold."""
     if any(has_tolerance(branch.case.detector) for branch in context.branches):
         return 20
     return 32 if context.has_rough_thresholds else 56

@@ -7,12 +7,10 @@ from typing import Any, NamedTuple
 from symdecide.derivation.claims import Claim, Equality, Logarithm, SameDecision
 from symdecide.derivation.verifier import Status
 from symdecide.errors import VerificationError
-from symdecide.formula.displays import Rounded
+from symdecide.formula.displays import Rounded, Text
 from symdecide.formula.tree import Formula
 from symdecide.notation import as_unicode
 from symdecide.reasoning.assumptions import Assumptions
-
-Text = tuple[str | Formula, ...]  # words, which a format must escape, and formulas
 
 
 def text(template: str, *items: str | Formula | Text) -> Text:

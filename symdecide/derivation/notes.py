@@ -4,12 +4,13 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from symdecide.derivation.blocks import Block, Display, Heading, Paragraph, Step, Text, text
+from symdecide.derivation.blocks import Block, Display, Heading, Paragraph, Step, text
 from symdecide.derivation.claims import Claim, Holds
 from symdecide.derivation.verifier import verify
 from symdecide.derivation.working import Working
 from symdecide.errors import UnsupportedError
 from symdecide.formula.conditions import Comparison, compare
+from symdecide.formula.displays import Text
 from symdecide.formula.names import Name, split_name
 from symdecide.formula.tidy import is_brief, tidy
 from symdecide.formula.traversal import has_root

@@ -7,7 +7,7 @@ the assumptions, relatively and to 27 digits, which gives "numeric". Anything el
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from functools import lru_cache
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Literal
 
 import mpmath
@@ -185,7 +185,7 @@ def _rounding(node: Rounded) -> Status:
 
 @lru_cache(maxsize=64)
 def _tail(density: Formula, variable: Formula, tail: Formula, facts: Assumptions) -> Status | None:
-    """Its derivative is minus the density, and it falls from 1 to 0. None if it has pieces."""
+    """Check that a tail's slope is -density and that it falls from 1 to 0. None if piecewise."""
     if tail.value.has(Area, IfLess):
         return None
     calls = tail.value.atoms(EnclosedFunction)
@@ -250,11 +250,11 @@ def _places(low: sp.Expr, high: sp.Expr, point: Sample) -> list[Fraction]:
 
 def _best_within(claim: BestWithin, facts: Assumptions) -> Status:
     x, low, high = (facts.resolved(f.value) for f in (claim.variable, claim.low, claim.high))
-    cuts = [facts.resolved(threshold.value) for threshold in claim.thresholds]
+    thresholds = [facts.resolved(threshold.value) for threshold in claim.thresholds]
     losses = [facts.resolved(loss.value) for loss in claim.losses]
     margins = [[loss - losses[decision] for loss in losses] for decision in claim.decisions]
-    for point in _points(facts, [low, high, *cuts, *(m for some in margins for m in some)], 2):
-        for (a, b), some in zip(pairwise([-sp.oo, *cuts, sp.oo]), margins, strict=True):
+    for point in _points(facts, [low, high, *thresholds, *chain(*margins)], 2):
+        for (a, b), some in zip(pairwise([-sp.oo, *thresholds, sp.oo]), margins, strict=True):
             around = Enclosure(point, 128)
             start, end = (
                 pick(pair, key=lambda e: ends(around(e))[0])
@@ -313,22 +313,22 @@ def _side_conditions(condition: Formula, facts: Assumptions) -> Iterator[Status]
 def _least_loss(claim: LeastLoss, facts: Assumptions) -> Status:
     x = claim.variable.value
     losses = [facts.resolved(loss.value) for loss in claim.losses]
-    cuts = [facts.resolved(threshold.value) for threshold in claim.thresholds]
-    first, last = (cuts[0], cuts[-1]) if cuts else (sp.S.Zero, sp.S.Zero)
+    thresholds = [facts.resolved(threshold.value) for threshold in claim.thresholds]
+    first, last = (thresholds[0], thresholds[-1]) if thresholds else (sp.S.Zero, sp.S.Zero)
     low = first - 3 if claim.low == Negative(INFINITY) else claim.low.value
     high = last + 3 if claim.high == INFINITY else claim.high.value
-    for point in _points(facts, [loss.xreplace({x: sp.S.Half}) for loss in losses] + cuts, 2):
-        for (a, b), decision in zip(pairwise([low, *cuts, high]), claim.decisions, strict=True):
+    for point in _points(facts, [loss.xreplace({x: sp.S.Half}) for loss in losses] + thresholds, 2):
+        for (a, b), action in zip(pairwise([low, *thresholds, high]), claim.decisions, strict=True):
             if numeric_sign(b - a, point, most_bits=4096) != 1:
                 raise _RefutedError("the thresholds are not in order")
             middle = _between(a, b, point)
             for loss in losses:
-                margins = narrowing(loss - losses[decision], {**point, x: middle}, 64, 256)
+                margins = narrowing(loss - losses[action], {**point, x: middle}, 64, 256)
                 if next((s for s in map(interval_sign, margins) if s is not None), 0) < 0:
                     raise _RefutedError("another action has a smaller loss")
-        for cut, (a, b) in zip(cuts, pairwise(claim.decisions), strict=True):
-            cut = cut.xreplace({log: Precise(log) for log in cut.atoms(sp.log)})  # as `exponential`
-            if not _agree(losses[a].xreplace({x: cut}), losses[b].xreplace({x: cut}), point):
+        for at, (a, b) in zip(thresholds, pairwise(claim.decisions), strict=True):
+            at = at.xreplace({log: Precise(log) for log in at.atoms(sp.log)})  # as `exponential`
+            if not _agree(losses[a].xreplace({x: at}), losses[b].xreplace({x: at}), point):
                 raise _RefutedError("the losses are not equal at a threshold")
     return "numeric"
 

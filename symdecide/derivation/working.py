@@ -8,9 +8,9 @@ import sympy as sp
 
 from symdecide.analysis.intervals import precise
 from symdecide.analysis.quadrature import known_digits
-from symdecide.derivation.blocks import Chain, Step, Text, text
+from symdecide.derivation.blocks import Chain, Step, text
 from symdecide.derivation.claims import Claim, Equality, Logarithm, SameDecision
-from symdecide.formula.displays import Rounded, rounded
+from symdecide.formula.displays import Rounded, Text, rounded
 from symdecide.formula.tidy import amount_of, is_brief, number, terminating, tidy
 from symdecide.formula.tree import INFINITY, ONE, ZERO, Call, Formula, Named, Negative, Number
 from symdecide.notation import as_plain

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from importlib.resources import files
 from typing import NamedTuple
 
-from symdecide.derivation.blocks import Block, Chain, Display, Figure, Text
+from symdecide.derivation.blocks import Block, Chain, Display, Figure
+from symdecide.formula.displays import Text
 
 
 class Document(NamedTuple):

@@ -13,13 +13,13 @@ from symdecide.derivation.blocks import (
     Paragraph,
     Slider,
     Table,
-    Text,
 )
 from symdecide.documents.document import Document, asset, asset_text, cells_of, runs
 from symdecide.documents.lines import Piece, chain_lines, joined, pieces_of
 from symdecide.documents.slider import slider_html
 from symdecide.documents.widths import PAGE
 from symdecide.figures.images import image
+from symdecide.formula.displays import Text
 from symdecide.notation import as_words
 from symdecide.notation.mathml import MathML
 from symdecide.notation.words import printable

@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from symdecide.derivation.blocks import Chain, Text
+from symdecide.derivation.blocks import Chain
 from symdecide.formula.conditions import AllOf, AnyOf, Comparison
+from symdecide.formula.displays import Text
 from symdecide.formula.tree import Formula, Named, Sum
 from symdecide.notation.printer import Binding, Printer, is_call, terms_with_signs
 

@@ -3,12 +3,13 @@
 import re
 from base64 import b64encode
 
-from symdecide.derivation.blocks import Box, Chain, Display, Figure, Heading, Paragraph, Table, Text
+from symdecide.derivation.blocks import Box, Chain, Display, Figure, Heading, Paragraph, Table
 from symdecide.documents.document import Document, runs
 from symdecide.documents.lines import chain_lines
 from symdecide.documents.tex import aligned
 from symdecide.documents.widths import PAGE
 from symdecide.figures.images import image
+from symdecide.formula.displays import Text
 from symdecide.notation import as_portable_latex
 from symdecide.notation.words import printable
 

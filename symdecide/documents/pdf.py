@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from importlib.util import find_spec
 from itertools import pairwise
 
-from symdecide.derivation.blocks import Box, Chain, Display, Figure, Heading, Paragraph, Table, Text
+from symdecide.derivation.blocks import Box, Chain, Display, Figure, Heading, Paragraph, Table
 from symdecide.documents.document import Document, asset_text, cells_of, runs
 from symdecide.documents.lines import Piece, Run, broken_cells, chain_lines, joined, spelled
 from symdecide.documents.widths import GAP, PAGE, TABLE
 from symdecide.errors import UnsupportedError
 from symdecide.figures.images import image
+from symdecide.formula.displays import Text
 from symdecide.formula.tree import Formula
 from symdecide.notation.typst import Typst, typst_string
 

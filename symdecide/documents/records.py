@@ -101,7 +101,7 @@ def solution_record(
     digits: int = DIGITS,
     steps: str = "full",
 ) -> dict[str, Any]:
-    """At the top level, whatever differs between the cases is null."""
+    """A solution's JSON record. At the top level, whatever differs between cases is null."""
     classes = labels_for(solution, labels)
 
     def restyle(formula: Formula) -> Formula:

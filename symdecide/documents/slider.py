@@ -1,12 +1,13 @@
-"""The threshold slider's markup. Its script only looks up the stops that it is given."""
+"""The threshold slider's markup. Its script only looks up the positions that it is given."""
 
 import json
 from collections.abc import Callable, Iterable
 from html import escape
 from itertools import groupby
 
-from symdecide.derivation.blocks import AxesPoint, Slider, Text
+from symdecide.derivation.blocks import AxesPoint, Slider
 from symdecide.documents.document import asset_text
+from symdecide.formula.displays import Text
 from symdecide.formula.tree import Symbol
 
 WIDE, HIGH = 340, 180  # the densities' axes; the ROC's are HIGH square

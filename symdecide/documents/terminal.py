@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 from itertools import zip_longest
 
-from symdecide.derivation.blocks import Box, Chain, Display, Figure, Heading, Paragraph, Table, Text
+from symdecide.derivation.blocks import Box, Chain, Display, Figure, Heading, Paragraph, Table
 from symdecide.documents.document import Document, cells_of, runs
 from symdecide.documents.lines import (
     Ruler,
@@ -17,6 +17,7 @@ from symdecide.documents.lines import (
     margin_of,
     spelled,
 )
+from symdecide.formula.displays import Text
 from symdecide.notation import as_unicode, as_words
 from symdecide.notation.words import printable
 

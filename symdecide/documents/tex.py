@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from symdecide.derivation.blocks import Box, Chain, Display, Figure, Heading, Paragraph, Table, Text
+from symdecide.derivation.blocks import Box, Chain, Display, Figure, Heading, Paragraph, Table
 from symdecide.documents.document import Document, cells_of, runs
 from symdecide.documents.lines import (
     Line,
@@ -18,6 +18,7 @@ from symdecide.documents.lines import (
     table_width,
 )
 from symdecide.documents.widths import GAP, PAGE, TABLE
+from symdecide.formula.displays import Text
 from symdecide.notation import as_latex
 from symdecide.notation.printer import Printer
 from symdecide.notation.words import latex_text

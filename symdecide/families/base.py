@@ -46,7 +46,7 @@ class Law(ABC):
 
     @property
     def location(self) -> Formula:
-        """With `scale`: the units in which the law has no parameters but those of its shape."""
+        """The location: in units of `scale` from here, only the shape's parameters remain."""
         return self.support[0]
 
     @property
@@ -80,7 +80,7 @@ class Law(ABC):
 
 
 class VectorLaw(Law):
-    """It has no thresholds or tails of its own, so the scalar methods refuse."""
+    """The law of a vector. It has no tails or quantiles, so the scalar methods refuse."""
 
     def _scalar_only(self, *_: Any, **__: Any) -> NoReturn:
         raise UnsupportedError("this works for scalar observations only, and x is a vector")

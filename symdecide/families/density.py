@@ -166,7 +166,7 @@ class Density(Family):
                 raise InputError(f"{self} is not a density: {cause}")
 
     def _described_integral(self, facts: Assumptions) -> tuple[str, str]:
-        """Its value, and how to make it 1."""
+        """The density's integral in words, and advice on how to make it 1."""
         value, advice = facts.resolved(self._integral.value), "Divide the formula by that."
         gap = mpmath.nan
         if not value.free_symbols and not value.has(sp.I):

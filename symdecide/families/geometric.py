@@ -46,7 +46,7 @@ class WaitingLaw(Count):
         return self.successes == ONE and bool(not t.is_number or t.value <= LONGEST_POWER)
 
     def sf_inside(self, t: Formula) -> Formula:
-        """It takes more than t trials if those hold too few successes."""
+        """P(x > t): the probability that the first t trials hold too few successes."""
         return (
             (1 - self.p) ** t
             if self._is_plain(t)

@@ -54,7 +54,7 @@ def shares(masses: Sequence[Formula], what: str) -> tuple[Requirement, ...]:
 
 
 def summed(masses: Sequence[Formula]) -> Formula:
-    """Their sum, with like terms gathered if they are many."""
+    """The sum of the masses, with like terms gathered if they are many."""
     whole = total(masses)
     if len(masses) > MOST_WRITTEN_TERMS:
         with suppress(InputError):  # a fraction may be too long to write

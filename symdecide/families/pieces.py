@@ -55,8 +55,8 @@ def smooth_pieces(
         for root in roots
         if all(numeric_sign(gap, point, 256) == 1 for gap in (root - low.value, high.value - root))
     ]
-    cuts = map(from_object, sorted(within, key=lambda root: precise(root, point=point)))
-    for a, b in pairwise([low, *cuts, high]):
+    breaks = map(from_object, sorted(within, key=lambda root: precise(root, point=point)))
+    for a, b in pairwise([low, *breaks, high]):
         sign = numeric_sign(margin.value.xreplace({x: inside(a.value, b.value)}), point, 256)
         chosen = height.substitute({node: negative if sign == -1 else positive})
         yield from smooth_pieces(chosen, a, b, point)

@@ -68,7 +68,7 @@ class TableLaw(ScalarLaw):
         return by_pieces(t, self.values[1:], list(tails)[::-1])
 
     def law_of_sum(self, summand: Formula, count: Formula) -> Law | None:
-        """By convolution, if that stays small."""
+        """The law of the sum, by convolution, if that stays small."""
         terms = [summand.substitute({X: value}).value for value in self.values]
         if (
             not count.value.is_Integer

@@ -173,7 +173,7 @@ def vector_law(mean: Any, spread: Any) -> VectorGaussian:
 
 
 def _is_white_and_symbolic(mean: Any, spread: Any) -> bool:
-    """With a diagonal covariance, symbols stay manageable in more components."""
+    """Whether the covariance is diagonal, so that symbols stay manageable in more components."""
     if len(mean) > LARGEST_DIAGONAL or hasattr(spread, "dtype"):
         return False
     places = range(len(mean))

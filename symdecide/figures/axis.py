@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from symdecide.derivation.blocks import Text
 from symdecide.figures.legends import decimal, valued
 from symdecide.figures.plot_data import Bars, Curves, PlotData
 from symdecide.figures.style import COLOURS, GREY, label, legend_below
+from symdecide.formula.displays import Text
 from symdecide.formula.tree import Symbol
 from symdecide.notation import as_unicode
 from symdecide.theory.partition import RANDOM, Region

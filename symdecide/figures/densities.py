@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from symdecide.derivation.blocks import Figure, Text
+from symdecide.derivation.blocks import Figure
 from symdecide.errors import UnsupportedError
 from symdecide.families.vector import vector_laws
 from symdecide.figures.axis import frame, mark_rule
@@ -14,6 +14,7 @@ from symdecide.figures.legends import error_name
 from symdecide.figures.plot_data import Bars, NoStatisticError, PlotData, plot_data_of
 from symdecide.figures.sampled import sampled_figure
 from symdecide.figures.style import WIDE, label, line, shading
+from symdecide.formula.displays import Text
 from symdecide.numeric.evaluation import as_float
 from symdecide.theory.partition import RANDOM
 from symdecide.theory.solved import SolvedProblem
@@ -57,7 +58,7 @@ def _draw(ax: Any, data: PlotData, labels: tuple[Text, ...], digits: int) -> Non
 
 
 def _hatch_errors(ax: Any, data: PlotData, truth: int) -> None:
-    """Where the rule randomises, the lower share of each height goes to H1."""
+    """Hatch one class's errors. Where the rule randomises, the lower share goes to H1."""
     classes, rho = len(data.curves), data.regions.randomisation
     for low, high, decision, _ in data.spans:
         probability = as_float(rho) if rho and decision == RANDOM else None

@@ -3,8 +3,9 @@
 from functools import partial
 from typing import Any
 
-from symdecide.derivation.blocks import Figure, Text
+from symdecide.derivation.blocks import Figure
 from symdecide.errors import InputError
+from symdecide.formula.displays import Text
 from symdecide.notation.labels import Labels, scheme_named
 from symdecide.theory.labels import action_label
 from symdecide.theory.solved import SolvedProblem, Transcript

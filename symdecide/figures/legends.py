@@ -2,10 +2,10 @@
 
 from fractions import Fraction
 
-from symdecide.derivation.blocks import Text
 from symdecide.derivation.working import approximation, is_decimal
 from symdecide.figures.style import label
 from symdecide.formula.conditions import compare
+from symdecide.formula.displays import Text
 from symdecide.formula.tidy import number, terminating
 from symdecide.formula.tree import ZERO, Formula, Symbol, whole
 from symdecide.notation.digits import with_digits
@@ -40,7 +40,7 @@ def valued(name: str, formula: Formula, digits: int) -> str:
 def error_name(
     case: SolvedCase, truth: int, classes: int, labels: tuple[Text, ...], digits: int
 ) -> str:
-    """Of the wrong decisions under one class. A legend has no room for those of many classes."""
+    """The legend's entry for the errors under one class. With many classes there is no room."""
     if classes > 2:
         return label(("errors under ", labels[truth][0])) if classes < 5 else ""
     key, words = (("p_fa", "false alarm"), ("p_md", "miss"))[truth]

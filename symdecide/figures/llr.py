@@ -1,17 +1,18 @@
-"""The log-likelihood ratio over the line of observations, against the rule's level."""
+"""The log-likelihood ratio over the line of observations, against the rule's threshold."""
 
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-from symdecide.derivation.blocks import Figure, Text
+from symdecide.derivation.blocks import Figure
 from symdecide.errors import UnsupportedError
 from symdecide.figures.axis import frame, mark_rule
 from symdecide.figures.labelling import class_labels
 from symdecide.figures.legends import tick_name, valued
 from symdecide.figures.plot_data import Bars, PlotData, plot_data_of
 from symdecide.figures.style import COLOURS, WIDE, label, line
+from symdecide.formula.displays import Text
 from symdecide.formula.tree import INFINITY
 from symdecide.numeric.arrays import Floats
 from symdecide.numeric.evaluation import as_float

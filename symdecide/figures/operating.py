@@ -6,12 +6,13 @@ from typing import Any
 import numpy as np
 from scipy import special
 
-from symdecide.derivation.blocks import Figure, Text
+from symdecide.derivation.blocks import Figure
 from symdecide.errors import UnsupportedError
 from symdecide.families.normal import are_gaussian
 from symdecide.figures.labelling import class_labels
 from symdecide.figures.legends import decimal, tick_name, valued
 from symdecide.figures.style import GREY, SQUARE, WIDE, label, legend_below, line
+from symdecide.formula.displays import Text
 from symdecide.formula.tree import Formula
 from symdecide.numeric.evaluation import as_float
 from symdecide.numeric.guards import numeric_case
@@ -57,7 +58,7 @@ class OperatingCurves:
 
     @cached_property
     def families(self) -> dict[str, "OperatingCurves"]:
-        """These tests, and the plain threshold if the derivation shows its characteristic too."""
+        """These curves, and the plain threshold's if the derivation shows those too."""
         found = {"likelihood ratio test": self}
         if any(test == "threshold" for test, _ in self.solution.rocs):
             found["plain threshold"] = OperatingCurves(self.solution, "threshold")
@@ -65,7 +66,7 @@ class OperatingCurves:
 
     @cached_property
     def traced(self) -> Curve:
-        """With the randomised tests between the corners, which are straight only on the ROC."""
+        """The curve with the randomised tests between its corners, straight only on the ROC."""
         if not self.is_discrete:
             return self.curve
         thresholds, *rates = self.curve[:4]
@@ -197,7 +198,7 @@ def _draw_tradeoff(curves: OperatingCurves, digits: int, ax: Any) -> None:
     is_moving = np.isfinite(thresholds) & (is_open | np.roll(is_open, -1))
     moving = thresholds[is_moving if is_moving.any() else np.isfinite(thresholds)]
     low, high = moving.min(), moving.max()
-    if curves.is_discrete:  # a level holds up to the one before it
+    if curves.is_discrete:  # gamma holds up to the one before it
         margin = (high - low) / 10 or 1.0
         low, high = low - margin, high + margin
         thresholds, p_fa, p_md = np.r_[np.inf, thresholds], np.r_[0, p_fa], np.r_[1, p_md]
@@ -234,7 +235,7 @@ def _own_threshold(curves: OperatingCurves) -> float:
         return np.nan
     if family is None:
         return as_float(case.results["gamma"]) if "gamma" in case.results else np.nan
-    if case.is_randomised:  # a cut through the flat stretch does as well as the coin
+    if case.is_randomised:  # a cut through the flat interval does as well as the coin
         return float(np.interp(curves.p_fa + curves.p_d, curve.p_fa + curve.p_d, curve.threshold))
     own = case.thresholds
     if not own or family.statistic.symbol != case.detector.symbol:

@@ -5,10 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from symdecide.derivation.blocks import Figure, Text
+from symdecide.derivation.blocks import Figure
 from symdecide.families.independent import coordinates
 from symdecide.figures import style
 from symdecide.figures.labelling import class_labels
+from symdecide.formula.displays import Text
 from symdecide.numeric.models.mvn import VectorClassifier, classifier
 from symdecide.theory.solved import SolvedProblem
 

@@ -1,16 +1,17 @@
-"""Where no statistic has a known distribution: histograms of the ratio, from simulated draws."""
+"""Histograms of the ratio from simulated draws, for problems with no statistic of known law."""
 
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-from symdecide.derivation.blocks import Figure, Text
+from symdecide.derivation.blocks import Figure
 from symdecide.errors import UnsupportedError
 from symdecide.families.floats import from_uniform
 from symdecide.figures.labelling import class_labels
 from symdecide.figures.legends import error_name, valued
 from symdecide.figures.style import WIDE, label, legend_below, line, shading
+from symdecide.formula.displays import Text
 from symdecide.numeric.arrays import Floats
 from symdecide.numeric.evaluation import as_float
 from symdecide.numeric.models import classifier_for
@@ -57,7 +58,7 @@ def sampled_figure(solution: SolvedProblem, digits: int) -> Figure:
 
 
 def _edges(ratios: Floats, gamma: float) -> Floats:
-    """No bin straddles the rule's level."""
+    """The histogram's bin edges, such that no bin straddles the rule's threshold."""
     finite = ratios[np.isfinite(ratios)]
     low, high = np.quantile(finite, [0.005, 0.995]) if len(finite) else (0.0, 0.0)
     if not high - low > 1e-9:

@@ -76,7 +76,7 @@ def _is_plain_threshold(data: Curves) -> bool:
 
 
 def _data_of_family(data: Curves, family: ThresholdFamily) -> Curves:
-    """The rule's own scene, if the tests cut the statistic that the rule cuts."""
+    """The rule's own data, if the tests cut the statistic that the rule cuts."""
     is_same = all(
         type(a) is type(b) and as_float(a.scale - b.scale) == as_float(a.location - b.location) == 0
         for a, b in zip(family.statistic.laws, data.statistic.laws, strict=True)
@@ -160,7 +160,7 @@ def _ranked_stops(data: Bars, digits: int) -> list[SliderPosition]:
 def _rule(
     data: PlotData, values: Sequence[Formula], decisions: tuple[int, ...], places: ArrayLike
 ) -> str:
-    """Where H1 is decided. Each value belongs to the interval on its left."""
+    """The region of H1 in words. Each value belongs to the interval on its left."""
     if not values:
         return "always" if decisions == (1,) else "never"
     statistic = data.statistic

@@ -7,7 +7,7 @@ greyscale. The colours are Okabe and Ito's, which colour-blind readers can tell 
 import re
 from typing import Any
 
-from symdecide.derivation.blocks import Text
+from symdecide.formula.displays import Text
 from symdecide.formula.tree import Formula
 from symdecide.notation import as_portable_latex
 from symdecide.notation.words import printable
@@ -59,7 +59,7 @@ def points(index: int) -> dict[str, Any]:
 
 
 def _math(formula: Formula) -> str:
-    """In the part of LaTeX that Matplotlib reads."""
+    """A formula in mathtext, the part of LaTeX that Matplotlib reads."""
     latex = re.sub(r"\\(le|ge)\b", r"\\\1q", as_portable_latex(formula))
     latex = re.sub(r"\\[lr]vert", "|", latex).replace(r"\tfrac", r"\frac")
     return f"${latex}$"

@@ -48,7 +48,7 @@ def _break_of(node: Formula, x: Formula) -> Formula | None:
 
 
 def breaks_of(formula: Formula, x: Formula) -> list[Formula]:
-    """Where the formula changes, in no order. The bars of |x - m| count."""
+    """The breakpoints of a piecewise formula, in no order. That of |x - m| is m."""
     found = (_break_of(node, x) for node in formula.walk())
     return list(dict.fromkeys(place for place in found if place is not None))
 

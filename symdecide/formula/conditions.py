@@ -111,7 +111,7 @@ def disjunction(conditions: Iterable[Formula]) -> Formula:
 
 
 def negated(condition: Formula) -> Formula:
-    """By De Morgan's laws."""
+    """The negation of a condition, by De Morgan's laws."""
     return fold(condition, lambda a, r, b: compare(a, NEGATED[r], b), disjunction, conjunction)
 
 

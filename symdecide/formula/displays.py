@@ -9,6 +9,8 @@ import sympy as sp
 from symdecide.analysis.intervals import precise
 from symdecide.formula.tree import Formula, Symbol
 
+Text = tuple[str | Formula, ...]  # words, which a format must escape, and formulas
+
 SAMPLE = Symbol("x_i")
 MEAN = Symbol("xbar")
 SUM_OF_SQUARES = sp.Symbol("_sum_of_squares", positive=True)

@@ -166,7 +166,7 @@ def _binomial_tail(value: Any, side: str, within: Any, helper: str, *aliases: st
 
 
 def _log_hyp0f1(b: Any, z: Any) -> Any:
-    """Where SciPy's own overflows, it is Gamma(b) z^((1 - b)/2) I_(b-1)(2 sqrt(z))."""
+    """ln 0F1(; b; z). Where SciPy's overflows, 0F1 = Gamma(b) z^((1 - b)/2) I_(b-1)(2 sqrt(z))."""
     plain, root = np.log(special.hyp0f1(b, z)), np.sqrt(z)
     scaled = special.ive(b - 1, np.minimum(2 * root, 1e9)) * np.sqrt(np.minimum(1, 5e8 / root))
     far = special.gammaln(b) + (1 - b) * np.log(root) + np.log(scaled) + 2 * root

@@ -37,7 +37,7 @@ class AssignedQuestion:
     problem: Problem
     quantity: str
     points: Fraction
-    credit: Mapping[str, Fraction]  # the points for a slip, or for FOLLOW_THROUGH
+    credit: Mapping[str, Fraction]  # the points for a mistake, or for FOLLOW_THROUGH
     parameters: Mapping[str, str]  # symbol: the column that holds each student's value
     column: str | None
     follows: str | None  # the question that asks for the threshold or region

@@ -88,7 +88,7 @@ def _only(found: list[int], wanted: str) -> int:
 def _by_order(
     questions: Sequence[AssignedQuestion], found: Sequence[int | None], offered: list[int]
 ) -> list[int] | None:
-    """Only where the counts agree, and no column that was found by name speaks against it."""
+    """Columns matched to questions by position, if the counts and the named columns agree."""
     stated = {i: at for i, at in enumerate(found) if questions[i].column and at is not None}
     free = [position for position in offered if position not in stated.values()]
     if len(free) != len(questions) - len(stated):

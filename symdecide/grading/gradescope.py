@@ -28,7 +28,7 @@ def results_json(title: str, script: Script, notes: tuple[str, ...]) -> str:
 
 
 def refusal_json(message: str) -> str:
-    """Without any results, the student would be told only that the autograder failed."""
+    """The results.json for an unreadable submission, so that the student is told the cause."""
     output = f"This submission could not be read, so nothing was marked.\n{message}"
     return json.dumps({"score": 0, "output": output, **_AS_TEXT}, indent=2) + "\n"
 

@@ -1,4 +1,4 @@
-"""Where each system's export keeps the answers, and who gave them."""
+"""The layouts of the course systems' exports: the columns of the answers and of the students."""
 
 import re
 from collections.abc import Callable, Sequence

@@ -127,16 +127,14 @@ class _Paper:
                 if lacking := sorted(_defaulted(mark) - question.stated_values.keys()):
                     mark = _held(mark, f"The student's value of {lacking[0]} is missing.")
                 else:
-                    setting = WorkerTask(place, tuple(sorted(response.values.items())))
-                    self._add_job(question, setting, read_as or response.text)
+                    task = WorkerTask(place, tuple(sorted(response.values.items())))
+                    self._add_job(question, task, read_as or response.text)
             self._marks[question.name] = mark
 
-    def _add_job(self, question: AssignedQuestion, setting: WorkerTask, answer: str) -> None:
+    def _add_job(self, question: AssignedQuestion, task: WorkerTask, answer: str) -> None:
         source = self.jobs.get(question.follows or "")
-        threshold = source.answer if source and source.setting == setting else None
-        self.jobs[question.name] = Job(
-            setting, question.quantity, answer, threshold, question.reveal
-        )
+        threshold = source.answer if source and source.task == task else None
+        self.jobs[question.name] = Job(task, question.quantity, answer, threshold, question.reveal)
 
     def marks(self, verdicts: Mapping[Job, Verdict]) -> tuple[Mark, ...]:
         marks: dict[str, Mark] = {}
@@ -185,7 +183,7 @@ def _marked(mark: Mark, verdict: Verdict, source: Mark | None) -> Mark:
             "the problem's own.",
         )
     mistakes = (FOLLOW_THROUGH,) * verdict.follow_through + verdict.mistakes
-    # Where several slips fit, the student has the benefit of the doubt.
+    # Where several mistakes fit, the student has the benefit of the doubt.
     points = max((question.credit.get(name, Fraction(0)) for name in mistakes), default=Fraction(0))
     if source and source.points is None and question.credit.get(FOLLOW_THROUGH, 0) > points:
         return _held(

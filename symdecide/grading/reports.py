@@ -68,11 +68,13 @@ def class_summary(grades: Grades) -> Sheet:
     for tally in tallies(grades):
         question = tally.question
         first = [question.name, question.quantity, amount(question.points), amount(tally.mean)]
-        slips: list[Sequence[Cell]] = [
+        mistakes: list[Sequence[Cell]] = [
             (" or ".join(names), n, meaning(names)) for names, n in tally.mistakes
         ]
-        slips += [("unexplained", n, f"Read as {answer}.") for answer, n in tally.unexplained]
-        rows += [[*first, *tally.statuses.values(), *slip] for slip in slips or [[None] * 3]]
+        mistakes += [("unexplained", n, f"Read as {answer}.") for answer, n in tally.unexplained]
+        rows += [
+            [*first, *tally.statuses.values(), *mistake] for mistake in mistakes or [[None] * 3]
+        ]
     return [*header, "mistake", "students", "meaning"], rows
 
 

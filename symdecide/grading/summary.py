@@ -11,14 +11,14 @@ from symdecide.homework import MISTAKES
 
 @dataclass(frozen=True)
 class Tally:
-    """Of the attempts that count. Each wrong answer is counted once, under all that fits it."""
+    """One question's marks over the attempts that count. Each wrong answer is counted once."""
 
     question: AssignedQuestion
     column: str
     statuses: dict[str, int]
     mean: Fraction | None  # without the answers that wait for review
     mistakes: list[tuple[tuple[str, ...], int]]  # commonest first
-    unexplained: list[tuple[str, int]]  # wrong answers that no slip fits, and several gave
+    unexplained: list[tuple[str, int]]  # wrong answers that no mistake fits, and several gave
 
 
 def tallies(grades: Grades) -> list[Tally]:
@@ -36,7 +36,7 @@ def meaning(mistakes: tuple[str, ...]) -> str:
 
 
 def _diagnosis(mark: Mark) -> tuple[str, ...]:
-    """A slip that was carried forward is counted at the question where it was made."""
+    """A mistake that was carried forward is counted at the question where it was made."""
     return (FOLLOW_THROUGH,) if FOLLOW_THROUGH in mark.mistakes else mark.mistakes
 
 

@@ -31,7 +31,7 @@ class WorkerTask(NamedTuple):
 
 
 class Job(NamedTuple):
-    setting: WorkerTask
+    task: WorkerTask
     quantity: str
     answer: str
     threshold: str | None
@@ -44,7 +44,7 @@ def judge(
     """A verdict for each job. One worker takes all of a setting, and so solves it once."""
     batches: dict[WorkerTask, list[Job]] = {}
     for job in dict.fromkeys(jobs):
-        batches.setdefault(job.setting, []).append(job)
+        batches.setdefault(job.task, []).append(job)
     queue = deque(sorted(batches.values(), key=len, reverse=True))
     tables = [problem.to_dict() for problem in problems]
     verdicts: dict[Job, Verdict] = {}
@@ -131,15 +131,15 @@ def _serve(pipe: Any, tables: list[dict[str, Any]]) -> None:
     pipe.send("started")
     while parent.sentinel not in wait([pipe, parent.sentinel]):
         batch: list[Job] = pipe.recv()
-        solved = _solved(tables, batch[0].setting)
+        solved = _solved(tables, batch[0].task)
         pipe.send("solved")
         for job in batch:
             pipe.send(solved if isinstance(solved, Verdict) else _verdict(solved, job))
 
 
-def _solved(tables: list[dict[str, Any]], setting: WorkerTask) -> Solution | Verdict:
-    table = tables[setting.problem]
-    values = table.get("values", {}) | dict(setting.values)
+def _solved(tables: list[dict[str, Any]], task: WorkerTask) -> Solution | Verdict:
+    table = tables[task.problem]
+    values = table.get("values", {}) | dict(task.values)
     try:
         return solve(Problem.from_dict(table | {"values": values} if values else table))
     except Exception as error:  # whatever went wrong, the rest of the class is still graded

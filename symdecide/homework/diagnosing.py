@@ -1,4 +1,4 @@
-"""Where an attempt fails, and which mistakes would explain that."""
+"""Diagnosis: the points at which an answer fails, and the mistakes that would explain them."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -62,7 +62,7 @@ def examine(attempt: Attempt) -> Finding:
 
 
 def fitting_mistakes(attempt: Attempt, least: Closeness = Closeness.NEAR) -> list[str]:
-    """The slips that give the attempt, or those that give it best."""
+    """The mistakes that give the attempt, or those that give it best."""
     question = attempt.question
     usual = [s for s in question.instances if s.context.regions.thresholds] or question.instances
     fits: dict[Mistake, Closeness] | None = None

@@ -160,7 +160,7 @@ def _of_regions(question: Question, answer: Answer, budget: Budget) -> Verdict:
 
 
 def _of_threshold(question: Question, answer: Answer, budget: Budget) -> Verdict:
-    """An inequality also claims a direction, and a chance beside a threshold is judged too."""
+    """The verdict on thresholds, with any direction or randomisation that the answer claims."""
     key, (step, *_) = question.key, answer.steps
     has_names = any(claim.action != 1 for claim in answer.claims)
     if answer.is_rule and (key.model.is_binary or has_names):
@@ -181,7 +181,9 @@ def _of_threshold(question: Question, answer: Answer, budget: Budget) -> Verdict
     if key.is_random and not (
         answer.randomisation or len(step) > 1 or question.instances[0].is_discrete
     ):
-        for sign in "><":  # a plain cut within a stretch of ties may be as good as a toss
+        for (
+            sign
+        ) in "><":  # a plain threshold within an interval of ties may be as good as a randomisation
             rule = RuleClaim((compare(question.vocabulary.variable, sign, answer.steps[-1][0]),))
             if (plain := _of_regions(question, Answer((rule,)), budget)).status == "correct":
                 return plain

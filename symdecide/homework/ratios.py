@@ -1,4 +1,4 @@
-"""What more can be said of a log-likelihood ratio that is right wherever it is finite."""
+"""The verdict on a typed log-likelihood ratio, at observations that make the true one infinite."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -27,7 +27,7 @@ def covers(question: Question, answer: Answer) -> bool:
 
 
 def with_infinities(question: Question, answer: Answer, verdict: Verdict) -> Verdict:
-    """Where only one hypothesis is possible, a case that the answer has for that must be right."""
+    """The verdict once the observations that rule out a hypothesis are tried too."""
     is_silent = False
     for instance in question.instances:
         typed = instance.context.in_statistic(answer.steps[-1][0].value)

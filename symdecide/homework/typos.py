@@ -1,4 +1,4 @@
-"""Slips of the pen: one small change to a typed formula that makes it right."""
+"""Typos: one small change to a typed formula that makes it right."""
 
 from collections.abc import Callable, Iterator
 from itertools import count, islice

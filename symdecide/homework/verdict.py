@@ -52,7 +52,7 @@ class Verdict:
 
 
 def quantity_named(name: object) -> str:
-    """One of QUANTITIES. Case and underscores do not matter."""
+    """The member of QUANTITIES that a name means. Case and underscores do not matter."""
     names = {quantity.replace("_", ""): quantity for quantity in QUANTITIES} | _OTHER_NAMES
     found = names.get(str(name).strip().lower().replace("_", "").replace("-", ""))
     if found is None:

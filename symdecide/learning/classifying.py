@@ -98,7 +98,7 @@ def classify_table(
 
 
 def _evident_columns(table: DataTable, count: int, notes: list[str]) -> list[int]:
-    """For a problem that names no features: x, or x1, x2, ..., or the only column of numbers."""
+    """The features where the problem names none: x, or x1, x2, ..., or the one numeric column."""
     names = ["x"] if count == 1 else [f"x{j + 1}" for j in range(min(count, len(table.header) + 1))]
     if all(table.find(name) is not None for name in names):
         return named_columns(table, names)

@@ -42,7 +42,7 @@ class _Function(NumericFunction):
 
 
 class _Classifier(Classifier):
-    """It held no problem to solve again, so it pickles as it came."""
+    """A released classifier. It holds no problem to solve again, so it pickles as it came."""
 
     def __reduce__(self) -> tuple[Any, ...]:
         return cast(Any, copyreg).__newobj__, (type(self),), self._state

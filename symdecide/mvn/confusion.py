@@ -24,7 +24,7 @@ WORK = 4e8  # multiplications, roughly
 
 
 class Confusion(NamedTuple):
-    """By decision and truth. `errors` is the half-width of each entry's interval."""
+    """A confusion table by decision and truth. `errors` is each entry's half-width."""
 
     table: Floats
     errors: Floats

@@ -70,7 +70,7 @@ class Pair:
 
     @staticmethod
     def of_precise(shift: mpmath.matrix, first: mpmath.matrix, change: mpmath.matrix) -> "Pair":
-        """From the means' difference, the first covariance, and the covariances' difference."""
+        """The pair, from the first covariance and the differences of means and covariances."""
         with mpmath.workprec(BITS):
             scales = mpmath.diag([1 / mpmath.sqrt(first[i, i]) for i in range(first.rows)])
             whitening = mpmath.cholesky(scales * first * scales) ** -1 * scales
@@ -84,21 +84,21 @@ class Pair:
             return Pair(1 + excess, excess, shifts, 0.0)
 
     def gamma_where(self, rising: Callable[[Any, Any], Any]) -> Any:
-        """The level at which a rising difference of the tails' logarithms crosses 0."""
+        """The gamma at which a rising difference of the tails' logarithms crosses 0."""
         under_h0, under_h1 = self.ratio_under
 
         edge, unit = under_h0.edge(), min(under_h0.spread, under_h1.spread)
         if edge is not None and abs(edge[0] - under_h0.mean) > 1e3 * under_h0.spread:
             edge = None
 
-        def level(u: float) -> Any:
+        def gamma_at(u: float) -> Any:
             """Near an end of the ratio's range, floats resolve only the distance from it."""
             if edge is None:
                 return under_h0.mean + unit * u
             return mpmath.fsub(edge[0], edge[1] * unit * mpmath.exp(-edge[1] * u), prec=BITS)
 
         def gap(u: float) -> float:
-            value = rising(under_h0.tail(level(u)), under_h1.tail(level(u)))
+            value = rising(under_h0.tail(gamma_at(u)), under_h1.tail(gamma_at(u)))
             return float(np.clip(float(value), -1e300, 1e300))
 
         low, high = -1.0, 1.0
@@ -112,7 +112,7 @@ class Pair:
                 "the level of this test cannot be found reliably in floating point. Ask for a less "
                 "extreme error rate."
             )
-        return level(root)
+        return gamma_at(root)
 
     def chernoff_exponent(self, beta: Any) -> Any:
         """k, where the integral of p0^(1 - beta) p1^beta is exp(-k)."""

@@ -23,12 +23,12 @@ AGREEMENT = 1e-11  # of two sums, one with half the step of the other
 
 
 class Tail(NamedTuple):
-    """Both tails at one level. `error` estimates the relative error of the smaller."""
+    """Both tails at one threshold. `error` estimates the relative error of the smaller."""
 
     cdf: mpmath.mpf
     sf: mpmath.mpf
     error: float
-    tilt: float  # the saddle point: tilting by it centres the law on the level
+    tilt: float  # the saddle point: tilting by it centres the law on gamma
 
 
 class QuadraticForm:
@@ -70,7 +70,7 @@ class QuadraticForm:
             return mpmath.mpf(self.c - (b * b / (4 * w)).sum()), -int(sides.pop())
 
     def _drift(self, gamma: Any, completed: Any) -> float:
-        """c - level, less the constants from completing some of the squares."""
+        """c - threshold, less the constants from completing some of the squares."""
         w, b = (np.asarray(part)[completed] for part in self.given)
         with mpmath.workprec(BITS):
             return float(self.c - mpmath.mpf(gamma) - (b * b / (4 * w)).sum())
@@ -91,7 +91,7 @@ class QuadraticForm:
         return Tail(1 - above, above, error, saddle)
 
     def _saddle(self, gamma: Any) -> float:
-        """Where the exponent, less ln s, is least. It lies before the first singularity."""
+        """The saddle point: where the exponent less ln s is least, before the first singularity."""
 
         def slope(s: float) -> float:
             return _Exponent(self, gamma, s).slope(s) - 1 / s
@@ -111,7 +111,7 @@ class QuadraticForm:
 
 
 class _Exponent:
-    """ln E exp(s (form - level)). Far from 0, a square is completed so that nothing cancels."""
+    """ln E exp(s (form - threshold)). Far from 0, a square is completed so that nothing cancels."""
 
     def __init__(self, form: QuadraticForm, gamma: Any, near: float) -> None:
         completed = abs(2 * form.w * near) > 4

@@ -9,10 +9,10 @@ from symdecide.mvn.pairs import Pair
 
 
 class TiltedGaussian:
-    """The Gaussian p^(1 - s) q^s, whose s centres the ratio ln(q/p) on a level.
+    """The Gaussian p^(1 - s) q^s, whose s centres the ratio ln(q/p) on gamma.
 
     The weights come from the densities themselves, so a poor s costs precision and nothing else.
-    `bound` is the probability under p that the ratio exceeds the level.
+    `bound` is the probability under p that the ratio exceeds gamma.
     """
 
     def __init__(self, rule: Discriminants, truth: int, rival: int, gamma: float) -> None:

@@ -5,13 +5,12 @@ from dataclasses import dataclass, replace
 
 from symdecide.errors import InputError, quoted
 from symdecide.formula.conditions import compare
-from symdecide.formula.displays import Applied, Bold, Hypothesis
+from symdecide.formula.displays import Applied, Bold, Hypothesis, Text
 from symdecide.formula.names import Name, split_name
 from symdecide.formula.tree import Formula, Named, Symbol, whole
 from symdecide.notation.words import Words
 
 SCHEMES = ("H", "y", "omega", "names")
-Words = tuple[str | Formula, ...]
 # The letters that a derivation numbers by a class or an action, and by a pair of them.
 _NUMBERED = {Symbol: ("a", "g", "m", "R", "lambda", "nu", "pi"), Bold: ("mu", "Sigma")}
 _PAIRED = ("q", "t")
@@ -56,7 +55,7 @@ class Labels:
         return node.map(self.formula)
 
     def _counted_from_one(self, node: Symbol | Bold) -> Formula:
-        """So that ω1 has the mean μ1 and the discriminant g1, and meets ω2 at t12."""
+        """A symbol counted from 1: ω1 has mean μ1 and discriminant g1, and meets ω2 at t12."""
         base, accent, subscript = split_name(node.name)
         pair = re.fullmatch(r"(\d)(\d)|(\d+)v(\d+)", subscript) if base in _PAIRED else None
         if pair and (base == "q" or self.classes > 2):
@@ -81,15 +80,15 @@ class Labels:
             Symbol(str(n)) for n, twin in twins.items() if twin != n and str(twin) in self.reserved
         ]
 
-    def text(self, words: Words) -> Words:
-        """In a sentence, "H1 (sea bass)" does not become "sea bass (sea bass)"."""
+    def text(self, words: Text) -> Text:
+        """A sentence relabelled, so that "H1 (sea bass)" does not become "sea bass (sea bass)"."""
         parts, shown = list(words), list[str | Formula]()
         while parts:
             part = parts.pop(0)
             part = part if isinstance(part, str) else self.formula(part)
             if isinstance(part, Words):
                 part = part.text
-                if parts[:2] == [" (", part] and len(parts) > 2 and str(parts[2]).startswith(")"):
+                if parts[:2] == [" (", part] and parts[2:] and str(parts[2]).startswith(")"):
                     parts[:3] = [str(parts[2])[1:]]
             shown.append(part)
         return tuple(part for part in shown if part != "")

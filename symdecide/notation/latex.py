@@ -112,7 +112,7 @@ class Latex(Typeset):
 
 
 class PortableLatex(Latex):
-    """For Markdown viewers and Matplotlib, which agree on no way to escape a sign in \\text."""
+    """LaTeX for Markdown viewers and Matplotlib, which share no way to escape a sign in \\text."""
 
     def words(self, text: str) -> str:
         wide = re.sub(r"[\\{}$%&#_^~<>|*`\[\]]", lambda m: chr(ord(m[0]) + 0xFEE0), printable(text))

@@ -111,7 +111,7 @@ class Numbers(NamedTuple):
         return Numbers(*(np.broadcast_to(part, shape).reshape(-1) for part in self))
 
     def rows(self, *shape: int) -> tuple["Numbers", tuple[int, ...]]:
-        """Indexed by observation, sample and perhaps component; and the shape of the results."""
+        """The numbers by observation, sample and any component; and the shape of the results."""
         size, given = math.prod(shape), self.floats.shape
         if size > 1 and given[-1:] != (size,):
             what = "samples" if shape[0] > 1 else "components"

@@ -42,7 +42,7 @@ def counted(count: int, trials: int, level: float) -> ConfidenceInterval:
 
 
 def mean_weight(logarithms: Iterable[Floats], trials: int, factor: Any = 1) -> Weighted:
-    """From blocks of the logarithms of the weights. A draw that is left out weighs nothing."""
+    """The mean importance weight, from blocks of log-weights. A draw left out weighs nothing."""
     top, total, squares = -np.inf, 0.0, 0.0
     for block in logarithms:
         if not (largest := block.max(initial=top)) < np.inf:

@@ -28,7 +28,7 @@ Cells = dict[
 
 
 def block_sizes(trials: int, width: int = 1) -> Iterator[int]:
-    """For trials of `width` numbers each."""
+    """The sizes of the blocks in which to draw trials of `width` numbers each."""
     step = max(1, BLOCK // width, min(256, 16 * BLOCK // width))
     return (min(step, trials - start) for start in range(0, trials, step))
 
@@ -49,7 +49,7 @@ class Experiment(ABC):
 
     @abstractmethod
     def mistakes(self) -> list[bool]:
-        """For each point tried, whether the densities call for a better action than the rule's."""
+        """Whether the densities call for a better action than the rule's, at each point tried."""
 
     def cells(self, trials: int, progress: bool | None) -> Cells:
         """The estimates for each cell off the diagonal."""

@@ -83,7 +83,7 @@ def log_likelihoods(laws: Sequence[Law], rows: Floats) -> Floats:
 
 
 def _term_by_term(laws: Sequence[Law], rows: Floats) -> Floats:
-    """Indexed by hypothesis, observation and sample, and relative to each term's largest."""
+    """Log-densities by hypothesis, observation and sample, relative to each term's largest."""
     independent = [law.components for law in laws if isinstance(law, IndependentLaw)]
     if len(independent) == len(laws):
         parts = enumerate(zip(*independent, strict=True))

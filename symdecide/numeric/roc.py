@@ -47,7 +47,7 @@ Tracer = Callable[[int | None], Curve]  # from a number of points, or None for t
 def precisions(
     p_fa: Floats, p_d: Floats, priors: Sequence[float], limit: float | None = None
 ) -> Floats:
-    """Where H1 is never decided, the precision is `limit`, or else the first that is defined."""
+    """P(H1 | decide H1). Where H1 is never decided it is `limit`, or the first that is defined."""
     hits, decided = priors[1] * p_d, priors[1] * p_d + priors[0] * p_fa
     is_defined = decided > 0
     found = np.divide(hits, decided, out=np.ones(len(hits)), where=is_defined)

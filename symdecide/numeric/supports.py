@@ -55,7 +55,7 @@ def holds_in_floats(condition: Formula, known: Mapping[Formula, Any]) -> Any:
 
 
 def density_edges(model: Model, statistic: Statistic) -> set[sp.Expr]:
-    """Where a density changes its formula, if the thresholds cut an observation itself.
+    """The breakpoints of the densities, if the thresholds apply to an observation itself.
 
     There the nearest float counts as the edge, as it does for the densities: 0.1 is a value that
     Uniform(0, 0.1) can take, although that float is a little above 1/10.

@@ -29,7 +29,7 @@ def float_threshold(threshold: sp.Expr, is_included: bool = False) -> float:
 
 
 def between_entries(statistic: Statistic, regions: Regions) -> Regions:
-    """For a sum of listed fractions, the regions with their ends midway between its values.
+    """The regions of a sum of listed fractions, with their ends midway between its values.
 
     In floats, 0.1 + 0.1 + 0.1 is not 0.3, but it is nearer to that than to any other such sum.
     """

@@ -55,7 +55,7 @@ class Assumptions:
         return Assumptions([*self.margins, *margins_of(condition)], self.definitions, self)
 
     def defining(self, values: Mapping[sp.Symbol, sp.Expr]) -> "Assumptions":
-        """These facts with some symbols replaced."""
+        """These assumptions with some symbols replaced."""
         definitions = {symbol: e.xreplace(values) for symbol, e in self.definitions.items()}
         return Assumptions(self.margins, {**definitions, **values})
 

@@ -45,7 +45,7 @@ class DataTable:
         return len(self.lines)
 
     def place(self, row: int) -> str:
-        """Where a row, counted from 0, stands in the file."""
+        """The file and line of a row, which is counted from 0."""
         return f"{self.source}, {'line' if self.separator else 'row'} {self.lines[row]}"
 
     def find(self, name: str) -> int | None:
@@ -62,7 +62,7 @@ class DataTable:
         return found[0] if found else None
 
     def index(self, column: str | int) -> int:
-        """As `find`, but the column must be there."""
+        """The position of a column that must be there."""
         position = column if isinstance(column, int) else self.find(column)
         if position is None:
             advice = suggestion(str(column), [title[:60] for title in self.header[:40] if title])

@@ -5,9 +5,10 @@ from itertools import groupby
 from operator import itemgetter
 from typing import cast
 
-from symdecide.derivation.blocks import Box, Text, listed, text
+from symdecide.derivation.blocks import Box, listed, text
 from symdecide.derivation.notes import Notes, inline
 from symdecide.formula.conditions import between, compare, is_condition
+from symdecide.formula.displays import Text
 from symdecide.formula.tree import INFINITY, Formula, Named, Symbol, X
 from symdecide.problems.model import Model
 from symdecide.theory.criteria import criterion_for
@@ -22,7 +23,7 @@ LONGEST_BOXED = 48  # nodes of a ratio that is written out
 
 
 def box_rule(notes: Notes, model: Model, regions: Regions, about: Formula | Statistic) -> None:
-    """`about` is what the thresholds cut."""
+    """`about` is what is compared with the thresholds."""
     chosen = list(dict.fromkeys(regions.decisions))
 
     def line(action: int, end: str) -> Text:
@@ -52,7 +53,7 @@ def box_by_ratio(
     results: dict[str, Named],
     llr_regions: Regions | None = None,
 ) -> None:
-    """For a rule that is plainest in the log-likelihood ratio itself, written as `ratio`."""
+    """Box a rule that is plainest in the log-likelihood ratio itself, written as `ratio`."""
     criterion = criterion_for(model)
     is_short = ratio is not None and ratio.size(into_names=False) <= LONGEST_BOXED
     subject = ratio if ratio is not None and is_short else ratio_label(model)

@@ -47,7 +47,7 @@ def _plain_sign(facts: Assumptions, a: Formula, b: Formula) -> int | None:
 
 
 def sign_cases(notes: Notes, a: Formula, b: Formula, equal: int | None = None) -> Iterator[int]:
-    """As `Notes.cases`, but an equality that is certain always gives 0."""
+    """The sign of a - b in each case. Unlike `Notes.cases`, a certain equality gives 0."""
     if (sign := _plain_sign(notes.facts, a, b)) is not None:
         yield sign
     elif notes.facts.is_zero(a.value - b.value):

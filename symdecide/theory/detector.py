@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from symdecide.derivation.blocks import Text
+from symdecide.formula.displays import Text
 from symdecide.formula.tree import Formula, Named, Symbol, X
 from symdecide.problems.model import Matrix
 from symdecide.theory.partition import Regions

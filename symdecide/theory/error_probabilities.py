@@ -8,12 +8,11 @@ from typing import ClassVar
 
 import sympy as sp
 
-from symdecide.derivation.blocks import Text
 from symdecide.derivation.claims import Equality
 from symdecide.derivation.notes import Notes
 from symdecide.derivation.working import Working
 from symdecide.errors import InputError
-from symdecide.formula.displays import H0, H1, Applied, Hypothesis
+from symdecide.formula.displays import H0, H1, Applied, Hypothesis, Text
 from symdecide.formula.elementary import elementary
 from symdecide.formula.tidy import amount_of, is_brief, signed_terms, tidy
 from symdecide.formula.traversal import has_root
@@ -37,7 +36,7 @@ def weighted(weights: Sequence[Formula], quantities: Sequence[Formula]) -> Formu
 
 
 def _in_parameters(formula: Formula) -> Formula | None:
-    """With the thresholds put in, if that comes out short."""
+    """A rate with the thresholds put in, if that comes out short."""
     if has_root(formula) or not any(isinstance(node, Named) for node in formula.walk()):
         return None
     if sp.count_ops(formula.value) > 4 * LONGEST_OPENED:

@@ -121,7 +121,7 @@ def _solved_link(
 def _polynomial(
     notes: Notes, a: Formula, b: Formula, c: Formula, relation: str, x: Symbol
 ) -> Iterator[tuple[Formula, Formula | None]]:
-    """Where a x² + b x + c > 0, each time with the factor that certifies it."""
+    """The solution of a x² + b x + c > 0 in each case, with the factor that certifies it."""
     below = MIRRORED[relation]
     for opening in notes.cases(a, ZERO):
         if opening:

@@ -1,7 +1,7 @@
 """How a derivation refers to hypotheses, actions and probabilities."""
 
-from symdecide.derivation.blocks import Text, text
-from symdecide.formula.displays import Applied, Bold, Hypothesis
+from symdecide.derivation.blocks import text
+from symdecide.formula.displays import Applied, Bold, Hypothesis, Text
 from symdecide.formula.names import Name
 from symdecide.formula.tree import ONE, Formula, Named, Positive, Symbol, X
 from symdecide.problems.model import Model
@@ -56,7 +56,7 @@ def prior_label(truth: int) -> Formula:
 
 
 def cell_label(model: Model, action: int, truth: int) -> Formula:
-    """Of an entry of the confusion table."""
+    """The label P(action | truth) of an entry of the confusion table."""
     return Applied(P, (action_symbol(model, action),), (Hypothesis(truth),))
 
 

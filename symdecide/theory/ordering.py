@@ -50,7 +50,7 @@ def ordered(
 def best_of_each(
     notes: Notes, groups: Groups[int], merit: Callable[[int], Formula]
 ) -> Iterator[list[int]]:
-    """From each group the member of most merit, and of those the first."""
+    """The member of most merit in each group, or the first of equals, for each case."""
     tied = next((place for place, group in enumerate(groups) if len(group) > 1), None)
     if tied is None:
         yield [group[0] for group in groups]

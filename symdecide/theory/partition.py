@@ -29,9 +29,9 @@ class Region(NamedTuple, Generic[T]):
 class Partition(Generic[T]):
     """Ascending thresholds, in formulas or in numbers, and the decision on each interval.
 
-    Without `tie_decisions`, a threshold belongs to the interval on its left. A randomised test decides H1
-    with the probability `randomisation` on the closed intervals `randomised`. In numbers, where
-    those can be put in order among the thresholds, their decision is RANDOM instead.
+    Without `tie_decisions`, a threshold belongs to the interval on its left. A randomised test
+    decides H1 with the probability `randomisation` on the closed intervals `randomised`. In
+    numbers, where those can be ordered among the thresholds, their decision is RANDOM instead.
     """
 
     thresholds: tuple[T, ...]

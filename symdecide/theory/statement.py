@@ -2,7 +2,7 @@
 
 from itertools import groupby
 
-from symdecide.derivation.blocks import Table, Text, listed, text
+from symdecide.derivation.blocks import Table, listed, text
 from symdecide.derivation.notes import Notes
 from symdecide.families.base import Law
 from symdecide.families.density import DensityLaw
@@ -10,7 +10,7 @@ from symdecide.families.scalar import Count
 from symdecide.families.table import TableLaw
 from symdecide.formula.branches import has_pieces
 from symdecide.formula.conditions import between, compare
-from symdecide.formula.displays import SAMPLE, Applied, Hypothesis
+from symdecide.formula.displays import SAMPLE, Applied, Hypothesis, Text
 from symdecide.formula.tidy import tidy
 from symdecide.formula.traversal import formulas_in
 from symdecide.formula.tree import INFINITY, ONE, Call, Formula, Symbol, X, total

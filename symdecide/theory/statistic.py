@@ -26,7 +26,7 @@ class Entry:
 
 
 class Term(NamedTuple):
-    """So many independent draws, each with its scalar law under each hypothesis."""
+    """A number of independent draws, and their scalar law under each hypothesis."""
 
     laws: tuple[Law, ...]
     times: Formula
@@ -50,7 +50,7 @@ class Statistic:
 
     @property
     def is_discrete(self) -> bool:
-        """If so, each threshold is one of its values, and belongs to the interval on its left."""
+        """Whether it is discrete. Each threshold is then a value, in the interval on its left."""
         return self.laws[0].is_discrete
 
     @property

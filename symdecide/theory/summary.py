@@ -1,9 +1,9 @@
 """The close of a derivation: the table of results, and how the steps were checked."""
 
-from symdecide.derivation.blocks import Chain, Closing, Table, Text, listed, text
+from symdecide.derivation.blocks import Chain, Closing, Table, listed, text
 from symdecide.derivation.notes import Notes
 from symdecide.formula.conditions import Comparison, compare
-from symdecide.formula.displays import Hypothesis, Rounded
+from symdecide.formula.displays import Hypothesis, Rounded, Text
 from symdecide.formula.traversal import has_root
 from symdecide.formula.tree import Formula, Named
 from symdecide.problems.entries import zero_one

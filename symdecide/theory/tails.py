@@ -66,7 +66,7 @@ def integral_of_density(
 
 
 class TailMeasure(ThresholdMeasure):
-    """For a Gaussian or chi-square statistic, whose integrals are written in its tails."""
+    """The probabilities of a Gaussian or chi-square statistic, written in its tails."""
 
     opens_names = False
 

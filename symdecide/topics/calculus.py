@@ -10,13 +10,13 @@ from fractions import Fraction
 
 import sympy as sp
 
-from symdecide.derivation.blocks import Step, Text
+from symdecide.derivation.blocks import Step
 from symdecide.derivation.claims import Claim, Equality
 from symdecide.derivation.notes import Notes
 from symdecide.derivation.working import approximation
 from symdecide.errors import VerificationError
 from symdecide.formula.conditions import compare
-from symdecide.formula.displays import MEAN, SUM_OF_SQUARES, Applied, Integral, Rounded
+from symdecide.formula.displays import MEAN, SUM_OF_SQUARES, Applied, Integral, Rounded, Text
 from symdecide.formula.tidy import number, terminating
 from symdecide.formula.tree import INFINITY, ZERO, Formula, Named, Symbol
 from symdecide.notation import as_plain
@@ -77,7 +77,7 @@ def gamma_function(argument: Formula) -> Named:
 
 
 def expectation(formula: Formula, count: Formula, mean: Formula, variance: Formula) -> Named:
-    """Of a quadratic in i.i.d. samples, from E(xi²) = mean² + variance and E(xi xj) = mean²."""
+    """The mean of a quadratic in i.i.d. samples: E(xi²) = mean² + variance, E(xi xj) = mean²."""
     n, same, across = count.value, mean.value**2 + variance.value, mean.value**2
     moments = {
         (0, 0): 1,

@@ -24,7 +24,7 @@ from symdecide.topics.calculus import (
 from symdecide.topics.topic import Topic, TopicOption
 
 D, R, T = Symbol("D"), Symbol("r"), Symbol("t")
-BELL = call("exp", -(R**2 / 2))
+KERNEL = call("exp", -(R**2 / 2))
 DRAWS = 10_000
 
 
@@ -43,11 +43,11 @@ def _density(notes: TopicNotes) -> Named:
         "The {} entries of {} are independent draws from {}. Their joint density is proportional "
         "to {}, where {} is the length of {}, and the sphere of radius {} has an area proportional "
         "to {}. The density of {} is the product of the two, divided by its integral:",
-        *(D, Bold("x"), of("N", ZERO, ONE), BELL, R, Bold("x"), R, R ** (D - 1), R),
+        *(D, Bold("x"), of("N", ZERO, ONE), KERNEL, R, Bold("x"), R, R ** (D - 1), R),
     )
-    working = notes.chain(integral_from_zero(R ** (D - 1) * BELL, R), Symbol("Z"))
+    working = notes.chain(integral_from_zero(R ** (D - 1) * KERNEL, R), Symbol("Z"))
     working.equals(TWO ** (D / 2 - 1) * gamma_function(D / 2), "put {}", compare(T, "=", R**2 / 2))
-    density = Named(of("p", R), R ** (D - 1) * BELL / working.current)
+    density = Named(of("p", R), R ** (D - 1) * KERNEL / working.current)
     notes.add(Box(((compare(density, "=", density.definition),),)))
     return density
 
@@ -55,7 +55,7 @@ def _density(notes: TopicNotes) -> Named:
 def _mode(notes: TopicNotes) -> Formula:
     notes.section("The mode")
     notes.say("Up to a constant, the density's logarithm is")
-    working = notes.chain(ln(R ** (D - 1) * BELL), of("g", R)).equals((D - 1) * ln(R) - R**2 / 2)
+    working = notes.chain(ln(R ** (D - 1) * KERNEL), of("g", R)).equals((D - 1) * ln(R) - R**2 / 2)
     slope = derivative(of("gprime", R), working.current, R)
     notes.chain(slope).equals((D - 1) / R - R)
     notes.say("It rises up to one point and falls after it:")

@@ -4,9 +4,10 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from symdecide.derivation.blocks import Text, listed
+from symdecide.derivation.blocks import listed
 from symdecide.errors import InputError, quoted, suggestion
 from symdecide.formula.conditions import compare
+from symdecide.formula.displays import Text
 from symdecide.formula.tidy import amount_of, number
 from symdecide.formula.tree import Formula, Symbol
 from symdecide.notation import as_plain

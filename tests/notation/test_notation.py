@@ -28,6 +28,7 @@ from symdecide.formula.displays import (
     Integral,
     SampleSum,
     Transposed,
+    Unwritten,
     rounded,
 )
 from symdecide.formula.functions import FUNCTIONS
@@ -85,6 +86,7 @@ def node_classes(kind=Formula):
 def test_the_samples_hold_every_node():
     missing = set(node_classes()) - {type(node) for sample in SAMPLES for node in sample.walk()}
     missing -= {Applied, Hypothesis}  # labels, which a walk does not enter
+    missing -= {Unwritten}  # a value that is never printed
     assert not missing, "give these a case in notation/printer.py, and a place in SAMPLES"
 
 

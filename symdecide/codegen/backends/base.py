@@ -93,7 +93,7 @@ class Backend(Expressions):
         return f"{self.name or 'sd'}_{name}"
 
     def variable(self, name: str) -> str:
-        """No name in a program ends in an underscore, so the new name is free."""
+        """A name that is free in the language. No name in a program ends in an underscore."""
         is_taken = name in self._reserved or name.startswith(self.private(""))
         return name + "_" * is_taken
 

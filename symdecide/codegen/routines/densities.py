@@ -53,7 +53,7 @@ class _Logarithm:
 
 
 def _of_formula(scope: Scope, formula: Formula, is_wide: bool) -> _Logarithm:
-    """That of its size, taken factor by factor, so that nothing underflows.
+    """ln|formula|, taken factor by factor, so that nothing underflows.
 
     At the end of a support, rounding may leave a factor just below 0.
     """
@@ -126,7 +126,7 @@ def bind_components(scope: Scope, law: Law, row: Var, used: set[object]) -> None
 
 
 def _routines(context: ProgramContext, is_wide: bool) -> list[Routine]:
-    """For one observation, without the terms that all hypotheses share."""
+    """Each log-density of one observation, without the terms that all hypotheses share."""
     laws, at = within_range(context.model.laws), variables_of(context.model.laws[0])
     data = [Var(symbol.name) for symbol in at]
     scopes = [context.scope(*data) for _ in laws]
@@ -166,7 +166,7 @@ def _sums(context: ProgramContext, scope: Scope, data: Var, is_wide: bool = Fals
 
 
 def log_likelihoods(context: ProgramContext, scope: Scope, data: Var) -> list[Var]:
-    """Up to a constant that they share. An impossible observation is refused."""
+    """The log-likelihoods, up to a shared constant. An impossible observation is refused."""
     logarithms = _sums(context, scope, data)
     size = abs(_require_possible(scope, logarithms))
     is_far = scope.let(

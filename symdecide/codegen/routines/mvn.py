@@ -26,7 +26,7 @@ ROW = Var("x", "row")
 
 
 def routines(context: ProgramContext) -> list[Routine]:
-    """`decide`, `llr` and `posterior`, and for two classes the levels on the ratio."""
+    """`decide`, `llr` and `posterior`, and for two classes the thresholds on the ratio."""
     size = whole(vector_laws(context.model.laws)[0].dimension)
     if len(context.model.laws) > 2:
         return _many_classes(context, size)
@@ -93,7 +93,7 @@ class _Ratio:
         return _finite(scope, "L", form + floats.constant)
 
     def passed(self, scope: Scope, branch: Branch, _: Var) -> list[Expression]:
-        """For each level, whether the ratio belongs above it."""
+        """Whether the ratio lies above each of its thresholds."""
         regions = branch.regions
         gammas = regions.thresholds
         if not self.quadratic or not all(gamma.is_number for gamma in gammas):
@@ -140,7 +140,7 @@ def _log_density(scope: Scope, floats: Discriminants, index: int) -> Var:
 
 
 def _expected_costs(scope: Scope, scores: dict[int, Expression], costs: Floats) -> dict[int, Var]:
-    """Up to a positive factor."""
+    """Each action's expected cost, up to a positive factor."""
     top = scope.extreme("top", ">", list(scores.values()))
     weights = {j: scope.let(f"weight{j}", ir.call("exp", s - top)) for j, s in scores.items()}
     return {

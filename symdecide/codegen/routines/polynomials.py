@@ -16,7 +16,7 @@ from symdecide.numeric.arrays import EPSILON, Floats
 
 @dataclass(frozen=True)
 class Quadratic:
-    """In u = x - centre. `terms` maps the indices of a product of the u to its coefficient."""
+    """A quadratic in u = x - centre. `terms` maps a product's indices to its coefficient."""
 
     centre: tuple[float, ...]
     terms: dict[tuple[int, ...], sp.Expr]
@@ -35,7 +35,7 @@ class Quadratic:
         return Quadratic(centre, terms)
 
     def offsets(self, scope: Scope, row: Var, is_wide: bool = False) -> list[Expression]:
-        """Those of the components that matter; 0 stands for the others."""
+        """x - centre for the components that matter, and 0 for the others."""
         used = {index for indices, value in self.terms.items() if value != 0 for index in indices}
         offsets: list[Expression] = [Num(0.0)] * len(self.centre)
         for index in sorted(used):
@@ -47,7 +47,7 @@ class Quadratic:
     def _summed(
         self, offsets: Sequence[Expression], number: Callable[[sp.Expr], Expression]
     ) -> Expression:
-        """In Horner's form."""
+        """The polynomial in Horner's form."""
 
         def within(indices: tuple[int, ...]) -> list[Expression]:
             later = range(indices[-1] if indices else 0, len(offsets) * (len(indices) < 2))
@@ -68,7 +68,7 @@ class Quadratic:
         value: Var,
         gammas: Sequence[sp.Expr],
     ) -> list[Var]:
-        """Numbers with the sign of the value minus each level, also where it is all but 0."""
+        """Numbers with the sign of the value minus each threshold, also where it is all but 0."""
         sizes = [0.0] * 3
         for indices, coefficient in self.terms.items():
             sizes[len(indices)] += abs(nearest(coefficient).value)
@@ -89,7 +89,7 @@ class Quadratic:
         return margins
 
     def _less(self, gamma: sp.Expr) -> "Quadratic":
-        """Minus a level, and scaled to whole coefficients, so that ties are exact."""
+        """The quadratic less gamma, scaled to whole coefficients, so that ties are exact."""
         terms = self.terms | {(): sp.expand_log(self.terms[()] - gamma)}
         scale = math.lcm(*(value.q for value in terms.values() if value.is_Rational))
         scale = scale if scale < 2**64 else 1

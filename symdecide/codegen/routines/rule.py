@@ -1,4 +1,4 @@
-"""`decide`, `thresholds` and `decisions`, for a rule that cuts one statistic."""
+"""`decide`, `thresholds` and `decisions`, for a threshold test on one statistic."""
 
 import math
 from collections.abc import Callable, Container, Mapping, Sequence
@@ -76,7 +76,7 @@ def least(scope: Scope, losses: Mapping[int, Var]) -> Var:
 def passed_thresholds(
     scope: Scope, value: Var, regions: Regions, in_floats: Container[sp.Expr] = ()
 ) -> list[Expression]:
-    """For each threshold, whether the value belongs to its right."""
+    """Whether the value lies to the right of each threshold."""
     thresholds = regions.thresholds
     edges = {t: scope.rounded(t) for t in thresholds if t.value in in_floats}
     edges |= _edges(scope, value, [c for c in thresholds if not c.is_number and c not in edges])
@@ -91,7 +91,7 @@ def passed_thresholds(
 
 
 def _beyond(value: Var, threshold: sp.Expr, is_included: bool) -> Expression:
-    """The cut is rounded down, which leaves no float between it and the exact threshold."""
+    """The threshold is rounded down, which leaves no float between it and the exact one."""
     head = split(threshold)[0] if value.kind == "wide" else 0.0
     rest = threshold - sp.Rational(head)
     last = float_threshold(rest)
@@ -149,7 +149,7 @@ def _after_steps(first: int, steps: Sequence[tuple[tuple[int, int], Expression]]
 
 
 def listings(context: ProgramContext) -> list[Routine]:
-    """Where the cases differ in their number of thresholds, the shorter lists are padded."""
+    """The routines `thresholds` and `decisions`. A case with fewer thresholds is padded."""
     most = max(len(branch.regions.thresholds) for branch in context.branches)
     is_padded = any(len(branch.regions.thresholds) < most for branch in context.branches)
 

@@ -1,4 +1,4 @@
-"""From derivations and options to the blocks of one document, before any format sees them."""
+"""Composing a document: choosing and restyling blocks, before any format sees them."""
 
 from symdecide.documents.composing.composer import MOST_PROBLEMS, Composer, Options
 

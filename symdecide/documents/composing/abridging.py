@@ -3,9 +3,10 @@
 from dataclasses import replace
 from itertools import groupby
 
-from symdecide.derivation.blocks import Block, Box, Chain, Closing, Heading, Paragraph, Table, Text
+from symdecide.derivation.blocks import Block, Box, Chain, Closing, Heading, Paragraph, Table
 from symdecide.derivation.claims import Equality
 from symdecide.formula.conditions import is_condition
+from symdecide.formula.displays import Text
 from symdecide.formula.tree import Call, Formula, Named
 
 
@@ -16,7 +17,7 @@ def opening_length(blocks: tuple[Block, ...]) -> int:
 
 
 def closing_start(blocks: tuple[Block, ...]) -> int:
-    """Where the section on verification begins."""
+    """The index of the block that opens the section on verification."""
     return next((i for i, block in enumerate(blocks) if isinstance(block, Closing)), len(blocks))
 
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 
-from symdecide.derivation.blocks import Box, Chain, Text, listed, text
+from symdecide.derivation.blocks import Box, Chain, listed, text
 from symdecide.derivation.notes import Notes
 from symdecide.formula.conditions import compare
-from symdecide.formula.displays import MEAN, SAMPLE, Rounded, SampleSum, has_matrices
+from symdecide.formula.displays import MEAN, SAMPLE, Rounded, SampleSum, Text, has_matrices
 from symdecide.formula.tree import Call, Formula, Named, X
 from symdecide.theory.detector import ThresholdTest
 from symdecide.theory.labels import action_label
@@ -58,13 +58,13 @@ class Answers:
         return self._sentence([results[k] for k in ("closed_form", "auc", "eer") if k in results])
 
     def _in_one_case(self, said: Text) -> Text:
-        """Where the symbols leave cases open, a derivation follows only that of the values."""
+        """An answer with a caveat, if the derivation follows only the case of the given values."""
         is_followed = self._solution.stated.values and self._case.conditions
         caveat = " This holds in the case that the given values fall in."
         return (*said, caveat) if is_followed and said != BELOW else said
 
     def _in_symbols(self, quantity: Named) -> Named:
-        """As it stood at the start of the chain that put the values in."""
+        """A quantity as it stood before the values were put in."""
         valued = self._solution.stated.values.keys()
         chains = (block for block in self._solution.blocks if isinstance(block, Chain))
         for start in (chain.start for chain in chains):
@@ -82,7 +82,7 @@ class Answers:
         return text("{}.{}", listed(shown), self._where(shown))
 
     def _stated(self, quantity: Named) -> Formula | None:
-        """With its decimal or else its formula, if that is short and in one piece."""
+        """A quantity equated to its decimal or else its formula, if that is short and unbroken."""
         self._given.add(quantity)
         case, definition = self._case, quantity.definition
         if has_matrices(quantity):
@@ -100,7 +100,7 @@ class Answers:
         return text(" Here {}.", listed(definitions)) if definitions else ()
 
     def _definitions(self, formulas: Iterable[Formula]) -> Iterator[Formula]:
-        """Of the names in the formulas that no answer has given yet."""
+        """The definitions of the names in the formulas that no answer has given yet."""
         for node in (node for formula in formulas for node in formula.walk(into_names=False)):
             if node in self._given:
                 continue

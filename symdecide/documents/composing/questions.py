@@ -5,10 +5,10 @@ from functools import partial
 from string import ascii_lowercase
 from typing import NamedTuple
 
-from symdecide.derivation.blocks import Block, Paragraph, Text, listed, text
+from symdecide.derivation.blocks import Block, Paragraph, listed, text
 from symdecide.documents.composing.answers import Answers
 from symdecide.formula.conditions import compare
-from symdecide.formula.displays import H1
+from symdecide.formula.displays import H1, Text
 from symdecide.formula.traversal import formulas_in, symbols_in
 from symdecide.problems.model import Model
 from symdecide.theory.criteria import criterion_for

@@ -5,10 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from symdecide.derivation.blocks import Text
 from symdecide.errors import UnsupportedError
 from symdecide.figures.plot_data.base import PlotData, logarithm_of_ratio
 from symdecide.figures.plot_data.extents import extent
+from symdecide.formula.displays import Text
 from symdecide.formula.tree import INFINITY, Formula, X, whole
 from symdecide.notation import as_unicode
 from symdecide.numeric.arrays import Floats
@@ -61,7 +61,7 @@ class Bars(PlotData):
 
     @cached_property
     def all_masses(self) -> Floats:
-        """Of each listed value, or each bar. The outer bars then take in all beyond them."""
+        """The mass of each listed value or bar. The outer bars take in all beyond them."""
         if entries := self.entries:
             return np.array([list(map(as_float, entry.masses)) for entry in entries]).T
         masses, x = self.masses.copy(), self.statistic.symbol
@@ -71,7 +71,7 @@ class Bars(PlotData):
         return masses
 
     def _place(self, value: Formula) -> float:
-        """Of the last bar that is not beyond the value."""
+        """The position of the last bar that is not beyond the value."""
         if entries := self.entries:
             return bisect_right(entries, value.value, key=lambda entry: entry.value.value) - 1
         return float(np.floor(as_float(value)))
@@ -107,6 +107,6 @@ class Bars(PlotData):
 
 
 def _is_endless_count(statistic: Statistic) -> bool:
-    """Its list ends with one entry for all that remain, so its laws show it better."""
+    """Whether the table's last entry stands for all greater counts, which the laws show better."""
     is_whole = all(entry.value.value.is_Integer for entry in statistic.entries)
     return statistic.symbol == X and statistic.high == INFINITY and is_whole

@@ -7,8 +7,8 @@ from typing import Any, ClassVar, cast
 
 import numpy as np
 
-from symdecide.derivation.blocks import Text
 from symdecide.figures.legends import tick_name
+from symdecide.formula.displays import Text
 from symdecide.formula.tidy import tidy
 from symdecide.formula.traversal import spelled_out
 from symdecide.formula.tree import ONE, ZERO, Formula, Symbol
@@ -66,7 +66,7 @@ class PlotData(ABC):
         return min((law.scale for law in self.statistic.laws), key=as_float)
 
     def values(self, formula: Formula, places: Floats) -> Floats:
-        """Of a formula in the statistic."""
+        """The values of a formula in the statistic, at places on the axis."""
         moved = spelled_out(formula).substitute({self.statistic.symbol: _PLACE + self.origin})
         arguments = {_PLACE.name: Numbers.of(places, "x").broadcast(places.shape)}
         return Evaluator(tidy(moved), 1e-6)(arguments, len(places), floor=1e-250)

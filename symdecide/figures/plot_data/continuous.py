@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from symdecide.derivation.blocks import Text
 from symdecide.errors import UnsupportedError
 from symdecide.families.base import Law
 from symdecide.families.mixture import MixtureLaw
@@ -14,6 +13,7 @@ from symdecide.figures.legends import tick_name
 from symdecide.figures.plot_data.base import UNEQUAL, PlotData, logarithm_of_ratio
 from symdecide.figures.plot_data.extents import extent
 from symdecide.formula.branches import breaks_of
+from symdecide.formula.displays import Text
 from symdecide.formula.tidy import tidy
 from symdecide.formula.traversal import spelled_out
 from symdecide.formula.tree import INFINITY, ZERO, Call, Formula, X
@@ -87,7 +87,7 @@ class Curves(PlotData):
         return grid[(grid > self.place(self.statistic.low)) & ~np.isin(grid, breaks)]
 
     def _crop(self) -> None:
-        """Leave out a long stretch at either end on which no curve can be told from the axis."""
+        """Leave out a long interval at either end on which no curve can be told from the axis."""
         bottom, top = self.heights
         seen = self.grid[np.max(self.curves, axis=0) > top / 200]
         if bottom or self.is_stretched or not len(seen):
@@ -112,7 +112,7 @@ class Curves(PlotData):
         return np.where(below[0] < 0.5, below[1] - below[0], above[0] - above[1]) / (2 * step)
 
     def peak(self, truth: int) -> float:
-        """It may be infinite at an end."""
+        """The height to show of a curve, whose true peak may be infinite at an end."""
         curve, (low, high) = self.curves[truth], self.ranges[truth]
         inner = curve[abs(self.grid - (low + high) / 2) < 0.49 * (high - low)].max(initial=0)
         return float(min(curve.max(), 1.3 * inner))
@@ -131,7 +131,7 @@ class Curves(PlotData):
         return (*super().axis_name, " (logarithmic away from 0)" * self.is_stretched)
 
     def stretch(self, places: Any) -> Floats:
-        """If at all: linear across the narrowest class, and logarithmic beyond it."""
+        """Places on an asinh axis if one is needed: linear across the narrowest class."""
         places = np.asarray(places)
         return np.arcsinh(places / (self.narrowest / 4)) if self.is_stretched else places
 

@@ -1,4 +1,4 @@
-"""The stretch of the line that holds nearly all of a law, found from its tails alone."""
+"""The interval of the line that holds nearly all of a law, found from its tails alone."""
 
 from collections.abc import Callable
 from fractions import Fraction
@@ -47,7 +47,7 @@ def _function(formula: Formula) -> Callable[[float], float]:
 
 
 def _crossing(is_past: Callable[[float], bool]) -> float:
-    """Where a condition turns true, by doubling and then halving."""
+    """The point at which a condition turns true, by doubling and then bisection."""
     near, far = 0.0, -1.0 if is_past(0.0) else 1.0
     while is_past(far) == (far < 0):
         near, far = far, 2 * far

@@ -195,7 +195,7 @@ class _Lenient(Attempt):
 
 
 def _as_thresholds(instance: Instance, numbers: Sequence[Any]) -> Sequence[Any]:
-    """Typed thresholds as the last values of their runs. One may name the value that is tossed."""
+    """Typed thresholds as the last values of their runs. One may name the randomised value."""
     if not instance.is_discrete:
         return numbers
     thresholds = list(map(instance.last_value, numbers))

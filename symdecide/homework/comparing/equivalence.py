@@ -22,7 +22,7 @@ def has_equivalents(question: Question, instance: Instance) -> bool:
 def settled(question: Question, instance: Instance, own: NumericRule) -> NumericRule:
     """A typed rule, changed into the derived one wherever that makes no difference.
 
-    Where the derived rule tosses a coin, only the share that goes to H1 matters.
+    Where the derived rule randomises, only the share that goes to H1 matters.
     """
     solver, right = mistake_solver(instance), question.rule(instance).map(float)
     exact = {float(t): t for t in (*own.thresholds, *question.rule(instance).thresholds)}

@@ -43,7 +43,7 @@ class Membership:
 
     @cached_property
     def rho_slack(self) -> float:
-        """How far rounding can have moved the typed chance."""
+        """How far rounding can have moved the typed randomisation."""
         if self.randomised == NOWHERE:
             return 0
         moves = (abs(self._rho(nudge) - self.rho) for nudge in self.rounding.nudges())

@@ -111,7 +111,7 @@ class CaseContext:
         return self.summand.value.xreplace({SAMPLE.value: x})
 
     def in_statistic(self, expression: sp.Expr) -> sp.Expr:
-        """With the samples, their sums, the densities and the ratio written in the statistic."""
+        """An expression with its samples, sums, densities and ratio written in the statistic."""
         changes = {RATIO: self.meanings[RATIO]} if expression.has(RATIO) else {}
         for symbol, law in zip(DENSITIES, self.laws, strict=False):
             if expression.has(symbol):
@@ -123,7 +123,7 @@ class CaseContext:
         return next(filter(self.is_in_statistic, forms), expression)
 
     def _pooled(self, expression: sp.Expr) -> Iterator[sp.Expr]:
-        """With the last sample as a sum less the others, which then cancel if only it matters."""
+        """Forms with the last sample as the sum less the others, so that those may cancel."""
         yield expression
         if self.components:
             *others, last = (x.value for x in self.components)
@@ -161,7 +161,7 @@ class CaseContext:
                 yield short if holds else point
 
     def _shortened(self, point: Sample) -> Sample:
-        """With three digits, so that a student can try the values, and with whole counts."""
+        """A point rounded to three digits and to whole counts, so that a student can try it."""
         short = {symbol: Fraction(f"{float(value):.3g}") for symbol, value in point.items()}
         trials = (law.n for law in leaves(*self.model.laws) if isinstance(law, BinomialLaw))
         for count in sp.Tuple(*(n.value for n in (self.count, *trials))).free_symbols & set(point):

@@ -1,4 +1,4 @@
-"""A setting at one point: the values of its names, and where its statistic can fall."""
+"""One case of a solution with numbers for its symbols: its values, laws and support."""
 
 import math
 from collections.abc import Iterable, Mapping
@@ -82,7 +82,7 @@ class Instance:
         return compiled(formula.value)(self.floats(formula.value), habit)
 
     def of_law(self, law: Law, method: str, place: float, habit: Habit = EXACTLY) -> float:
-        """One of a law's own functions, such as "sf", in floats."""
+        """The value in floats of one of a law's methods, such as "sf"."""
         if (key := (id(law), method)) not in self.cache:
             expression = formula_of(law, method)
             self.cache[key] = compiled(expression), self.floats(expression), law
@@ -91,7 +91,7 @@ class Instance:
         return function(at, habit)
 
     def log_density(self, law: Law, place: float) -> float:
-        """Also where the density itself is beyond the range of floats."""
+        """The log-density, even where the density itself is beyond the range of floats."""
         if place % 1 and any(isinstance(leaf, Count) for leaf in leaves(law)):
             return -math.inf if isinstance(law, Count) else self._log_step(law, place)
         with suppress(*FLOAT_ERRORS):
@@ -105,7 +105,7 @@ class Instance:
         return math.log(mass) if mass > 0 else -math.inf
 
     def measure(self, law: Law) -> tuple[float, float]:
-        """Where a law lies, and about how wide it is."""
+        """A law's centre and its rough width."""
         with suppress(*FLOAT_ERRORS):
             location, scale = self.rough(law.location), abs(self.rough(law.scale)) or 1.0
             if isinstance(law, GammaLaw):
@@ -123,7 +123,7 @@ class Instance:
 
     @cached_property
     def measures(self) -> list[tuple[float, float]]:
-        """Of the statistic, under each hypothesis."""
+        """The centre and width of the statistic under each hypothesis."""
         return list(map(self.measure, self.laws)) or [(0.0, 1.0)]
 
     @cached_property
@@ -153,7 +153,7 @@ class Instance:
         return any(isinstance(leaf, Count) for leaf in leaves(*self.laws))
 
     def values_near(self, anchors: Iterable[Any]) -> list[Fraction]:
-        """Of a discrete statistic: all the listed values, and the counts around the anchors."""
+        """A discrete statistic's listed values, and the counts around the anchors."""
         low, high = self.support
         floors = {int(mpmath.floor(a)) for a in anchors if mpmath.isfinite(a) and self.is_counted}
         floors |= {math.floor(value) for value in self.listed if self.is_counted}

@@ -1,4 +1,4 @@
-"""Whole observations in a scene: drawing some, and how likely each hypothesis makes them."""
+"""Whole observations in an instance: drawing some, and how likely each hypothesis makes them."""
 
 import math
 from collections.abc import Sequence
@@ -127,7 +127,7 @@ class Observer:
 
     @cached_property
     def measures(self) -> list[tuple[float, float]]:
-        """Where each component lies under H0, and the least of its scales."""
+        """Each component's centre under H0, and the least of its scales."""
         found = []
         for place in range(self.laws[0].dimension):
             measures = [
@@ -141,7 +141,7 @@ class Observer:
 
 
 def to_decimals(value: float, scale: float, digits: int = 2) -> float:
-    """With so many decimals of its scale, so that a student can try it."""
+    """A value rounded to `digits` decimals of its scale, so that a student can try it."""
     return round(value, digits - math.floor(math.log10(scale)))
 
 

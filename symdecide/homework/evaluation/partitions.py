@@ -34,7 +34,7 @@ def derandomised(rule: NumericRule, decision: int = 0) -> NumericRule:
 def with_randomisation(
     instance: Instance, sure: NumericRule, random_part: NumericRule, rho: Any
 ) -> NumericRule:
-    """The first zone, but with chance wherever the second has a 1."""
+    """The first rule, but randomised wherever the second has a 1."""
     mark = int(rho) if rho in (0, 1) else RANDOM
 
     def decide(place: Any) -> int:
@@ -45,7 +45,7 @@ def with_randomisation(
 
 
 def derived_rule(instance: Instance) -> NumericRule:
-    """The solution's own thresholds and decisions, which give any toss to H0."""
+    """The solution's own thresholds and decisions, which give the random part to H0."""
     regions = instance.regions
     return Partition(tuple(instance.exact(t.value) for t in regions.thresholds), regions.decisions)
 
@@ -72,9 +72,9 @@ def right_rule(instance: Instance) -> NumericRule:
 def rule_between(
     instance: Instance, candidates: Iterable[Any], decide: Callable[[Any], int]
 ) -> NumericRule:
-    """The zone on the statistic's support, given all the places at which it could change."""
+    """The rule on the statistic's support, given all the places at which it could change."""
     low, high = instance.support
-    if instance.is_discrete:  # each cut is the last value of the interval on its left
+    if instance.is_discrete:  # each threshold is the last value of the interval on its left
         places = instance.values_near((*candidates, low, high, instance.measures[0][0]))
         return merged([mpmath.mpf(float(p)) for p in places[:-1]], list(map(decide, places)))
     thresholds: list[Any] = []
@@ -115,7 +115,7 @@ def quadratic_roots(instance: Instance, function: Callable[[Any], Any]) -> list[
 def scanned(
     instance: Instance, decide: Callable[[float], int], near: Iterable[Any] = ()
 ) -> list[float]:
-    """Where a decision changes, from a grid around each law and around the places `near`."""
+    """A rule's thresholds, from a grid around each law and around the places `near`."""
     if instance.is_discrete:
         if not instance.is_counted:  # each listed value is tried in any case
             return []

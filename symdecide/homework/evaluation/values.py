@@ -42,7 +42,7 @@ class Budget:
 
     @contextmanager
     def paused(self) -> Iterator[None]:
-        """For work on the answer key, which is done once and is not the answer's fault."""
+        """Stop the clock for work on the answer key, which is not the answer's fault."""
         start = time.thread_time()
         yield
         self.deadline += time.thread_time() - start
@@ -82,7 +82,7 @@ class Habit(NamedTuple):
     z: int | None = None
     tail: int | None = None
     logarithm: int | None = None
-    lean: float = 0.0  # 1.645 is looked up as 1.64 or as 1.65
+    bias: float = 0.0  # 1.645 is looked up as 1.64 or as 1.65
 
 
 EXACTLY = Habit()
@@ -105,14 +105,14 @@ FLOAT_ERRORS = (ArithmeticError, ValueError, SymdecideError)
 
 
 def _tail(z: float, habit: Habit) -> float:
-    z = z if habit.z is None or math.isinf(z) else round(z + habit.lean, habit.z)
+    z = z if habit.z is None or math.isinf(z) else round(z + habit.bias, habit.z)
     tail = math.erfc(z / math.sqrt(2)) / 2
     return round(tail, habit.tail) if habit.tail and 1e-3 < tail < 1 - 1e-3 else tail
 
 
 def _quantile(p: float, habit: Habit) -> float:
     z = -NormalDist().inv_cdf(p)
-    return z if habit.z is None else round(z + habit.lean, habit.z)
+    return z if habit.z is None else round(z + habit.bias, habit.z)
 
 
 def _logarithm(u: float, habit: Habit) -> float:
@@ -165,7 +165,7 @@ def _slowly(expression: sp.Expr, point: tuple[tuple[sp.Symbol, float], ...]) -> 
 
 @lru_cache(maxsize=256)
 def formula_of(law: Law, method: str) -> sp.Expr:
-    """One of a law's functions, in PLACE."""
+    """One of a law's methods, such as "sf", as an expression in PLACE."""
     formula: Formula = getattr(law, method)(PLACE)
     return formula.value
 
@@ -184,7 +184,7 @@ def is_small(expression: sp.Expr, spread: int = 1) -> bool:
 
 
 def _terms(expression: sp.Expr, spread: int) -> int:
-    """At least the number of terms once all brackets are multiplied out."""
+    """An upper bound on the number of terms once all brackets are multiplied out."""
     counts = [_terms(part, spread) for part in expression.args]
     if expression.is_Pow and expression.exp.is_Rational:
         return int(min(counts[0], 10**6) ** max(1, int(abs(expression.exp))))

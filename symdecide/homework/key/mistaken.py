@@ -1,4 +1,4 @@
-"""What each slip would give as the answer to a question."""
+"""What each mistake would give as the answer to a question."""
 
 from contextlib import suppress
 from typing import Any
@@ -15,7 +15,7 @@ from symdecide.theory.partition import RANDOM
 
 
 def mistakes_for(question: Question, instance: Instance) -> list[Mistake]:
-    """Those that can be made in this question. A table of losses has none."""
+    """The mistakes that can be made in this question. A table of losses has none."""
     if not question.key.model.laws or not question.has_mistakes:
         return []
     kind = mistake_solver(instance).kind
@@ -28,7 +28,7 @@ def mistakes_for(question: Question, instance: Instance) -> list[Mistake]:
 
 @kept
 def mistaken_targets(question: Question, instance: Instance) -> dict[Mistake, Target]:
-    """Only where that differs from the right answer."""
+    """The answer that each mistake gives, where it differs from the right one."""
     found = {}
     for mistake in mistakes_for(question, instance):
         with suppress(*FLOAT_ERRORS):

@@ -22,7 +22,7 @@ from symdecide.theory.criteria.risk import RiskCriterion
 
 MOST_LISTED = 5000
 DRAWS, CROSSINGS = 240, 40
-THINNING = 8  # where the problem has symbols, and so many scenes
+THINNING = 8  # where the problem has symbols, and so many instances
 REACHES = (1.5, 3, 3, 8)
 NEAR_LEVEL, NEAR_SHIFT = 0.05, 0.1  # in the ratio, and in the scales of a component
 
@@ -38,7 +38,7 @@ def probes_of(instance: Instance, action: int, mistake: Mistake) -> "Probes":
 
 
 class _Pool:
-    """The observations of a scene that every rule is tried on."""
+    """The observations of an instance that every rule is tried on."""
 
     def __init__(self, instance: Instance) -> None:
         self.observer = observer = Observer(instance)
@@ -55,7 +55,7 @@ class _Pool:
 
 
 class Probes:
-    """For the region of one action, under the right rule or under a slip."""
+    """Observations that test the region of one action, under the right rule or a mistake."""
 
     def __init__(self, instance: Instance, pool: _Pool, action: int, mistake: Mistake) -> None:
         self.observer, self._logs, self._thinning = pool.observer, pool.logs, pool.thinning
@@ -104,7 +104,7 @@ class Probes:
 
     @cached_property
     def is_vague(self) -> bool:
-        """Whether a numeric level is rough, or falls on a stretch where the ratio is flat."""
+        """Whether a numeric gamma is rough, or falls on an interval where the ratio is flat."""
         if self.scoring or self.is_complete or self.rho:
             return False
         tied = (self._logs(point) for point in self.drawn if self.wanted(point) == EITHER)
@@ -115,7 +115,7 @@ class Probes:
 
     @cached_property
     def crossings(self) -> list[DataPoint]:
-        """Around the edges of both decisions, which differ where a stretch of ties parts them."""
+        """Around the edges of both decisions, which differ where an interval of ties parts them."""
         random, found = Random(1), list[tuple[int, DataPoint]]()
         count = CROSSINGS * (5 if all(self.observer.axes) else 1) // (2 * self._thinning)
         for side in () if self.is_complete else (True, False):

@@ -59,7 +59,7 @@ class Target(NamedTuple):
 
 
 def kept(method: Callable[[Any, Instance], Result]) -> Callable[[Any, Instance], Result]:
-    """For what is worked out once for each question and scene."""
+    """Cache a method's result for each question and instance."""
 
     @wraps(method)
     def once(question: "Question", instance: Instance) -> Result:
@@ -143,7 +143,7 @@ class Question:
         return self.key.result(instance, self.quantity)
 
     def seen(self, rule: NumericRule) -> NumericRule:
-        """As much of a rule as this question asks for."""
+        """The part of a rule that this question asks for."""
         if self.quantity == "region":
             return indicator(rule, self.action)
         return derandomised(rule) if derandomised(rule).thresholds else derandomised(rule, 1)
@@ -246,7 +246,7 @@ def _by_habit(instance: Instance, truth: sp.Expr) -> Iterator[float]:
 
 
 def _rho_from_tables(instance: Instance) -> list[float]:
-    """The chance of a Neyman-Pearson test, from a table of tails or of single values."""
+    """The randomisation of a Neyman-Pearson test, from a table of tails or of single values."""
     solver, alpha, found = mistake_solver(instance), instance.model.alpha, []
     for habit in (TABLE, _SHORT_TABLE) if alpha else ():
         with suppress(*FLOAT_ERRORS):
@@ -257,7 +257,7 @@ def _rho_from_tables(instance: Instance) -> list[float]:
 
 
 def question_of(key: Key, quantity: str, action: int = 1) -> Question:
-    """A region is that of one action. The threshold of two vectors is the level on their ratio."""
+    """A region is that of one action. The threshold of two vectors is gamma."""
     if quantity == "threshold" and vector_laws(key.model.laws) and key.model.is_binary:
         quantity = "gamma"
     if (quantity, action) not in key.questions:

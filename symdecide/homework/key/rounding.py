@@ -83,7 +83,7 @@ class Rounding:
 
 class Closeness(IntEnum):
     FAR = 0
-    NEAR = 1  # within the loose allowances, unless a slip explains it better
+    NEAR = 1  # within the loose allowances, unless a mistake explains it better
     ROUNDED = 2
     EQUAL = 3
 

@@ -72,7 +72,7 @@ def _action_names(model: Model) -> tuple[str, ...]:
 
 
 def _usual(contexts: list[CaseContext]) -> list[CaseContext]:
-    """Without the cases in which one hypothesis always wins, which name no threshold."""
+    """The cases that have thresholds, or all the cases if none has."""
     return [context for context in contexts if context.regions.thresholds] or contexts
 
 

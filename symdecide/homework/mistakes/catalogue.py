@@ -1,4 +1,4 @@
-"""The slips that students make, each as one broken step. The likelier come first."""
+"""The mistakes that students make, each as one broken step. The likelier come first."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -62,7 +62,7 @@ def _mean(change: Callable[[GaussianStatistic], float]) -> LawChange:
 
 
 def _wrong_spread(name: str, change: Callable[[float, float], float]) -> Iterator[Mistake]:
-    """The slip in the rule alone, in its error rates alone, and all the way through."""
+    """The mistake in the rule alone, in its error rates alone, and all the way through."""
     wrong = _spread(change)
     yield Mistake(name, rule_laws=wrong)
     yield Mistake(name, rate_laws=wrong)
@@ -83,7 +83,7 @@ def _misread(name: str, change: Callable[[Model], Model]) -> Iterator[Mistake]:
 
 
 def _of_gamma(name: str, gamma: Callable[[float], float]) -> Iterator[Mistake]:
-    """Some slip of the level gives almost any whole-number cut, so there it is no evidence."""
+    """Some mistake in gamma gives almost any whole-number threshold, so there it is no evidence."""
     yield Mistake(name, gamma=gamma, kinds=DENSITIES)
     yield Mistake(name, gamma=gamma, only=("gamma",), kinds=DISCRETE)
 

@@ -1,4 +1,4 @@
-"""Slips in adding up the probabilities of a count. Each gives the mass between two cuts."""
+"""Mistakes in adding up the probabilities of a count. Each gives the mass of an interval."""
 
 import math
 from collections.abc import Callable
@@ -15,7 +15,7 @@ MOST_TRIALS = 1000
 
 
 def successes(solver: MistakeSolver) -> float:
-    """By how much a count of trials exceeds that of the failures among them."""
+    """The number of successes waited for: a count of trials less the failures among them."""
     laws = [law for law in solver.laws if isinstance(law, WaitingLaw)]
     require(laws and len(laws) == len(solver.laws))
     return solver.instance.rough(laws[0].successes)
@@ -26,7 +26,7 @@ def without_successes(side: int) -> RuleChange:
 
 
 def nearest_value(solver: MistakeSolver, truth: int, low: Any, high: Any) -> float:
-    """Only the value next to the cut."""
+    """The mistake of taking only the mass of the value next to the threshold."""
     require(solver.instance.is_counted)
     return solver.of_law(truth, "pdf", high if low is None else low + 1)
 
@@ -49,7 +49,7 @@ def in_one_order(solver: MistakeSolver, truth: int, low: Any, high: Any) -> floa
 
 
 def as_gaussian(correction: float) -> Callable[[MistakeSolver, int, Any, Any], float]:
-    """With the same mean and variance. A whole-number cut is moved up by the correction."""
+    """The normal approximation. A whole-number threshold is moved up by the `correction`."""
 
     def mass(solver: MistakeSolver, truth: int, low: Any, high: Any) -> float:
         law, (mean, sd) = solver.laws[truth], solver.instance.measures[truth]

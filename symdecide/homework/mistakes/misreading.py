@@ -1,4 +1,4 @@
-"""Slips in reading the problem. What follows from each is found by solving the misread one."""
+"""Mistakes in reading the problem. What follows from each is found by solving the misread one."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -51,7 +51,7 @@ def with_one_sample(model: Model) -> Model:
 
 
 def twin_of(instance: Instance, change: Callable[[Model], Model]) -> Instance:
-    """The changed problem, solved at the scene's values. Each is tried once."""
+    """The changed problem, solved at the instance's values. Each is tried once."""
     if change not in instance.cache:
         instance.cache[change] = None
         model, regions = change(instance.model), instance.regions

@@ -1,4 +1,4 @@
-"""What a slip is: the name of a mistake, and the steps of a solution that it breaks."""
+"""A mistake: its name, and the steps of a solution that it breaks."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -15,7 +15,7 @@ RuleChange = Callable[[Solver, NumericRule], NumericRule]
 
 
 class NotApplicableError(ValueError):
-    """A slip cannot be made in this problem."""
+    """A mistake cannot be made in this problem."""
 
 
 def require(is_true: object) -> None:
@@ -32,7 +32,7 @@ class FloatScoring(NamedTuple):
         return math.log(self.priors[0] * (c10 - c00) / (self.priors[1] * (c01 - c11)))
 
     def best(self, likelihoods: Sequence[float], tolerance: float = 1e-10) -> list[int]:
-        """The actions of least expected cost, and those within a share of the stakes."""
+        """The actions of least expected cost, and those within a share of the least."""
         lowest = [min(column) for column in zip(*self.costs, strict=True)]
         joint = [p * likelihood for p, likelihood in zip(self.priors, likelihoods, strict=True)]
         losses = [
@@ -51,7 +51,7 @@ class FloatScoring(NamedTuple):
 
 
 class GaussianStatistic(NamedTuple):
-    """A Gaussian statistic under one hypothesis, beside what a slip might confuse it with."""
+    """A Gaussian statistic under one hypothesis, beside what a mistake might confuse it with."""
 
     mean: float
     sd: float
@@ -86,7 +86,9 @@ class Mistake:
     rule: RuleChange | None = None
     rate_laws: LawChange | None = None  # the laws as the error rates see them
     mistailed: Callable[[Model], Model] | None = None  # another problem, whose laws give the rates
-    mass: Callable[[Solver, int, Any, Any], float] | None = None  # of a truth, between two cuts
+    mass: Callable[[Solver, int, Any, Any], float] | None = (
+        None  # of a truth, between two thresholds
+    )
     weights: ScoringChange | None = None  # as the error and the risk see them
     result: Callable[[float, Callable[[str], float]], float] | None = None
     only: tuple[str, ...] = ()  # the quantities, if it does not bear on all that it changes

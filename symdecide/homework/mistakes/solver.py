@@ -39,13 +39,13 @@ from symdecide.theory.partition import RANDOM, NumericRule
 
 
 def mistake_solver(instance: Instance) -> "MistakeSolver":
-    if "replay" not in instance.cache:
-        instance.cache["replay"] = MistakeSolver(instance)
-    return instance.cache["replay"]
+    if "solver" not in instance.cache:
+        instance.cache["solver"] = MistakeSolver(instance)
+    return instance.cache["solver"]
 
 
 class MistakeSolver:
-    """Each method raises one of FLOAT_ERRORS where the slip makes no sense."""
+    """Each method raises one of FLOAT_ERRORS where the mistake makes no sense."""
 
     def __init__(self, instance: Instance) -> None:
         self.instance, self.model, self.laws = instance, instance.model, instance.laws
@@ -181,7 +181,7 @@ class MistakeSolver:
         return self._rules[mistake]
 
     def _is_faithful(self, solve: Callable[[Mistake], NumericRule]) -> bool:
-        """Whether a method finds the right rule with no slip. A scan can miss a narrow piece."""
+        """Whether a method finds the right rule with no mistake. A scan can miss a narrow piece."""
         if solve not in self._faithful:
             own, right = solve(NO_MISTAKE), self.true_rule
             gaps = (abs(a - b) for a, b in zip(own.thresholds, right.thresholds, strict=False))
@@ -291,7 +291,7 @@ class MistakeSolver:
         return self.mass(truth, low, None, habit) - self.mass(truth, high, None, habit)
 
     def null_mass(self, decision: int, habit: Habit = EXACTLY) -> float:
-        """How often the right rule comes to this decision, or to a toss, under H0."""
+        """How often the right rule comes to this decision, or to a randomisation, under H0."""
         spans = self.true_rule.regions()
         return sum(self.mass(0, low, high, habit) for low, high, d, _ in spans if d == decision)
 
@@ -327,5 +327,5 @@ class MistakeSolver:
 def _rescaled(
     rule: NumericRule, source: GaussianStatistic, target: GaussianStatistic
 ) -> NumericRule:
-    """With each cut as many standard deviations out in the target as it was in the source."""
+    """A rule whose thresholds have the z-scores in the target that they had in the source."""
     return rule.map(lambda t: target.mean + (t - source.mean) * target.sd / source.sd)

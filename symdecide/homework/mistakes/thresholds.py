@@ -1,4 +1,4 @@
-"""Slips in the last step of a rule: each turns the right region into a wrong one."""
+"""Mistakes in the last step of a rule: each turns the right region into a wrong one."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -58,7 +58,7 @@ def doubled(_: MistakeSolver, rule: NumericRule) -> NumericRule:
 
 
 def squared(solver: MistakeSolver, rule: NumericRule) -> NumericRule:
-    """For the families whose ratio is linear in the square of a positive x."""
+    """The mistake of leaving out the root, where the ratio is linear in the square of x."""
     require(len(rule.thresholds) == 1 and solver.instance.support[0] == 0)
     return rule.map(lambda t: t**2)
 
@@ -110,11 +110,11 @@ def other_randomisation(_: MistakeSolver, rule: NumericRule) -> NumericRule:
 
 
 def stepped(step: int, which: slice = slice(None)) -> RuleChange:
-    """Some cuts of a discrete statistic move to its next value, or to the one before."""
+    """Some thresholds of a discrete statistic move to its next value, or to the one before."""
 
     def change(solver: MistakeSolver, rule: NumericRule) -> NumericRule:
         instance, thresholds = solver.instance, list(rule.thresholds)
-        require(not rule.randomisation or which == slice(None))  # a toss moves as a whole
+        require(not rule.randomisation or which == slice(None))  # a randomisation moves as a whole
         values = list(map(float, instance.values_near(thresholds)))
         for place in range(len(thresholds))[which]:
             moved = values.index(thresholds[place]) + step

@@ -7,7 +7,7 @@ can; otherwise it minimises the hinge loss, and exact line searches on the error
 import numpy as np
 from scipy.optimize import linprog
 
-from symdecide.learning.empirical.thresholds import Prices, best_cut
+from symdecide.learning.empirical.thresholds import Prices, best_split
 from symdecide.learning.samples import Codes
 from symdecide.numeric.arrays import Floats
 
@@ -27,7 +27,7 @@ def directions(x: Floats, codes: Codes, prices: Prices) -> list[Floats]:
 
     def paid(normal: Floats) -> int:
         scores = z @ normal
-        return prices.paid(best_cut(scores[signs < 0], scores[signs > 0], prices))
+        return prices.paid(best_split(scores[signs < 0], scores[signs > 0], prices))
 
     fisher = np.linalg.lstsq(z - z.mean(axis=0), signs, rcond=None)[0]
     starts = [fisher, _hinge_plane(x, codes, centre, spread, prices)]
@@ -76,10 +76,10 @@ def _hinge_plane(x: Floats, codes: Codes, centre: Floats, spread: Floats, prices
 def _descended(z: Floats, signs: Floats, price: Floats, normal: Floats, prices: Prices) -> Floats:
     """Change one weight at a time, each to where the errors cost least."""
     scores = z @ normal
-    cut = best_cut(scores[signs < 0], scores[signs > 0], prices)
-    if np.isinf(cut.threshold) or not prices.paid(cut):
+    split = best_split(scores[signs < 0], scores[signs > 0], prices)
+    if np.isinf(split.threshold) or not prices.paid(split):
         return normal
-    plane = np.r_[normal, -cut.threshold] * (1 if cut.rises else -1)
+    plane = np.r_[normal, -split.threshold] * (1 if split.rises else -1)
     points = np.r_[z.T, np.ones((1, len(z)))] * signs
     margins = plane @ points
     for _ in range(SWEEPS):
@@ -96,7 +96,7 @@ def _descended(z: Floats, signs: Floats, price: Floats, normal: Floats, prices: 
 
 
 def _best_step(margins: Floats, slopes: Floats, price: Floats) -> float:
-    """Along a line, each row changes sides once. This is the middle of the cheapest stretch."""
+    """Along a line, each row changes sides once. This is the middle of the cheapest interval."""
     moves = abs(slopes) > 1e-12
     crossings = -margins[moves] / slopes[moves]
     if len(crossings) < 2:

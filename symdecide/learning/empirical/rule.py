@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from symdecide.api.problem import Costs, Priors
 from symdecide.errors import InputError, UnsupportedError, quoted
-from symdecide.learning.empirical.thresholds import Cut, Prices, best_cut
+from symdecide.learning.empirical.thresholds import Prices, Split, best_split
 from symdecide.learning.samples import Samples, as_floats, training_set
 from symdecide.learning.scoring import Scoring
 from symdecide.numeric.arrays import Floats, nan_error, unwrapped
@@ -123,20 +123,20 @@ def minimiser(samples: Samples, scoring: Scoring) -> EmpiricalRule:
     zeros, ones = samples.of_class(0), samples.of_class(1)
     if samples.dimension == 1:
         weights: tuple[float, ...] = (1.0,)
-        cut = best_cut(zeros[:, 0], ones[:, 0], prices)
+        split = best_split(zeros[:, 0], ones[:, 0], prices)
     else:
-        weights, cut = _best_plane(zeros, ones, _normals(samples, prices), prices)
+        weights, split = _best_plane(zeros, ones, _normals(samples, prices), prices)
     confusion = (
-        (len(zeros) - cut.false_alarms, cut.misses),
-        (cut.false_alarms, len(ones) - cut.misses),
+        (len(zeros) - split.false_alarms, split.misses),
+        (split.false_alarms, len(ones) - split.misses),
     )
     return EmpiricalRule(
-        threshold=cut.threshold,
-        decisions=(0, 1) if cut.rises else (1, 0),
+        threshold=split.threshold,
+        decisions=(0, 1) if split.rises else (1, 0),
         weights=weights,
-        training_error=(cut.false_alarms + cut.misses) / len(samples.x),
+        training_error=(split.false_alarms + split.misses) / len(samples.x),
         risk=scoring.risk(confusion),
-        exact=samples.dimension == 1 or not prices.paid(cut),
+        exact=samples.dimension == 1 or not prices.paid(split),
         classes=samples.classes,
         confusion=confusion,
     )
@@ -154,11 +154,11 @@ def _normals(samples: Samples, prices: Prices) -> list[tuple[float, ...]]:
 
 def _best_plane(
     zeros: Floats, ones: Floats, normals: list[tuple[float, ...]], prices: Prices
-) -> tuple[tuple[float, ...], Cut]:
+) -> tuple[tuple[float, ...], Split]:
     """The weights keep six digits, unless it takes more to separate the classes."""
 
-    def best(candidates: list[tuple[float, ...]]) -> tuple[tuple[float, ...], Cut]:
-        planes = [(w, best_cut(_scores(zeros, w), _scores(ones, w), prices)) for w in candidates]
+    def best(candidates: list[tuple[float, ...]]) -> tuple[tuple[float, ...], Split]:
+        planes = [(w, best_split(_scores(zeros, w), _scores(ones, w), prices)) for w in candidates]
         return min(planes, key=lambda plane: prices.paid(plane[1]))
 
     short = best([tuple(float(f"{weight:.6g}") for weight in normal) for normal in normals])
@@ -187,7 +187,7 @@ def pac_deviation(count: int, delta: float) -> float:
 
 
 def pac_samples(accuracy: float, delta: float, separable: bool = False) -> int:
-    """Where some threshold makes no error at all, 2 (1 - eps)^n bounds the chance instead."""
+    """The samples that the PAC bound needs. If some threshold is perfect, it is 2 (1 - eps)^n."""
     eps = _share(accuracy, "accuracy")
     return math.ceil(_logarithm(delta) / eps * (1 if separable else 2 / eps))
 

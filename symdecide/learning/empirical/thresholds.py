@@ -11,7 +11,7 @@ from symdecide.numeric.arrays import Floats
 BLOCK = 256
 
 
-class Cut(NamedTuple):
+class Split(NamedTuple):
     """H1 is decided above the threshold if `rises`, and otherwise up to and at it."""
 
     threshold: float
@@ -31,34 +31,34 @@ class Prices(NamedTuple):
         unit = lcm(false_alarm.denominator, miss.denominator)
         return Prices(int(false_alarm * unit), int(miss * unit))
 
-    def paid(self, cut: Cut) -> int:
-        return self.false_alarm * cut.false_alarms + self.miss * cut.misses
+    def paid(self, split: Split) -> int:
+        return self.false_alarm * split.false_alarms + self.miss * split.misses
 
 
-def best_cut(zeros: Floats, ones: Floats, prices: Prices) -> Cut:
-    """Of equally good cuts, a finite one is preferred, then a rising one, then the lowest."""
+def best_split(zeros: Floats, ones: Floats, prices: Prices) -> Split:
+    """The threshold of least loss. Ties go to a finite one, then a rising one, then the lowest."""
     zeros, ones = np.sort(zeros), np.sort(ones)
     rising, (false_alarms, misses) = _lowest_best(zeros, ones, *prices)
     falling, (late_misses, early_alarms) = _lowest_best(ones, zeros, *prices[::-1])
-    cuts = (
-        Cut(rising, True, false_alarms, misses),
-        Cut(falling, False, early_alarms, late_misses),
-        Cut(inf, True, 0, len(ones)),
-        Cut(-inf, True, len(zeros), 0),
+    splits = (
+        Split(rising, True, false_alarms, misses),
+        Split(falling, False, early_alarms, late_misses),
+        Split(inf, True, 0, len(ones)),
+        Split(-inf, True, len(zeros), 0),
     )
-    return min(cuts, key=lambda cut: (prices.paid(cut), abs(cut.threshold) == inf))
+    return min(splits, key=lambda split: (prices.paid(split), abs(split.threshold) == inf))
 
 
 def _lowest_best(
     low: Floats, high: Floats, low_price: int, high_price: int
 ) -> tuple[float, tuple[int, int]]:
-    """The best cut just above a value of `low`, and how many of each fall on the wrong side.
+    """The best threshold just above a value of `low`, and how many of each fall on the wrong side.
 
     Among tied values the last one counts all of them, and so wins.
     """
     is_small = (low_price + high_price) * (len(low) + len(high)) < 2**62
     kind = np.int64 if is_small else object
-    # No cut in a block has fewer lows above it than the last, or highs below it than the first.
+    # No split in a block has fewer lows above it than the last, or highs below it than the first.
     starts = np.arange(0, len(low), BLOCK)
     above = (len(low) - 1 - starts).astype(kind)
     at_start = above * low_price + high.searchsorted(low[starts], "right").astype(kind) * high_price

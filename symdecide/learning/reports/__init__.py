@@ -13,7 +13,7 @@ from symdecide.learning.reports.page import Page
 from symdecide.learning.samples import training_set
 from symdecide.theory.solved import Transcript
 
-__all__ = ["Checks", "Comparison", "Report", "report"]
+__all__ = ["Checks", "Report", "RuleComparison", "report"]
 
 
 def report(

@@ -89,8 +89,8 @@ class RuleComparison:
     def record(self) -> dict[str, Any]:
         """Plain dictionaries and lists, for JSON."""
         samples, fitted = self.samples, self.fitted
-        is_cut = samples.dimension == 1 and self.solution is not None
-        cut: Any = self.solution
+        has_thresholds = samples.dimension == 1 and self.solution is not None
+        solution: Any = self.solution
         return {
             "problem": fitted.problem.to_dict(),
             "classes": list(samples.names),
@@ -102,8 +102,8 @@ class RuleComparison:
             "covariances": fitted.covariances.tolist(),
             "folds": int(self.folds.max()) + 1,
             "plug_in": {
-                "thresholds": [float(t) for t in cut.thresholds] if is_cut else None,
-                "decisions": list(cut.decisions) if is_cut else None,
+                "thresholds": [float(t) for t in solution.thresholds] if has_thresholds else None,
+                "decisions": list(solution.decisions) if has_thresholds else None,
                 **_scores_record(self.plug_in),
             },
             "model_digits": self.solution and self.solution.accuracy,

@@ -1,4 +1,4 @@
-"""Where the Gaussian model plainly misfits: a departure must be both significant and large."""
+"""Tests of the Gaussian model. A departure counts only if it is both significant and large."""
 
 from collections.abc import Iterator
 from itertools import combinations

@@ -9,9 +9,9 @@ import numpy as np
 
 from symdecide.api.problem import model_of
 from symdecide.api.solution import Solution, solved_of
-from symdecide.derivation.blocks import Paragraph, Table, Text, text
+from symdecide.derivation.blocks import Paragraph, Table, text
 from symdecide.derivation.notes import Notes
-from symdecide.formula.displays import Hypothesis
+from symdecide.formula.displays import Hypothesis, Text
 from symdecide.formula.tidy import number
 from symdecide.formula.tree import Formula, Symbol, X
 from symdecide.learning.datasets import counted
@@ -57,7 +57,7 @@ class Page:
         self.labels = [action_label(self.model, a) for a in range(len(self.model.costs))]
         self.spreads = self.fitted.covariances.diagonal(axis1=1, axis2=2).min(axis=0) ** 0.5
         self.shown = range(min(self.samples.dimension, MOST_FEATURES_SHOWN))
-        self.cuts: dict[str, list[float]] = {}
+        self.thresholds: dict[str, list[float]] = {}
         named = (("Plug-in", comparison.plug_in), ("ERM", comparison.erm))
         self.scores: dict[str, Scores] = {name: scores for name, scores in named if scores}
 
@@ -115,8 +115,8 @@ class Page:
             )
             return
         regions = cast(ThresholdTest, solved_of(solution).cases[0].detector).regions
-        self.cuts["plug-in"] = [float(threshold) for threshold in solution.thresholds]
-        shown = tuple(_decimal(cut, self.spreads[0]) for cut in self.cuts["plug-in"])
+        self.thresholds["plug-in"] = [float(threshold) for threshold in solution.thresholds]
+        shown = tuple(_decimal(cut, self.spreads[0]) for cut in self.thresholds["plug-in"])
         box_rule(
             self.notes, self.model, Partition(shown, regions.decisions, regions.tie_decisions), X
         )
@@ -127,14 +127,14 @@ class Page:
         notes.section("Empirical risk minimisation (ERM)")
         if len(rule.weights) == 1:
             notes.say("Exact: of all single thresholds, this has {} on the samples.", least)
-            self.cuts["ERM"] = [rule.threshold]
+            self.thresholds["ERM"] = [rule.threshold]
         elif rule.exact:
             notes.say("Exact: this plane separates the samples without an error.")
         else:
             notes.say(
                 "Approximate: this plane has {} of those tried, and a better one may exist.", least
             )
-        self.cut(rule.weights, rule.threshold, rule.decisions)
+        self.plane(rule.weights, rule.threshold, rule.decisions)
         if len(rule.weights) == 1:
             notes.say(
                 "PAC bound: if the rows are independent draws from one population, then with "
@@ -151,9 +151,11 @@ class Page:
         if normal.any() and solution.decisions == (0, 1) and len(normal) <= MOST_PLANE_FEATURES:
             scale = normal[abs(normal).argmax()]
             threshold = (normal @ (first + second) / 2 + float(solution.gamma)) / scale
-            self.cut(tuple(normal / scale), threshold, (0, 1) if scale > 0 else (1, 0))
+            self.plane(tuple(normal / scale), threshold, (0, 1) if scale > 0 else (1, 0))
 
-    def cut(self, weights: tuple[float, ...], threshold: float, decisions: tuple[int, int]) -> None:
+    def plane(
+        self, weights: tuple[float, ...], threshold: float, decisions: tuple[int, int]
+    ) -> None:
         variable = X if len(weights) == 1 else Symbol("s")
         if isinf(threshold):
             box_rule(self.notes, self.model, Partition((), (decisions[threshold < 0],)), variable)
@@ -231,4 +233,4 @@ class Page:
         if not self.found.warnings:
             self.notes.say("No plain misfit was found, which does not prove the classes Gaussian.")
         for column in self.shown:
-            self.notes.add(pictures.histogram(self.samples, self.fitted, column, self.cuts))
+            self.notes.add(pictures.histogram(self.samples, self.fitted, column, self.thresholds))

@@ -16,9 +16,9 @@ MOST_BINS = 60
 
 
 def histogram(
-    samples: Samples, fitted: Fitted, column: int, cuts: dict[str, list[float]]
+    samples: Samples, fitted: Fitted, column: int, thresholds: dict[str, list[float]]
 ) -> Figure:
-    """`cuts` has the thresholds to mark, under the name of each rule."""
+    """`thresholds` has those to mark, under the name of each rule."""
     values, name = samples.x[:, column], samples.feature(column)
     edges = _edges(values)
     classes = [
@@ -32,12 +32,14 @@ def histogram(
     ]
     caption = text("Histograms of {} under the fitted densities.", name)
     return Figure(
-        f"histogram{column + 1}", caption, partial(_draw_histogram, name, edges, classes, cuts)
+        f"histogram{column + 1}",
+        caption,
+        partial(_draw_histogram, name, edges, classes, thresholds),
     )
 
 
 def _edges(values: Floats) -> Floats:
-    """For rounded data each bin is a whole number of steps wide, or the bars would alternate."""
+    """Bin edges. For rounded data a bin is a whole number of steps, or the bars would alternate."""
     distinct = np.unique(values)
     if len(distinct) == 1:
         return distinct[0] + max(0.5, abs(distinct[0]) / 1e6) * np.array([-1, 1])
@@ -49,7 +51,7 @@ def _edges(values: Floats) -> Floats:
 
 
 def _draw_histogram(
-    name: str, edges: Floats, classes: list[Any], cuts: dict[str, list[float]], ax: Any
+    name: str, edges: Floats, classes: list[Any], points: dict[str, list[float]], ax: Any
 ) -> None:
     margin = (edges[-1] - edges[0]) / 12
     low, high = edges[0] - margin, edges[-1] + margin
@@ -62,7 +64,7 @@ def _draw_histogram(
         ax.stairs(heights, edges, fill=True, color=look["color"], alpha=0.15, linewidth=0)
         ax.stairs(heights, edges, **look, linewidth=0.6)
         ax.plot(x, density, label=style.label(label), **look)
-    for (rule, thresholds), dashes in zip(cuts.items(), ("-", ":"), strict=False):
+    for (rule, thresholds), dashes in zip(points.items(), ("-", ":"), strict=False):
         if shown := [t for t in thresholds if low < t < high]:
             across = ax.get_xaxis_transform()
             ax.vlines(shown, 0, 1, "black", dashes, label=rule, transform=across, linewidth=1.1)

@@ -33,8 +33,10 @@ def trace(scores: list[Floats], positive: int, priors: Floats) -> SampleRoc:
     """`scores` has those of each class. Tied scores pass together, and count half in the area."""
     ordered = [np.sort(group) for group in scores]
     picked = [group[np.linspace(0, len(group) - 1, POINTS).astype(int)] for group in ordered]
-    cuts = np.unique(np.concatenate(picked))[::-1]
-    passed = np.array([np.r_[0.0, 1 - group.searchsorted(cuts) / len(group)] for group in ordered])
+    thresholds = np.unique(np.concatenate(picked))[::-1]
+    passed = np.array(
+        [np.r_[0.0, 1 - group.searchsorted(thresholds) / len(group)] for group in ordered]
+    )
     others = np.where(np.arange(len(priors)) == positive, 0, priors)
     beaten = [
         sum(group.searchsorted(ordered[positive], side).mean() for side in ("left", "right"))
@@ -50,7 +52,7 @@ def trace(scores: list[Floats], positive: int, priors: Floats) -> SampleRoc:
 
 
 def rankings(samples: Samples, fitted: Fitted, solution: Solution | None) -> list[Ranking]:
-    """By the posterior: H1 against H0 or, with more classes, each against the rest."""
+    """The curves of the posterior: H1 against H0 or, with more classes, each against the rest."""
     priors, places = fitted.priors, range(len(samples.classes))
     if not priors.all():
         return []

@@ -141,7 +141,7 @@ AROUND_CENTRE = (-4.1, -1.3, 0.2, 1.4, 4.3)
 
 
 class GaussianExperiment(Experiment):
-    """It draws in units of the statistic's scale, in which floats lose nothing."""
+    """Draws of a Gaussian statistic, in units of its scale, in which floats lose nothing."""
 
     def __init__(self, solved: SolvedProblem, random: np.random.Generator) -> None:
         super().__init__(solved, random)
@@ -200,7 +200,7 @@ class GaussianExperiment(Experiment):
         return mean_weight(map(logarithms, block_sizes(trials)), trials, factor)
 
     def mistakes(self) -> list[bool]:
-        """In exact arithmetic, which tells the sides of a threshold apart at any scale."""
+        """The wrong decisions, found exactly: that tells a threshold's sides apart at any scale."""
         weights, found = claimed_weights(self.model, self.case), []
         logarithms = [
             self.model.samples.value * sp.log(law.pdf(X).value).expand(force=True, deep=False)
@@ -316,7 +316,7 @@ class ExactTracer:
         return law.location + self.family.direction * far * law.scale
 
     def _quantiles(self, law: tuple[float, ...], count: int) -> Floats:
-        """At evenly spaced normal deviates, so as to fill the tails that a DET plot shows."""
+        """Quantiles at evenly spaced normal deviates, which fill the tails of a DET plot."""
         z = np.linspace(-5.5, 5.5, count + 2)[1:-1] + 0.003
         location, scale, *shape = law
         if shape:  # the approximation of Wilson and Hilferty

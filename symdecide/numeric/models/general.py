@@ -63,7 +63,7 @@ def _edge(end: Formula, is_low: bool) -> float:
 
 
 def _float_partition(model: Model, test: ThresholdTest) -> Partition[float]:
-    """Its randomised intervals are open on the left, as the others are."""
+    """The test's regions in floats. Randomised intervals are open on the left, as others are."""
     statistic, edges = test.statistic, density_edges(model, test.statistic)
 
     def nearest(t: Formula) -> Formula:
@@ -80,7 +80,7 @@ def _float_partition(model: Model, test: ThresholdTest) -> Partition[float]:
 class GeneralClassifier:
     """The last axis holds the samples or the components, where there are several.
 
-    A randomised rule tosses its own coins, from the seed, unless it is given them.
+    A randomised rule draws its own uniform numbers, from the seed, unless it is given them.
     """
 
     def __init__(self, model: Model, case: SolvedCase, seed: Any = 0) -> None:
@@ -92,7 +92,7 @@ class GeneralClassifier:
             self._rule = _float_partition(model, case.detector)
 
     def _rows(self, x: Any) -> tuple[Numbers, tuple[int, ...]]:
-        """Indexed by observation, sample and component, and the shape of the result."""
+        """The data by observation, sample and component; and the shape of the result."""
         return Numbers.of(x, "x").rows(*self._shape)
 
     def log_likelihoods(self, rows: Floats) -> Floats:
@@ -159,7 +159,7 @@ class GeneralClassifier:
         return labels
 
     def _statistic(self, statistic: Statistic, rows: Numbers) -> tuple[Floats, Any]:
-        """Its values, and how far rounding may have moved each."""
+        """The statistic's values, and how far rounding may have moved each."""
         x, rounding = rows.floats, rows.errors.sum(axis=(1, 2))
         if statistic.pooling != "sum" or statistic.summand is None:
             return (np.min if statistic.pooling == "min" else np.max)(x, axis=(1, 2)), rounding
@@ -192,7 +192,7 @@ class GeneralExperiment(Experiment):
         self.classifier = GeneralClassifier(self.model, self.case)
 
     def _draws(self, truth: int, trials: int) -> Iterator[Floats]:
-        """Indexed by trial, sample and component."""
+        """Blocks of draws, indexed by trial, sample and component."""
         law, samples = self.model.laws[truth], int(self.model.samples.value)
         if samples > MOST_SAMPLES or trials * samples > MOST_NUMBERS:
             raise UnsupportedError(
@@ -221,7 +221,7 @@ class GeneralExperiment(Experiment):
         return [part for part in parts if part.estimate]
 
     def _weigh_rows(self, action: int, truth: int, trials: int) -> list[Weighted]:
-        """With no statistic, each sample leans toward the other class until the error is common."""
+        """Importance sampling with no statistic: each sample is tilted toward the other class."""
         laws, samples = self.model.laws, int(self.model.samples.value)
         if len(laws) > 2 or laws[0].dimension > 1:
             return []
@@ -296,7 +296,7 @@ class GeneralExperiment(Experiment):
 
 
 def _spans(regions: Regions, law: Law, action: int) -> Iterator[tuple[float, float, float]]:
-    """The intervals (low, high] within the support, each with the chance of the action on it."""
+    """The intervals (low, high] within the support, with the probability of the action on each."""
     step, (low, high) = 0.5 * law.is_discrete, map(float_of, law.support)
     floats, rho = regions.map(float_of), regions.randomisation
     ends = [(float_of(a), float_of(b)) for a, b in regions.randomised]
@@ -311,7 +311,7 @@ def _spans(regions: Regions, law: Law, action: int) -> Iterator[tuple[float, flo
 
 
 def _curve(solved: SolvedProblem, case: Characteristic, points: int | None) -> Curve:
-    """Its thresholds are the sweep's, or where there is none, levels on the ratio.
+    """The ROC at the family's thresholds or, where there is none, at thresholds on the ratio.
 
     A discrete statistic has fewer points, if it has fewer values.
     """

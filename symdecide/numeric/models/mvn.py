@@ -30,7 +30,7 @@ from symdecide.theory.threshold_family import Characteristic
 
 @dataclass(frozen=True)
 class VectorClassifier:
-    """It works in floats, so a point within rounding of a boundary may go either way."""
+    """The rule for Gaussian vectors. A point within rounding of a boundary may go either way."""
 
     discriminants: Discriminants
     regions: Partition[float] | None  # of the line of L, for two classes
@@ -80,7 +80,7 @@ class VectorExperiment(Experiment):
         return [mean_weight(hits, trials)]
 
     def _aim(self, action: int, truth: int) -> tuple[int, float] | None:
-        """The class to tilt toward, and the level of its ratio at which the action begins."""
+        """The class to tilt toward, and the threshold of its ratio at which the action begins."""
         priors, regions = self.rule.log_priors, self.classifier.regions
         if regions is None:
             is_possible = action < len(priors) and np.isfinite(priors[[action, truth]]).all()
@@ -131,7 +131,7 @@ def classifier(solved: SolvedProblem, seed: int | None = None) -> VectorClassifi
 
 
 def tracer(solved: SolvedProblem, case: Characteristic) -> Tracer:
-    """With one covariance, L is a scalar Gaussian statistic."""
+    """The tracer of the ROC. With one covariance, L is a scalar Gaussian statistic."""
     model = solved.model
     if case.family is None:
         return partial(_quadratic_curve, pair_of(model.laws), model.priors)

@@ -85,14 +85,16 @@ def _spare(reader: RuleReader, claims: list[RuleClaim]) -> Formula | None:
 
 
 def _thresholds(reader: RuleReader, span: TextSpan) -> tuple[list[RuleClaim], Formula | None]:
-    """With the chance that a randomised rule may add: "7 with probability 0.4", or "7, 0.4"."""
+    """Typed thresholds, and any randomisation: "7 with probability 0.4", or "7, 0.4"."""
     if marker := toss_in(reader.text, span, reader.vocabulary.hypotheses):
         before = re.split(r",?\s*(?:and\s+)?\b(?:with|w\.?p|prob|chance|rand)", reader.text)[0]
         rho = reader.chain(marker.randomisation)[0]
         return list(map(RuleClaim, reader.thresholds((span[0], len(before))))), rho
     claims = list(map(RuleClaim, reader.thresholds(span)))
-    *cuts, last = claims[-1].step
-    is_chance = reader.vocabulary.is_random and len(cuts) == reader.vocabulary.thresholds
-    if is_chance and cuts and last.value.is_Rational and 0 < last.value < 1:
-        return [RuleClaim(tuple(cuts))], last
+    *thresholds, last = claims[-1].step
+    is_randomisation = (
+        reader.vocabulary.is_random and len(thresholds) == reader.vocabulary.thresholds
+    )
+    if is_randomisation and thresholds and last.value.is_Rational and 0 < last.value < 1:
+        return [RuleClaim(tuple(thresholds))], last
     return claims, _spare(reader, claims)

@@ -120,7 +120,7 @@ def _script(match: re.Match[str]) -> str:
 
 
 def _unwrapped(text: str) -> str:
-    """Without \\text{...} and its like. The content moves up to whatever follows it."""
+    """The text without \\text{...} and its like. The content moves up to whatever follows it."""
     at = 0
     while match := _WRAPPER.search(text, at):
         at, end = match.end(), closing(text, match.end() - 1)

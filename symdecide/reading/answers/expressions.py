@@ -33,7 +33,7 @@ UNDEFINED = Named(Words("undefined"), ZERO / ZERO)  # where no case holds
 
 
 class AnswerParser(Parser):
-    """Where custom alone settles a reading, `doubts` records it; `other_way` reads the other."""
+    """The parser of answers. `doubts` records what custom alone settles; `other_way` flips it."""
 
     def __init__(self, lexer: AnswerLexer, other_way: bool, deadline: float) -> None:
         super().__init__(lexer.typed, lexer.vocabulary.samples, lexer)
@@ -79,7 +79,7 @@ class AnswerParser(Parser):
         return self.token.kind == "binom" or super()._starts_factor()
 
     def _may_precede_number(self) -> bool:
-        """As in 3! 2 and 0.2^2 0.8."""
+        """Whether a number may follow with no sign, as in 3! 2 and 0.2^2 0.8."""
         before = "".join(token.kind for token in self.tokens[max(0, self.at - 3) : self.at - 1])
         is_exponent = before.endswith(("^", "^-")) and self.text[self.token.start - 1].isspace()
         return is_exponent or self.tokens[self.at - 1].kind == "!" or super()._may_precede_number()
@@ -294,7 +294,7 @@ class AnswerParser(Parser):
         return self._built(Call(name, (*arguments, ZERO)[:3]), token)
 
     def _logarithm(self, token: Token) -> Formula:
-        """With a base: log_b(x), Python's log(x, b) or Mathematica's Log[b, x]."""
+        """A logarithm with a base: log_b(x), Python's log(x, b) or Mathematica's Log[b, x]."""
         if self.accept("_"):
             base, node = self._latex_argument(), super()._call(token)
             return node if ln(base).value == 1 else node / ln(base)

@@ -56,7 +56,7 @@ _COMPARISONS = {
 
 
 def unstacked(text: str) -> str:
-    """With comparisons in words as signs, and so those with a hypothesis above and below."""
+    """Text with signs for comparisons in words, and for those with H1 above and H0 below."""
     for words, relation in _COMPARISONS.items():
         text = re.sub(rf"\b(?:is )?(?:{words})\b", partial(padded, new=relation), text)
 
@@ -74,7 +74,7 @@ def unstacked(text: str) -> str:
 
 
 def action_pattern(names: tuple[str, ...]) -> str:
-    """For "decide H1", "H0 is not rejected" and their like, without regard to case."""
+    """The pattern of "decide H1", "H0 is not rejected" and their like, in either case."""
     bare = "" if "reject" in names else r"|reject\b"
     return (
         rf"(?<![A-Za-z])(?:(?:then|so|we|i|and)\s+)*(?:{_NOT}\s+)?"

@@ -79,7 +79,7 @@ def _end(text: str, span: TextSpan, stop: str) -> int:
 
 
 def _trailing(text: str, span: TextSpan, word: str) -> int:
-    """Where the run of such words starts that the span ends with."""
+    """The start of the run of such words with which the span ends."""
     start, pattern = span[1], re.compile(rf"(?:{word})\Z", re.IGNORECASE)
     while match := pattern.search(text, max(span[0], start - 60), start):
         start = match.start()

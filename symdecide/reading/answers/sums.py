@@ -142,7 +142,7 @@ class SumParser(AnswerParser):
         return body, limits
 
     def _over_samples(self, body: Formula, count: Formula, token: Token) -> Formula:
-        """In the samples' moments, in the statistic, or else sample by sample."""
+        """A sum over samples, written in their moments, in the statistic, or else term by term."""
         if any(isinstance(node, SampleSum | Series) for node in body.walk()):
             self.fail("a sum over samples cannot hold another sum", token)
         label, words = SampleSum(body, count), self.vocabulary
@@ -159,7 +159,7 @@ class SumParser(AnswerParser):
 
 
 def _pairwise(name: str, parts: list[Formula]) -> Formula:
-    """As a balanced tree, since each max holds its arguments twice."""
+    """A max or min as a balanced tree, since each holds its arguments twice."""
     half = len(parts) // 2
     return (
         call(name, _pairwise(name, parts[:half]), _pairwise(name, parts[half:]))

@@ -122,7 +122,7 @@ class Minimax(RateCriterion):
 def _constant_rule(
     notes: Notes, statistic: Statistic, worse: int, results: dict[str, Named]
 ) -> DerivedRule:
-    """Where the risk under one hypothesis is the `worse` under every rule."""
+    """The minimax rule where one hypothesis has the `worse` risk under every rule."""
     notes.say(
         "Under {} even the right decision costs as much as any does under the other hypothesis. "
         "So that risk is always the worse, and deciding {} always makes it least.",

@@ -46,14 +46,14 @@ class RateCriterion(Criterion):
 
     @abstractmethod
     def solve_gaussian_ratio(self, notes: Notes, label: Symbol, h0: Law, h1: Law) -> Named:
-        """gamma, where L itself is Gaussian with opposite means."""
+        """The threshold gamma, where L itself is Gaussian with opposite means."""
 
     @abstractmethod
     def log_imbalance(self, notes: Notes, number: Converter) -> Callable[[Any, Any], Any]:
-        """For a numerical search: a function of the tails of L that rises with gamma through 0."""
+        """A function of the tails of L that rises with gamma through 0, for a numerical search."""
 
     def results_at(self, notes: Notes, gamma: Named) -> dict[str, Named]:
-        """gamma, and whatever else the rule derives from it."""
+        """The results at a threshold: gamma, and whatever else the rule derives from it."""
         return {"gamma": gamma}
 
     def forced_decision(self, facts: Assumptions) -> int | None:
@@ -80,7 +80,7 @@ class RateCriterion(Criterion):
         yield from sign_cases(notes, neat(left), neat(right), equal)
 
     def randomisation(self, notes: Notes, without: Rates, with_all: Rates) -> Named:
-        """With what probability the borderline observations must go to H1."""
+        """The probability rho with which the borderline observations must go to H1."""
         (a, b), (c, d) = (map(neat, self.sides(rates)) for rates in (without, with_all))
         label = notes.symbol("rho", "q")
         notes.say(

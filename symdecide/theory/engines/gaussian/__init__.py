@@ -64,7 +64,7 @@ class GaussianEngine(Engine[Notes]):
             yield TailMeasure.scored(notes, self.model, rule)
 
     def roc_tests(self) -> list[str]:
-        """With unequal variances, a plain threshold differs from the likelihood ratio test."""
+        """The tests that have a ROC. With unequal variances a plain threshold is not the LRT."""
         a, b = self.model.laws
         return ["lrt"] if self.model.facts.is_zero((a.scale - b.scale).value) else list(TESTS)
 

@@ -94,7 +94,7 @@ class _Walk:
         return best
 
     def _duel(self, a: int, b: int) -> Regions:
-        """Where the later of two actions has the smaller loss."""
+        """The regions in which the later of two actions has the smaller loss."""
         a, b = sorted((a, b))
         if (a, b) not in self._pairs:
             gains: dict[tuple[sp.Expr, sp.Expr], tuple[Formula, Gaussian]] = {}
@@ -108,7 +108,7 @@ class _Walk:
         return self._pairs[a, b]
 
     def _positive_where(self, terms: list[tuple[int, Formula, Gaussian]]) -> Regions:
-        """Where a sum of weighted densities is positive. The negative weights come first."""
+        """The regions where a weighted sum of densities is positive, negative weights first."""
         if len({sign for sign, _, _ in terms}) < 2:
             return Partition((), (int(bool(terms) and terms[0][0] > 0),))
         _, weights, laws = zip(*terms, strict=True)

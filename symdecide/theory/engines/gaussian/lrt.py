@@ -111,9 +111,9 @@ def _level_sets(notes: Notes, shape: Shape, gammas: tuple[Formula, ...]) -> Iter
 
 
 def _nested(places: list[Regions], actions: tuple[int, ...]) -> Regions:
-    """Join the regions of rising levels, each of which lies within the one before.
+    """Join the regions of rising thresholds, each of which lies within the one before.
 
-    The number of levels that the ratio exceeds picks the action.
+    The number of thresholds that the ratio exceeds picks the action.
     """
     passed = sum(t.decisions[0] for t in places)
     edges = [

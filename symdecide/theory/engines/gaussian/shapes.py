@@ -1,14 +1,14 @@
-"""The shapes that a log-likelihood ratio can have, and where each exceeds a level."""
+"""The shapes that a log-likelihood ratio can have, and where each exceeds gamma."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from symdecide.derivation.blocks import Text, text
+from symdecide.derivation.blocks import text
 from symdecide.derivation.notes import Notes, inline
 from symdecide.errors import UnsupportedError
 from symdecide.formula.conditions import compare, turned
-from symdecide.formula.displays import Hypothesis
+from symdecide.formula.displays import Hypothesis, Text
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import INFINITY, ONE, TWO, ZERO, Formula, Named, Quotient, sqrt
 from symdecide.theory.labels import sign_word
@@ -30,7 +30,7 @@ class Shape(ABC):
 
     @abstractmethod
     def level_set(self, notes: Notes, gamma: Formula, ties: int, tag: str) -> Iterator[Regions]:
-        """The regions of the test llr > level, once for each case. `tag` marks the names."""
+        """The regions of the test llr > threshold, once for each case. `tag` marks the names."""
 
     def _test(self, gamma: Formula, ties: int) -> Formula:
         return compare(self.llr, ">=" if ties else ">", gamma)
@@ -134,7 +134,7 @@ class QuadraticRatio(Shape):
 
 
 def _verdict(winner: int, tag: str) -> Text:
-    """A level with a tag is one of several, and does not settle the decision alone."""
+    """Words for a ratio that never crosses gamma. A tagged gamma does not decide alone."""
     if tag:
         return text("the ratio {} exceeds this level", "always" if winner else "never")
     return text("{} is always decided", Hypothesis(winner))

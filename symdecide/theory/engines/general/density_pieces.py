@@ -42,7 +42,7 @@ Pieces = list[DensityPiece]
 
 
 def density_pieces(notes: Notes, statistic: Statistic) -> Iterator[Pieces]:
-    """The cells in which some density is not zero, from left to right, once for each case."""
+    """The pieces in which some density is not zero, from left to right, once for each case."""
     x = statistic.symbol
     densities = [law.pdf(x) for law in statistic.laws]
     tails = [law.sf(x) for law in statistic.laws]
@@ -68,7 +68,7 @@ def density_pieces(notes: Notes, statistic: Statistic) -> Iterator[Pieces]:
 
 
 def count_pieces(notes: Notes, laws: Sequence[Count], x: Symbol) -> Iterator[Pieces]:
-    """The cells of counts: runs of whole numbers, each with both its ends."""
+    """The pieces of counts: runs of whole numbers, each with both its ends."""
     spans = [
         (low, high if high == INFINITY else tidy(high + 1))
         for low, high in (law.support for law in laws)
@@ -99,7 +99,7 @@ def derive_ratios(
     bottom: int = 0,
     is_count: bool = False,
 ) -> tuple[list[Formula | None], Formula]:
-    """The ratio on each cell (None where both densities are 0), and one formula for them all."""
+    """The ratio on each piece (None where both densities are 0), and one formula for them all."""
     x, ratios = pieces[0].variable, list[Formula | None]()
     groups = [
         list(g) for _, g in groupby(pieces, lambda c: (c.densities[top], c.densities[bottom]))
@@ -142,7 +142,7 @@ def _worked(
 
 
 def piecewise(x: Symbol, parts: list[tuple[DensityPiece, Formula]]) -> Formula:
-    """One formula that is each piece from its cell on."""
+    """One formula that is each piece from its piece on."""
     if all(piece.side >= 0 for piece, _ in parts[1:]):
         return by_pieces(x, [piece.low for piece, _ in parts[1:]], [ratio for _, ratio in parts])
     result = parts[0][1]

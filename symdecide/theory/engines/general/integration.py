@@ -29,7 +29,7 @@ _summed = lru_cache(maxsize=16)(summed)  # a long list is slow to sum, and is as
 
 
 class GeneralMeasure(ThresholdMeasure):
-    """For a statistic of any family, continuous or discrete, and for tests that randomise."""
+    """The probabilities of a statistic of any family, and of tests that randomise."""
 
     def introduce(self) -> None:
         notes, statistic = self.notes, self.detector.statistic

@@ -68,7 +68,7 @@ def _characteristic(notes: Notes, model: Model, case: SolvedCase) -> Characteris
             "false-alarm level that you need."
         )
     notes.section("The operating characteristic")
-    intervals, u = _stretches(notes, model, statistic), notes.symbol("tau", "u")
+    intervals, u = _intervals(notes, model, statistic), notes.symbol("tau", "u")
     family, results = _family(notes, statistic, intervals) if statistic else None, {}
     if family is not None:
         results = _rates(notes, family, u)
@@ -111,8 +111,8 @@ def _closed_curve(
     return {"closed_form": notes.name(working)}
 
 
-def _stretches(notes: Notes, model: Model, statistic: Statistic | None) -> Intervals:
-    """They were derived above, so the facts leave one case."""
+def _intervals(notes: Notes, model: Model, statistic: Statistic | None) -> Intervals:
+    """The ratio's monotone intervals. They were derived above, so one case is left."""
     if statistic is None or statistic.is_discrete:
         return []
     scratch = Notes(notes.facts, (*model.symbol_names, *RESERVED), model.values)

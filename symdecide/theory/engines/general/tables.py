@@ -1,4 +1,4 @@
-"""Every rule on an observation whose values can be listed: go through them one by one."""
+"""Every rule on an observation whose values can be listed, by ranking their ratios."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -8,12 +8,12 @@ from operator import mul
 from typing import Any
 
 from symdecide.analysis.special import settled_sign
-from symdecide.derivation.blocks import Table, Text, text
+from symdecide.derivation.blocks import Table, text
 from symdecide.derivation.claims import Equality
 from symdecide.derivation.notes import Notes
 from symdecide.families.table import TableLaw
 from symdecide.formula.branches import by_pieces
-from symdecide.formula.displays import H1, Applied, Hypothesis
+from symdecide.formula.displays import H1, Applied, Hypothesis, Text
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import INFINITY, ONE, ZERO, Formula, Named, Symbol, X, ln, total
 from symdecide.problems.model import Model
@@ -76,7 +76,7 @@ def table_rules(
 
 
 def _tabled_ratio(model: Model, statistic: Statistic) -> dict[str, Named]:
-    """In a statistic of its own name, if its values are few."""
+    """The ratio as a piecewise formula in a named statistic, if that has few values."""
     entries = statistic.entries
     if len(model.laws) > 2 or statistic.symbol == INDEX or len(entries) > MOST_ROWS:
         return {}
@@ -239,9 +239,9 @@ def _bisected(
     short: int,
     over: int,
 ) -> Iterator[DerivedRule]:
-    """So many groups fall `short` of the goal, and so many go `over` it."""
+    """The rule, by bisection between `short` groups, too few for the criterion, and `over`."""
 
-    def design(taken: int, gamma: Formula, is_met: bool = True) -> DerivedRule:
+    def rule_taking(taken: int, gamma: Formula, is_met: bool = True) -> DerivedRule:
         regions = _regions(statistic, groups[:taken])
         return criterion.conclude(notes, statistic, regions, gamma, results, is_met)
 
@@ -249,13 +249,13 @@ def _bisected(
         middle = (short + over) // 2
         for sign in criterion.excess(notes, _rates(notes, statistic, groups[:middle]), -1):
             if sign == 0:
-                yield design(middle, _llr_of(groups[middle][0]))
+                yield rule_taking(middle, _llr_of(groups[middle][0]))
             else:
                 ends = (short, middle) if sign > 0 else (middle, over)
                 yield from _bisected(notes, criterion, statistic, groups, results, *ends)
     elif (gamma := _llr_of(groups[short][0])) in (INFINITY, -INFINITY):
         criterion.say_unmet(notes)
-        yield design(over if gamma == INFINITY else short, gamma, is_met=False)
+        yield rule_taking(over if gamma == INFINITY else short, gamma, is_met=False)
     else:
         rho = criterion.randomisation(
             notes, _rates(notes, statistic, groups[:short]), _rates(notes, statistic, groups[:over])

@@ -97,7 +97,7 @@ def pair_of(laws: Sequence[Law]) -> Pair:
 def polynomial(
     quadratic: Any, linear: Sequence[Formula], constant: Formula, around: Sequence[Formula] = ()
 ) -> Formula:
-    """In the components of x, less `around`. `quadratic(i, j)` is the coefficient of a product."""
+    """A quadratic in x - `around`. `quadratic(i, j)` is the coefficient of a product."""
     xs: list[Formula] = list(coordinates(len(linear)))
     xs = [tidy(x - centre) for x, centre in zip(xs, around, strict=True)] if around else xs
     pairs = combinations_with_replacement(range(len(xs)), 2) if quadratic else ()

@@ -208,7 +208,7 @@ def _float_ratio(rule: Discriminants) -> Named | None:
 
 
 def name_conic(notes: MatrixNotes, llr: Named, gamma: Formula) -> None:
-    """In two dimensions: the boundary's equation, and the kind of curve that it is."""
+    """State the boundary's equation in two dimensions, and the kind of conic that it is."""
     x, y = (symbol.value for symbol in coordinates(2))
     margin = llr.value - gamma.value
     gradient = [margin.diff(u).xreplace({x: sp.S.Zero, y: sp.S.Zero}) for u in (x, y)]
@@ -230,7 +230,7 @@ def name_conic(notes: MatrixNotes, llr: Named, gamma: Formula) -> None:
 def _conic(
     shape: int | None, whole: int | None, trace: int | None, minors: int | None, stretch: int | None
 ) -> str | None:
-    """From the signs of the usual invariants."""
+    """The kind of a conic, from the signs of its invariants."""
     if shape == 0 and trace == 0:
         return "a straight line"
     if shape is None or whole is None:

@@ -3,11 +3,11 @@
 import numpy as np
 import sympy as sp
 
-from symdecide.derivation.blocks import Box, Table, Text, text
+from symdecide.derivation.blocks import Box, Table, text
 from symdecide.derivation.notes import NeedsNumbersError
 from symdecide.families.vector import vector_laws
 from symdecide.formula.conditions import compare
-from symdecide.formula.displays import Applied, Hypothesis
+from symdecide.formula.displays import Applied, Hypothesis, Text
 from symdecide.formula.tidy import signed_terms
 from symdecide.formula.tree import HALF, PI, Formula, Named, Symbol, call, ln, total
 from symdecide.mvn.confusion import estimate_confusion
@@ -107,7 +107,7 @@ def many_classes(notes: MatrixNotes, criterion: RiskCriterion) -> SolvedCase:
 
 
 def _estimate(value: float, error: float) -> Text:
-    """Only the digits that hold, or else a bound."""
+    """An estimate in the digits that hold, or else as a bound."""
     if error >= abs(value) / 2:
         return text("below {}", computed(1.05 * (value + error) or 1e-300, 2))
     digits = digits_for(error / abs(value))

@@ -14,12 +14,12 @@ from typing import Any
 
 import sympy as sp
 
-from symdecide.derivation.blocks import Step, Text
+from symdecide.derivation.blocks import Step
 from symdecide.derivation.claims import Claim, Equality
 from symdecide.derivation.notes import Notes
 from symdecide.derivation.verifier import verify
 from symdecide.errors import VerificationError
-from symdecide.formula.displays import Array, Bold, Transposed, has_matrices
+from symdecide.formula.displays import Array, Bold, Text, Transposed, has_matrices
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import (
     ONE,

@@ -1,4 +1,4 @@
-"""Two Gaussian vectors: the ratio, the rule's levels on it, and the error rates."""
+"""Two Gaussian vectors: the ratio, the rule's thresholds on it, and the error rates."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -166,7 +166,7 @@ def _case(
 
 
 def _within_range(notes: MatrixNotes, regions: Regions, laws: Laws) -> Regions:
-    """Drop the levels that a bounded ratio never crosses."""
+    """Drop the thresholds that a bounded ratio never crosses."""
     edge = laws.ratio_under[0].edge() if isinstance(laws, Pair) else None
     if edge is None or not all(t.is_number for t in regions.thresholds):
         return regions

@@ -1,1 +1,1 @@
-"""Rules on one real or whole-numbered statistic: cells, stretches, and where they are cut."""
+"""Rules on one real or whole-numbered statistic, from the level sets of its ratio."""

@@ -48,7 +48,7 @@ def whole_regions(
 def _possible(
     notes: Notes, parts: list[Region[Formula]], statistic: Statistic
 ) -> Iterator[list[Region[Formula]]]:
-    """Without the parts at either end that hold no value of the statistic."""
+    """The regions, less those at either end that hold no value of the statistic."""
     if len(parts) < 2:
         yield parts
         return
@@ -73,7 +73,7 @@ def search_counts(
     h0, h1 = (law for law in statistic.laws if isinstance(law, Count))
 
     def rates(threshold: Formula) -> Rates:
-        """Of the test that changes its decision just after `level_set`."""
+        """P_FA and P_MD of the test that changes its decision just after `threshold`."""
         if direction > 0:
             return tidy(h0.sf_inside(threshold)), tidy(h1.cdf_inside(threshold))
         return tidy(h0.cdf_inside(threshold)), tidy(h1.sf_inside(threshold))

@@ -184,7 +184,7 @@ def root_between(equation: Formula, x: Symbol, low: Formula, high: Formula) -> F
 
 
 def _is_at_an_end(root: Formula, low: Formula, high: Formula) -> bool:
-    """For a root on the positive half line, whose 0 and infinity stand for the two ends."""
+    """Whether a root on the half line is so near 0 or infinity as to be an end of the interval."""
     try:
         size = mpmath.mag(ends(Enclosure({}, 64)(root.value))[0])
     except UndefinedError:

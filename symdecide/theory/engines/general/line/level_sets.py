@@ -1,4 +1,4 @@
-"""Where a ratio exceeds a level, stretch by stretch."""
+"""The level set {L > gamma}, one monotone interval at a time."""
 
 from collections.abc import Iterator, Sequence
 
@@ -18,7 +18,7 @@ from symdecide.theory.partition import Region, Regions, joined
 def level_set(
     notes: Notes, intervals: Intervals, gamma: Formula, ties: int, unit: Formula, tag: str = ""
 ) -> Iterator[Regions]:
-    """The regions of the test ratio > level, once for each case. `tag` marks the names."""
+    """The regions of the test ratio > threshold, once for each case. `tag` marks the names."""
     values = list({end.value: end for s in intervals for end in (s.start, s.end)}.values())
     for signs in case_product(values, lambda end: sign_cases(notes, end, gamma, 1 if ties else -1)):
         sign = {value.value: s for value, s in zip(values, signs, strict=True)}
@@ -54,7 +54,7 @@ def crossing(
     ties: int = 0,
     is_one_of_many: bool = True,
 ) -> Formula:
-    """The threshold on a stretch that is known to cross the level."""
+    """The threshold on an interval that is known to cross gamma."""
     x = s.piece.variable
     place = solved(notes.facts, s.ratio, gamma, x, s.low, s.high)
     if is_one_of_many:

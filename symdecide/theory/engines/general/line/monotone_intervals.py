@@ -1,4 +1,4 @@
-"""The stretches on which a log-likelihood ratio rises, falls or is constant."""
+"""The intervals on which a log-likelihood ratio rises, falls or is constant."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -69,7 +69,7 @@ def has_closed_turns(notes: Notes, pieces: Pieces, ratios: Sequence[Formula | No
 
 
 def _zeros(notes: Notes, coefficients: list[sp.Expr]) -> Iterator[list[Formula] | None]:
-    """Where a polynomial changes sign, with None if it is zero throughout."""
+    """The points at which a polynomial changes sign, or None if it is zero throughout."""
     if not coefficients:
         yield None
         return
@@ -105,7 +105,7 @@ def _inserted(
 def _edges(
     notes: Notes, piece: DensityPiece, ratio: Formula, unit: Formula
 ) -> Iterator[list[Formula] | None]:
-    """The cell's ends with the ratio's turning points, or None if the ratio is constant."""
+    """The piece's ends with the ratio's turning points, or None if the ratio is constant."""
     x = piece.variable
     factors = _slope_factors(notes, piece, ratio)
     if factors is None:
@@ -175,7 +175,7 @@ def monotone_intervals(
     unit: Formula,
     is_told: bool = True,
 ) -> Iterator[Intervals]:
-    """From left to right, once for each case."""
+    """The monotone intervals of the ratio from left to right, once for each case."""
     pairs = [(piece, ratio) for piece, ratio in zip(pieces, ratios, strict=True) if ratio]
     for found in case_product(pairs, lambda pair: _of_piece(notes, *pair, unit)):
         intervals = [interval for some in found for interval in some]

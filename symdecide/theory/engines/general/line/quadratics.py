@@ -44,7 +44,7 @@ def quadratic_sides(ratio: Formula, x: Symbol) -> tuple[Formula, Formula] | None
 
 
 def other_root(ratio: Formula, x: Symbol, t: Formula) -> Formula | None:
-    """Where else the logarithm of a quotient of quadratics has the value that it has at t."""
+    """The second point at which a quotient of quadratics has the value that it has at t."""
     if (sides := quadratic_sides(ratio, x)) is None:
         return None
     top, bottom = (side.value for side in sides)
@@ -86,7 +86,7 @@ def quadratic_regions(
 def _roots(
     notes: Notes, formula: Callable[[sp.Expr], Formula], coefficients: Sequence[sp.Expr], ties: int
 ) -> Iterator[tuple[list[Formula], int]]:
-    """Where a x² + b x + c changes its sign, and the decision on the far left, for each case."""
+    """The simple roots of a x² + b x + c, and the decision on the far left, for each case."""
     a, b, c = coefficients
     for opening in sign_cases(notes, formula(a), ZERO):
         if opening:

@@ -37,7 +37,7 @@ from symdecide.theory.statistic import Statistic
 
 @dataclass(frozen=True)
 class _Line:
-    """The statistic's cells in one case. A count's one cell is stretched over the whole line."""
+    """The statistic's pieces in one case. A count's one piece is stretched over the whole line."""
 
     notes: Notes
     model: Model
@@ -80,7 +80,7 @@ class _Line:
 def threshold_rules(
     notes: Notes, criterion: Optimal, statistic: Statistic, gamma: Named | None
 ) -> Iterator[DerivedRule]:
-    """`gamma` is the level, where two hypotheses and two actions fix one beforehand."""
+    """`gamma` is gamma, where two hypotheses and two actions fix one beforehand."""
     model = criterion.model
     notes.section("The log-likelihood ratio" + "s" * (len(model.laws) > 2))
     if statistic.symbol != X:
@@ -158,7 +158,7 @@ def _quadratics(line: _Line, ratios: list[Formula | None]) -> tuple[Formula, For
 
 
 def _many_actions(line: _Line, intervals: Intervals) -> Iterator[Regions]:
-    """Each action in turn takes over where the ratio passes its level."""
+    """Each action in turn takes over where the ratio passes its threshold."""
     notes = line.notes
 
     def passing(regions: Regions, llr_regions: Regions, place: int) -> Iterator[Regions]:

@@ -1,7 +1,7 @@
-"""Neyman-Pearson and minimax for densities: lower the level until the goal is met.
+"""Neyman-Pearson and minimax for densities: lower gamma until the criterion is met.
 
-The ratio's values at the ends of its stretches are the critical levels. Between two of them, the
-same stretches are cut. At one of them, whole flat stretches join the region at once.
+The ratio's values at the ends of its intervals are the critical values. Between two of them, the
+same intervals are cut. At one of them, whole flat intervals join the region at once.
 """
 
 from collections.abc import Iterator
@@ -40,14 +40,14 @@ class _Descent:
     results: dict[str, Named]
 
     def ranks(self, s: MonotoneInterval) -> tuple[int, int]:
-        """Of the stretch's highest level, and of its lowest."""
+        """The ranks among the critical values of the interval's highest and lowest ratios."""
         a, b = (
             next(r for r, group in enumerate(self.critical) if v in group) for v in (s.start, s.end)
         )
         return min(a, b), max(a, b)
 
     def crossed_above(self, rank: int) -> Intervals:
-        """The stretches that cross the levels just above a critical one."""
+        """The intervals that cross the thresholds just above a critical one."""
         return [s for s in self.intervals if self.ranks(s)[0] < rank <= self.ranks(s)[1]]
 
     def place(self, s: MonotoneInterval, rank: int) -> Formula:
@@ -60,7 +60,7 @@ class _Descent:
     def parts(
         self, rank: int, crossings: Crossings
     ) -> Iterator[tuple[MonotoneInterval, Region[Formula]]]:
-        """The stretches that lie wholly above a rank go to H1."""
+        """The intervals that lie wholly above a rank go to H1."""
         for s in self.intervals:
             whole = [Region(s.low, s.high, int(self.ranks(s)[1] < rank), s.side)]
             parts = split(s, crossings[s]) if s in crossings else whole
@@ -135,7 +135,7 @@ class _Descent:
         return self.criterion.conclude(notes, self.statistic, regions, gamma, self.results, is_met)
 
     def _matching(self, lead: MonotoneInterval, t: Formula, others: Intervals) -> Crossings:
-        """Where each stretch has the value that the leading one has at t."""
+        """The point on each interval at which the ratio has the value that it has at t."""
         crossings, x = {lead: t}, lead.piece.variable
         for s in others:
             if not (is_infinite(s.high) or is_infinite(lead.low)):
@@ -187,7 +187,7 @@ class _Descent:
 def _hugs_edge(s: MonotoneInterval) -> bool:
     """Whether the ratio runs to infinity at a finite end.
 
-    A cut may then lie so near that end that the other cuts cannot be found from it.
+    A threshold may then lie so near that end that the other thresholds cannot be found from it.
     """
     if s.ratio.value.free_symbols != {s.piece.variable.value} or any(
         is_infinite(end) or not end.is_number for end in (s.low, s.high)

@@ -1,1 +1,1 @@
-"""Where exact methods end: integration in floats, and functions that wait for numbers."""
+"""Error rates by numerical integration, for the problems that exact methods do not reach."""

@@ -67,7 +67,7 @@ class RatioSum:
 
 
 def _shares(law: TiltedSum, gamma: float, rho: float) -> tuple[Floats, Floats]:
-    """By side of the level and truth: the probabilities, and errors that two grids do not show."""
+    """The probabilities by side of gamma and truth, and errors that two grids do not show."""
     splits = [law.split(gamma, truth) for truth in (0, 1)]
     table = np.array([[s.cdf + (1 - rho) * s.on, s.sf + rho * s.on] for s in splits]).T
     errors = np.zeros((2, 2))
@@ -87,9 +87,9 @@ def _shares(law: TiltedSum, gamma: float, rho: float) -> tuple[Floats, Floats]:
 def at_thresholds(
     terms: Sequence[Term], llr_regions: Regions, actions: int, are_ties_exact: bool = True
 ) -> Estimate:
-    """For a rule that takes an action between each two levels.
+    """The confusion table of a rule that takes one action between each two thresholds.
 
-    Unless `are_ties_exact`, an atom that floats cannot tell from a level may lie on either side.
+    Unless `are_ties_exact`, an atom that floats cannot tell from gamma may lie on either side.
     """
     ratio, tables = RatioSum(terms), []
     for grid in (COARSE, FINE):
@@ -120,10 +120,10 @@ def at_thresholds(
 
 
 def _gamma_on(law: TiltedSum, target: RateEquation) -> tuple[float, float]:
-    """The level that meets the target, and the chance of H1 on it."""
+    """The gamma that meets the target, and the probability of H1 where L equals it."""
 
     def excess(gamma: float) -> tuple[float, float]:
-        """Without the level itself, and what that would add."""
+        """The excess of the test L > gamma, and what the atom at gamma would add."""
         h0, h1 = law.split(gamma, 0), law.split(gamma, 1)
         without = target.excess(h0.sf, h0.cdf + h0.on, h1.cdf + h1.on)
         return without, target.alarm * h0.on + target.miss * h1.on
@@ -139,13 +139,13 @@ def _gamma_on(law: TiltedSum, target: RateEquation) -> tuple[float, float]:
 
 
 def at_target(terms: Sequence[Term], target: RateEquation) -> Estimate:
-    """For a Neyman-Pearson or minimax test."""
+    """The threshold and confusion table of a Neyman-Pearson or minimax test."""
     ratio = RatioSum(terms)
     (f0, sure0), (f1, sure1) = ratio.finite_shares()
     for gamma, rows in ((-np.inf, [[sure0, 0], [f0, 1]]), (np.inf, [[1, f1], [0, sure1]])):
         table = np.array(rows, float)
         if np.sign(gamma) * target.excess(table[1, 0], table[0, 0], table[0, 1]) >= 0:
-            errors = LEAST_ERROR * table.min(axis=0) + 0 * table  # no finite level will do
+            errors = LEAST_ERROR * table.min(axis=0) + 0 * table  # no finite threshold will do
             return Estimate(table, errors, METHOD, gamma=gamma)
     gamma, law = 0.0, ratio.near(0.0, ROUGH)
     for _ in range(40):

@@ -18,7 +18,7 @@ class Estimate(NamedTuple):
     near_ties: Floats | float = 0.0  # the part of the errors that lies on the border of two actions
     gamma: float = 0.0  # of a Neyman-Pearson or minimax test
     gamma_error: float = 0.0
-    rho: float = 0.0  # of deciding H1 on that level
+    rho: float = 0.0  # of deciding H1 on gamma
     rho_error: float = 0.0
 
 
@@ -31,7 +31,7 @@ class RateEquation(NamedTuple):
     slack: float  # alarm - offset, with all its digits
 
     def excess(self, p_fa: float, p_quiet: float, p_md: float) -> float:
-        """Of the left side over the right. `p_quiet` is 1 - P_FA."""
+        """The equation's left side less its right. `p_quiet` is 1 - P_FA."""
         is_small = p_fa < 0.5
         lead = self.alarm * p_fa - self.offset if is_small else self.slack - self.alarm * p_quiet
         return lead - self.miss * p_md

@@ -26,7 +26,7 @@ MOST_VALUES = 2_000_000  # of a count
 
 
 class Draw(NamedTuple):
-    """Where the ratio is finite: its values, ascending, and their log-probabilities under H0."""
+    """One draw's finite ratios, ascending, and their log-probabilities under H0."""
 
     llrs: Floats
     logs: Floats
@@ -42,7 +42,7 @@ class Draw(NamedTuple):
         return float(whole - (1 - beta) * self.totals[0] - beta * self.totals[1])
 
     def capped(self, cap: float) -> "Draw":
-        """With the values beyond `cap` taken as infinite, which errs by less than exp(-cap)."""
+        """This law with values beyond `cap` taken as infinite, which errs by under exp(-cap)."""
         sides = self.llrs < -cap, self.llrs > cap
         beyond = [
             float(np.exp(self.logs[side] + j * self.llrs[side] - self.totals[j]).sum())
@@ -69,7 +69,7 @@ def _edges(laws: tuple[Law, ...]) -> Floats:
 
 @lru_cache(maxsize=16)
 def _flat_spans(laws: tuple[Law, ...]) -> list[tuple[float, float]]:
-    """Where the ratio is constant by its formula. Floats cannot tell that from nearly constant."""
+    """The intervals on which the ratio's formula is constant, which floats cannot tell."""
     facts, spans = Assumptions(), []
     for piece in next(density_pieces(Notes(facts), statistic_of(X, laws))):
         f0, f1 = (piece.local(density).value for density in piece.densities)

@@ -68,7 +68,7 @@ def _rounds(model: Model, truth: int) -> Iterator[tuple[int, Any, Any]]:
 def _gamma(
     criterion: RateCriterion, draws: list[list[tuple[int, Any, Any]]]
 ) -> tuple[float, float]:
-    """The level of a Neyman-Pearson or minimax test, and the chance of H1 on it."""
+    """The threshold of a Neyman-Pearson or minimax test, and the probability of H1 on it."""
     *costs, offset, _ = target_of(criterion)
     goal = costs[1] + offset
     ratios = np.concatenate([_ratio(logs) for some in draws for _, _, logs in some])
@@ -107,7 +107,7 @@ def sampled(criterion: Optimal) -> Estimate:
                 counts = np.bincount(actions, minlength=len(model.costs))
             shares[place, :, truth] += weight * counts
     means = shares.mean(axis=0)
-    # A level that was itself estimated passes its error on, at the slope of the ROC.
+    # gamma that was itself estimated passes its error on, at the slope of the ROC.
     errors = shares.std(axis=0, ddof=1) / np.sqrt(ROUNDS) + 2 / (ROUNDS * len(draws[0][0][2]))
     if is_swept and np.isfinite(gamma):
         errors += errors[:, ::-1] * np.exp(np.clip([-gamma, gamma], -30, 30))

@@ -54,13 +54,13 @@ def _estimate(criterion: Optimal, llr_regions: Regions | None) -> Estimate | Non
             is_exact = _has_short_numbers(terms, llr_regions)
             return at_thresholds(terms, llr_regions, len(model.costs), is_exact)
         return sampled(criterion)
-    with suppress(OutOfReachError):  # sampling finds no level that convolution could not
+    with suppress(OutOfReachError):  # sampling finds no threshold that convolution could not
         return sampled(criterion) if llr_regions is not None else None
     return None
 
 
 def _has_short_numbers(terms: Sequence[Term], llr_regions: Regions) -> bool:
-    """With those, values that agree to ten digits are taken to be equal."""
+    """Whether all the numbers are so short that values equal to ten digits are equal."""
     formulas = [*llr_regions.thresholds, *(law.pdf(X) for term in terms for law in term.laws)]
     amounts = (node.amount for f in formulas for node in f.find(Number))
     return all(max(amount.numerator, amount.denominator) < 10**9 for amount in amounts)

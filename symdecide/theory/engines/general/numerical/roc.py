@@ -21,7 +21,7 @@ LARGEST_TERM = 60  # of a sum of ratios; a larger one counts as infinite
 
 
 class Trace(NamedTuple):
-    """By falling level. Straight lines join the points, which a randomised test reaches."""
+    """ROC points by falling threshold. A randomised test reaches the lines between them."""
 
     gamma: Any
     p_fa: Any
@@ -52,7 +52,7 @@ def _masses(statistic: Statistic) -> Any:
 
 
 def _of_sum(terms: Sequence[Term]) -> Trace:
-    """At levels that follow the bulk of each hypothesis in turn."""
+    """The ROC of a sum of ratios, at thresholds that follow each hypothesis's bulk in turn."""
     try:
         ratio = RatioSum(terms)
         (f0, _), (f1, sure) = ratio.finite_shares()
@@ -76,7 +76,7 @@ def _of_sum(terms: Sequence[Term]) -> Trace:
     if len(falling) < 2 and not laws[0].atoms.size:
         raise _too_far()
     h0, h1 = (np.array([rows[gamma][j] for gamma in falling]).reshape(-1, 3) for j in (0, 1))
-    # At each level, first without the values on it and then with them.
+    # At each threshold, first without the values on it and then with them.
     p_fa, p_d = (np.c_[s[:, 2], s[:, 2] + s[:, 1]].ravel() for s in (h0, h1))
     p_md = np.c_[h1[:, 0] + h1[:, 1], h1[:, 0]].ravel()
     return Trace(

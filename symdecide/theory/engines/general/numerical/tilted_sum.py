@@ -1,6 +1,6 @@
 """The law of a sum of independent log-likelihood ratios, by the fast Fourier transform.
 
-The law is first tilted by exp(s L), so that the level of interest lies in its bulk, where the
+The law is first tilted by exp(s L), so that the threshold of interest lies in its bulk, where the
 transform is accurate. Undoing the tilt then gives small tails to the same relative accuracy.
 Values that the sum takes with positive probability are listed apart, so that ties stay exact.
 """
@@ -18,11 +18,11 @@ from symdecide.theory.engines.general.numerical.atoms import NEGLIGIBLE, SAME, l
 from symdecide.theory.engines.general.numerical.estimates import OutOfReachError
 from symdecide.theory.engines.general.numerical.grids import Draw
 
-CROWDED = 1e-3  # of the window: a level so near to an end of the range is magnified
+CROWDED = 1e-3  # of the window: gamma so near to an end of the range is magnified
 
 
 class Split(NamedTuple):
-    """The probability that the sum is below a level, on it, and above it."""
+    """The probability that the sum is below gamma, on it, and above it."""
 
     cdf: float
     on: float
@@ -42,7 +42,7 @@ def cumulants(draws: Sequence[Draw], tilt: float) -> tuple[float, float, float]:
 
 
 def tilt_towards(draws: Sequence[Draw], gamma: float) -> tuple[float, float]:
-    """The tilt that centres the sum on the level, and about minus the log of the lesser tail."""
+    """The tilt that centres the sum on gamma, and about minus the log of the lesser tail."""
     unit = 1 / np.sqrt(cumulants(draws, 0.5)[2] / sum(d.times for d in draws) + 1e-12)
     reach = np.arcsinh(50 + 2 / unit)
     ends = bisected(
@@ -66,7 +66,7 @@ def _window(draws: Sequence[Draw], tilt: float) -> tuple[float, float]:
 
 
 def magnified(draws: Sequence[Draw], tilt: float, gamma: float) -> float:
-    """A steeper tilt, if the level lies very near to an end of the range, where values crowd."""
+    """A steeper tilt, if gamma lies very near to an end of the range, where values crowd."""
     low, high = _window(draws, tilt)
     for side, place in ((-1, 0), (1, -1)):
         gap = side * (sum(draw.times * draw.llrs[place] for draw in draws) - gamma)
@@ -77,7 +77,7 @@ def magnified(draws: Sequence[Draw], tilt: float, gamma: float) -> float:
 
 
 class TiltedSum:
-    """The law of the sum under both hypotheses, near the level that a tilt centres it on."""
+    """The law of the sum under both hypotheses, near gamma that a tilt centres it on."""
 
     def __init__(
         self, draws: Sequence[Draw], rough: Sequence[Draw], tilt: float, size: int
@@ -143,7 +143,7 @@ class TiltedSum:
         )
 
     def unsettled(self, gamma: float, truth: int) -> float:
-        """The probability that crowds so near to the level that its side cannot be told."""
+        """The probability that crowds so near to gamma that its side cannot be told."""
 
         def within(reach: float) -> float:
             return abs(self._smooth(gamma - reach, truth) - self._smooth(gamma + reach, truth))
@@ -166,7 +166,7 @@ class TiltedSum:
         return Split(below + infinite * (1 - truth), on, above + infinite * truth)
 
     def is_beyond_all(self, gamma: float, is_upper: bool) -> bool:
-        """Whether no finite sum lies above the level, or below it."""
+        """Whether no finite sum lies above gamma, or below it."""
         side, place = (1, -1) if is_upper else (-1, 0)
         return not any(draw.is_cut[is_upper] for draw in self.draws) and side * gamma >= sum(
             draw.times * (side * draw.llrs[place] + _margin(draw, place)) for draw in self.draws

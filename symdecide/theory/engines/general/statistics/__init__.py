@@ -40,7 +40,7 @@ def sufficient_statistics(notes: Notes, criterion: Optimal) -> Iterator[Statisti
 
 
 def _needs_list(notes: Notes, criterion: Optimal) -> bool:
-    """Whole-number cuts serve two classes, and more only if the largest weighted one wins."""
+    """Whole-number thresholds serve two classes, and more only if the largest weighted one wins."""
     if isinstance(criterion, RateCriterion) or len(criterion.model.laws) == 2:
         return False
     return criterion.class_weights(notes.facts) is None

@@ -165,7 +165,7 @@ def _of_components(laws: Sequence[Law], axes: list[list[Formula]]) -> tuple[Form
 def counted(
     singles: Sequence[Sequence[Formula]], samples: Formula
 ) -> tuple[list[Formula], list[Entry]]:
-    """Only how often each outcome falls matters. Those counts are the digits of the statistic.
+    """The table of how often each outcome falls. Those counts are the statistic's digits.
 
     `singles[truth]` has each outcome's probability. Returns what each adds, and the entries.
     """

@@ -1,10 +1,10 @@
-"""Several samples whose ratio is constant on each of a few zones: only the zone of each matters."""
+"""Samples whose ratio is constant on each of a few intervals, so that only counts matter."""
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
-from symdecide.derivation.blocks import Table, Text, listed, text
+from symdecide.derivation.blocks import Table, listed, text
 from symdecide.derivation.claims import Equality
 from symdecide.derivation.notes import NeedsNumbersError, Notes
 from symdecide.families.base import Law, SupportPiece
@@ -13,7 +13,7 @@ from symdecide.families.mixture import MixtureLaw
 from symdecide.families.scalar import raised
 from symdecide.formula.branches import by_pieces, has_pieces
 from symdecide.formula.conditions import between, compare, is_condition
-from symdecide.formula.displays import Hypothesis
+from symdecide.formula.displays import Hypothesis, Text
 from symdecide.formula.tidy import tidy
 from symdecide.formula.tree import INFINITY, ONE, ZERO, Formula, X, total, whole
 from symdecide.reasoning.assumptions import Assumptions
@@ -34,7 +34,7 @@ from symdecide.theory.statement import state_laws
 from symdecide.theory.statistic import Entry, Statistic, statistic_of
 
 MOST_CELLS = 12
-Coding = Callable[[Sequence[Formula]], Formula]  # from a number for each zone to a formula in x
+Coding = Callable[[Sequence[Formula]], Formula]  # from a number for each cell to a formula in x
 
 
 class _Cell(NamedTuple):
@@ -49,7 +49,7 @@ class _Cell(NamedTuple):
 def quantised_statistics(
     notes: Notes, laws: Sequence[Law], n: Formula
 ) -> Iterator[Statistic | None]:
-    """The statistic, once for each case. It is None where the zones are of no help."""
+    """The statistic, once for each case. It is None where the cells are of no help."""
     if laws[0].is_discrete:
         yield _of_values(notes, laws, n)
     elif not _are_steps(notes.facts, laws):
@@ -124,7 +124,7 @@ def _of_values(notes: Notes, laws: Sequence[Law], n: Formula) -> Statistic | Non
 
 
 def _gathered(facts: Assumptions, parts: list[_Cell]) -> tuple[list[_Cell], list[int]]:
-    """Pieces whose probabilities are in the same proportions make one zone. Also each one's."""
+    """Pieces whose probabilities are in the same proportions make one cell. Also each one's."""
     cells: list[_Cell] = []
     places = []
     for part in parts:
@@ -177,7 +177,7 @@ def _by_count(notes: Notes, cells: list[_Cell], coding: Coding, n: Formula) -> S
 
 
 def _by_giveaways(notes: Notes, cells: list[_Cell], coding: Coding, n: Formula) -> Statistic:
-    """Either some sample is possible under one hypothesis only, or all lie in the shared zone."""
+    """Either some sample is possible under one hypothesis only, or all lie in the shared cell."""
     symbol = notes.symbol("S", "T")
     signs = [(cell.masses[0].value == 0) - (cell.masses[1].value == 0) for cell in cells]
     _state_cells(notes, cells)

@@ -26,7 +26,7 @@ from symdecide.theory.statistic import Statistic, statistic_of
 
 
 def inside_support(law: Law, formula: Formula, x: Symbol = X) -> Formula | None:
-    """One of the law's formulas within its support, unless it has several pieces there."""
+    """A law's formula restricted to its support, unless it has several pieces there."""
     low, high = law.support
     choices = [n for n in formula.walk() if isinstance(n, Call) and n.name == "ifless"]
     if any(not {low, high} & set(choice.arguments[:2]) for choice in choices):
