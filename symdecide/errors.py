@@ -4,7 +4,15 @@ from collections.abc import Iterable
 
 
 class SymdecideError(Exception):
-    """The base of every error for bad or unsupported input."""
+    """The base of every error for bad or unsupported input. Its text gives the cause and the fix.
+
+    Example:
+        >>> try:
+        ...     sd.Problem("N(0, 1)", "N(2, 1)", priors=[0.5, 0.6])
+        ... except sd.SymdecideError as error:
+        ...     print(error)
+        priors: they sum to 1.1, not 1. To give weights, write a ratio such as '0.5:0.6'.
+    """
 
 
 class InputError(SymdecideError, ValueError):
@@ -20,7 +28,15 @@ class VerificationError(SymdecideError):
 
 
 class SymdecideWarning(UserWarning):
-    """The input was accepted, but may not mean what its author intended."""
+    """The input was accepted, but may not mean what its author intended.
+
+    Example:
+        >>> import warnings
+        >>> with warnings.catch_warnings(record=True, action="always") as caught:
+        ...     problem = sd.Problem("N(0, sigma)", "N(1, sigma)")
+        >>> caught[0].category is sd.SymdecideWarning
+        True
+    """
 
 
 class ReadError(InputError):

@@ -24,7 +24,7 @@ from symdecide.analysis.special import EnclosedFunction
 SERIES_REACH = 1000  # of t + lam; beyond it the contour integral is quicker
 
 
-class Chi2Density(sp.Function):
+class Chi2Density(EnclosedFunction):
     """Chi2Density(t, n, lam): the derivative of the lower tail."""
 
     nargs = 3

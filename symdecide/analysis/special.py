@@ -49,7 +49,18 @@ class EnclosedFunction(sp.Function):
 
 
 class Q(EnclosedFunction):
-    """The upper tail of the standard normal distribution: Q(z) = erfc(z / sqrt(2)) / 2."""
+    """The upper tail of the standard normal distribution: Q(z) = erfc(z / sqrt(2)) / 2.
+
+    Args:
+        z: a number or a SymPy expression.
+
+    Returns:
+        A SymPy expression, whose `evalf` is right however small it is.
+
+    Example:
+        >>> sd.Q(40).evalf(4)
+        3.656e-350
+    """
 
     nargs = 1
 
@@ -99,7 +110,18 @@ class Q(EnclosedFunction):
 
 
 class Qinv(EnclosedFunction):
-    """The inverse of Q: the z that a standard normal variable exceeds with probability p."""
+    """The inverse of Q: the z that a standard normal variable exceeds with probability p.
+
+    Args:
+        p: a probability, as a number or a SymPy expression.
+
+    Returns:
+        A SymPy expression.
+
+    Example:
+        >>> sd.Qinv(0.05).evalf(4)
+        1.645
+    """
 
     nargs = 1
 

@@ -68,7 +68,7 @@ class Classifier:
 
 
 class NumericFunction(Lambdified):
-    """What `lambdify` returns. It takes its `symbols` by keyword, and broadcasts."""
+    """What `lambdify` returns. A result that the floats cannot vouch for is worked out exactly."""
 
     def __init__(self, solution: Solution, quantity: str) -> None:
         super().__init__(solved_of(solution), quantity)

@@ -20,9 +20,7 @@ from symdecide.problems.files import problem_table
 from symdecide.problems.model import Model
 from symdecide.reading import reading
 
-Scalar: TypeAlias = (
-    str | float | Fraction | Decimal | sp.Expr
-)  # a number or a formula, which may be typed
+Scalar: TypeAlias = str | float | Fraction | Decimal | sp.Expr  # text is read as a formula
 Priors = Iterable[Scalar]  # or text
 Costs = str | Iterable[Iterable[Scalar]] | Mapping[str, Scalar]
 LONGEST_REPR = 200  # characters of one key
@@ -171,7 +169,7 @@ def load(path: str | os.PathLike[str]) -> Problem:
 
     Example:
         >>> sd.load("derivations/salmon-or-sea-bass.toml").hypotheses
-        (N(60, 8^2), N(75, 8^2))
+        (N(mu0, sigma^2), N(mu1, sigma^2))
     """
     table = problem_table(path)
     with reading(os.fspath(path)):
@@ -180,8 +178,6 @@ def load(path: str | os.PathLike[str]) -> Problem:
 
 def model_of(problem: Problem) -> Model:
     if not isinstance(problem, Problem):
-        raise InputError(
-            "solve takes a Problem, such as sd.Problem('N(0, 1)', 'N(2, 1)'), not "
-            f"{quoted(problem)}"
-        )
+        example = "sd.Problem('N(0, 1)', 'N(2, 1)')"
+        raise InputError(f"solve takes a Problem, such as {example}, not {quoted(problem)}")
     return problem._model

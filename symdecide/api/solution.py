@@ -177,14 +177,12 @@ class Solution(Derivation, _Results):
     def _shared(self, name: str) -> Any:
         first, *others = (getattr(case, name) for case in self.cases)
         if any(other != first for other in others):
-            raise open_cases_error(
-                name, [solved_case.conditions for solved_case in self._solved.cases]
-            )
+            raise open_cases_error(name, [case.conditions for case in self._solved.cases])
         return first
 
     @property
     def statistic(self) -> sp.Expr:
-        """The symbol of what the thresholds cut."""
+        """The symbol of the statistic that is compared with the thresholds."""
         return self._shared("statistic")
 
     @property
@@ -249,10 +247,8 @@ class Bounds(Derivation):
         return result_by_cases(self._cases, name, self._origins)
 
     def __repr__(self) -> str:
-        return (
-            shortened(f"<Bounds: bhattacharyya {self.bhattacharyya}, chernoff {self.chernoff}", 400)
-            + ">"
-        )
+        both = f"bhattacharyya {self.bhattacharyya}, chernoff {self.chernoff}"
+        return f"<Bounds: {shortened(both, 380)}>"
 
 
 def bounds(solution: Solution) -> Bounds:

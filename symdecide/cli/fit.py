@@ -44,7 +44,8 @@ def command(data: str, output: str | None, report: str | None, as_json: bool, **
     from symdecide.learning.datasets import read_dataset
     from symdecide.learning.plug_in import Method
     from symdecide.learning.problem_file import problem_text
-    from symdecide.learning.reports import Checks, Report, RuleComparison
+    from symdecide.learning.reports import Report
+    from symdecide.learning.reports.comparison import Checks, RuleComparison
     from symdecide.learning.scoring import Scoring
     from symdecide.saving import save
 

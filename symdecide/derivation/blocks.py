@@ -35,7 +35,10 @@ class Step:
     claim: Claim
     why: Text
     status: Status
-    facts: Assumptions = field(compare=False, repr=False)
+    facts: Assumptions = field(compare=False)
+
+    def __repr__(self) -> str:
+        return f"<Step, {self.status}: {self.reason or type(self.claim).__name__}>"
 
     @property
     def reason(self) -> str:

@@ -1,5 +1,6 @@
 """What the theory needs of a distribution."""
 
+import inspect
 from abc import ABC, abstractmethod
 from typing import Any, ClassVar, NamedTuple, NoReturn, Self
 
@@ -93,7 +94,7 @@ class Family(ABC):
     """A distribution as a user states it."""
 
     spellings: ClassVar[tuple[str, ...]]  # the first is the one that is written out
-    usage: ClassVar[str] = ""
+    usage: ClassVar[str]  # for messages; by default, the signature
     _by_spelling: ClassVar[dict[str, type["Family"]]] = {}  # in lower case
     _needs_keyword: ClassVar[bool] = False  # because books differ on what a parameter means
     _positional: tuple[Formula, ...]
@@ -107,6 +108,8 @@ class Family(ABC):
     def __init_subclass__(cls) -> None:
         for spelling in vars(cls).get("spellings", ()):
             Family._by_spelling.setdefault(spelling.lower(), cls)
+        _, *parameters = inspect.signature(cls.__init__).parameters
+        cls.usage = vars(cls).get("usage", f"{cls.__name__}({', '.join(parameters)})")
 
     @classmethod
     def _takes_lists(cls, arguments: str) -> bool:

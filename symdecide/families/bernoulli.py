@@ -8,10 +8,17 @@ from symdecide.formula.tree import ONE
 
 
 class Bernoulli(ScalarFamily):
-    """Bernoulli(p)"""
+    """One trial: 1 for a success, and 0 for a failure.
+
+    Args:
+        p: the probability of a success.
+
+    Example:
+        >>> sd.solve(sd.Problem(sd.Bernoulli(0.2), sd.Bernoulli(0.7))).p_error
+        1/4
+    """
 
     spellings = ("Bernoulli",)
-    usage = "Bernoulli(p)"
 
     def __init__(self, p: Any = None) -> None:
         self._law, self._requirements = trials(ONE, *self._read(p))

@@ -63,10 +63,18 @@ def trials(n: Formula, p: Formula) -> tuple[Law, tuple[Requirement, ...]]:
 
 
 class Binomial(ScalarFamily):
-    """Binomial(n, p)"""
+    """The number of successes in independent trials.
+
+    Args:
+        n: the number of trials.
+        p: the probability of a success in each.
+
+    Example:
+        >>> sd.solve(sd.Problem(sd.Binomial(3, 0.25), sd.Binomial(3, 0.75))).p_error
+        5/32
+    """
 
     spellings = ("Binomial", "Bin")
-    usage = "Binomial(n, p)"
 
     def __init__(self, n: Any = None, p: Any = None) -> None:
         self._law, self._requirements = trials(*self._read(n, p))

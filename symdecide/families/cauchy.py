@@ -32,10 +32,18 @@ class CauchyLaw(CentredLaw):
 
 
 class Cauchy(ScalarFamily):
-    """Cauchy(loc, scale)"""
+    """The Cauchy distribution, whose tails are so heavy that it has no mean.
+
+    Args:
+        loc: the median.
+        scale: half the distance between the quartiles.
+
+    Example:
+        >>> sd.solve(sd.Problem(sd.Cauchy(0, 1), sd.Cauchy(2, 1))).p_error
+        1/4
+    """
 
     spellings = ("Cauchy",)
-    usage = "Cauchy(loc, scale)"
 
     def __init__(self, loc: Any = None, scale: Any = None) -> None:
         centre, width = self._read(loc, scale)

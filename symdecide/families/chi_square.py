@@ -26,9 +26,8 @@ class ChiSquareLaw(ScalarLaw):
         return TWO
 
     def written(self) -> Formula:
-        return Applied(
-            Symbol(self.title), (self.k,) if self.shift == ZERO else (self.k, self.shift)
-        )
+        parameters = (self.k,) if self.shift == ZERO else (self.k, self.shift)
+        return Applied(Symbol(self.title), parameters)
 
     def pdf_inside(self, x: Formula) -> Formula:
         shape = tidy(self.k / 2)
@@ -50,9 +49,8 @@ class ChiSquareLaw(ScalarLaw):
         return call("Fchi2inv", probability, self.k, self.shift)
 
     def law_of_sum(self, summand: Formula, count: Formula) -> Law | None:
-        return (
-            ChiSquareLaw(tidy(count * self.k), tidy(count * self.shift)) if summand == X else None
-        )
+        summed = ChiSquareLaw(tidy(count * self.k), tidy(count * self.shift))
+        return summed if summand == X else None
 
 
 class ChiSquare(ScalarFamily):

@@ -93,9 +93,16 @@ def _law_of_pieces(pieces: Sequence[SupportPiece], point: Point) -> tuple[Densit
 
 
 class Density(Family):
-    """Density(formula in x, low, high), or Density([formulas], [edges]) with one more edge.
+    """A density of your own, which is zero outside its ends.
 
-    It is zero outside. The formula may hold abs, min and max, and the ends may be -inf and inf.
+    Args:
+        formula: one in x, which may hold abs, min and max; or a list, with one for each piece.
+        low: the left end, which may be "-inf"; or for pieces, the list of all their edges.
+        high: the right end, which may be "inf".
+
+    Example:
+        >>> sd.solve(sd.Problem(sd.Density("2 - 2x", 0, 1), sd.Density("2x", 0, 1))).p_error
+        1/4
     """
 
     spellings = ("Density", "pdf")

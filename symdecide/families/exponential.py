@@ -9,7 +9,16 @@ from symdecide.formula.tree import ONE
 
 
 class Exponential(ScalarFamily):
-    """Exponential(rate=...) or Exponential(mean=...). Books differ, so the keyword is needed."""
+    """The exponential distribution. Books differ on its parameter, so give one by keyword.
+
+    Args:
+        rate: 1 / mean.
+        mean: in place of `rate`.
+
+    Example:
+        >>> sd.solve(sd.Problem(sd.Exponential(mean=1), sd.Exponential(mean=2))).thresholds
+        (2*log(2),)
+    """
 
     spellings = ("Exponential", "Exp")
     usage = "Exponential(rate=...) or Exponential(mean=...)"

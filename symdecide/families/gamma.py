@@ -61,7 +61,17 @@ class GammaLaw(ScalarLaw):
 
 
 class Gamma(ScalarFamily):
-    """Gamma(shape, rate=...) or Gamma(shape, scale=...)."""
+    """The gamma distribution. Books differ on its second parameter, so give that by keyword.
+
+    Args:
+        shape: for a whole number, how many exponential variables are summed.
+        rate: 1 / scale.
+        scale: in place of `rate`. The mean is shape × scale.
+
+    Example:
+        >>> sd.solve(sd.Problem(sd.Gamma(3, rate=2), sd.Gamma(3, rate=1))).thresholds
+        (log(8),)
+    """
 
     spellings = ("Gamma", "Erlang")
     usage = "Gamma(shape, rate=...) or Gamma(shape, scale=...)"

@@ -68,10 +68,17 @@ class WaitingLaw(Count):
 
 
 class Geometric(ScalarFamily):
-    """Geometric(p): the number of trials up to the first success, so 1, 2, ..."""
+    """The number of trials up to and including the first success: 1, 2, ...
+
+    Args:
+        p: the probability of a success in each trial.
+
+    Example:
+        >>> sd.solve(sd.Problem(sd.Geometric(0.5), sd.Geometric(0.25))).p_fa
+        1/4
+    """
 
     spellings = ("Geometric",)
-    usage = "Geometric(p)"
 
     def __init__(self, p: Any = None) -> None:
         (success,) = self._read(p)

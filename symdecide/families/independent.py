@@ -97,7 +97,16 @@ def as_gaussian_vector(law: Law) -> Law | None:
 
 
 class Independent(Compound):
-    """Independent(a, b, ...): x is the vector (x1, x2, ...), with one distribution for each."""
+    """A vector (x1, x2, ...) of independent components.
+
+    Args:
+        components: the scalar distribution of each.
+
+    Example:
+        >>> quiet, loud = (sd.Independent(sd.Bernoulli(p), sd.Bernoulli(p)) for p in (0.1, 0.8))
+        >>> sd.solve(sd.Problem(quiet, loud)).p_fa
+        19/100
+    """
 
     spellings = ("Independent",)
     usage = "Independent(first, second, ...)"

@@ -42,10 +42,18 @@ class LaplaceLaw(CentredLaw):
 
 
 class Laplace(ScalarFamily):
-    """Laplace(loc, scale)"""
+    """The Laplace, or double exponential, distribution.
+
+    Args:
+        loc: the mean.
+        scale: the mean distance from it. The variance is 2 scale².
+
+    Example:
+        >>> sd.solve(sd.Problem(sd.Laplace(0, 1), sd.Laplace(2, 1))).p_error
+        exp(-1)/2
+    """
 
     spellings = ("Laplace",)
-    usage = "Laplace(loc, scale)"
 
     def __init__(self, loc: Any = None, scale: Any = None) -> None:
         centre, width = self._read(loc, scale)

@@ -62,7 +62,17 @@ class MixtureLaw(ScalarLaw):
 
 
 class Mixture(Compound):
-    """Mixture([weights], [components])"""
+    """A draw from one of several distributions, which is picked at random.
+
+    Args:
+        weights: the probability of each.
+        components: the distributions.
+
+    Example:
+        >>> either = sd.Mixture([0.5, 0.5], [sd.Uniform(0, 1), sd.Uniform(2, 3)])
+        >>> sd.solve(sd.Problem(either, sd.Uniform(0, 3))).p_error
+        1/3
+    """
 
     spellings = ("Mixture",)
     usage = "Mixture([weights], [components])"

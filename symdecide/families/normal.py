@@ -87,9 +87,17 @@ STANDARD = Gaussian(ZERO, ONE, ONE)
 
 
 class Normal(Family):
-    """Normal(mean, variance), or Normal(mean, var=...), or Normal(mean, sd=...).
+    """The Gaussian distribution of a number or a vector. In text it is `N(mean, variance)`.
 
-    Each parameter is a number, a typed formula or a SymPy expression.
+    Args:
+        mean: a number, a typed formula or a SymPy expression; or for a vector, a list of them.
+        variance: the variance, not the standard deviation; or for a vector, the covariance matrix.
+        var: another name for `variance`.
+        sd: the standard deviation, in place of `variance`.
+
+    Example:
+        >>> sd.solve(sd.Problem(sd.Normal(0, 4), sd.Normal(6, sd=2))).p_error
+        Q(3/2)
     """
 
     spellings = ("N", "Normal", "Gaussian")

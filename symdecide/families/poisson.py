@@ -41,10 +41,17 @@ class PoissonLaw(Count):
 
 
 class Poisson(ScalarFamily):
-    """Poisson(rate)"""
+    """The number of events that come independently at a steady rate.
+
+    Args:
+        rate: the mean count.
+
+    Example:
+        >>> sd.solve(sd.Problem(sd.Poisson(2), sd.Poisson(5))).p_md
+        Fpois(3, 5)
+    """
 
     spellings = ("Poisson",)
-    usage = "Poisson(rate)"
 
     def __init__(self, rate: Any = None) -> None:
         (mean,) = self._read(rate)

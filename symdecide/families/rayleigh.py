@@ -34,10 +34,17 @@ class RayleighLaw(ScalarLaw):
 
 
 class Rayleigh(ScalarFamily):
-    """Rayleigh(sigma)"""
+    """The envelope of Gaussian noise.
+
+    Args:
+        sigma: the standard deviation of each of the noise's two components.
+
+    Example:
+        >>> sd.solve(sd.Problem(sd.Rayleigh(1), sd.Rayleigh(2), alpha="1/16")).p_d
+        1/2
+    """
 
     spellings = ("Rayleigh",)
-    usage = "Rayleigh(sigma)"
 
     def __init__(self, sigma: Any = None) -> None:
         (width,) = self._read(sigma)

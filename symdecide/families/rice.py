@@ -52,11 +52,10 @@ class Rice(ScalarFamily):
 
     Example:
         >>> sd.solve(sd.Problem(sd.Rayleigh(1), sd.Rice(3, 1), alpha=0.01)).p_d.evalf(4)
-        0.5530
+        0.5533
     """
 
     spellings = ("Rice", "Rician")
-    usage = "Rice(nu, sigma)"
 
     def __init__(self, nu: Any = None, sigma: Any = None) -> None:
         amplitude, width = self._read(nu, sigma)

@@ -97,7 +97,17 @@ def row(entries: Sequence[Formula]) -> Formula:
 
 
 class Table(Family):
-    """Table([values], [probabilities])"""
+    """A discrete distribution with its values listed.
+
+    Args:
+        values: distinct numbers.
+        probabilities: one for each value. They sum to 1.
+
+    Example:
+        >>> fair, loaded = sd.Table([1, 2], [0.5, 0.5]), sd.Table([1, 2], [0.1, 0.9])
+        >>> sd.solve(sd.Problem(fair, loaded)).p_error
+        3/10
+    """
 
     spellings = ("Table",)
     usage = "Table([values], [probabilities])"

@@ -54,10 +54,18 @@ class TriangularLaw(ScalarLaw):
 
 
 class Triangular(ScalarFamily):
-    """Triangular(low, mode, high)"""
+    """A density that rises in a straight line to its mode, and falls in another.
+
+    Args:
+        low, high: the ends.
+        mode: the place of the peak, which may be at an end.
+
+    Example:
+        >>> sd.solve(sd.Problem(sd.Triangular(0, 1, 2), sd.Triangular(1, 2, 3))).p_error
+        1/8
+    """
 
     spellings = ("Triangular",)
-    usage = "Triangular(low, mode, high)"
 
     def __init__(self, low: Any = None, mode: Any = None, high: Any = None) -> None:
         a, m, b = self._read(low, mode, high)

@@ -34,10 +34,17 @@ class UniformLaw(ScalarLaw):
 
 
 class Uniform(ScalarFamily):
-    """Uniform(low, high)"""
+    """A constant density on an interval.
+
+    Args:
+        low, high: the ends.
+
+    Example:
+        >>> sd.solve(sd.Problem(sd.Uniform(0, 2), sd.Uniform(1, 5))).p_error
+        1/8
+    """
 
     spellings = ("Uniform", "U")
-    usage = "Uniform(low, high)"
 
     def __init__(self, low: Any = None, high: Any = None) -> None:
         a, b = self._read(low, high)

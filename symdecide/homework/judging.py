@@ -49,7 +49,7 @@ def check(
     Example:
         >>> solution = sd.solve(sd.Problem("N(0, 1)", "N(2, 1)"))
         >>> sd.check(solution, "p_fa", "1 - Q(1)")
-        <Verdict: incorrect (wrong-tail, region-complement)>
+        <Verdict: incorrect (wrong-tail, region-complement, fa-md-swapped)>
     """
     question = question_of(key_of(solved_of(solution)), quantity_named(quantity))
     verdict = _verdict(question, _as_text(answer), _as_text(threshold))

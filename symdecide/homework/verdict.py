@@ -21,7 +21,11 @@ class Verdict:
     `status` is "correct", "incorrect", "unreadable" or "undecided". `reading` is the answer as it
     was understood. `method` is "proved" (by algebra), "sampled" (at values of the symbols),
     "numeric" (as numbers) or "none". `follow_through` is true of a wrong answer that is right for
-    the student's own wrong threshold.
+    the student's own wrong threshold. `mistakes` has the names of those that would explain it.
+
+    Example:
+        >>> sd.check(sd.solve(sd.Problem("N(0, 1)", "N(2, 1)")), "p_fa", "1 - Q(1)")
+        <Verdict: incorrect (wrong-tail, region-complement, fa-md-swapped)>
     """
 
     status: str

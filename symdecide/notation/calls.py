@@ -33,7 +33,7 @@ def branches(node: Call) -> list[tuple[Formula, Formula | None]]:
 def meaning_of(node: Call) -> Formula | None:
     """A decimal for approx(value, digits), and an integral for a quadrature."""
     match node:
-        case Call("approx", (value, Number(digits))):
+        case Call("approx", (value, Number(digits))) if value.is_number:
             return rounded(value, min(int(digits), DIGITS + 2)) if value.value else ZERO
         case Call("quadrature", (integrand, variable, low, high)):
             taken = symbols_in(integrand, low, high)

@@ -21,7 +21,7 @@ MOST_PLANE_FEATURES = 100
 
 @dataclass(frozen=True)
 class EmpiricalRule:
-    """`decisions[1]` is taken where weights · x > threshold, and `decisions[0]` elsewhere.
+    """The rule decides `decisions[1]` where weights · x > threshold, and else `decisions[0]`.
 
     One feature has the weight 1. An infinite threshold means that one class always wins. `exact`
     tells whether no rule of this form can have a smaller `risk` on the samples.

@@ -13,8 +13,6 @@ from symdecide.learning.reports.page import Page
 from symdecide.learning.samples import training_set
 from symdecide.theory.solved import Transcript
 
-__all__ = ["Checks", "Report", "RuleComparison", "report"]
-
 
 def report(
     x: ArrayLike,
@@ -40,7 +38,7 @@ def report(
         accuracy, delta: the PAC bound's margin, and the probability that it fails.
 
     Returns:
-        The `Report`. `print` gives its text, `write` adds figures, and `to_dict` has the numbers.
+        The `Report`.
 
     Example:
         >>> from symdecide.learning import report
@@ -53,7 +51,7 @@ def report(
 
 
 class Report(Derivation):
-    """`print` gives the text, `sd.write` adds the figures, and `to_dict` has the numbers."""
+    """What `report` returns. `print` gives the text, and `write` adds the figures."""
 
     def __init__(
         self, comparison: RuleComparison, source: str = "", notes: Sequence[str] = ()
@@ -67,7 +65,9 @@ class Report(Derivation):
 
     @property
     def problem(self) -> Problem:
+        """The problem that the fitted Gaussians state."""
         return self._problem
 
     def to_dict(self) -> dict[str, Any]:
+        """The numbers, as `symdecide fit --json` gives them."""
         return dict(self._record)

@@ -21,7 +21,7 @@ from symdecide.theory.engines.general.numerical.grids import Draw
 CROWDED = 1e-3  # of the window: gamma so near to an end of the range is magnified
 
 
-class Split(NamedTuple):
+class Sides(NamedTuple):
     """The probability that the sum is below gamma, on it, and above it."""
 
     cdf: float
@@ -152,7 +152,7 @@ class TiltedSum:
         even = 0 if self.is_smeared else within(8 * blur) / 8  # that much is interpolated well
         return max(0.0, within(blur) - even) + within(TIE * (1 + abs(gamma)))
 
-    def split(self, gamma: float, truth: int) -> Split:
+    def split(self, gamma: float, truth: int) -> Sides:
         smooth, atoms = self._smooth(gamma, truth), self._tails[truth][1]
         room = TIE * (1 + abs(gamma))
         ends = atoms[np.searchsorted(self.atoms, (gamma - room, gamma + room))]
@@ -163,7 +163,7 @@ class TiltedSum:
         finite, infinite = finite_share(self.draws, truth)
         near = 0.0 if self.is_beyond_all(gamma, not is_upper) else max(0.0, finite - far - on)
         below, above = (near, far) if is_upper else (far, near)
-        return Split(below + infinite * (1 - truth), on, above + infinite * truth)
+        return Sides(below + infinite * (1 - truth), on, above + infinite * truth)
 
     def is_beyond_all(self, gamma: float, is_upper: bool) -> bool:
         """Whether no finite sum lies above gamma, or below it."""
