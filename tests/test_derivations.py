@@ -21,6 +21,7 @@ def solution(name):
     return sd.solve(sd.load(FOLDER / f"{name}.toml"))
 
 
+@pytest.mark.slow
 def test_the_committed_documents_are_current():
     generated = BUILD["documents"]({name: solution(name) for name in NAMES})
     committed = {
@@ -51,6 +52,7 @@ def test_the_pdf_keeps_within_its_margins(name, tmp_path, program_path):
     assert max(map(float, re.findall(r'xMax="([\d.]+)"', boxes))) < 595.3 - 68 + 4  # points
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", NAMES)
 def test_html_and_markdown_have_every_section(name, tmp_path):
     sd.write(solution(name), tmp_path / "a.html", figures="none")

@@ -29,6 +29,7 @@ def run_console(block, cli):
             assert line.strip() == "..." or line.strip() in result.output, result.output
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_examples_run(page, cli):
     shutil.copytree(ROOT / "derivations", "derivations")

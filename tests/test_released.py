@@ -31,6 +31,7 @@ def results_of(thing, arguments):
     return [labels.tolist(), pytest.approx(posteriors.ravel().tolist())]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("release", "name"), stored("problems"))
 def test_a_problem_file_has_the_same_results(release, name, tmp_path):
     solution = sd.solve(sd.load(ARCHIVES[release].extract(name, tmp_path)))
@@ -58,6 +59,7 @@ def test_a_pickle_has_the_same_results_and_pickles_again(release, name):
         assert results_of(each, record["arguments"]) == wanted
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["classifier, gaussian", "function", "estimator, two features"])
 def test_a_pickle_loads_in_a_program_that_has_not_imported_the_package(name):
     program = "import pickle, sys; print(type(pickle.load(sys.stdin.buffer)).__module__)"

@@ -57,6 +57,7 @@ def documented():
     return {kind: dict(zip(rows[0][1:], cells, strict=True)) for kind, *cells in rows[2:]}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", KINDS)
 def test_the_table_is_true(kind, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

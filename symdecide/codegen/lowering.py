@@ -258,7 +258,10 @@ class Scope:
             left, right, *branches = node.arguments
             test = self.compare(left, "<", right)
             return ir.where(test, *(self._lower(branch, is_wide) for branch in branches))
-
+        if node.name == "ln" and isinstance(inner := node.arguments[0], Call):
+            inner = inner.expanded() or inner
+            if isinstance(inner, Call) and inner.function.is_positive and inner.function.log_helper:
+                return helper_call(inner.function.log_helper, *map(self.plain, inner.arguments))
         if not (helper := node.function.helper):
             raise UnsupportedError(_inexpressible(f"the function {node.name}"))
         if node.name == "ln" and holds_tail(node) and not is_wide:

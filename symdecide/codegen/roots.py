@@ -95,6 +95,7 @@ def _root_search(scope: Scope, node: Call) -> Expression:
     terms = signed_terms(equation, negated=_direction(node, scope.facts) < 0)
     is_logarithmic = all(map(_is_logarithm, terms))
     tolerance, width = (1e-15, 1e-30) if is_logarithmic else (0.0, 1e-20)
+    width = 1e-15 if is_rough(equation) and not is_logarithmic else width  # floats tell no more
     low, high = (
         scope.let(name, widened(Num(far) if abs(end.value) == sp.oo else scope.wide(end)))
         for name, far, end in zip(("low", "high"), (-REACH, REACH), bounds, strict=True)

@@ -48,6 +48,7 @@ class Function:
     shown: tuple[str, str] | None = None  # its word and its subscript, if not its name
     fences: str = ""  # the two marks that it is written with
     legend: tuple[str, str] | None = None  # letters for its arguments, and what it then means
+    optional: str = ""  # what the last argument is, if it is not shown when it is 0
 
     # On arrays
     floats: Callable[..., Any] | None = None
@@ -80,7 +81,8 @@ def _chi_square_floats(method: str, central: Callable[..., Any]) -> Callable[...
     """A method of scipy.stats.ncx2. That is slow to import, so a central law does without it."""
 
     def floats(t: Any, n: Any, shift: Any) -> Any:
-        if np.any(shift):
+        if np.any(shift):  # SciPy's upper tail overflows beside 0, where it is 1 to the last digit
+            t = np.where((method == "sf") & (shift > 200), np.maximum(t, 1e-3), t)
             return getattr(import_module("scipy.stats").ncx2, method)(t, n, shift)
         return central(n / 2, t + shift)
 
@@ -105,6 +107,7 @@ def _chi_square_tail(value: Any, side: str, method: str, central: Callable[..., 
         work="sum",
         shown=(side, "χ²"),
         legend=("u m 0", "a chi-square variable with {1} degrees of freedom is above {0}"),
+        optional="the non-centrality",
         floats=_chi_square_floats(method, lambda a, t: central(a, np.maximum(t, 0) / 2)),
         ulps=500,
         is_doubtful=lambda t, n, shift: n + shift > 1e6,
@@ -166,11 +169,12 @@ def _binomial_tail(value: Any, side: str, within: Any, helper: str, *aliases: st
 
 
 def _log_hyp0f1(b: Any, z: Any) -> Any:
-    """ln 0F1(; b; z). Where SciPy's overflows, 0F1 = Gamma(b) z^((1 - b)/2) I_(b-1)(2 sqrt(z))."""
-    plain, root = np.log(special.hyp0f1(b, z)), np.sqrt(z)
+    """ln 0F1(; b; z), which for a large z is ln[Gamma(b) z^((1 - b)/2) I_(b-1)(2 sqrt(z))]."""
+    root = np.sqrt(z)
     scaled = special.ive(b - 1, np.minimum(2 * root, 1e9)) * np.sqrt(np.minimum(1, 5e8 / root))
     far = special.gammaln(b) + (1 - b) * np.log(root) + np.log(scaled) + 2 * root
-    return np.where(np.isfinite(plain) & (z < 1e5) | (scaled == 0), plain, far)
+    is_near = (z < 1e4) | (scaled < 1e-290)
+    return np.where(is_near, np.log(special.hyp0f1(b, np.where(is_near, z, 0))), far)
 
 
 def _search(value: Any, arguments: int) -> Function:
@@ -338,10 +342,7 @@ FUNCTIONS: dict[str, Function] = {
         2,
         is_positive=True,
         work="sum",
-        legend=(
-            "b u",
-            "the hypergeometric limit function ₀F₁, a Bessel function without its power",
-        ),
+        legend=("b u", "the confluent hypergeometric limit function ₀F₁"),
         floats=lambda b, z: np.exp(_log_hyp0f1(b, z)),
         log_floats=_log_hyp0f1,
         ulps=math.inf,

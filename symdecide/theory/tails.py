@@ -91,7 +91,8 @@ class TailMeasure(ThresholdMeasure):
 
 def explain_functions(notes: Notes, *formulas: Formula) -> None:
     """Define the special functions in these formulas, unless that has been done."""
-    for node in (node for f in formulas for node in f.find(Call)):
+    calls = [node for f in formulas for node in f.find(Call)]
+    for node in calls:
         if node.name == "Q" and notes.is_new("Q"):
             introduce_q(notes)
         if not (node.function.legend and notes.is_new(node.function.legend[1])):
@@ -107,3 +108,6 @@ def explain_functions(notes: Notes, *formulas: Formula) -> None:
             )
         else:
             notes.say("Here {} is {}.", call(node.name, *letters), event)
+    for node in calls:
+        if (role := node.function.optional) and node.arguments[-1] != ZERO and notes.is_new(role):
+            notes.say("A further argument is {}.", role)

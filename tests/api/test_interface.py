@@ -38,6 +38,7 @@ def test_a_misspelt_keyword_gets_a_suggestion_when_it_runs():
         sd.Problem("N(0, 1)", "N(2, 1)", alpah=0.1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_problem_and_its_solution_are_short_at_the_prompt_and_typeset_in_jupyter(kind):
     solution = solved_kind(kind)

@@ -205,6 +205,7 @@ def test_hundreds_of_ties_share_one_coin(language):
     assert list(np.ravel(found)) == [0, 1] * 125 + [0] * 250
 
 
+@pytest.mark.slow
 def test_every_worked_problem_exports(root):
     for path in sorted((root / "derivations").glob("*.toml")):
         solution = sd.solve(sd.load(path))

@@ -98,6 +98,7 @@ def test_labels_and_phi(fish):
     assert "Φ(−1.389) ≈ 0.08236" in named
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "shown"),
     [
@@ -209,6 +210,7 @@ def in_new_process(folder, code, **environment):
     ).stdout
 
 
+@pytest.mark.slow
 def test_the_same_input_gives_the_same_bytes(fish, tmp_path):
     (tmp_path / "own").mkdir()
     (tmp_path / "other").mkdir()

@@ -114,11 +114,13 @@ def test_the_operating_curves():
     assert own[0] == pytest.approx(cut)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", KINDS)
 def test_no_labels_overlap(unequal, kind):
     assert overlapping(drawn(unequal, kind)) == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("hypotheses", "keys", "kinds"),
     [
@@ -149,6 +151,7 @@ def test_a_new_axis_in_the_chosen_notation(unequal):
     assert r"\omega_{2}" in legend and f"{float(unequal.p_md):.6f}" in legend
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "start"), [("a.png", b"\x89PNG"), ("a.SVG", b"<?xml"), ("a.pdf", b"%PDF")]
 )
@@ -199,6 +202,7 @@ def test_other_families_are_drawn_from_their_own_densities():
     assert shaded_area(ax, 1) == pytest.approx(0.125, rel=0.02)
 
 
+@pytest.mark.slow
 def test_a_corner_and_a_narrow_component_are_not_stepped_over():
     spiked = "Mixture([0.5, 0.5], [N(4, 1e-6), Laplace(0, 1/2)])"
     ax = drawn(solve("N(0, 9)", spiked, region="x > 1"))
@@ -231,6 +235,7 @@ def test_a_tail_that_cannot_be_seen_does_not_take_up_the_axis():
     assert 20 < ax.get_xlim()[1] < 35
 
 
+@pytest.mark.slow
 def test_very_many_counts_are_drawn_as_steps():
     ax = drawn(solve("Poisson(6400)", "Poisson(6560)"))
     assert shaded_area(ax, 0) == pytest.approx(stats.poisson.sf(6479, 6400), rel=0.02)
@@ -246,6 +251,7 @@ def test_listed_values_are_named_on_the_axis():
     assert cuts_of(ax) == [0.5]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("hypotheses", "width", "cuts", "chance", "p_md"),
     [

@@ -204,6 +204,7 @@ def test_a_stray_comma_is_noticed_before_a_blank_answer(graded):
     assert "▸" in result["review"][2]["reason"] and "\n" not in result["review"][2]["reason"]
 
 
+@pytest.mark.slow
 @settings(max_examples=8)
 @given(st.lists(st.tuples(st.text(max_size=12), st.text("=+-@1x(Q\n\x1b", max_size=8)), min_size=1))
 def test_any_text_is_graded_and_stays_text(run, cli, answers):
@@ -219,6 +220,7 @@ def test_any_text_is_graded_and_stays_text(run, cli, answers):
         assert "f" not in {cell.data_type for row in sheet for cell in row}
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(workers.START_METHOD != "fork", reason="the stand-in must reach the workers")
 def test_a_bad_answer_costs_only_itself(graded, monkeypatch):
     faults = {"hang": lambda: time.sleep(600), "die": lambda: os._exit(1), "fail": lambda: 1 / 0}

@@ -44,6 +44,7 @@ def labelled_answers():
             yield pytest.param(problem, *line.split(" | ", 2), id=line)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("problem", "quantity", "label", "answer"), list(labelled_answers()))
 def test_labelled_answer(problem, quantity, label, answer):
     verdict = sd.check(solved(problem), quantity, answer)
@@ -57,6 +58,7 @@ def test_every_slip_has_its_lesson():
     assert {slip.name for slip in CATALOGUE} <= set(MISTAKES)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "name",
     ["bayes-general-costs", "neyman-pearson", "energy-detector", "minimax", "reject-option"],

@@ -40,6 +40,7 @@ def assert_only_right_passes(solution, quantity, value):
     assert status(solution, quantity, f"{value + min(value, 1 - value) / 5:#.6g}") == "incorrect"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("family", COUNTS)
 @few(4)
 @given(PAIRS, st.sampled_from([0.05, 0.1]))
@@ -68,6 +69,7 @@ def test_a_randomised_test_on_a_count(family, parameters, alpha):
     assert sd.check(solution, "p_fa", own, threshold=rule(k, halved)).follow_through
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("family", DENSITIES)
 @few(3)
 @given(PAIRS)
@@ -94,6 +96,7 @@ def test_three_sensors(sensors, changed):
     assert status(solution, "region", str(right ^ {points[changed]} or "never")) == "incorrect"
 
 
+@pytest.mark.slow
 @few(3)
 @given(st.integers(1, 4), st.integers(1, 4), st.integers(-3, 3))
 def test_three_vector_classes(a, b, c):

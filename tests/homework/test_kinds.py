@@ -71,6 +71,7 @@ def test_a_discrete_counterexample_is_a_value_that_is_wrongly_decided(laws, answ
     assert int(re.search(r"at x = (\S+),", words)[1]) in wrong
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("quantity", "answer", "status"),
     [
@@ -88,6 +89,7 @@ def test_an_exact_answer_against_an_integrated_solution(quantity, answer, status
     assert sd.check(solution, quantity, answer).status == status
 
 
+@pytest.mark.slow
 def test_a_rough_solution_neither_confirms_nor_rejects():
     """Only the second component tells the classes apart, so P_FA is Q(2.5)."""
     solution = solve(*(f"Mixture([.5,.5], [N([-1,{m}],1), N([1,{m}],1)])" for m in (0, 5)))
@@ -97,6 +99,7 @@ def test_a_rough_solution_neither_confirms_nor_rejects():
     assert sd.check(solution, "region", "x2 > 2.5").status == "correct"
 
 
+@pytest.mark.slow
 def test_an_exact_answer_against_a_vector_solution_in_floats():
     """Four classes in the quadrants: each component is wrong with probability Q(1)."""
     laws = [sd.Normal([a, b], [[1, 0], [0, 1]]) for a in (-1, 1) for b in (-1, 1)]

@@ -64,6 +64,7 @@ def review(cli):
     return run
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("problem", "text", "checked"),
     [
@@ -82,6 +83,7 @@ def test_right_work_passes(review, problem, text, checked):
     assert (found["status"], found["exit"], found["checked"]) == ("correct", 0, checked)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("problem", "text", "line", "mistake"),
     [

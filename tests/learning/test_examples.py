@@ -18,6 +18,7 @@ def fresh(root, tmp_path_factory):
     return folder
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["data", "topics"])
 def test_the_examples_are_current(root, fresh, name):
     kept = root / "derivations" / name

@@ -81,6 +81,7 @@ def test_a_large_offset_costs_no_digits():
     assert np.ravel(record["covariances"]) * 1024**2 == pytest.approx([2 / 3, 14 / 3], rel=1e-14)
 
 
+@pytest.mark.slow
 @given(st.integers(0, 999), st.integers(1, 3), st.integers(-30, 30), st.text(max_size=8))
 def test_a_saved_problem_loses_nothing(tmp_path_factory, seed, dimension, power, name):
     x = np.random.default_rng(seed).normal(size=(13, dimension)) * 10.0**power

@@ -94,6 +94,7 @@ def test_q_works_in_sympy():
     )
 
 
+@pytest.mark.slow
 @given(st.integers(-(10**12), 10**12), st.integers(1, 99), st.integers(1, 99))
 def test_the_floats_beside_each_threshold_get_the_exact_decision(offset, variance, prior):
     solution = solve(

@@ -48,6 +48,7 @@ def consumers(hypotheses, width):
     return sd.Classifier(solution), names
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("title", FAR)
 def test_the_ratio_is_right_far_out(title):
     hypotheses, x, ratio = FAR[title]

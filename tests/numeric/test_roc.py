@@ -39,6 +39,7 @@ def test_auc_and_eer_match_quadrature(laws):
     assert [float(roc.auc), float(roc.eer)] == pytest.approx([auc, decided(r, laws[0])], rel=1e-9)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("laws", PAIRS)
 @pytest.mark.parametrize(("test", "samples"), [("lrt", 1), ("threshold", 1), ("lrt", 3)])
 def test_curves_match_scikit_learn_on_simulated_scores(laws, test, samples):

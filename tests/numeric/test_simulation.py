@@ -48,6 +48,7 @@ def test_a_wrong_formula_is_caught(second):
     assert sd.simulate(with_case(solution, case), trials=10**6).status == "disagrees"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("factor", "status"), [(1, "agrees"), (2, "disagrees")])
 def test_a_rare_error_is_weighed_without_a_statistic(factor, status):
     solution = solve("Laplace(0, 1)", "Laplace(2, 1)", samples=40)

@@ -36,6 +36,7 @@ def exported(solution):
     return names
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("title", TIES)
 def test_a_tie_comes_out_as_under_values(title):
     hypotheses, keys, values = TIES[title]

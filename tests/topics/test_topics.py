@@ -29,6 +29,7 @@ def table_of(derivation):
     return [[float(getattr(cell[0], "value", cell[0])) for cell in row] for row in table.rows]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", NAMES)
 def test_each_topic_is_verified_and_has_a_figure(name):
     derivation = pickle.loads(pickle.dumps(derived(name)))
@@ -44,6 +45,7 @@ def test_the_command_lists_the_topics(cli):
     assert [entry["name"] for entry in json.loads(cli("topic", "--json").output)] == list(NAMES)
 
 
+@pytest.mark.slow
 def test_the_command_writes_a_topic(cli, tmp_path):
     result = cli("topic", "Outer_Shell", "--values", "D=2,epsilon=0.5", "-o", "a.md", "--json")
     assert "f(D) = 0.75" in (tmp_path / "a.md").read_text(encoding="utf-8")

@@ -47,6 +47,7 @@ def test_the_engines_agree_on_a_rule(classes, rule):
     assert thresholds[0] == pytest.approx(thresholds[1], rel=1e-12)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("classes", CLASSES)
 def test_the_engines_agree_on_the_roc_and_the_bounds(classes):
     def figures(engine):
@@ -58,6 +59,7 @@ def test_the_engines_agree_on_the_roc_and_the_bounds(classes):
     assert figures("mvn") == pytest.approx(figures("gaussian"), rel=1e-8)
 
 
+@pytest.mark.slow
 def test_the_engines_agree_on_three_classes():
     classes, keys = [(0, 1), (2, 1), (3, 4)], {"costs": "0, 1, 2; 1, 0, 1; 3, 1, 0"}
     gaussian, general, mvn = (float(solved_by(e, classes, **keys).risk) for e in FORMS)

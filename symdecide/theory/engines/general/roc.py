@@ -21,6 +21,7 @@ from symdecide.formula.tree import (
     INFINITY,
     ONE,
     ZERO,
+    Call,
     Formula,
     Named,
     Symbol,
@@ -219,8 +220,12 @@ def _integrated(notes: Notes, family: ThresholdFamily, intervals: Intervals) -> 
 
 
 def _is_sound(area: Formula, model: Model, statistic: Statistic) -> bool:
-    """A quadrature can miss a peak that is narrow or far out, so a grid must confirm it."""
-    if not has_root(area) or not area.is_number:
+    """A quadrature can miss a peak that is narrow or far out, so a grid must confirm it.
+
+    Where a density is itself a series, a quadrature would take minutes, and the grid is used alone.
+    """
+    calls = (node for law in statistic.laws for node in law.pdf(X).find(Call) if not node.is_number)
+    if not has_root(area) or not area.is_number or any(c.function.work == "sum" for c in calls):
         return not has_root(area)
     from symdecide.theory.engines.general.numerical.roc import traced
 

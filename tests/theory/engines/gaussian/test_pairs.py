@@ -51,6 +51,7 @@ def by_quadrature(means, variances, weights):
 tenths = lambda low, high: st.integers(low, high).map(lambda n: n / 10)  # noqa: E731
 
 
+@pytest.mark.slow
 @given(
     st.tuples(tenths(-30, 30), tenths(-30, 30)),
     st.tuples(tenths(2, 60), tenths(2, 60)),
@@ -188,6 +189,7 @@ def by_mpmath(m0, v0, m1, v1, odds):
         return (*cuts, outside(z0), inside(z1)) if a > 0 else (*cuts, inside(z0), outside(z1))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "numbers",
     [

@@ -111,6 +111,7 @@ def test_regions_on_several_samples():
     )
 
 
+@pytest.mark.slow
 @given(st.integers(1, 3000), st.integers(0, 3000), st.integers(-40, 60))
 def test_chi_square_tails_match_scipy(n, shift, tenths):
     t = sp.Rational(
@@ -120,6 +121,7 @@ def test_chi_square_tails_match_scipy(n, shift, tenths):
     assert [law.sf(float(t)), law.cdf(float(t))] == floats(Qchi2(t, n, shift), Fchi2(t, n, shift))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("n", [1, 2, 7, 400])
 @pytest.mark.parametrize("t, shift", [("1e-20", 3), (5, "1e-9"), (900, 2), (2, 900), (510, 500)])
 def test_noncentral_tails_match_their_poisson_mixture_to_40_digits(n, t, shift):
@@ -163,6 +165,7 @@ def test_pam_gives_the_textbook_formula(levels):
 laws = st.tuples(st.integers(-4, 4), st.sampled_from([1, 1, 1, 2, 0.5]))
 
 
+@pytest.mark.slow
 @given(
     st.lists(laws, min_size=2, max_size=4),
     st.integers(0, 10**6),
@@ -202,6 +205,7 @@ def test_map_leaves_further_actions_unused():
     assert solve("N(0, 1)", "N(2, 1)", costs="0,1;1,0;0.2,0.2", rule="map").decisions == (0, 1)
 
 
+@pytest.mark.slow
 def test_a_billion_samples():
     solution = solve("N(0, 1)", "N(0, 1.0001)", samples=10**9, alpha=0.01)
     assert float(solution.p_d) == pytest.approx(norm.sf(norm.isf(0.01) - math.sqrt(5)), abs=1e-3)

@@ -10,6 +10,7 @@ from tests.helpers import solve
 from tests.scipy_peers import best_curve, masses_on_grid, peer
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "pair",
     [
@@ -64,6 +65,7 @@ def test_the_prior_that_makes_a_rule_the_best():
         solve("Poisson(1)", "Poisson(3)", region="x > 1", find="prior")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("pair", "keys", "words"),
     [
@@ -95,6 +97,7 @@ def test_the_derivation_says_what_a_textbook_would(pair, keys, words):
     assert words in str(solve(*pair, **keys))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "pair",
     [
@@ -121,6 +124,7 @@ def test_shifts_of_well_known_densities(pair, request):
     assert float(solution.p_d) == pytest.approx(h1.sf(h0.isf(1e-3)), rel=1e-10)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("pair", "alpha"),
     [
@@ -165,6 +169,7 @@ def test_the_roc_of_a_count_beside_a_mixture():
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("second", ["Cauchy(0, b)", "Cauchy(b, 1)", "Cauchy(1, b)"])
 def test_cauchy_pairs_in_symbols(second):
     solution = solve("Cauchy(0, 1)", second, priors="p, 1 - p", assume="b > 1")
@@ -175,6 +180,7 @@ def test_cauchy_pairs_in_symbols(second):
         )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("second", "wanted"),
     [("N(1000, 1)", 6.316e-4), ("N(10, 1e-4)", 0.006285), ("Cauchy(100, 1)", 0.033727)],
@@ -185,6 +191,7 @@ def test_bounds_between_distant_or_narrow_densities(second, wanted):
     assert float(found.bhattacharyya) == pytest.approx(wanted, rel=1e-4)
 
 
+@pytest.mark.slow
 def test_a_quadrature_does_not_miss_a_distant_peak():
     pair = [f"Mixture([0.5, 0.5], [N({m}, 1), N({m} + 1, 1)])" for m in (1000, 1000.5)]
     area = stats.norm.cdf(np.array([-0.5, 0.5, 0.5, 1.5]) / np.sqrt(2)).mean()

@@ -44,6 +44,7 @@ def near(value):
     return pytest.approx(value, abs=1e-4)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("pair", PAIRS, ids=str)
 def test_each_rule_matches_brute_force(pair):
     masses = masses_on_grid([peer(text) for text in pair])
@@ -61,6 +62,7 @@ def test_each_rule_matches_brute_force(pair):
     assert {sd.simulate(s, 20_000).status for s in (bayes, powerful)} == {"agrees"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("texts", "costs"),
     [
@@ -80,6 +82,7 @@ def test_every_crossing_is_found(texts, costs):
     assert np.all(np.diff(solution.decisions)) and np.all(np.diff(solution.thresholds) > 0)
 
 
+@pytest.mark.slow
 def test_the_roc_where_the_turning_points_have_no_closed_form():
     pair = "N(0, 1)", "Mixture([0.5, 0.5], [N(-2, 1), N(3, 1)])"
     (p_fa, p_d), roc = best_curve(masses_on_grid([peer(t) for t in pair])), sd.roc(solve(*pair))
@@ -108,6 +111,7 @@ def test_any_table_gets_the_most_powerful_test(rows, tenths):
     assert float(solution.p_d) == pytest.approx(np.interp(tenths / 10, p_fa, p_d))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("pair", "keys", "values"),
     [
@@ -273,6 +277,7 @@ def test_long_decimals_do_not_hang_the_verifier():
     assert solve(*laws, "N(99.97233031678573, 0.6427610446053346)").decisions[-3:] == (1, 2, 1)
 
 
+@pytest.mark.slow
 def test_many_trials_and_many_samples():
     solution = solve("Binomial(10001, 0.5)", "Binomial(10001, 0.51)")
     assert float(solution.p_fa) == pytest.approx(stats.binom(10_001, 0.5).sf(5050), rel=1e-9)
@@ -295,6 +300,7 @@ def test_the_largest_sample_in_symbols():
     assert "0^n" not in str(solution)
 
 
+@pytest.mark.slow
 def test_a_threshold_next_to_the_end_of_a_support():
     solution = solve("Triangular(-1, 0, 1)", "N(0, 0.001)", alpha=0.1)
     t = 1 - 0.9**0.5  # the outer thresholds are within 1e-200 of the ends
@@ -302,6 +308,7 @@ def test_a_threshold_next_to_the_end_of_a_support():
     assert float(solution.p_md) == pytest.approx(2 * stats.norm.sf(t / 0.001**0.5), rel=1e-12)
 
 
+@pytest.mark.slow
 def test_minimax_with_a_threshold_next_to_the_end_of_a_support():
     solution = solve("Triangular(0, 0.25, 2.25)", "Rayleigh(0.25)", rule="minimax")
     t = float(solution.thresholds[0])

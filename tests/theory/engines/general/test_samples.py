@@ -126,6 +126,7 @@ def test_a_sum_of_exponential_terms_is_gamma(pair, rates):
     assert sd.simulate(solution, 20_000).status == "agrees"
 
 
+@pytest.mark.slow
 def test_many_counts_with_a_reject_option_use_their_sum():
     costs = [[0, 1, 1], [1, 0, 1], [1, 1, 0], [0.05] * 3]
     solution = solve("Poisson(1)", "Poisson(5)", "Poisson(12)", samples=3, costs=costs)
@@ -133,6 +134,7 @@ def test_many_counts_with_a_reject_option_use_their_sum():
     assert float(solution.risk) == pytest.approx(least_risk(masses, [1 / 3] * 3, costs), rel=1e-12)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "pair",
     [
@@ -188,6 +190,7 @@ def test_fading_channels_in_the_far_tail():
     assert tails == pytest.approx([1e-9, float(solution.p_d)], rel=1e-4)
 
 
+@pytest.mark.slow
 def test_a_reject_option_and_the_roc_of_a_sum():
     costs = [[0, 1], [1, 0], [0.2, 0.2]]
     solution = solve("Cauchy(0, 1)", "Cauchy(2, 1)", samples=2, costs=costs)
@@ -240,6 +243,7 @@ def test_three_classes_are_sampled_and_a_rare_entry_spoils_only_the_table():
     assert three.confusion == ()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("outlier", "samples", "alpha"),
     [("N(5, 0.25)", 2, 0.05), ("N(4, 0.25)", 2, 0.2), ("N(5, 0.25)", 5, 0.05), ("N(6, 1)", 2, 0.5)],
@@ -271,6 +275,7 @@ def test_near_ties_are_not_taken_for_ties(pair, keys, risk):
     assert float(solution.risk) == pytest.approx(risk, rel=10.0**-solution.accuracy)
 
 
+@pytest.mark.slow
 def test_a_false_alarm_rate_near_one_and_the_ends_of_the_roc():
     pair = [f"Independent(N({mean}, 1), Cauchy(0, 1))" for mean in (0, 3)]
     solution = solve(*pair, alpha="1 - 1e-17")
@@ -303,6 +308,7 @@ def test_a_table_with_too_many_samples_to_list_still_randomises():
     assert float(solution.randomisation) == pytest.approx(0.179, abs=1e-3)
 
 
+@pytest.mark.slow
 def test_the_roc_of_a_long_list():
     solution = solve("Independent(Poisson(1), Poisson(3))", "Independent(Poisson(3), Poisson(1))")
     # The ratio is a multiple of x1 - x2, so the lead of one draw over another is Skellam too.
@@ -310,6 +316,7 @@ def test_the_roc_of_a_long_list():
     assert float(sd.roc(solution).auc) == pytest.approx(lead.sf(0) + lead.pmf(0) / 2, abs=1e-5)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("pair", "keys"),
     [

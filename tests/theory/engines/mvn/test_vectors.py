@@ -77,6 +77,7 @@ def by_conditioning(mean, variances, level):
     return integral([0, 0], [1, 1]), 1 - integral(mean, np.sqrt(variances))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("mean", "variances", "conic"),
     [
@@ -98,6 +99,7 @@ def test_two_dimensions_match_quadrature_and_name_their_conic(mean, variances, c
     assert solution.accuracy == 10
 
 
+@pytest.mark.slow
 @settings(max_examples=25)
 @given(
     st.integers(1, 40),
@@ -115,6 +117,7 @@ def test_isotropic_classes_match_the_scalar_theory_of_several_samples(
         assert ours == wanted == 0 or abs(sp.N(ours / wanted) - 1) < 10.0**-vector.accuracy
 
 
+@pytest.mark.slow
 @settings(max_examples=15)
 @given(st.integers(0, 10**6), st.integers(2, 12))
 def test_rates_do_not_change_under_a_change_of_units_and_axes(seed, dimension):
@@ -169,6 +172,7 @@ def test_every_rule_matches_the_scalar_theory(variance, keys):
     assert sd.simulate(vector, trials=10**5).status == "agrees"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("variance", [1, 3, 0.25])
 def test_the_roc_matches_the_scalar_theory(variance):
     scalar = sd.roc(solve("N(0, 1)", sd.Normal(1, variance), samples=2))
@@ -181,6 +185,7 @@ def test_the_roc_matches_the_scalar_theory(variance):
     assert integrate.trapezoid(curve.p_d, curve.p_fa) == pytest.approx(float(scalar.auc), abs=1e-3)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("second", [(2, 1), (2, 2), (0.1, 1), (0, 0.9)])
 @pytest.mark.parametrize("prior", [0.5, 0.8])
 def test_bounds_match_quadrature_for_scalars_and_vectors(second, prior):
@@ -213,6 +218,7 @@ def test_bounds_in_symbols():
     assert bounds.bhattacharyya == bounds.chernoff == sp.exp(-n * m**2 / (8 * s**2)) / 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("costs", [None, [[0, 1, 4], [1, 0, 1], [3, 1, 0]]])
 def test_three_classes_on_a_line_match_the_scalar_theory_within_the_stated_accuracy(costs):
     laws = [(-1, 1), (0, 2), (3, 0.5)]
@@ -224,6 +230,7 @@ def test_three_classes_on_a_line_match_the_scalar_theory_within_the_stated_accur
     assert sd.simulate(vector, trials=10**5).status != "disagrees"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("count", [2, 3])
 def test_the_classifier_matches_scipy(count):
     random = np.random.default_rng(count)
@@ -313,6 +320,7 @@ def test_a_level_that_is_never_crossed_is_no_threshold():
     assert (solution.thresholds, solution.decisions, solution.p_fa) == ((), (1,), 1)
 
 
+@pytest.mark.slow
 def test_rare_errors_between_many_classes_keep_their_stated_digits():
     orthogonal = solve(*(sd.Normal(np.eye(50)[i], 0.005) for i in range(3)))
     corners = ([1, 1], [-1, 1], [-1, -1], [1, -1])
