@@ -13,7 +13,7 @@ from statistics import NormalDist
 
 from timing import best_seconds, report
 
-from symdecide.tables import read_table
+from symdecide.tables.reader import read_table
 
 STUDENTS = 300
 QUANTITIES = ("llr", "gamma", "threshold", "p_fa", "p_error")

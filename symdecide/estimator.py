@@ -77,9 +77,8 @@ class GaussianClassifier(ClassifierMixin, BaseEstimator):
                 "each. For a reject option, use symdecide.fit."
             )
         features = tuple(getattr(self, "feature_names_in_", ()))
-        self._fitted = estimate(
-            Samples(x, codes, tuple(classes.tolist()), features), method, scoring
-        )
+        samples = Samples(x, codes, tuple(classes.tolist()), features)
+        self._fitted = estimate(samples, method, scoring)
         self.classes_, self.priors_ = classes, self._fitted.priors
         self.means_, self.covariances_ = self._fitted.means, self._fitted.covariances
         return self

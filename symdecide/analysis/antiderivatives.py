@@ -52,9 +52,8 @@ def _terms(expression: sp.Expr, x: sp.Symbol) -> list[sp.Expr]:
         factors = [expression.base] * max(0, int(expression.exp))
     products = [sp.S.One if factors else expression]
     for factor in factors:
-        products = list(
-            sp.Add.make_args(sp.Add(*(p * t for p in products for t in _terms(factor, x))))
-        )
+        expanded = sp.Add(*(p * t for p in products for t in _terms(factor, x)))
+        products = list(sp.Add.make_args(expanded))
     return products
 
 

@@ -57,9 +57,7 @@ class _Tail(EnclosedFunction):
         require_positive(intervals[1], "a chi-square law with degrees of freedom")
         t, n, lam = map(ends, intervals)
         # The upper tail falls with t, and rises with n and lam.
-        corners = [
-            _tail(t[1 - end], n[end], max(lam[end], 0), self.upper, around.bits) for end in (0, 1)
-        ]
+        corners = [_tail(t[1 - i], n[i], max(lam[i], 0), self.upper, around.bits) for i in (0, 1)]
         return widened(min(corners), max(corners), around.bits)
 
     def fdiff(self, argindex: int = 1) -> sp.Expr:

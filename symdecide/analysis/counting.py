@@ -217,6 +217,3 @@ class Least(EnclosedFunction):
 
     def enclosure(self, around: Enclosure) -> Interval:
         return around(around.put_in(self))
-
-    def _eval_is_commutative(self) -> bool:
-        return True

@@ -49,9 +49,6 @@ class Area(EnclosedFunction):
             at_ends.append(Area(inner, low, high))
         return sp.Add(*at_ends)
 
-    def _eval_is_commutative(self) -> bool:
-        return True
-
 
 @lru_cache(maxsize=256)
 def _integral(
@@ -76,9 +73,8 @@ def _integral(
             heights = sum(height(u, mpmath.mp.prec) for u in (low + reach, high - reach))
             return heights * POLE_POWER * reach / s
 
-    integrand, span = (
-        (from_poles, [0, 1]) if _has_pole(height, low, high) else (height, [low, high])
-    )
+    has_pole = _has_pole(height, low, high)
+    integrand, span = (from_poles, [0, 1]) if has_pole else (height, [low, high])
     with mpmath.workprec(24):
         size = abs(mpmath.quad(integrand, span, maxdegree=3)) or 1
     with mpmath.workprec(wanted + 16):
@@ -86,9 +82,7 @@ def _integral(
         return value * size, (16 * error + mpmath.ldexp(abs(value), -wanted)) * size
 
 
-def _has_pole(
-    height: Callable[[mpmath.mpf], mpmath.mpf], low: mpmath.mpf, high: mpmath.mpf
-) -> bool:
+def _has_pole(height: Callable[[Any], mpmath.mpf], low: mpmath.mpf, high: mpmath.mpf) -> bool:
     if mpmath.isinf(high - low):
         return False
     with mpmath.workprec(128):

@@ -22,6 +22,7 @@ from symdecide.analysis.intervals import (
 
 ROOT_DIGITS = 40  # of a root, as a caller gets it
 MOST_WIDENINGS = 13  # the search for a bracket reaches 2 ** (2 ** 13)
+Bracket = tuple[mpmath.mpf, mpmath.mpf]
 
 
 def enclose_root(
@@ -76,7 +77,7 @@ class _Search:
     def _is_tiny(interval: Interval, bits: int) -> bool:
         return bool(max(map(abs, ends(interval))) < mpmath.ldexp(1, -3 * bits))
 
-    def _widen(self, positive: bool) -> tuple[mpmath.mpf, mpmath.mpf]:
+    def _widen(self, positive: bool) -> Bracket:
         """A bracket of the root. Only the nearer end moves out: the other may have no value."""
         steps = [1, 1]
         while min(steps) <= MOST_WIDENINGS:
@@ -112,9 +113,7 @@ class _Search:
     def _tolerance(self, low: mpmath.mpf, high: mpmath.mpf, bits: int) -> mpmath.mpf:
         return mpmath.ldexp(max(min(abs(low), abs(high)), self.floor), -bits)
 
-    def _narrow(
-        self, low: mpmath.mpf, high: mpmath.mpf, bits: int
-    ) -> tuple[mpmath.mpf, mpmath.mpf]:
+    def _narrow(self, low: mpmath.mpf, high: mpmath.mpf, bits: int) -> Bracket:
         working = bits + 32
         at_low, at_high = self._value(low, 64, working), self._value(high, 64, working)
         if at_low * at_high >= 0:
@@ -141,9 +140,7 @@ class _Search:
                 high, at_high, side = trial, value, 1
         return low, high
 
-    def _around(
-        self, root: mpmath.mpf, tolerance: mpmath.mpf, bits: int
-    ) -> tuple[mpmath.mpf, mpmath.mpf]:
+    def _around(self, root: mpmath.mpf, tolerance: mpmath.mpf, bits: int) -> Bracket:
         low, high = root - tolerance, root + tolerance
         if self._value(low, bits, 8 * bits) * self._value(high, bits, 8 * bits) >= 0:
             raise ImpreciseError("an equation is too flat to locate its root")

@@ -39,6 +39,9 @@ class EnclosedFunction(sp.Function):
     def is_number(self) -> bool:
         return not self.free_symbols
 
+    def _eval_is_commutative(self) -> bool:
+        return True  # also with a Lambda among its arguments
+
     def _eval_evalf(self, prec: int) -> sp.Expr | None:
         if self.free_symbols:
             return None
@@ -179,9 +182,6 @@ class Root(EnclosedFunction):
         function, low, high = self.args
         return enclose_root(function.expr, function.variables[0], low, high, around)
 
-    def _eval_is_commutative(self) -> bool:
-        return True
-
     def _eval_is_real(self) -> bool:
         return True
 
@@ -228,9 +228,8 @@ def exponential(exponent: sp.Expr) -> sp.Expr:
     if all(rest.func is sp.log and abs(k.p) + k.q < 20 for k, rest in terms):
         return sp.exp(exponent)
     shields = {node: node for node in exponent.atoms(Precise, sp.Lambda)}
-    return sp.exp(
-        exponent.xreplace({log: Precise(log) for log in exponent.atoms(sp.log)} | shields)
-    )
+    logarithms = {log: Precise(log) for log in exponent.atoms(sp.log)}
+    return sp.exp(exponent.xreplace(logarithms | shields))
 
 
 class IfLess(EnclosedFunction):
@@ -289,11 +288,8 @@ def _tail(z: mpmath.mpf, bits: int) -> mpmath.mpf:
             for order in range(1, bits // 600 + 2):  # each term adds over 600 bits
                 term *= (1 - 2 * order) / z**2
                 series += term
-            upper = (
-                huge_exponential(-(z**2) / 2, bits + 8)
-                * series
-                / (abs(z) * mpmath.sqrt(2 * mpmath.pi))
-            )
+            height = huge_exponential(-(z**2) / 2, bits + 8)
+            upper = height * series / (abs(z) * mpmath.sqrt(2 * mpmath.pi))
         else:
             upper = mpmath.erfc(scaled) / 2
         return upper if z >= 0 else 1 - upper

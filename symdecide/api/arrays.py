@@ -11,8 +11,7 @@ from symdecide.api.conventions import PublicName
 from symdecide.api.expressions import by_cases, public_value, result_by_cases
 from symdecide.api.solution import Derivation, Solution, result, solved_of
 from symdecide.errors import UnsupportedError
-from symdecide.mvn.covariances import Floats
-from symdecide.numeric.arrays import require_seed
+from symdecide.numeric.arrays import Floats, require_seed
 from symdecide.numeric.lambdified import Lambdified
 from symdecide.numeric.models import classifier_for, numeric_model
 from symdecide.numeric.roc import Curve, Tracer
@@ -138,9 +137,8 @@ class Roc(Derivation):
         for case in self._solved.cases:
             alarms, hits = map(mul, model.priors, (case.results["p_fa"], case.results["p_d"]))
             is_defined = 1 in case.decisions or (case.decisions and case.is_randomised)
-            values.append(
-                public_value(hits / (hits + alarms), model.origins) if is_defined else None
-            )
+            share = hits / (hits + alarms)
+            values.append(public_value(share, model.origins) if is_defined else None)
         return by_cases(values, [case.condition for case in self._solution.cases])
 
     @property

@@ -4,12 +4,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+import symdecide as sd
 from symdecide.cli.options import json_option, print_json, takes_problem
 from symdecide.errors import InputError, SymdecideError
 
 if TYPE_CHECKING:
-    from symdecide.api.problem import Problem
-    from symdecide.api.solution import Solution
     from symdecide.homework import Verdict
     from symdecide.homework.work import Review
 
@@ -32,7 +31,7 @@ _COLOURS = {"correct": "green", "incorrect": "red", "unreadable": "yellow", "und
 @click.option("--reveal", is_flag=True, help="Show the right answer beside a wrong one.")
 @json_option
 def command(
-    problem: "Problem",
+    problem: "sd.Problem",
     answers: tuple[tuple[str, str], ...],
     work: str | None,
     reveal: bool,
@@ -45,7 +44,6 @@ def command(
 
     The exit status is 1 if anything is wrong, and otherwise 2 if anything could not be judged.
     """
-    from symdecide.api.solution import solve
     from symdecide.homework.verdict import RULES, quantity_named
     from symdecide.homework.work import check_work
     from symdecide.problems.files import read_text
@@ -55,7 +53,7 @@ def command(
         raise InputError('give an answer, as in --answer p_fa "Q(1.42)", or --work FILE')
     asked = [(quantity_named(quantity), text) for quantity, text in answers]
     worked = None if work is None else read_text(work)
-    solution = solve(problem)
+    solution = sd.solve(problem)
     rules = [text for quantity, text in asked if quantity in RULES] or [""]
     is_alone = len(asked) == 1 and work is None
     verdicts = [_verdict(solution, *pair, rules, reveal, is_alone) for pair in asked]
@@ -78,7 +76,12 @@ def command(
 
 
 def _verdict(
-    solution: "Solution", quantity: str, text: str, rules: list[str], reveal: bool, is_alone: bool
+    solution: "sd.Solution",
+    quantity: str,
+    text: str,
+    rules: list[str],
+    reveal: bool,
+    is_alone: bool,
 ) -> "Verdict":
     """The kindest of the verdicts that the student's own rules lead to."""
     from symdecide.homework import Verdict, check
@@ -113,10 +116,9 @@ def _block(title: str, verdict: "Verdict", *notes: str) -> str:
 
 def _review_block(review: "Review") -> str:
     notes = [
-        f"{words}: {'lines' if numbers[1:] else 'line'} {', '.join(map(str, numbers))}."
+        f"{words}: {'lines' if len(numbers) > 1 else 'line'} {', '.join(map(str, numbers))}."
         for words, numbers in (("Checked", review.checked), ("Not fully checked", review.unchecked))
         if numbers
     ]
-    return _block(
-        f"work, line {review.line.number}" if review.line else "work", review.verdict, *notes
-    )
+    title = f"work, line {review.line.number}" if review.line else "work"
+    return _block(title, review.verdict, *notes)

@@ -1,8 +1,8 @@
 from collections import Counter
-from typing import TYPE_CHECKING
 
 import click
 
+import symdecide as sd
 from symdecide.cli.options import (
     decimal_option,
     json_option,
@@ -10,9 +10,6 @@ from symdecide.cli.options import (
     refuse_overwriting,
     takes_problem,
 )
-
-if TYPE_CHECKING:
-    from symdecide.api.problem import Problem
 
 
 @click.command("classify", short_help="Add decisions and posteriors to a table.")
@@ -23,7 +20,7 @@ if TYPE_CHECKING:
 @click.option("-o", "--output", metavar="FILE", help="Write a .csv, .tsv or .xlsx file.")
 @json_option
 def command(
-    problem: "Problem",
+    problem: "sd.Problem",
     data: str,
     columns: str | None,
     decimal: str | None,
@@ -35,14 +32,13 @@ def command(
     PROBLEM is a .toml file, such as `symdecide fit` saves, or the hypotheses themselves. Every row
     and column is kept. Without -o, the table is printed as CSV.
     """
-    from symdecide.api.solution import solve
     from symdecide.learning.classifying import classify_table
-    from symdecide.tables import check_table_name, table_text, write_table
+    from symdecide.tables.writer import check_table_name, table_text, write_table
 
     if output is not None:
         check_table_name(output)
     refuse_overwriting(data, output)
-    result = classify_table(solve(problem), data, columns, decimal)
+    result = classify_table(sd.solve(problem), data, columns, decimal)
     for note in result.notes:
         click.echo(f"Note: {note}", err=True)
     if output is not None:

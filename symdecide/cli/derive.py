@@ -2,12 +2,12 @@ from typing import TYPE_CHECKING
 
 import click
 
+import symdecide as sd
 from symdecide.cli.handouts import deliver, document_options
 from symdecide.cli.options import json_option, print_json, takes_problem
 from symdecide.errors import InputError
 
 if TYPE_CHECKING:
-    from symdecide.api.problem import Problem
     from symdecide.documents import Options
 
 
@@ -16,18 +16,18 @@ if TYPE_CHECKING:
 @click.option("--roc", is_flag=True, help="Also derive the ROC, its area and the equal error rate.")
 @document_options
 @json_option
-def command(problem: "Problem", output: str | None, options: "Options", as_json: bool) -> None:
+def command(problem: "sd.Problem", output: str | None, options: "Options", as_json: bool) -> None:
     """Derive the rule and its error probabilities, verifying each step.
 
     PROBLEM is a .toml file, or the hypotheses themselves: "N(0, 1)" "N(2, 1)". The second
     parameter is the variance. Options override a file's keys.
     """
-    from symdecide.api.solution import solve, solved_of
+    from symdecide.api.solution import solved_of
     from symdecide.documents import Handout
 
     if as_json and output is None and options.simulate is not False:
         raise InputError("--simulate adds to a document. For JSON: symdecide simulate --json")
-    solution = solve(problem)
+    solution = sd.solve(problem)
     if output is not None or not as_json:
         summary = f"{len(solution.steps)} steps verified"
         deliver(Handout(solved_of(solution), options), output, summary, aside=as_json)

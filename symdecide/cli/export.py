@@ -3,10 +3,10 @@ from typing import TYPE_CHECKING
 
 import click
 
+import symdecide as sd
 from symdecide.cli.options import json_option, print_json, takes_problem
 
 if TYPE_CHECKING:
-    from symdecide.api.problem import Problem
     from symdecide.codegen.verifying import Verification
 
 
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 @click.option("--verify", is_flag=True, help="Run the code, and compare it with the solution.")
 @json_option
 def command(
-    problem: "Problem",
+    problem: "sd.Problem",
     output: str | None,
     language: str | None,
     name: str | None,
@@ -30,7 +30,7 @@ def command(
     PROBLEM is a .toml file, or the hypotheses themselves. Symbols without values become
     parameters. Without -o the code is printed. The exit status is 1 if --verify finds a difference.
     """
-    from symdecide.api.solution import solve, solved_of
+    from symdecide.api.solution import solved_of
     from symdecide.codegen import verifying
     from symdecide.codegen.backends import backend_for_file, backend_named
     from symdecide.codegen.cases import context_of
@@ -39,7 +39,7 @@ def command(
 
     is_named = language is not None or output is None
     kind = backend_named(language or "python") if is_named else backend_for_file(output or "")
-    solved = solved_of(solve(problem))
+    solved = solved_of(sd.solve(problem))
     context = context_of(solved)
     backend = kind(describe(solved, context), name)
     source, functions = backend.source(), list(map(backend.public, backend.program.public))

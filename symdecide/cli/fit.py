@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+import symdecide as sd
 from symdecide.cli.options import decimal_option, json_option, print_json, refuse_overwriting
 from symdecide.errors import InputError
 
@@ -39,7 +40,6 @@ def command(data: str, output: str | None, report: str | None, as_json: bool, **
 
     The report sets the plug-in rule beside the one from empirical risk minimisation (ERM).
     """
-    from symdecide.api.documents import write
     from symdecide.documents import format_of
     from symdecide.learning.datasets import read_dataset
     from symdecide.learning.plug_in import Method
@@ -59,9 +59,8 @@ def command(data: str, output: str | None, report: str | None, as_json: bool, **
     for note in dataset.notes:
         click.echo(f"Note: {note}", err=True)
     scoring = Scoring.read(given["priors"], given["costs"], len(dataset.samples.classes))
-    comparison = RuleComparison(
-        dataset.samples, method, scoring, Checks(*(given[key] for key in Checks._fields))
-    )
+    checks = Checks(*(given[key] for key in Checks._fields))
+    comparison = RuleComparison(dataset.samples, method, scoring, checks)
     document = Report(comparison, Path(data).name, dataset.notes)
     if as_json or report is not None or not sys.stdout.isatty():  # or the report shows them
         for warning in comparison.warnings:
@@ -69,7 +68,7 @@ def command(data: str, output: str | None, report: str | None, as_json: bool, **
     if output is not None:
         save(output, problem_text(document.problem))
     if report is not None:
-        write(document, report)
+        sd.write(document, report)
     if as_json:
         left_out = {"missing_cells": dataset.missing, "incomplete_rows": dataset.incomplete}
         print_json(document.to_dict() | {"rows": dataset.rows} | left_out)

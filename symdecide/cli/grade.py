@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import compress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -103,7 +104,7 @@ def _responses(
     from symdecide.grading.gradescope import refusal_json
     from symdecide.grading.responses import read_responses
     from symdecide.saving import save
-    from symdecide.tables import folded
+    from symdecide.tables.table import folded
 
     try:
         responses = read_responses(source, assignment)
@@ -113,14 +114,9 @@ def _responses(
         raise
     groups = by_student(responses.attempts, [])
     if student is not None:
-        known = [
-            {n for a in group for n in (a.student, a.name, *a.particulars)} for group in groups
-        ]
-        groups = [
-            group
-            for group, names in zip(groups, known, strict=True)
-            if folded(student) in map(folded, filter(None, names))
-        ]
+        known = [{n for a in g for n in (a.student, a.name, *a.particulars)} for g in groups]
+        is_named = (folded(student) in map(folded, filter(None, names)) for names in known)
+        groups = list(compress(groups, is_named))
         if not groups:
             names = sorted(set().union(*known) - {""})
             advice = suggestion(student, names, "Give an id, an email or a name.")
@@ -139,7 +135,7 @@ def _write(grades: "Grades", files: dict[str, Path]) -> None:
     from symdecide.grading import reports
     from symdecide.grading.gradescope import results_json
     from symdecide.saving import save
-    from symdecide.tables import write_table
+    from symdecide.tables.writer import write_table
 
     if "results" in files:
         (script,) = grades.counted

@@ -46,9 +46,8 @@ def document_options(command: Callable[..., Any]) -> Callable[..., Any]:
     def with_options(*arguments: Any, **given: Any) -> Any:
         from symdecide.documents import Options, format_of
 
-        keys = {
-            k: given.pop(k) for k in ("tail", "labels", "digits", "steps", "figures", "fragment")
-        }
+        names = "tail", "labels", "digits", "steps", "figures", "fragment"
+        keys = {k: given.pop(k) for k in names}
         simulate, trials = given.pop("simulate"), given.pop("trials")
         if given["output"] is not None:
             format_of(given["output"])

@@ -4,14 +4,12 @@ import json
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
+import symdecide as sd
 from symdecide.errors import InputError
-
-if TYPE_CHECKING:
-    from symdecide.api.problem import Problem
 
 _OPTIONS = {
     "priors": ("LIST", "One for each hypothesis: 0.7,0.3 or p0,p1 or 2:1."),
@@ -63,15 +61,13 @@ def takes_problem(command: Callable[..., Any]) -> Callable[..., Any]:
         return command(read_problem(source, given), **options)
 
     for key, (metavar, words) in reversed(_OPTIONS.items()):
-        click.option(f"--{key}", metavar=metavar, help=words, multiple=key in _REPEATABLE)(
-            with_problem
-        )
+        option = click.option(f"--{key}", metavar=metavar, help=words, multiple=key in _REPEATABLE)
+        option(with_problem)
     return click.argument("source", nargs=-1, metavar="PROBLEM")(with_problem)
 
 
-def read_problem(source: tuple[str, ...], options: dict[str, Any]) -> "Problem":
+def read_problem(source: tuple[str, ...], options: dict[str, Any]) -> "sd.Problem":
     """A file or the hypotheses themselves, with the options over them."""
-    from symdecide.api.problem import Problem
     from symdecide.problems.entries import read_values
     from symdecide.problems.files import problem_table
     from symdecide.reading import reading
@@ -80,7 +76,7 @@ def read_problem(source: tuple[str, ...], options: dict[str, Any]) -> "Problem":
         raise InputError('give a problem: a .toml file, or hypotheses such as "N(0, 1)" "N(2, 1)"')
     files = [item for item in source if item.lower().endswith(".toml") or _is_path(item, source)]
     if not files:
-        return Problem(*source, **options)
+        return sd.Problem(*source, **options)
     if len(source) > 1:
         raise InputError(
             f"give one problem file ({files[0]}) or the hypotheses, and nothing beside"
@@ -94,7 +90,7 @@ def read_problem(source: tuple[str, ...], options: dict[str, Any]) -> "Problem":
         with reading("values"):
             options["values"] = read_values(table["values"]) | read_values(options["values"])
     with reading(files[0]):
-        return Problem.from_dict(table | options)
+        return sd.Problem.from_dict(table | options)
 
 
 def _is_path(item: str, source: tuple[str, ...]) -> bool:

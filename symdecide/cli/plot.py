@@ -1,12 +1,8 @@
-from typing import TYPE_CHECKING
-
 import click
 
+import symdecide as sd
 from symdecide.cli.handouts import digits_option, labels_option
 from symdecide.cli.options import takes_problem
-
-if TYPE_CHECKING:
-    from symdecide.api.problem import Problem
 
 
 @click.command("plot", short_help="Draw the densities, the ROC or another figure.")
@@ -21,15 +17,15 @@ if TYPE_CHECKING:
 @click.option("-o", "--output", metavar="FILE", required=True, help="A .png, .svg or .pdf file.")
 @labels_option
 @digits_option
-def command(problem: "Problem", kind: str, output: str, labels: str, digits: int) -> None:
+def command(problem: "sd.Problem", kind: str, output: str, labels: str, digits: int) -> None:
     """Draw one figure of a problem whose symbols all have values.
 
     PROBLEM is a .toml file, or the hypotheses themselves: "N(0, 1)" "N(2, 1)".
     """
-    from symdecide.api.solution import solve, solved_of
+    from symdecide.api.solution import solved_of
     from symdecide.figures.images import image_format, save_figure
     from symdecide.figures.kinds import chosen_figure
 
     image_format(output)
-    save_figure(chosen_figure(solved_of(solve(problem)), kind, labels, digits), output)
+    save_figure(chosen_figure(solved_of(sd.solve(problem)), kind, labels, digits), output)
     click.echo(f"Wrote {output}.")

@@ -2,8 +2,9 @@ from typing import TYPE_CHECKING
 
 import click
 
+import symdecide as sd
 from symdecide.cli.handouts import deliver, document_options
-from symdecide.errors import InputError, UnsupportedError
+from symdecide.errors import InputError, UnsupportedError, count_of
 
 if TYPE_CHECKING:
     from symdecide.documents import Options
@@ -21,21 +22,20 @@ def command(
 
     Each is solved first, so that a sheet asks nothing that its key cannot answer.
     """
-    from symdecide.api.problem import load
-    from symdecide.api.solution import solve, solved_of
+    from symdecide.api.solution import solved_of
     from symdecide.documents import Handout
     from symdecide.documents.composing import MOST_PROBLEMS
     from symdecide.progress import progress_bar
 
     if len(files) > MOST_PROBLEMS:
         raise InputError(f"a sheet takes up to {MOST_PROBLEMS} problems, not {len(files)}")
-    problems, solutions = [load(file) for file in files], []
+    problems, solutions = [sd.load(file) for file in files], []
     with progress_bar("Solving", len(files), None) as advance:
         for file, problem in zip(files, problems, strict=True):
             try:
-                solutions.append(solved_of(solve(problem)))
+                solutions.append(solved_of(sd.solve(problem)))
             except (InputError, UnsupportedError) as error:
                 raise InputError(f"{file}: {error}") from None
             advance(1)
-    summary = f"{len(files)} problem{'s' * (len(files) > 1)}" + ", with solutions" * key
+    summary = count_of(len(files), "problem") + ", with solutions" * key
     deliver(Handout(solutions, options, key, title), output, summary)

@@ -1,30 +1,24 @@
 from dataclasses import fields
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
+import symdecide as sd
 from symdecide.cli.options import json_option, print_json, takes_problem
-
-if TYPE_CHECKING:
-    from symdecide.api.problem import Problem
 
 
 @click.command("simulate", short_help="Check the exact error rates against random draws.")
 @takes_problem
-@click.option(
-    "--trials", type=float, default=1e6, metavar="N", help="Draws under each hypothesis [1e6]."
-)
+@click.option("--trials", default=1e6, metavar="N", help="Draws under each hypothesis [1e6].")
 @click.option("--seed", type=int, default=0, metavar="S", help="The random seed [0].")
 @json_option
-def command(problem: "Problem", trials: float, seed: int, as_json: bool) -> None:
+def command(problem: "sd.Problem", trials: float, seed: int, as_json: bool) -> None:
     """Run the derived rule on random draws, and set the estimates beside the exact rates.
 
     PROBLEM is a .toml file, or the hypotheses themselves. The exit status is 1 if they disagree.
     """
-    from symdecide.api.arrays import simulate
-    from symdecide.api.solution import solve
 
-    simulation = simulate(solve(problem), trials, seed)
+    simulation = sd.simulate(sd.solve(problem), trials, seed)
     if as_json:
         print_json(_record(simulation) | {"rates": [_record(rate) for rate in simulation.rates]})
     else:

@@ -205,9 +205,8 @@ class Scope:
             return shifted(self.plain(varying[0]), tree.total(fixed).value)
         # A tail has only a float's digits, so wide numbers beside it would gain nothing.
         lower = self.plain if holds_tail(formula) and not is_wide else self.wide
-        if lower == self.wide and all(
-            s.name in self.parameters for s in formula.value.free_symbols
-        ):
+        is_constant = all(s.name in self.parameters for s in formula.value.free_symbols)
+        if lower == self.wide and is_constant:
             return self._settled(terms)
         result = lower(terms[0])
         for place, term in enumerate(terms[1:], 2):
@@ -296,9 +295,8 @@ def _only_scales(first: Expression, sign: str, others: Sequence[Expression]) -> 
     def is_binary(factor: Expression) -> bool:
         return isinstance(factor, Num) and abs(math.frexp(factor.value)[0]) == 0.5
 
-    return sum(not is_binary(f) for f in (first, *others)) <= 1 and (
-        sign == "*" or is_binary(others[0])
-    )
+    inexact = sum(not is_binary(f) for f in (first, *others))
+    return inexact <= 1 and (sign == "*" or is_binary(others[0]))
 
 
 def _inexpressible(what: str) -> str:

@@ -71,9 +71,8 @@ class Reference:
         return self.at("decide", points)
 
     def exact_decision(self, statistic: Formula) -> int | None:
-        return decision_at(
-            Assumptions(), cast(PartitionTest, self.case.detector).regions, statistic
-        )
+        regions = cast(PartitionTest, self.case.detector).regions
+        return decision_at(Assumptions(), regions, statistic)
 
     def _best(self, belief: Floats) -> int | None:
         if not belief.shape:

@@ -7,17 +7,7 @@ import sympy as sp
 from symdecide.analysis.intervals import numeric_sign, precise
 from symdecide.codegen import ir
 from symdecide.codegen.functions import is_rough
-from symdecide.codegen.ir import (
-    Expression,
-    Let,
-    Num,
-    Routine,
-    Var,
-    narrowed,
-    operation,
-    where,
-    widened,
-)
+from symdecide.codegen.ir import Expression, Let, Num, Var, narrowed, operation, where, widened
 from symdecide.codegen.lowering import Scope, fresh
 from symdecide.codegen.runtime import helper_call
 from symdecide.errors import UnsupportedError
@@ -53,7 +43,7 @@ class SearchingScope(Scope):
             summary += as_plain(node.arguments[0])
             name = fresh("root", {routine.name for routine in self.private.values()})
             arguments, body = tuple(variables.values()), tuple(scope.statements)
-            self.private[node] = Routine(name, summary, arguments, body, (result,))
+            self.private[node] = ir.Routine(name, summary, arguments, body, (result,))
         if node not in self._roots:
             found = self.let("root", self.private[node](*variables.values()))
             self._roots = {**self._roots, node: found}

@@ -146,9 +146,7 @@ def plan(
         for drawn, rates in reference.draws(random, draws, MOST_NUMBERS // len(references)):
             uniforms = [random.uniform(size=len(drawn))] * has_coin
             others.append(PlannedCall(Request("decide", (drawn, *uniforms, *single)), rates=rates))
-    merged = {
-        key: list(map(np.concatenate, zip(*rows, strict=True))) for key, rows in groups.items()
-    }
+    merged = {k: list(map(np.concatenate, zip(*rows, strict=True))) for k, rows in groups.items()}
     trials = [
         PlannedCall(Request(name, tuple(arguments)), expected, least_size=sizes)
         for (name, _), (*arguments, expected, sizes) in merged.items()

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from itertools import chain
 from typing import NamedTuple
 
 from symdecide.derivation.blocks import Block, Display, Heading, Paragraph, Step, text
@@ -104,9 +105,7 @@ class Notes:
         accents = [] if own_accent else ["star", "hat", "tilde"]
         marked = [str(Name(base, accent, subscript)) for accent in accents]
         numbered = (str(Name(base, own_accent, f"{subscript}{n}")) for n in range(1, 999))
-        name = next(
-            n for names in (wishes, marked, numbered) for n in names if n not in self._taken
-        )
+        name = next(n for n in chain(wishes, marked, numbered) if n not in self._taken)
         self._taken |= {name}
         return Symbol(name)
 

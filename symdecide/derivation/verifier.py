@@ -240,9 +240,8 @@ def _vanishes_far_out(gap: sp.Expr, x: sp.Symbol, side: int, point: Sample) -> b
 def _places(low: sp.Expr, high: sp.Expr, point: Sample) -> list[Fraction]:
     """Some numbers between two ends, unless those are too near to tell apart."""
     a, b = (ends(Enclosure(point, 128)(end))[side] for end, side in ((low, 1), (high, 0)))
-    limits = [
-        end if end.is_infinite else sp.Rational(as_fraction(v)) for end, v in ((low, a), (high, b))
-    ]
+    pairs = (low, a), (high, b)
+    limits = [end if end.is_infinite else sp.Rational(as_fraction(v)) for end, v in pairs]
     shares = (Fraction(1, 17), Fraction(3, 7), Fraction(12, 13)) if a < b else ()
     places = (inside(limits[0], limits[1], share) for share in shares)
     return [Fraction(place.p, place.q) for place in places]

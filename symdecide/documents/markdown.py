@@ -30,9 +30,8 @@ _COMMANDS = {
 
 def escaped(words: str) -> str:
     """Users' words as Markdown text: no markup, no HTML and no mathematics."""
-    return re.sub(
-        r"[\\`*_\[\]#|~&<>$]", lambda m: _ENTITIES.get(m[0], "\\" + m[0]), printable(words)
-    )
+    words = printable(words)
+    return re.sub(r"[\\`*_\[\]#|~&<>$]", lambda m: _ENTITIES.get(m[0], "\\" + m[0]), words)
 
 
 def _math(latex: str) -> str:

@@ -87,11 +87,8 @@ def step_record(step: Step, restyle: Callable[[Formula], Formula]) -> dict[str, 
         key: f" {printer.signs[step.relation]} ".join(map(printer, sides)) if sides else None
         for key, printer in (("text", as_plain), ("latex", as_latex))
     }
-    return {
-        **shown,
-        "reason": replace(step, why=mapped(step.why, restyle)).reason,
-        "status": step.status,
-    }
+    reason = replace(step, why=mapped(step.why, restyle)).reason
+    return {**shown, "reason": reason, "status": step.status}
 
 
 def solution_record(

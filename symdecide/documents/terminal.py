@@ -42,9 +42,8 @@ def _padded(text: str, width: int) -> str:
 
 
 def _filled(text: Text) -> str:
-    filled = textwrap.fill(
-        as_words(text, _UNBROKEN), WIDTH, break_long_words=False, break_on_hyphens=False
-    )
+    words = as_words(text, _UNBROKEN)
+    filled = textwrap.fill(words, WIDTH, break_long_words=False, break_on_hyphens=False)
     return filled.replace(_UNBROKEN, " ")
 
 

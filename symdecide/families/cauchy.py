@@ -26,9 +26,8 @@ class CauchyLaw(CentredLaw):
         return tidy(self.centre + self.width * call("tan", PI * (HALF - probability)))
 
     def law_of_sum(self, summand: Formula, count: Formula) -> Law | None:
-        return (
-            CauchyLaw(tidy(count * self.centre), tidy(count * self.width)) if summand == X else None
-        )
+        summed = CauchyLaw(tidy(count * self.centre), tidy(count * self.width))
+        return summed if summand == X else None
 
 
 class Cauchy(ScalarFamily):

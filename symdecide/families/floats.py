@@ -28,9 +28,8 @@ def from_uniform(law: Law, u: Any) -> Any:
         mean, covariance = law.floats()
         return mean + special.ndtri(u) @ np.linalg.cholesky(covariance).T
     if isinstance(law, IndependentLaw):
-        return np.concatenate(
-            [from_uniform(c, u[..., [i]]) for i, c in enumerate(law.components)], -1
-        )
+        parts = enumerate(law.components)
+        return np.concatenate([from_uniform(part, u[..., [i]]) for i, part in parts], -1)
     if isinstance(law, MixtureLaw):
         edges = np.cumsum([0, *map(float_of, law.weights)])
         values, picks = np.empty(u.shape), np.searchsorted(edges[1:-1], u[..., 0])
@@ -93,9 +92,7 @@ def log_density(law: Law, x: Any) -> Any:
     if isinstance(law, MixtureLaw):
         pairs = zip(law.weights, law.components, strict=True)
         with np.errstate(divide="ignore"):
-            return np.logaddexp.reduce(
-                [np.log(float_of(w)) + log_density(part, x) for w, part in pairs]
-            )
+            return np.logaddexp.reduce([np.log(float_of(w)) + log_density(p, x) for w, p in pairs])
     logarithms = log_on_floats(law.pdf(X), {X: x[..., 0]}) + np.zeros(x.shape[:-1])
     if isinstance(law, Count):
         return np.where(x[..., 0] == np.floor(x[..., 0]), logarithms, -np.inf)

@@ -47,18 +47,12 @@ class WaitingLaw(Count):
 
     def sf_inside(self, t: Formula) -> Formula:
         """P(x > t): the probability that the first t trials hold too few successes."""
-        return (
-            (1 - self.p) ** t
-            if self._is_plain(t)
-            else call("Fbinom", self.successes - 1, t, self.p)
-        )
+        too_few = call("Fbinom", self.successes - 1, t, self.p)
+        return (1 - self.p) ** t if self._is_plain(t) else too_few
 
     def cdf_inside(self, t: Formula) -> Formula:
-        return (
-            1 - self.sf_inside(t)
-            if self._is_plain(t)
-            else call("Qbinom", self.successes - 1, t, self.p)
-        )
+        enough = call("Qbinom", self.successes - 1, t, self.p)
+        return 1 - self.sf_inside(t) if self._is_plain(t) else enough
 
     def generating(self, z: Formula) -> Formula:
         return raised(self.p * z / (1 - (1 - self.p) * z), self.successes)

@@ -90,9 +90,8 @@ def as_gaussian_vector(law: Law) -> Law | None:
     parts = [part for part in law.components if isinstance(part, Gaussian)]
     if len(parts) < law.dimension:
         return None
-    rows = [
-        [a.variance if i == j else ZERO for j in range(len(parts))] for i, a in enumerate(parts)
-    ]
+    places = range(len(parts))
+    rows = [[a.variance if i == j else ZERO for j in places] for i, a in enumerate(parts)]
     return vector_law([part.mean for part in parts], rows)
 
 

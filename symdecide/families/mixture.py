@@ -45,9 +45,7 @@ class MixtureLaw(ScalarLaw):
 
     def written(self) -> Formula:
         pairs = zip(self.weights, self.components, strict=True)
-        return total(
-            [law.written() if weight == ONE else weight * law.written() for weight, law in pairs]
-        )
+        return total(law.written() if w == ONE else w * law.written() for w, law in pairs)
 
     def pdf(self, x: Formula) -> Formula:
         return self._weighted(lambda law: law.pdf(x))

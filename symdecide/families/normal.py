@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from symdecide.errors import InputError
-from symdecide.families.base import Family, Law, Requirement
+from symdecide.families.base import Family, Law
+from symdecide.families.scalar import positive
 from symdecide.families.vector import ExactVector, VectorGaussian, is_vector, vector_law
-from symdecide.formula.conditions import compare
 from symdecide.formula.displays import Applied
 from symdecide.formula.names import split_name
 from symdecide.formula.tidy import tidy
@@ -135,13 +135,8 @@ class Normal(Family):
             outside = outside.substitute({b: call("abs", b) for b in bases if b not in deviations})
             root = tidy(outside * _square_root(tidy(inside)))
         self._law = Gaussian(centre, spread, root)
-        self._requirements = (
-            *(
-                Requirement(compare(s, ">", ZERO), "a standard deviation is positive")
-                for s in deviations
-            ),
-            Requirement(compare(spread, ">", ZERO), "a variance is positive"),
-        )
+        of_deviations = (positive(s, "a standard deviation") for s in deviations)
+        self._requirements = (*of_deviations, positive(spread, "a variance"))
         if variance is not None and _looks_like_deviation(spread):
             m, s = as_plain(centre), as_plain(spread)
             self._warnings = (

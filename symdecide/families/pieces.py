@@ -124,11 +124,8 @@ def _where(condition: Any, then: Formula, otherwise: Formula) -> Formula:
     if isinstance(condition, sp.And | sp.Or):
         first, rest = condition.args[0], condition.func(*condition.args[1:])
         inner = _where(rest, then, otherwise)
-        return (
-            _where(first, inner, otherwise)
-            if isinstance(condition, sp.And)
-            else _where(first, then, inner)
-        )
+        branches = (inner, otherwise) if isinstance(condition, sp.And) else (then, inner)
+        return _where(first, *branches)
     if not hasattr(condition, "lts"):
         raise InputError("the conditions of a Piecewise density must be inequalities")
     return Call("ifless", (from_object(condition.lts), from_object(condition.gts), then, otherwise))

@@ -56,9 +56,7 @@ class TableLaw(ScalarLaw):
         if x.is_number:
             place = self._count_up_to(x) - 1
             return self.masses[place] if self.values[place].value == x.value else ZERO
-        pieces = [
-            if_less(v, x, ZERO, mass) for v, mass in zip(self.values, self.masses, strict=True)
-        ]
+        pieces = [if_less(v, x, ZERO, p) for v, p in zip(self.values, self.masses, strict=True)]
         return by_pieces(x, self.values[1:], pieces)
 
     def sf_inside(self, t: Formula) -> Formula:
@@ -86,9 +84,8 @@ class TableLaw(ScalarLaw):
             if len(sums) > MOST_VALUES:
                 return None
         values = sorted(sums)
-        return TableLaw(
-            tuple(map(from_object, values)), tuple(from_object(sums[v]) for v in values)
-        )
+        masses = tuple(from_object(sums[v]) for v in values)
+        return TableLaw(tuple(map(from_object, values)), masses)
 
 
 def row(entries: Sequence[Formula]) -> Formula:

@@ -5,7 +5,7 @@ from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import product
+from itertools import chain, product
 from typing import TYPE_CHECKING, Any
 
 import sympy as sp
@@ -81,9 +81,8 @@ class ExactVector(VectorGaussian):
             minor = sp.factor(self.covariance.value[:size, :size].det(method="berkowitz"))
             if not minor.free_symbols and not minor.is_positive:
                 raise InputError(not_definite(size))
-            yield Requirement(
-                compare(from_object(minor), ">", ZERO), "a covariance is positive definite"
-            )
+            is_positive = compare(from_object(minor), ">", ZERO)
+            yield Requirement(is_positive, "a covariance is positive definite")
 
 
 class FloatVector(VectorGaussian):
@@ -155,9 +154,7 @@ def vector_law(mean: Any, spread: Any) -> VectorGaussian:
         )
     if size > LARGEST_EXACT and not _is_white_and_symbolic(mean, spread):
         return FloatVector(_floats(mean), _floats(spread))
-    entries = [
-        tidy(read_expression(entry)) for entry in (*mean, *(e for row in spread for e in row))
-    ]
+    entries = [tidy(read_expression(entry)) for entry in chain(mean, *spread)]
     law = ExactVector(Array(tuple(entries[:size])), Array(tuple(entries[size:]), size))
     numbers = [node.amount for entry in entries for node in entry.find(Number)]
     is_measured = any(_is_measured(n) for n in numbers)

@@ -10,14 +10,8 @@ from symdecide.numeric.guards import numeric_case
 from symdecide.theory.solved import SolvedProblem, Transcript
 
 # Each kind, and the module that has its function <kind>_figure(solution, digits).
-KINDS = {
-    "densities": "densities",
-    "llr": "llr",
-    "tradeoff": "operating",
-    "roc": "operating",
-    "det": "operating",
-    "pr": "operating",
-}
+KINDS = {"densities": "densities", "llr": "llr"}
+KINDS |= dict.fromkeys(("tradeoff", "roc", "det", "pr"), "operating")
 
 
 def kind_named(word: object) -> str:

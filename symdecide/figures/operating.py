@@ -74,9 +74,8 @@ class OperatingCurves:
             np.r_[(rate[:-1, None] + np.outer(np.diff(rate), _CHORD)).ravel(), rate[-1]]
             for rate in rates
         )
-        alarms, hits = (
-            as_float(p) * r for p, r in zip(self.model.priors, (p_fa, p_d), strict=True)
-        )
+        pairs = zip(self.model.priors, (p_fa, p_d), strict=True)
+        alarms, hits = (as_float(p) * r for p, r in pairs)
         with np.errstate(invalid="ignore"):
             return Curve(thresholds, p_fa, p_d, p_md, hits / (hits + alarms))
 
@@ -104,9 +103,8 @@ def det_figure(solution: SolvedProblem, digits: int) -> Figure:
 
 
 def pr_figure(solution: SolvedProblem, digits: int) -> Figure:
-    draw = partial(
-        _draw_precision, OperatingCurves(solution), digits, labels=class_labels(solution)
-    )
+    labels = class_labels(solution)
+    draw = partial(_draw_precision, OperatingCurves(solution), digits, labels=labels)
     return Figure("pr", ("Precision against recall, at these priors.",), draw, SQUARE)
 
 
@@ -132,9 +130,8 @@ def _draw_roc(curves: OperatingCurves, digits: int, ax: Any) -> None:
     for index, (name, family) in enumerate(curves.families.items()):
         area = valued("AUC", family.results["auc"], digits)
         curve = family.traced
-        ax.plot(
-            curve.p_fa, curve.p_d, label=f"{name},\n{area}", clip_on=False, **family.look(index)
-        )
+        look = family.look(index)
+        ax.plot(curve.p_fa, curve.p_d, label=f"{name},\n{area}", clip_on=False, **look)
     ax.plot([0, 1], [0, 1], label="chance", **_GUIDE)
     results = curves.case.results
     name = curves.rule_name(digits, P_FA=results["p_fa"], P_D=results["p_d"])
@@ -211,9 +208,8 @@ def _draw_tradeoff(curves: OperatingCurves, digits: int, ax: Any) -> None:
         ax.axvline(place, color="black", linewidth=0.8, label=name)
         low, high = min(low, place - (high - low) / 50), max(high, place + (high - low) / 50)
     test = curves.case.detector
-    measure: Text = (
-        test.symbol if isinstance(test, DiscriminantTest) else "the log-likelihood ratio",
-    )
+    is_named = isinstance(test, DiscriminantTest)
+    measure: Text = (test.symbol if is_named else "the log-likelihood ratio",)
     if family is not None:
         measure = (family.statistic.symbol,)
         medians = [thresholds[np.argmin(abs(rate - 0.5))] for rate in (p_fa, p_md)]

@@ -23,9 +23,8 @@ CAPTION = (
 
 def plane_figure(solution: SolvedProblem) -> Figure:
     names = solution.model.features or coordinates(2)
-    draw = partial(
-        draw_plane, classifier=classifier(solution), axes=names, labels=class_labels(solution)
-    )
+    labels = class_labels(solution)
+    draw = partial(draw_plane, classifier=classifier(solution), axes=names, labels=labels)
     return Figure("densities", (CAPTION,), draw, SIZE)
 
 
@@ -44,17 +43,14 @@ def draw_plane(ax: Any, classifier: VectorClassifier, axes: Any, labels: tuple[T
         ax.scatter(*mean, zorder=4, **style.points(index))
         for radius, name in ((1, style.label(labels[index])), (2, "")):
             ax.plot(*(mean[:, None] + radius * root @ circle), label=name, **style.line(index))
-    ax.set(
-        xlim=xs[[0, -1]], ylim=ys[[0, -1]], xlabel=style.label(axes[0]), ylabel=style.label(axes[1])
-    )
+    xlabel, ylabel = map(style.label, axes)
+    ax.set(xlim=xs[[0, -1]], ylim=ys[[0, -1]], xlabel=xlabel, ylabel=ylabel)
     if 1 / 2 < (high - low)[0] / (high - low)[1] < 2:  # so that circles look like circles
         ax.set_aspect("equal")
     style.legend_below(ax, columns=2)
 
 
-def _draw_region(
-    ax: Any, xs: Any, ys: Any, inside: Any, shading: dict[str, Any], name: str
-) -> None:
+def _draw_region(ax: Any, xs: Any, ys: Any, inside: Any, shading: Any, name: str) -> None:
     from contourpy import FillType, contour_generator
     from matplotlib.patches import PathPatch
     from matplotlib.path import Path

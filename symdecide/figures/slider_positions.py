@@ -124,11 +124,8 @@ def _swept_stops(
             rule, decisions = f"if {shown(low)} < {name} < {shown(high)}", (0, 1, 0)
         p_fa, p_md, p_d = (float(rate[index]) for rate in (curve.p_fa, curve.p_md, curve.p_d))
         rates = _rates(data, p_fa, p_md, p_d, digits)
-        positions.append(
-            SliderPosition(
-                tuple(data.share(thresholds).tolist()), decisions, (p_fa, p_d), rule, rates
-            )
-        )
+        shares = tuple(data.share(thresholds).tolist())
+        positions.append(SliderPosition(shares, decisions, (p_fa, p_d), rule, rates))
     if not positions:
         raise UnsupportedError("no threshold falls on the axis")
     return positions
@@ -166,9 +163,8 @@ def _rule(
     statistic = data.statistic
     if statistic.symbol != INDEX:
         tie_decisions = decisions[:-1] if isinstance(data, Bars) else data.regions.tie_decisions
-        condition = Partition(tuple(values), decisions, tie_decisions).condition(
-            1, statistic.symbol
-        )
+        regions = Partition(tuple(values), decisions, tie_decisions)
+        condition = regions.condition(1, statistic.symbol)
         return "if " + as_unicode(condition).replace("  ", " ")
     intervals = np.searchsorted(places, np.arange(len(statistic.entries)))
     chosen = [e.label for e, at in zip(statistic.entries, intervals, strict=True) if decisions[at]]

@@ -53,9 +53,8 @@ def _value(node: Formula, known: Mapping[Formula, Any]) -> Any:
 
 
 def _slowly(node: Formula, symbols: Mapping[Formula, Any], values: tuple[float, ...]) -> float:
-    point = {
-        s.value: as_fraction(mpmath.mpf(float(v))) for s, v in zip(symbols, values, strict=True)
-    }
+    pairs = zip(symbols, values, strict=True)
+    point = {s.value: as_fraction(mpmath.mpf(float(v))) for s, v in pairs}
     exact = node.value.xreplace({s: sp.Rational(v) for s, v in point.items()})
     return float(precise(exact)) if exact.is_extended_real is not False else np.nan
 

@@ -52,9 +52,8 @@ def number(amount: Fraction, decimal: bool = False) -> Formula:
 
 def _short(amount: Fraction, decimal: bool, digits: int = 6) -> Formula | None:
     """The amount as a number, unless the arithmetic that gave it is easier to read."""
-    is_small = abs(amount.numerator) * amount.denominator < LARGEST_FRACTION / (
-        1000 if decimal else 1
-    )
+    largest = LARGEST_FRACTION / (1000 if decimal else 1)
+    is_small = abs(amount.numerator) * amount.denominator < largest
     if terminating(amount, digits) is not None:
         return number(amount, decimal or not is_small)
     return number(amount) if is_small else None
@@ -119,9 +118,7 @@ class _Term:
         if folded is None and self.top.denominator > 1 and self.bottom.denominator == 1:
             folded = _short(abs(self.top) / self.bottom, False)  # 29/75, not 5.8/15
         if folded is not None:
-            top, bottom = (
-                (folded.top, folded.bottom) if isinstance(folded, Quotient) else (folded, ONE)
-            )
+            top, bottom = folded.children() if isinstance(folded, Quotient) else (folded, ONE)
         raised = [(f, n, f ** abs(n) if abs(n) > 1 else f) for f, n in self.powers.items()]
         above = _product([top, *(p for f, n, p in raised if n > 0 and f not in self.after)])
         below = _product([bottom, *(p for _, n, p in raised if n < 0)])

@@ -17,7 +17,7 @@ from symdecide.notation import as_plain
 from symdecide.problems.entries import by_known_keys, key_name, read_line
 from symdecide.problems.files import read_toml
 from symdecide.reading import read_expression, reading
-from symdecide.tables import folded
+from symdecide.tables.table import folded
 
 FORMAT = 1
 ATTEMPTS = ("last", "first", "best")

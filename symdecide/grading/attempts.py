@@ -8,7 +8,7 @@ from datetime import datetime
 
 from symdecide.errors import quoted
 from symdecide.grading.responses import Submission
-from symdecide.tables import folded
+from symdecide.tables.table import folded
 
 _CLOCKS = (" %H:%M:%S", " %I:%M:%S %p", " %H:%M", " %I:%M %p", "")
 _PLAIN_DATES = ("%Y-%m-%d", "%Y/%m/%d", "%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y", "%d.%m.%Y")

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from symdecide.errors import InputError, quoted
 from symdecide.grading.assignment import AssignedQuestion
 from symdecide.grading.layouts import AnswerColumn, Header
-from symdecide.tables import folded
+from symdecide.tables.table import folded
 
 _PREFIX = r"(?:(?:question|problem|exercise|answer|response|q)[ ._]*(?=\d))?"
 # The 1(a) of "Question 1(a): find the threshold".
@@ -14,7 +14,7 @@ _NUMBERING = re.compile(_PREFIX + r"\d+(?:\.\d+)*(?: ?\([a-z]+\)|[a-z]\b| [a-z](
 
 
 def label(text: str) -> str:
-    """A question's name, such that `Q1(a)`, `AssignedQuestion 1a.` and `1 a` are the same."""
+    """A question's name, such that `Q1(a)`, `Question 1a.` and `1 a` are the same."""
     return re.sub(r"[ ()]", "", re.sub("^" + _PREFIX, "", folded(text))).rstrip(".:")
 
 

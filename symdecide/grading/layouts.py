@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from symdecide.tables import folded
+from symdecide.tables.table import folded
 
 Header = Sequence[str]
 

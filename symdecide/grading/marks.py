@@ -65,9 +65,7 @@ class Grades:
     @property
     def for_review(self) -> list[tuple[Script, Mark]]:
         scripts = (script for script in self.scripts if script.could_count)
-        return [
-            (script, mark) for script in scripts for mark in script.marks if mark.points is None
-        ]
+        return [(s, mark) for s in scripts for mark in s.marks if mark.points is None]
 
 
 def grade(
@@ -162,11 +160,8 @@ def _on_one_line(explanation: str) -> str:
         text, place = match[1], len(match[2])
         return f". Here: {text[:place]}▸{text[place:]}"
 
-    return " ".join(
-        re.sub(r"\.?\n {4}(.*)\n {4}( *)\^", pointed, explanation)
-        .replace("?. Here", "? Here")
-        .split()
-    )
+    text = re.sub(r"\.?\n {4}(.*)\n {4}( *)\^", pointed, explanation)
+    return " ".join(text.replace("?. Here", "? Here").split())
 
 
 def _marked(mark: Mark, verdict: Verdict, source: Mark | None) -> Mark:
@@ -219,9 +214,8 @@ def _with_one_counted(scripts: list[Script], policy: str) -> Iterator[Script]:
     for number, script in enumerate(scripts, 1):
         counts = script is chosen
         could_count = counts or (policy == "best" and script.attempt.line in rivals)
-        yield replace(
-            script, number=number, of=len(scripts), counts=counts, could_count=could_count
-        )
+        total = len(scripts)
+        yield replace(script, number=number, of=total, counts=counts, could_count=could_count)
 
 
 def _suspect_questions(scripts: Sequence[Script], columns: Sequence[str]) -> Iterator[str]:

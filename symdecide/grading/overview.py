@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from statistics import mean, median
 
+from symdecide.errors import count_of, shortened
 from symdecide.grading.marks import STATUSES, Grades
 from symdecide.grading.reports import amount, script_feedback
 from symdecide.grading.summary import Tally, tallies
@@ -23,13 +24,8 @@ def _printable(line: str) -> str:
     return "".join(c if c.isprintable() else " " for c in line).rstrip()
 
 
-def _counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
-
-
 def _short(text: str, length: int) -> str:
-    text = " ".join(text.split())
-    return text if len(text) <= length else text[: length - 3] + "..."
+    return shortened(" ".join(text.split()), length)
 
 
 def _one_student(grades: Grades) -> Iterator[str]:
@@ -47,12 +43,12 @@ def _one_student(grades: Grades) -> Iterator[str]:
 def _class(grades: Grades) -> Iterator[str]:
     assignment, scores = grades.assignment, [script.score for script in grades.counted]
     yield (
-        f"{assignment.title}: {_counted(len(scores), 'student')} in "
-        f"{_counted(len(grades.scripts), 'row')} ({grades.responses.layout})"
+        f"{assignment.title}: {count_of(len(scores), 'student')} in "
+        f"{count_of(len(grades.scripts), 'row')} ({grades.responses.layout})"
     )
     if repeated := sum(script.of > 1 for script in grades.counted):
         yield (
-            f"{_counted(repeated, 'student')} made several attempts: the {assignment.attempts} "
+            f"{count_of(repeated, 'student')} made several attempts: the {assignment.attempts} "
             "one counts."
         )
     yield (
@@ -93,7 +89,7 @@ def _mistakes(grades: Grades) -> Iterator[str]:
 
 def _open(grades: Grades) -> Iterator[str]:
     if waiting := grades.for_review:
-        yield f"{_counted(len(waiting), 'answer')} to review, with no points so far"
+        yield f"{count_of(len(waiting), 'answer')} to review, with no points so far"
     for script, mark in waiting[:MOST_SHOWN]:
         student, answer = _short(script.attempt.student, 40), _short(mark.response.text, 50)
         yield f"  {student}, {mark.question.name}: {answer}"

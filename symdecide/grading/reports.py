@@ -72,9 +72,7 @@ def class_summary(grades: Grades) -> Sheet:
             (" or ".join(names), n, meaning(names)) for names, n in tally.mistakes
         ]
         mistakes += [("unexplained", n, f"Read as {answer}.") for answer, n in tally.unexplained]
-        rows += [
-            [*first, *tally.statuses.values(), *mistake] for mistake in mistakes or [[None] * 3]
-        ]
+        rows += [[*first, *tally.statuses.values(), *cells] for cells in mistakes or [[None] * 3]]
     return [*header, "mistake", "students", "meaning"], rows
 
 

@@ -14,8 +14,9 @@ from symdecide.grading.columns import find_column, label, match_columns
 from symdecide.grading.layouts import bare
 from symdecide.problems.files import read_text
 from symdecide.reading import reading
-from symdecide.tables import DataTable, folded, is_missing, read_table
-from symdecide.tables.numerals import readings
+from symdecide.tables.numerals import is_missing, readings
+from symdecide.tables.reader import read_table
+from symdecide.tables.table import DataTable, folded
 
 MOST_ANSWERS = 500_000
 _UNFINISHED = ("inprogress", "neversubmitted", "overdue", "missing")

@@ -11,8 +11,8 @@ from symdecide.errors import InputError, quoted
 from symdecide.grading.assignment import AssignedQuestion
 from symdecide.grading.cells import damage, typed_answer
 from symdecide.grading.responses import Response, Submission
-from symdecide.tables import read_table
 from symdecide.tables.numerals import readings
+from symdecide.tables.reader import read_table
 
 DECIDED = ("read as", "points", "comment")
 HEADER = ("student", "line", "question", "answer", "reason", "out of", *DECIDED, "key")
@@ -60,9 +60,8 @@ def read_rulings(path: str | os.PathLike[str]) -> Mapping[str, Ruling]:
                 raise InputError(
                     f"{place}: this row has lost its key. Restore it, or remove the row."
                 )
-            rulings[key] = Ruling(
-                typed_answer(read_as), _points(points, place), comment, place, row
-            )
+            awarded = _points(points, place)
+            rulings[key] = Ruling(typed_answer(read_as), awarded, comment, place, row)
     return rulings
 
 

@@ -41,7 +41,7 @@ class Job(NamedTuple):
 def judge(
     problems: list[Problem], jobs: Iterable[Job], time_limit: float = TIME_LIMIT
 ) -> dict[Job, Verdict]:
-    """A verdict for each job. One worker takes all of a setting, and so solves it once."""
+    """A verdict for each job. One worker takes all of a task, and so solves it once."""
     batches: dict[WorkerTask, list[Job]] = {}
     for job in dict.fromkeys(jobs):
         batches.setdefault(job.task, []).append(job)

@@ -196,11 +196,9 @@ def _decimal(formula: Formula, instance: Instance) -> Formula:
 
 def _with_value(formula: Formula, instance: Instance) -> str:
     if isinstance(formula, Unwritten):
-        return (
-            "not known in closed form"
-            if instance.point
-            else number_text(instance.exact(formula.value))
-        )
+        if instance.point:
+            return "not known in closed form"
+        return number_text(instance.exact(formula.value))
     text = as_plain(formula)
     if formula.is_number and not (isinstance(formula, Number) and len(text) < 12):
         with suppress(SymdecideError):

@@ -170,20 +170,14 @@ def _of_threshold(question: Question, answer: Answer, budget: Budget) -> Verdict
         if needs_probing(question_of(key, "region"), step):
             return verdict
         threshold = judge_chain(question, answer.steps, budget)
-        return (
-            _with_rho(question, threshold, answer, budget)
-            if threshold.status == "correct"
-            else verdict
-        )
+        is_right = threshold.status == "correct"
+        return _with_rho(question, threshold, answer, budget) if is_right else verdict
     verdict = judge_chain(question, answer.steps, budget)
     if verdict.status == "correct":
         return _with_rho(question, verdict, answer, budget)
-    if key.is_random and not (
-        answer.randomisation or len(step) > 1 or question.instances[0].is_discrete
-    ):
-        for (
-            sign
-        ) in "><":  # a plain threshold within an interval of ties may be as good as a randomisation
+    is_discrete = key.is_random and question.instances[0].is_discrete
+    if key.is_random and not (answer.randomisation or len(step) > 1 or is_discrete):
+        for sign in "><":  # a plain threshold within the ties may be as good as a randomisation
             rule = RuleClaim((compare(question.vocabulary.variable, sign, answer.steps[-1][0]),))
             if (plain := _of_regions(question, Answer((rule,)), budget)).status == "correct":
                 return plain

@@ -32,9 +32,8 @@ def with_infinities(question: Question, answer: Answer, verdict: Verdict) -> Ver
     for instance in question.instances:
         typed = instance.context.in_statistic(answer.steps[-1][0].value)
         others = observations(instance, is_finite=False)
-        usual = {
-            _case(typed, s, at) for s in question.instances if others for at in observations(s)
-        }
+        instances = question.instances if others else []
+        usual = {_case(typed, s, at) for s in instances for at in observations(s)}
         for data in others:
             case = _case(typed, instance, data)
             if case is sp.nan or case in usual or not (case.is_number or typed.has(sp.oo, -sp.oo)):

@@ -11,15 +11,9 @@ from symdecide.theory.criteria import criterion_for
 
 MOST_CHANGES = 60
 
-_OTHER_FUNCTION = {
-    "Q": ("wrong-tail", "Phi"),
-    "Phi": ("wrong-tail", "Q"),
-    "Qinv": ("wrong-tail", "Phiinv"),
-    "Phiinv": ("wrong-tail", "Qinv"),
-    "erf": ("wrong-tail", "erfc"),
-    "erfc": ("wrong-tail", "erf"),
-    "log10": ("log10", "ln"),
-}
+_TAILS = {"Q": "Phi", "Phi": "Q", "Qinv": "Phiinv", "Phiinv": "Qinv", "erf": "erfc", "erfc": "erf"}
+_OTHER_FUNCTION = {name: ("wrong-tail", other) for name, other in _TAILS.items()}
+_OTHER_FUNCTION["log10"] = "log10", "ln"
 
 Change = tuple[str, Formula]  # the mistake, and the formula without it
 

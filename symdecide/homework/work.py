@@ -28,19 +28,10 @@ from symdecide.reading.answers.reader import DEFINITION, EQUALS, INEQUALITY
 from symdecide.reading.answers.rules import RuleReader
 from symdecide.reading.answers.worked import WorkedLine, worked_lines
 
-_LABELS = {
-    "gamma": "gamma",
-    "threshold": "t threshold",
-    "llr": "llr",
-    "p_fa": "pfa pf",
-    "p_md": "pmd pm pmiss",
-    "p_d": "pd",
-    "p_error": "pe perr perror",
-    "risk": "risk",
-    "auc": "auc",
-    "eer": "eer",
-}
-_QUANTITIES = {label: name for name, labels in _LABELS.items() for label in labels.split()}
+_QUANTITIES = {name: name for name in ("gamma", "threshold", "llr", "risk", "auc", "eer")}
+_QUANTITIES |= {"t": "threshold", "pfa": "p_fa", "pf": "p_fa", "pd": "p_d"}
+_QUANTITIES |= dict.fromkeys(("pmd", "pm", "pmiss"), "p_md")
+_QUANTITIES |= dict.fromkeys(("pe", "perr", "perror"), "p_error")
 _LEAD_IN = r"[:⇒⇔]|\b(?i:is|so|hence|thus|therefore|then|let|and|where|with|gives|get|have)\b,?"
 _HEADING = re.compile(r"(?i:for|if|when|on|case(?: *\w+:)?)\s+([^:]*?[<>≤≥][^:]*?)(?::|,\s|,?\s*$)")
 _ONLY_NOTATION = re.compile(r"\s*(?:\\?Pr?\s*[({\[]|.*(?:\\int|∫|\\prod|∏))")

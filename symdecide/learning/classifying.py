@@ -18,8 +18,9 @@ from symdecide.learning.datasets import (
 )
 from symdecide.numeric.arrays import Floats
 from symdecide.progress import progress_bar
-from symdecide.tables import DataTable, read_table
 from symdecide.tables.numerals import readings
+from symdecide.tables.reader import read_table
+from symdecide.tables.table import DataTable
 
 BATCH = 1 << 16
 
@@ -69,16 +70,14 @@ def classify_table(
     classifier, model = Classifier(solution), solved_of(solution).model
     count, dimension = int(model.samples.value), getattr(model.laws[0], "dimension", 1)
     names = features or model.features
-    table = read_table(
-        path, expect=names.split(",") if isinstance(names, str) else names, decimal=decimal
-    )
+    expected = names.split(",") if isinstance(names, str) else names
+    table = read_table(path, expect=expected, decimal=decimal)
     notes = list(table.notes)
-    columns = (
-        named_columns(table, names) if names else _evident_columns(table, count * dimension, notes)
-    )
-    if len(columns) != count * dimension:
+    width = count * dimension
+    columns = named_columns(table, names) if names else _evident_columns(table, width, notes)
+    if len(columns) != width:
         raise InputError(
-            f"the problem takes {count * dimension} numbers from each row, not {len(columns)}. "
+            f"the problem takes {width} numbers from each row, not {len(columns)}. "
             "Name their columns with --features."
         )
     x = columns_as_floats(table, columns)

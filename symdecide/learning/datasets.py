@@ -8,12 +8,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from symdecide.errors import InputError, quoted, suggestion
+from symdecide.errors import InputError, count_of, quoted, suggestion
 from symdecide.learning.samples import Codes, Samples, checked, with_classes
 from symdecide.numeric.arrays import Floats
 from symdecide.reading import reading
-from symdecide.tables import DataTable, folded, is_missing, read_table
-from symdecide.tables.numerals import readings
+from symdecide.tables.numerals import is_missing, readings
+from symdecide.tables.reader import read_table
+from symdecide.tables.table import DataTable, folded
 
 _ROW_NUMBERS = re.compile(r"|#|index|row|rownames|unnamed: 0|(.*[ _])?id")
 
@@ -57,7 +58,7 @@ def read_dataset(
     if missing:
         notes.append(missing_note(table, missing, is_incomplete, "left out"))
     if not is_wanted.all():
-        notes.append(f"Left out {counted(int((~is_wanted).sum()), 'row')} of other classes.")
+        notes.append(f"Left out {count_of(int((~is_wanted).sum()), 'row')} of other classes.")
     titles = tuple(table.header[column] for column in columns)
     samples = Samples(x, codes, names, titles).where(is_wanted & ~is_incomplete)
     with reading(table.source):
@@ -68,10 +69,6 @@ def read_dataset(
                 f"{missing_note(table, missing, is_incomplete, 'left out')} Pick other features."
             )
     return Dataset(samples, len(table), missing, int(is_incomplete.sum()), tuple(notes))
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def named_columns(table: DataTable, names: str | Sequence[str]) -> list[int]:
@@ -123,8 +120,8 @@ def missing_note(table: DataTable, missing: dict[str, int], is_incomplete: Any, 
     lines = ", ".join(str(table.lines[row]) for row in rows[:5]) + ", ..." * (len(rows) > 5)
     word = ("line" if table.separator else "row") + "s" * (len(rows) > 1)
     return (
-        f"{counted(sum(missing.values()), 'missing cell')} ({cells}): "
-        f"{counted(len(rows), 'row')} {fate} ({word} {lines})."
+        f"{count_of(sum(missing.values()), 'missing cell')} ({cells}): "
+        f"{count_of(len(rows), 'row')} {fate} ({word} {lines})."
     )
 
 

@@ -63,10 +63,6 @@ class _Classifier(Classifier):
                 self._rule = general.classifier(solved, old._random)
 
 
-BASES: dict[str, type] = {
-    "Classifier": _Classifier,
-    "NumericFunction": _Function,
-    "Problem": _Problem,
-}
-BASES |= {"Solution": _Solution, "VectorSolution": _Solution}
+BASES: dict[str, type] = {"Classifier": _Classifier, "NumericFunction": _Function}
+BASES |= {"Problem": _Problem, "Solution": _Solution, "VectorSolution": _Solution}
 BASES |= {"Discriminants": Discriminants, "Facts": Assumptions, "Numerically": Numerically}

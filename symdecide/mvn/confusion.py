@@ -10,12 +10,12 @@ from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
-from scipy import special
+from scipy import linalg, special
 
 from symdecide.errors import SymdecideError
-from symdecide.mvn.covariances import Floats
+from symdecide.mvn.covariances import Floats, cholesky
 from symdecide.mvn.discriminants import Discriminants
-from symdecide.mvn.tilting import TiltedGaussian
+from symdecide.mvn.pairs import Pair
 
 REPLICATES = 12
 STUDENT = 4.44  # standard errors of 12 replicates, for 99.9% confidence
@@ -112,11 +112,33 @@ def _along_rays(rule: Discriminants, truth: int, directions: Floats) -> Floats:
             da, db, dc = a[i] - a[j], b[i] - b[j], c[i] - c[j]
             q = -(db + np.copysign(np.sqrt(db * db - 4 * da * dc), db)) / 2
             radii += [q / da, dc / q]
-        crossings = np.sort(
-            np.where((np.array(radii) > 0) & (np.array(radii) < far), radii, far), axis=0
-        )
+        is_met = (np.array(radii) > 0) & (np.array(radii) < far)
+        crossings = np.sort(np.where(is_met, radii, far), axis=0)
     crossings = crossings[: (crossings < far).any(axis=1).sum() + 1]
     edges = np.vstack([np.zeros(len(steps)), crossings, np.full(len(steps), far)])
     masses = -np.diff(special.gammaincc(dimension / 2, edges**2 / 2), axis=0)
     winners = [((a * r + b) * r + c).argmax(axis=0) for r in (edges[:-1] + edges[1:]) / 2]
     return np.bincount(np.ravel(winners), masses.ravel(), count) / len(steps)
+
+
+class TiltedGaussian:
+    """The Gaussian p^(1 - s) q^s, whose s centres the ratio ln(q/p) on gamma.
+
+    The weights come from the densities themselves, so a poor s costs precision and nothing else.
+    `bound` is the probability under p that the ratio exceeds gamma.
+    """
+
+    def __init__(self, rule: Discriminants, truth: int, rival: int, gamma: float) -> None:
+        pair = Pair.of_floats(*((rule.means[j], rule.covariances[j]) for j in (truth, rival)))
+        _, self.bound, _, tilt = pair.ratio_under[0].tail(gamma)
+        self._mean, self._scale = rule.means[truth], rule.roots[truth]
+        whitening = self._scale.T @ rule.whitenings[rival]  # from the truth's standard units
+        gap = (rule.means[rival] - self._mean) @ rule.whitenings[rival]
+        self._root = cholesky((1 - tilt) * np.eye(rule.dimension) + tilt * whitening @ whitening.T)
+        self._centre = linalg.cho_solve((self._root, True), tilt * whitening @ gap)
+
+    def draws(self, z: Floats) -> tuple[Floats, Floats]:
+        """Points made from standard normal ones, and the logarithms of their weights."""
+        u = self._centre + linalg.solve_triangular(self._root, z.T, lower=True, trans="T").T
+        logs = (np.square(z) - np.square(u)).sum(axis=1) / 2 - np.log(np.diag(self._root)).sum()
+        return self._mean + u @ self._scale.T, logs

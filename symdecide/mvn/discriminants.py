@@ -81,16 +81,13 @@ class Discriminants:
             if not np.isfinite(scores).all():
                 raise InputError(
                     "x holds NaN, an infinity or a number too large to square, which gets no "
-                    "result. "
-                    "Remove or fill those rows."
+                    "result. Remove or fill those rows."
                 )
             yield slice(start, start + size), scores
 
     def _scores(self, block: NDArray[Any]) -> Floats:
         if len(self.means) > 2:
-            whitened = (
-                (block - mean) @ w for mean, w in zip(self.means, self.whitenings, strict=True)
-            )
+            whitened = ((block - m) @ w for m, w in zip(self.means, self.whitenings, strict=True))
             return (
                 -np.stack([np.einsum("ij,ij->i", z, z) for z in whitened], 1) / 2
                 - self.log_normalisers
@@ -140,6 +137,5 @@ class Discriminants:
         ) + self.log_priors
         if self.costs is None:
             return joint.argmax(axis=1)
-        return (special.softmax(joint, axis=1) @ (self.costs - self.costs.min(axis=0)).T).argmin(
-            axis=1
-        )
+        regrets = self.costs - self.costs.min(axis=0)
+        return (special.softmax(joint, axis=1) @ regrets.T).argmin(axis=1)

@@ -31,16 +31,15 @@ class Pair:
             else:
                 logs = np.array([mpmath.log(variance) for variance in variances])
             self.logs, squares = logs, shifts * shifts
+            under_h0 = (
+                excess / variances / 2,
+                shifts / variances,
+                -(squares / variances + logs).sum() / 2,
+            )
+            under_h1 = excess / 2, shifts * variances**0.5, (squares - logs).sum() / 2
             self.ratio_under = (
-                QuadraticForm(
-                    excess / variances / 2,
-                    shifts / variances,
-                    -(squares / variances + logs).sum() / 2,
-                    roughness,
-                ),
-                QuadraticForm(
-                    excess / 2, shifts * variances**0.5, (squares - logs).sum() / 2, roughness
-                ),
+                QuadraticForm(*under_h0, roughness),
+                QuadraticForm(*under_h1, roughness),
             )
 
     @staticmethod
@@ -61,12 +60,8 @@ class Pair:
             variances, excess, loss = singular**2, singular**2 - 1, singular[0] / singular[-1]
         offsets = max(abs(mean / np.diag(root)).max() for mean in (first[0], second[0]))
         dependence = offsets + (np.diag(first[1]) / np.diag(root) ** 2).max()
-        return Pair(
-            variances,
-            excess,
-            axes.T @ whitened(second[0] - first[0]),
-            2 * EPSILON * (loss + dependence),
-        )
+        shifts = axes.T @ whitened(second[0] - first[0])
+        return Pair(variances, excess, shifts, 2 * EPSILON * (loss + dependence))
 
     @staticmethod
     def of_precise(shift: mpmath.matrix, first: mpmath.matrix, change: mpmath.matrix) -> "Pair":
@@ -120,6 +115,5 @@ class Pair:
             beta = float(beta) if self.roughness else mpmath.mpf(beta)
             mixed = beta + (1 - beta) * self.variances
             logs = np.log(mixed) if self.roughness else np.array([mpmath.log(m) for m in mixed])
-            return (
-                beta * (1 - beta) * self.shifts**2 / mixed + logs - (1 - beta) * self.logs
-            ).sum() / 2
+            distances = beta * (1 - beta) * self.shifts**2 / mixed
+            return (distances + logs - (1 - beta) * self.logs).sum() / 2

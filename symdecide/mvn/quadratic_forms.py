@@ -128,9 +128,8 @@ class _Exponent:
         gaps = 1 - 2 * np.outer(s, self.w)
         logarithms = np.log(abs(gaps)).sum(axis=1) + 1j * np.angle(gaps).sum(axis=1)
         inverse = 1 / gaps
-        return (
-            s * (self.drift + inverse @ self.linear + s * (inverse @ self.square)) - logarithms / 2
-        )
+        slope = self.drift + inverse @ self.linear + s * (inverse @ self.square)
+        return s * slope - logarithms / 2
 
     def slope(self, s: float) -> float:
         inverse = 1 / (1 - 2 * self.w * s)

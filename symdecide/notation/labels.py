@@ -88,7 +88,7 @@ class Labels:
             part = part if isinstance(part, str) else self.formula(part)
             if isinstance(part, Words):
                 part = part.text
-                if parts[:2] == [" (", part] and parts[2:] and str(parts[2]).startswith(")"):
+                if parts[:2] == [" (", part] and len(parts) > 2 and str(parts[2]).startswith(")"):
                     parts[:3] = [str(parts[2])[1:]]
             shown.append(part)
         return tuple(part for part in shown if part != "")

@@ -58,9 +58,8 @@ class Typeset(Printer):
 
     def scientific(self, digits: str, exponent: str) -> str:
         size = self.digits(exponent.lstrip("-"))
-        power = self.scripted(
-            self.digits("10"), "", self.negated(size) if "-" in exponent else size
-        )
+        signed = self.negated(size) if "-" in exponent else size
+        power = self.scripted(self.digits("10"), "", signed)
         return power if digits == "1" else f"{self.digits(digits)} {self.signs['times']} {power}"
 
     def factor(self, node: Formula) -> str:
@@ -138,12 +137,8 @@ class Typeset(Printer):
         if node.name == "choose" and len(rest) == 1:
             return self.matrix([[self(first)], [self(rest[0])]])
         if node.name == "ifless":
-            return self.cases(
-                [
-                    (self(value), self._when(c, place))
-                    for place, (value, c) in enumerate(branches(node))
-                ]
-            )
+            rows = enumerate(branches(node))
+            return self.cases([(self(value), self._when(c, i)) for i, (value, c) in rows])
         if node.name == "numerically":
             symbols = self.signs[","].join(map(self, node.arguments))
             return self.fenced(self.words(NUMERICALLY) + self.signs["space"] + symbols, False)

@@ -39,19 +39,15 @@ def exact_number(item: Any, name: str = "x") -> Fraction:
     item = bool(item) if isinstance(item, np.bool_) else item
     if isinstance(item, numbers.Rational):
         return Fraction(int(item.numerator), int(item.denominator))
-    if not isinstance(item, numbers.Real | Decimal) and not getattr(
-        item, "is_extended_real", False
-    ):
+    is_real = isinstance(item, numbers.Real | Decimal) or getattr(item, "is_extended_real", False)
+    if not is_real:
         raise InputError(f"{name} must hold real numbers, not {quoted(item)}")
     if item != item:
         raise nan_error(name)
     if abs(item) == float("inf"):
         return _FOR_INFINITY if item > 0 else -_FOR_INFINITY
-    return (
-        Fraction(*item.as_integer_ratio())
-        if hasattr(item, "as_integer_ratio")
-        else Fraction(float(item))
-    )
+    is_ratio = hasattr(item, "as_integer_ratio")
+    return Fraction(*item.as_integer_ratio()) if is_ratio else Fraction(float(item))
 
 
 def written_number(item: Any, name: str = "x") -> Fraction:

@@ -36,9 +36,8 @@ def counted(count: int, trials: int, level: float) -> ConfidenceInterval:
     """The exact binomial interval of Clopper and Pearson."""
     low = special.betaincinv(count, trials - count + 1, level / 2) if count else 0.0
     high = special.betainccinv(count + 1, trials - count, level / 2) if count < trials else 1.0
-    return ConfidenceInterval(
-        mpmath.mpf(count) / trials, mpmath.mpf(low), mpmath.mpf(high), "counted"
-    )
+    estimate = mpmath.mpf(count) / trials
+    return ConfidenceInterval(estimate, mpmath.mpf(low), mpmath.mpf(high), "counted")
 
 
 def mean_weight(logarithms: Iterable[Floats], trials: int, factor: Any = 1) -> Weighted:

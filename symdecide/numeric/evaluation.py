@@ -72,9 +72,8 @@ def _folded(formula: Formula) -> Formula:
     if formula.is_number:
         number = exact_value(formula.value, 110)
         head = to_float(number)
-        return _Constant(
-            head, to_float(mpmath.fsub(number, head, prec=64)) if np.isfinite(head) else 0.0
-        )
+        tail = to_float(mpmath.fsub(number, head, prec=64)) if np.isfinite(head) else 0.0
+        return _Constant(head, tail)
     if isinstance(formula, Sum):
         fixed = [term for term in formula.terms if term.is_number]
         varying = [_folded(term) for term in formula.terms if not term.is_number]
@@ -187,9 +186,8 @@ class Evaluator:
         with np.errstate(all="ignore"):
             for start in range(0, size, BLOCK):
                 block = slice(start, start + BLOCK)
-                known = {
-                    n: (arguments[n].floats[block], arguments[n].errors[block]) for n in self.names
-                }
+                used = ((name, arguments[name]) for name in self.names)
+                known = {n: (a.floats[block], a.errors[block]) for n, a in used}
                 values[block], errors[block] = _estimate(self._plan, known)
         return values, errors
 

@@ -205,9 +205,7 @@ class Lambdified:
                 solution = solved_at(self._solution, dict(zip(names, values, strict=True)))
                 functions[values] = Lambdified(solution, self._quantity)
             function = functions[values]
-            found = function(
-                **{name: arguments[name].originals[place] for name in function.symbols}
-            )
+            found = function(**{n: arguments[n].originals[place] for n in function.symbols})
             if np.size(found) != len(results):
                 where = ", ".join(f"{n} = {float(v):g}" for n, v in zip(names, values, strict=True))
                 raise InputError(

@@ -56,9 +56,7 @@ def run_simulation(
     solved: SolvedProblem, trials: float, seed: int | None = 0, progress: bool | None = None
 ) -> SimulationResult:
     case, model = numeric_case(solved, "a simulation"), solved.model
-    if not (
-        isinstance(trials, numbers.Real) and 1 <= trials <= MOST_TRIALS and trials == int(trials)
-    ):
+    if not (isinstance(trials, numbers.Real) and 1 <= trials <= MOST_TRIALS and trials % 1 == 0):
         raise InputError(
             f"trials must be a whole number from 1 to {MOST_TRIALS:,}, not {quoted(trials)}"
         )

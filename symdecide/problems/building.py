@@ -30,13 +30,8 @@ RULES = ("ml", "map", "bayes", "np", "minimax")
 MOST_ACTIONS = 16
 MOST_SAMPLES = 10**9
 _UNKNOWNS = {"samples": ("alpha", "power"), "dprime": ("alpha", "power"), "prior": ("region",)}
-_SYNONYMS = {
-    "neyman_pearson": "np",
-    "n": "samples",
-    "d'": "dprime",
-    "d": "dprime",
-    "priors": "prior",
-}
+_SYNONYMS = {"neyman_pearson": "np", "n": "samples", "priors": "prior"}
+_SYNONYMS |= dict.fromkeys(("d'", "d"), "dprime")
 
 Entry = TypeVar("Entry")
 
@@ -152,9 +147,7 @@ def _laws(families: tuple[Family, ...]) -> tuple[Law, ...]:
         return tuple(vectors)
     # Beside another family, a Gaussian vector is no more special than a mixture of one.
     laws = (family._law for family in families)
-    return tuple(
-        MixtureLaw((ONE,), (law,)) if isinstance(law, VectorGaussian) else law for law in laws
-    )
+    return tuple(MixtureLaw((ONE,), (p,)) if isinstance(p, VectorGaussian) else p for p in laws)
 
 
 def _default_rule(table: Mapping[str, Any], families: tuple[Family, ...]) -> str:

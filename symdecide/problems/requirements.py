@@ -65,13 +65,8 @@ def with_facts(model: Model, parameters: list[Formula], requirements: list[Requi
                 "places, or give a number under `values`."
             )
     _require_consistent(facts, model.assumed, implied)
-    model = replace(
-        model,
-        facts=facts,
-        values=values,
-        implied=tuple(implied),
-        symbol_names=tuple(symbol.name for symbol in symbols),
-    )
+    names = tuple(symbol.name for symbol in symbols)
+    model = replace(model, facts=facts, values=values, implied=tuple(implied), symbol_names=names)
     if values:
         _check_values(model, parameters, wanted)
     return model

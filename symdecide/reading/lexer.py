@@ -159,9 +159,8 @@ class Lexer:
             return GREEK_NAMES[character]
         match = self._take(_WORD)
         if match is None:
-            self._fail(
-                f"cannot read {character!r} here" if character else "a name is missing", start
-            )
+            cause = f"cannot read {character!r} here" if character else "a name is missing"
+            self._fail(cause, start)
         word = match[1] or match[2] or match[3]
         if match[3] and character == "\\":
             word = word.removeprefix("var")

@@ -96,14 +96,12 @@ def _from_sympy(expression: Any) -> Formula:
     if expression.is_Rational:
         return _fraction(expression.p, expression.q)
     if expression.is_Float:
-        return from_object(
-            float(expression) if expression._prec == 53 else Decimal(str(expression))
-        )
+        is_double = expression._prec == 53
+        return from_object(float(expression) if is_double else Decimal(str(expression)))
     if expression.is_Add:
         return total([_from_sympy(term) for term in expression.as_ordered_terms()])
-    if expression.is_Mul or (
-        expression.is_Pow and expression.exp.is_Rational and expression.exp < 0
-    ):
+    is_reciprocal = expression.is_Pow and expression.exp.is_Rational and expression.exp < 0
+    if expression.is_Mul or is_reciprocal:
         return _quotient(expression)
     arguments = tuple(map(_from_sympy, expression.args))
     name = _RENAMED.get(type(expression).__name__, type(expression).__name__)

@@ -79,9 +79,7 @@ class Parser:
         """An expression, or comparisons joined by `and` and `or`."""
         return self._joined("or", AnyOf, lambda: self._joined("and", AllOf, self._comparison))
 
-    def _joined(
-        self, word: str, join: type[AllOf] | type[AnyOf], read: Callable[[], Formula]
-    ) -> Formula:
+    def _joined(self, word: str, join: type[AllOf | AnyOf], read: Callable[[], Formula]) -> Formula:
         parts = [read()]
         while joint := self.accept(word):
             parts.append(read())
@@ -187,9 +185,8 @@ class Parser:
         if token.node is not None:
             is_long = is_word(token.node) and len(token.text) > 2
             if (is_long or token.text in _LACKING) and self.token.kind == "(":
-                hint = suggestion(
-                    token.text, ("ln", "exp", "sqrt", "abs", "Q", "Qinv", "Phi", "erfc")
-                )
+                usual = "ln", "exp", "sqrt", "abs", "Q", "Qinv", "Phi", "erfc"
+                hint = suggestion(token.text, usual)
                 self.fail(
                     f"unknown function '{token.text}'. {hint} For a product, put in *.", token
                 )
@@ -210,9 +207,8 @@ class Parser:
         token = self.token
         if token.kind == "number" and len(token.text) > 1 and token.text.isdecimal():
             first, rest = (Lexer(part).tokens()[0] for part in (token.text[0], token.text[1:]))
-            self.tokens[self.at : self.at + 1] = [
-                t._replace(start=token.start) for t in (first, rest)
-            ]
+            halves = [t._replace(start=token.start) for t in (first, rest)]
+            self.tokens[self.at : self.at + 1] = halves
         return self._atom()
 
     def _root(self, token: Token) -> Formula:

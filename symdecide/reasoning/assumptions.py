@@ -131,9 +131,7 @@ class Assumptions:
         if sum(map(sp.count_ops, tangled)) > MOST_TANGLED:  # a proof is slow, and seldom found
             return False
         for place, (margin, signs) in enumerate(self.margins):
-            others = [
-                m for m in self.margins[:place] + self.margins[place + 1 :] if m[0].free_symbols
-            ]
+            others = [m for i, m in enumerate(self.margins) if i != place and m[0].free_symbols]
             if not SignProver(others).signs(margin) & signs:
                 return True
         return False

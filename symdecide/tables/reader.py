@@ -107,9 +107,8 @@ def _assemble(parts: Iterator[Batch], source: str, recognise: Recogniser) -> Dat
         notes.append(f"{source}: took line {lines[top]} as the header, and all above as a title.")
     if body.repeats:
         notes.append(f"{source}: left out {body.repeats} repeat(s) of the header or title.")
-    return DataTable(
-        source, header, body.lines, body.columns, notes=tuple(notes), overflow=body.overflow
-    )
+    cells = body.lines, body.columns
+    return DataTable(source, header, *cells, notes=tuple(notes), overflow=body.overflow)
 
 
 class _Body:
@@ -122,9 +121,8 @@ class _Body:
         self.overflow: dict[int, tuple[str, ...]] = {}
         self.repeats = 0
         self._tops = {tuple(map(folded, filled(row))) for row in (header, *titles)}
-        self._first_words = {
-            filled(row)[0].casefold().partition(" ")[0] for row in (header, *titles)
-        }
+        rows = header, *titles
+        self._first_words = {filled(row)[0].casefold().partition(" ")[0] for row in rows}
 
     def add(self, rows: list[list[str]], lines: Sequence[int]) -> None:
         if not self._is_regular(rows):

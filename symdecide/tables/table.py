@@ -51,9 +51,7 @@ class DataTable:
     def find(self, name: str) -> int | None:
         """The position of the column with this name, whatever its case and spaces."""
         exact = [i for i, title in enumerate(self.header) if title == name.strip()]
-        found = exact or [
-            i for i, title in enumerate(self.header) if name_key(title) == name_key(name)
-        ]
+        found = exact or [i for i, t in enumerate(self.header) if name_key(t) == name_key(name)]
         if len(found) > 1:
             raise InputError(
                 f"{self.source}: columns {found[0] + 1} and {found[1] + 1} are both called "

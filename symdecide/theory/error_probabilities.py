@@ -155,11 +155,8 @@ def overall(
     if model.is_binary:
         p_fa, p_md = errors
         confusion = [[1 - p_fa, p_md], [p_fa, 1 - p_md]]
-    terms = [
-        prior
-        * total([row[j] * cells[j] for row, cells in zip(model.costs, confusion, strict=True)])
-        for j, prior in enumerate(model.priors)
-    ]
+    rows = list(zip(model.costs, confusion, strict=True))
+    terms = [p * total(c[j] * cells[j] for c, cells in rows) for j, p in enumerate(model.priors)]
     return {"p_error": p_error, "risk": notes.define(label, total(terms))}
 
 

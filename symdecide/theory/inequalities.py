@@ -112,9 +112,8 @@ def _solved_link(
             notes.check(SameDecision(compare(left, relation, right), solved, factor))
         if isinstance(solved, Comparison) and len(solved.operands) == 3:
             low, _, high = solved.operands
-            solved = AllOf(
-                (compare(variable, relation, low), compare(variable, MIRRORED[relation], high))
-            )
+            sides = compare(variable, relation, low), compare(variable, MIRRORED[relation], high)
+            solved = AllOf(sides)
         yield solved
 
 

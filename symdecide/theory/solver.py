@@ -124,9 +124,6 @@ class Numerically(EnclosedFunction):
     def enclosure(self, around: Enclosure) -> Interval:
         return around(around.put_in(self))
 
-    def _eval_is_commutative(self) -> bool:
-        return True
-
     def _sympystr(self, printer: Any) -> str:
         return f"numerically({', '.join(map(printer._print, self.args[1:]))})"
 

@@ -75,9 +75,8 @@ def statistic_at(statistic: Statistic, observed: Sequence[Formula]) -> Formula:
     if statistic.pooling != "sum":
         return reduce(lambda a, b: call(statistic.pooling, a, b), observed)
     if statistic.components > 1:
-        return tidy(
-            summand.substitute(dict(zip(coordinates(len(observed)), observed, strict=True)))
-        )
+        point = dict(zip(coordinates(len(observed)), observed, strict=True))
+        return tidy(summand.substitute(point))
     return total([tidy(summand.substitute({X: value})) for value in observed])
 
 

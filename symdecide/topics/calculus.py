@@ -57,9 +57,8 @@ def limit_at_infinity(
 ) -> Named:
     """`ranges` writes a bounded symbol as a function that covers its range, of a positive one."""
     expression = formula.substitute(ranges or {}).value.doit()
-    spans = {
-        s: sp.Dummy(positive=True) for f in (ranges or {}).values() for s in f.value.free_symbols
-    }
+    widths = (ranges or {}).values()
+    spans = {s: sp.Dummy(positive=True) for f in widths for s in f.value.free_symbols}
     value = sp.limit(expression.xreplace(spans), variable.value, sp.oo)
     return computed(label, value.xreplace({dummy: s for s, dummy in spans.items()}))
 

@@ -132,9 +132,8 @@ def _draw(lengths: dict[int, Floats], ax: Any) -> None:
         ax.hist(
             drawn, bins=30, density=True, histtype="stepfilled", color=look["color"], alpha=0.25
         )
-        ax.plot(
-            r, np.exp((count - 1) * np.log(r) - r**2 / 2 - constant), label=f"$D = {count}$", **look
-        )
+        density = np.exp((count - 1) * np.log(r) - r**2 / 2 - constant)
+        ax.plot(r, density, label=f"$D = {count}$", **look)
         ax.vlines(count**0.5, 0, 0.05, color=look["color"])
     ax.set(xlabel="length $r$", ylabel="density", xlim=(0, None), ylim=(0, None))
     style.legend_below(ax, 4)

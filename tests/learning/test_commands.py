@@ -13,7 +13,7 @@ from scipy import stats
 from sklearn.datasets import load_iris
 
 import symdecide as sd
-from symdecide.tables import read_table
+from symdecide.tables.reader import read_table
 from tests.helpers import ROOT
 
 IRIS = ROOT / "derivations" / "data" / "iris.csv"

@@ -11,7 +11,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from symdecide.errors import InputError
-from symdecide.tables import read_table, write_table
+from symdecide.tables.reader import read_table
+from symdecide.tables.writer import write_table
 
 CLEAN = "width,length,espèce\n3.5,-1.25,a\n2,4e-3,b\n0.125,7,é\n"
 EUROPEAN = CLEAN.replace(",", ";").replace(".", ",")

@@ -54,13 +54,8 @@ class C(Backend):
         return repr(value)
 
     def _type(self, kind: ir.Kind) -> str:
-        return (
-            self.helper("wide")
-            if kind == "wide"
-            else "int"
-            if kind in ("int", "bool")
-            else "double"
-        )
+        plain = "int" if kind in ("int", "bool") else "double"
+        return self.helper("wide") if kind == "wide" else plain
 
     def declaration(self, target: Var) -> str:
         return self._type(target.kind) + " "
@@ -113,12 +108,8 @@ class C(Backend):
 
     def job(self, job: DriverCall) -> str:
         routine, size = job.routine, math.prod(job.routine.shape)
-        arguments = [
-            f"{'&' * (argument.kind == 'row')}data[{start} + i * {width}]"
-            for argument, start, width in zip(
-                routine.arguments, job.starts, job.widths, strict=True
-            )
-        ]
+        places = zip(routine.arguments, job.starts, job.widths, strict=True)
+        arguments = [f"{'&' * (a.kind == 'row')}data[{at} + i * {n}]" for a, at, n in places]
         call = f"{self.public(routine)}({', '.join(arguments + ['out'] * bool(routine.shape))})"
         call = call if routine.shape else f"out[0] = {call}"
         return f"    SHOW({self._type(routine.kind)}, {job.entries}, {size}, {call})"

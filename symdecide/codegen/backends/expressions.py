@@ -5,18 +5,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from typing import ClassVar
 
-from symdecide.codegen.ir import (
-    COMPARISONS,
-    Apply,
-    Coefficients,
-    Expression,
-    Item,
-    Num,
-    Operation,
-    Var,
-)
+from symdecide.codegen import ir
+from symdecide.codegen.ir import Apply, Coefficients, Expression, Item, Num, Operation, Var
 
-_BINDING = {"or": 1, "and": 1, **dict.fromkeys(COMPARISONS, 2), "+": 3, "-": 3, "*": 4, "/": 4}
+_BINDING = {"or": 1, "and": 1, **dict.fromkeys(ir.COMPARISONS, 2), "+": 3, "-": 3, "*": 4, "/": 4}
 _PREFIX, _ATOM = 5, 6
 WIDE_OPERATIONS = {"+": "add", "-": "sub", "*": "mul", "/": "div", "neg": "neg"}
 

@@ -58,9 +58,8 @@ class JavaScript(Backend):
             rows = zip(*[iter(routine.results)] * routine.shape[1], strict=True)
             results = ", ".join(f"[{self.listed(row)}]" for row in rows)
         body.append(f"return [{results}];" if routine.shape else f"return {results};")
-        name = (
-            f"export function {self.public(routine)}" if is_public else f"function _{routine.name}"
-        )
+        exported = f"export function {self.public(routine)}"
+        name = exported if is_public else f"function _{routine.name}"
         opening = f"{name}({self.listed(routine.arguments)}) {{"
         return [*self.comment(routine.summary), opening, *self.indented(body), "}"]
 

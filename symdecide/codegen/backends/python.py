@@ -60,11 +60,8 @@ class Python(Backend):
         is_new = target.name not in self._declared
         (line,) = super().assignment(target, value)
         later = self.routine.assignments.get(target, [])[1:]
-        return [
-            line.replace(" = ", ": Real = ", 1)
-            if is_new and later and target.kind != "wide"
-            else line
-        ]
+        is_annotated = is_new and later and target.kind != "wide"
+        return [line.replace(" = ", ": Real = ", 1) if is_annotated else line]
 
     def _type(self, value: Expression | Routine) -> str:
         return self.helper("Wide") if value.kind == "wide" else "Real"

@@ -100,9 +100,8 @@ def _of_formula(scope: Scope, formula: Formula, is_wide: bool) -> _Logarithm:
 
 def _of_law(scope: Scope, law: Law, at: tuple[Symbol, ...], is_wide: bool) -> _Logarithm:
     if isinstance(law, IndependentLaw):
-        parts = (
-            _of_law(scope, part, (x,), is_wide) for part, x in zip(law.components, at, strict=True)
-        )
+        pairs = zip(law.components, at, strict=True)
+        parts = (_of_law(scope, part, (x,), is_wide) for part, x in pairs)
         return sum(parts, _Logarithm())
     if isinstance(law, MixtureLaw):
         first, *others = (

@@ -38,9 +38,7 @@ def routines(context: ProgramContext) -> list[Routine]:
         )
     data = Var("x", "real" if size == ONE else "row")
     found = [_decide(context, data, size), *_evidence(context, data, size)]
-    has_thresholds = all(
-        isinstance(branch.case.detector, ThresholdTest) for branch in context.branches
-    )
+    has_thresholds = all(isinstance(b.case.detector, ThresholdTest) for b in context.branches)
     return found + (rule.listings(context) if has_thresholds else [])
 
 
@@ -102,9 +100,8 @@ def _by_statistic(
     if not regions.thresholds and not regions.randomised:
         return ir.whole(regions.decisions[0])
     ends = [end for span in regions.randomised for end in span]
-    value = _statistic(
-        scope, model, described, data, [*regions.thresholds, *filter(_is_finite, ends)]
-    )
+    places = [*regions.thresholds, *filter(_is_finite, ends)]
+    value = _statistic(scope, model, described, data, places)
     edges = density_edges(model, described)
     if described.is_discrete:
         passed = [operation(">", value, _found(scope, t)) for t in regions.thresholds]
@@ -113,9 +110,8 @@ def _by_statistic(
     action = rule.stepped(regions, passed)
 
     def bound(end: Formula) -> Expression:
-        return (
-            scope.rounded(end) if described.is_discrete or end.value in edges else scope.wide(end)
-        )
+        is_rounded = described.is_discrete or end.value in edges
+        return scope.rounded(end) if is_rounded else scope.wide(end)
 
     if regions.randomisation is None:
         return action
@@ -163,11 +159,8 @@ def _statistic(
     scope.is_in_floats = described.is_discrete  # counts add up exactly in floats
     term = scope.plain(summand) if described.is_discrete else scope.wide(summand)
     scope.is_in_floats = False
-    value = (
-        scope.let("statistic", term)
-        if count == ONE
-        else summed(scope, "statistic", term, data, count)
-    )
+    name = "statistic"
+    value = scope.let(name, term) if count == ONE else summed(scope, name, term, data, count)
     scope.refuse(ir.is_nan(value), "the statistic has no value for this x")
     return value
 

@@ -124,9 +124,8 @@ def _many_classes(context: ProgramContext, size: Formula) -> list[Routine]:
     densities: dict[int, Var] = {}
 
     def ratio(inner: Scope, top: int, bottom: int) -> Expression:
-        densities.update(
-            {j: _log_density(inner, floats, j) for j in (bottom, top) if j not in densities}
-        )
+        missing = [j for j in (bottom, top) if j not in densities]
+        densities.update({j: _log_density(inner, floats, j) for j in missing})
         return densities[top] - densities[bottom]
 
     return [decide, *llr.from_ratios(context, ROW, size, ratio)]

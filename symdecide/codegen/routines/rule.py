@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
+from operator import eq
 from typing import cast
 
 import sympy as sp
@@ -80,13 +81,10 @@ def passed_thresholds(
     thresholds = regions.thresholds
     edges = {t: scope.rounded(t) for t in thresholds if t.value in in_floats}
     edges |= _edges(scope, value, [c for c in thresholds if not c.is_number and c not in edges])
+    closed = map(eq, regions.tie_decisions, regions.decisions[1:])
     return [
-        compared(value, ">=" if at_tie == right else ">", edges[t])
-        if t in edges
-        else _beyond(value, t.value, at_tie == right)
-        for t, at_tie, right in zip(
-            thresholds, regions.tie_decisions, regions.decisions[1:], strict=True
-        )
+        compared(value, ">" + "=" * c, edges[t]) if t in edges else _beyond(value, t.value, c)
+        for t, c in zip(thresholds, closed, strict=True)
     ]
 
 

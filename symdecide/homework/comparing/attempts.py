@@ -45,33 +45,29 @@ class Attempt:
         """The same rule, without the differences that do not matter."""
         return _Lenient(self.question, self.step, self.budget)
 
-    def _evaluate(
-        self, formulas: AnswerStep, instance: Instance, flipped: bool, also: Also
-    ) -> Given:
+    def _evaluate(self, step: AnswerStep, instance: Instance, flipped: bool, also: Also) -> Given:
         if self.is_region:
-            rule = self._solved(formulas, 0, instance, also)
-            if len(formulas) > 1:
-                (rho,) = self._numbers(formulas[2:], instance, False, also)
+            rule = self._solved(step, 0, instance, also)
+            if len(step) > 1:
+                (rho,) = self._numbers(step[2:], instance, False, also)
                 if not 0 <= rho <= 1:
                     raise UndefinedError("a probability lies between 0 and 1")
-                random_part = self._solved(formulas, 1, instance, also)
+                random_part = self._solved(step, 1, instance, also)
                 rule = with_randomisation(instance, rule, random_part, rho)
             return Given(numbers_of(rule), rule)
-        numbers = self._numbers(formulas, instance, flipped, also)
+        numbers = self._numbers(step, instance, flipped, also)
         return Given(tuple(sorted(numbers) if self.question.is_rule else numbers))
 
-    def _solved(
-        self, formulas: AnswerStep, part: int, instance: Instance, also: Also
-    ) -> NumericRule:
-        if (key := (id(formulas), part, instance.context)) not in self._cache:
-            self._cache[key] = Condition(formulas[part], instance.context)
+    def _solved(self, step: AnswerStep, part: int, instance: Instance, also: Also) -> NumericRule:
+        if (key := (id(step), part, instance.context)) not in self._cache:
+            self._cache[key] = Condition(step[part], instance.context)
         _require_defined(sp.Tuple(*self._cache[key].margins.values()), instance)
         return self._cache[key].rule(instance, also, right_rule(instance).thresholds, self.budget)
 
     def _numbers(
-        self, formulas: AnswerStep, instance: Instance, flipped: bool, also: Also
+        self, step: AnswerStep, instance: Instance, flipped: bool, also: Also
     ) -> list[Any]:
-        values = [instance.context.in_statistic(formula.value) for formula in formulas]
+        values = [instance.context.in_statistic(formula.value) for formula in step]
         _require_defined(sp.Tuple(*values), instance)
         values = [1 - value for value in values] if flipped else values
         if not self.question.has_data and sp.Tuple(*values).has(*instance.context.data):
@@ -180,10 +176,8 @@ class Attempt:
 
 
 class _Lenient(Attempt):
-    def _evaluate(
-        self, formulas: AnswerStep, instance: Instance, flipped: bool, also: Also
-    ) -> Given:
-        given = super()._evaluate(formulas, instance, flipped, also)
+    def _evaluate(self, step: AnswerStep, instance: Instance, flipped: bool, also: Also) -> Given:
+        given = super()._evaluate(step, instance, flipped, also)
         rule, right = given.rule, self.question.rule(instance)
         if rule is None or (
             self.question.quantity == "threshold" and not self.question.key.model.is_binary

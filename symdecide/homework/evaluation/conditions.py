@@ -46,12 +46,8 @@ class Condition:
         bars = [bar for bar in margin.atoms(sp.Abs) if bar.has(self.variable)]
         if len(bars) > MOST_BARS:
             return None
-        pieces = [
-            margin.xreplace(
-                {bar: sign * bar.args[0] for bar, sign in zip(bars, signs, strict=True)}
-            )
-            for signs in product((1, -1), repeat=len(bars))
-        ]
+        choices = product(*([(bar, bar.args[0]), (bar, -bar.args[0])] for bar in bars))
+        pieces = [margin.xreplace(dict(choice)) for choice in choices]
         return pieces if all(degree_bound(p, self.variable) <= 2 for p in pieces) else None
 
     def rule(
@@ -88,9 +84,10 @@ class Condition:
             yield from scanned(instance, side, near)
 
         def decide(place: Any) -> int:
-            return int(
-                fold(self.formula, lambda *k: sign(self.margins[k], place) in SIGNS[k[1]], all, any)
-            )
+            def holds(*link: Any) -> bool:
+                return sign(self.margins[link], place) in SIGNS[link[1]]
+
+            return int(fold(self.formula, holds, all, any))
 
         thresholds = [t for margin in self.pieces for t in candidates(margin)]
         return rule_between(instance, thresholds, decide)

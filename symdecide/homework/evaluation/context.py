@@ -129,9 +129,8 @@ class CaseContext:
             *others, last = (x.value for x in self.components)
             linear = {last: self.count.value * MEAN.value - sp.Add(*others)}
             square = {last**2: SUM_OF_SQUARES - sp.Add(*(x**2 for x in others))}
-            yield expression.xreplace(
-                {self._term(last): self.variable - sp.Add(*map(self._term, others))}
-            )
+            rest = self.variable - sp.Add(*map(self._term, others))
+            yield expression.xreplace({self._term(last): rest})
             if is_small(expression, len(self.components)):
                 yield expression.xreplace(linear)
                 yield sp.expand(expression).xreplace(square).xreplace(linear)

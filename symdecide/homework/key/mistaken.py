@@ -19,11 +19,8 @@ def mistakes_for(question: Question, instance: Instance) -> list[Mistake]:
     if not question.key.model.laws or not question.has_mistakes:
         return []
     kind = mistake_solver(instance).kind
-    return [
-        mistake
-        for mistake in CATALOGUE
-        if question.quantity in (mistake.only or QUANTITIES) and kind in (mistake.kinds or [kind])
-    ]
+    of_kind = (mistake for mistake in CATALOGUE if kind in (mistake.kinds or [kind]))
+    return [mistake for mistake in of_kind if question.quantity in (mistake.only or QUANTITIES)]
 
 
 @kept
@@ -60,9 +57,8 @@ def _target(question: Question, instance: Instance, mistake: Mistake) -> Target:
         values = (ratio({s: float(v) for s, v in at.items()}) for at in question.places(instance))
         return Target(tuple(question.expected(instance, value) for value in values))
     habits = (EXACTLY,) if instance.point else (EXACTLY, TABLE)
-    return question.rough_target(
-        instance, *(_value(question, instance, mistake, h) for h in habits)
-    )
+    by_habit = (_value(question, instance, mistake, habit) for habit in habits)
+    return question.rough_target(instance, *by_habit)
 
 
 def _value(question: Question, instance: Instance, mistake: Mistake, habit: Habit) -> float:

@@ -109,9 +109,8 @@ class Probes:
             return False
         tied = (self._logs(point) for point in self.drawn if self.wanted(point) == EITHER)
         ratios = Counter(round(b - a, 9) for a, b in tied if math.isfinite(b - a))
-        return self.doubt > NEAR_LEVEL or (
-            self.doubt > 1e-9 and max(ratios.values(), default=0) > 1
-        )
+        largest = max(ratios.values(), default=0)
+        return self.doubt > NEAR_LEVEL or (self.doubt > 1e-9 and largest > 1)
 
     @cached_property
     def crossings(self) -> list[DataPoint]:

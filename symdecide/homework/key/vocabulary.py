@@ -97,9 +97,7 @@ def _asked_for(context: CaseContext, quantity: str) -> set[str]:
     case = context.case
     if quantity == "threshold":
         thresholds = [*case.thresholds]
-        thresholds += [
-            child for t in thresholds if not isinstance(t, Named) for child in t.children()
-        ]
+        thresholds += [c for t in thresholds if not isinstance(t, Named) for c in t.children()]
         values = [t.value for t in thresholds]
         found = [q for q in case.quantities if q.value in values]
         found = [q for q in found if _label(q).startswith(("t", "k", "q"))]

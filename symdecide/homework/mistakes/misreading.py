@@ -56,9 +56,8 @@ def twin_of(instance: Instance, change: Callable[[Model], Model]) -> Instance:
         instance.cache[change] = None
         model, regions = change(instance.model), instance.regions
         # Crossings of unlike families that need a search could take seconds to find again.
-        is_quick = len(set(map(type, model.laws))) == 1 or not any(
-            map(has_root, regions.thresholds)
-        )
+        is_one_family = len(set(map(type, model.laws))) == 1
+        is_quick = is_one_family or not any(map(has_root, regions.thresholds))
         if model != instance.model and instance.context.is_plain and is_quick:
             with suppress(SymdecideError):
                 instance.cache[change] = _solved(model, instance)

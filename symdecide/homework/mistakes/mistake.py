@@ -106,6 +106,4 @@ NO_MISTAKE = Mistake("")
 def relative(logs: Sequence[float]) -> list[float]:
     """Likelihoods from their logarithms, as shares of the largest."""
     top = max(logs)
-    return [
-        float(log == top > -math.inf) if math.isinf(top) else math.exp(log - top) for log in logs
-    ]
+    return [float(u == top > -math.inf) if math.isinf(top) else math.exp(u - top) for u in logs]

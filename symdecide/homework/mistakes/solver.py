@@ -191,11 +191,8 @@ class MistakeSolver:
 
     def _ratio_test(self, mistake: Mistake) -> NumericRule:
         self.scoring(mistake)
-        variable, ratio, gamma = (
-            self.instance.context.variable,
-            self.ratio(mistake),
-            self.gamma(mistake),
-        )
+        variable = self.instance.context.variable
+        ratio, gamma = self.ratio(mistake), self.gamma(mistake)
 
         def margin(place: Any) -> float:
             return ratio({variable: float(place)}) - gamma

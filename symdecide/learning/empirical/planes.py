@@ -42,9 +42,8 @@ def _spread_over(codes: Codes, most: int) -> Codes:
         return np.arange(len(codes))
     random = np.random.default_rng(0)
     groups = [np.flatnonzero(codes == code) for code in (0, 1)]
-    return np.concatenate(
-        [random.choice(g, -(-len(g) * most // len(codes)), False) for g in groups]
-    )
+    picks = [random.choice(g, -(-len(g) * most // len(codes)), False) for g in groups]
+    return np.concatenate(picks)
 
 
 def _hinge_plane(x: Floats, codes: Codes, centre: Floats, spread: Floats, prices: Prices) -> Floats:

@@ -1,5 +1,6 @@
 """The plug-in rule and the empirical risk minimiser, learnt and scored on the same samples."""
 
+import math
 from typing import Any, NamedTuple
 
 from symdecide.api.arrays import Classifier
@@ -8,6 +9,7 @@ from symdecide.errors import UnsupportedError
 from symdecide.learning.empirical.rule import EmpiricalRule, minimiser, obstacle, pac_samples
 from symdecide.learning.plug_in import Fitted, Method, estimate, lone_samples
 from symdecide.learning.reports.losses import (
+    Counts,
     Loss,
     Scores,
     confusion_counts,
@@ -77,9 +79,7 @@ class RuleComparison:
             lambda part: estimate(part, self.method, self.scoring).discriminants,
         )
 
-    def _scores(
-        self, name: str, model: Loss | None, confusion: list[list[int]], learn: Any
-    ) -> Scores:
+    def _scores(self, name: str, model: Loss | None, confusion: Counts, learn: Any) -> Scores:
         validated = cross_validated(self.samples, self.folds, self.scoring, learn)
         if isinstance(validated, str):
             self.gaps.append(f"{name} is not cross-validated: {validated}.")
@@ -124,12 +124,10 @@ class RuleComparison:
         if self.rule is None or self.erm is None:
             return None
         rule, is_threshold = self.rule, self.samples.dimension == 1
-        is_constant = abs(rule.threshold) == float("inf")
+        is_constant, winner = math.isinf(rule.threshold), rule.decisions[rule.threshold < 0]
         return {
             "threshold": None if is_constant else rule.threshold,
-            "decisions": [rule.decisions[rule.threshold < 0]]
-            if is_constant
-            else list(rule.decisions),
+            "decisions": [winner] if is_constant else list(rule.decisions),
             "weights": list(rule.weights),
             "exact": rule.exact,
             **_scores_record(self.erm),

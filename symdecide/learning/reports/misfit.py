@@ -21,9 +21,8 @@ MOST_WARNINGS = 6
 
 def misfits(samples: Samples, variance: str) -> list[str]:
     places = range(len(samples.classes))
-    groups = {
-        samples.names[j]: samples.of_class(j) for j in places if samples.counts[j] >= FEWEST_SAMPLES
-    }
+    large = [j for j in places if samples.counts[j] >= FEWEST_SAMPLES]
+    groups = {samples.names[j]: samples.of_class(j) for j in large}
     level = LEVEL / (samples.dimension * len(places))
     found = [
         f"In the class {quoted(name)}, {quoted(samples.feature(column))} is not Gaussian: {cause}."
@@ -52,9 +51,7 @@ def _departure(ordered: Floats, level: float) -> str | None:
     # Rounded data get the benefit of half a step on each side.
     slack = steps[steps > 0].min() / ordered.std() / 2
     ranks = np.arange(count) / count
-    gap = max(
-        (ranks + 1 / count - special.ndtr(z + slack)).max(), (special.ndtr(z - slack) - ranks).max()
-    )
+    gap = np.max([ranks + 1 / count - special.ndtr(z + slack), special.ndtr(z - slack) - ranks])
     # The tail of the Kolmogorov-Smirnov distance with both parameters fitted, for large counts.
     if gap > LEAST_GAP and 5 * np.exp(-5.5 * count * gap**2) < level:
         return f"its distribution function is up to {gap:.2f} away from the nearest bell curve's"

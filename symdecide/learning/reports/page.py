@@ -11,10 +11,10 @@ from symdecide.api.problem import model_of
 from symdecide.api.solution import Solution, solved_of
 from symdecide.derivation.blocks import Paragraph, Table, text
 from symdecide.derivation.notes import Notes
+from symdecide.errors import count_of
 from symdecide.formula.displays import Hypothesis, Text
 from symdecide.formula.tidy import number
 from symdecide.formula.tree import Formula, Symbol, X
-from symdecide.learning.datasets import counted
 from symdecide.learning.empirical.rule import MOST_PLANE_FEATURES, EmpiricalRule
 from symdecide.learning.reports import pictures
 from symdecide.learning.reports.comparison import RuleComparison
@@ -82,9 +82,8 @@ class Page:
         notes.say("The estimates from {} samples {}; {}.", f"{len(samples.x):,}", how, spread)
         if method.shrinkage:
             notes.say("They are then shrunk by {}.", _decimal(float(method.shrinkage)))
-        notes.say(
-            "The priors {}.", "are given" if fitted.scoring.priors else "come from the counts"
-        )
+        source = "are given" if fitted.scoring.priors else "come from the counts"
+        notes.say("The priors {}.", source)
         rows: list[Any] = [("Samples", *samples.counts), ("Prior", *fitted.priors)]
         for j in self.shown:
             means = (_decimal(mean, self.spreads[j]) for mean in fitted.means[:, j])
@@ -117,9 +116,8 @@ class Page:
         regions = cast(ThresholdTest, solved_of(solution).cases[0].detector).regions
         self.thresholds["plug-in"] = [float(threshold) for threshold in solution.thresholds]
         shown = tuple(_decimal(cut, self.spreads[0]) for cut in self.thresholds["plug-in"])
-        box_rule(
-            self.notes, self.model, Partition(shown, regions.decisions, regions.tie_decisions), X
-        )
+        rounded_rule = Partition(shown, regions.decisions, regions.tie_decisions)
+        box_rule(self.notes, self.model, rounded_rule, X)
 
     def empirical_rule(self, rule: EmpiricalRule) -> None:
         notes, checks = self.notes, self.found.checks
@@ -153,9 +151,7 @@ class Page:
             threshold = (normal @ (first + second) / 2 + float(solution.gamma)) / scale
             self.plane(tuple(normal / scale), threshold, (0, 1) if scale > 0 else (1, 0))
 
-    def plane(
-        self, weights: tuple[float, ...], threshold: float, decisions: tuple[int, int]
-    ) -> None:
+    def plane(self, weights: Sequence[float], threshold: float, decisions: tuple[int, int]) -> None:
         variable = X if len(weights) == 1 else Symbol("s")
         if isinf(threshold):
             box_rule(self.notes, self.model, Partition((), (decisions[threshold < 0],)), variable)
@@ -190,7 +186,7 @@ class Page:
                 rows.append((f"{measure.capitalize()} {words}", *cells))
         notes.add(_table(("", *self.scores), rows))
         if digits < 6:
-            sure = f"good to {counted(digits, 'digit')}" if digits else "only a rough estimate"
+            sure = f"good to {count_of(digits, 'digit')}" if digits else "only a rough estimate"
             notes.say("The model's error is integrated numerically, and is {}.", sure)
         notes.say(
             "The training error flatters a rule, and the model's is only as true as the model. "

@@ -31,11 +31,8 @@ def histogram(
         for j, label in enumerate(samples.names)
     ]
     caption = text("Histograms of {} under the fitted densities.", name)
-    return Figure(
-        f"histogram{column + 1}",
-        caption,
-        partial(_draw_histogram, name, edges, classes, thresholds),
-    )
+    draw = partial(_draw_histogram, name, edges, classes, thresholds)
+    return Figure(f"histogram{column + 1}", caption, draw)
 
 
 def _edges(values: Floats) -> Floats:
@@ -57,9 +54,8 @@ def _draw_histogram(
     low, high = edges[0] - margin, edges[-1] + margin
     for index, (label, heights, mean, sd) in enumerate(classes):
         look = style.line(index)
-        x = np.union1d(
-            np.linspace(low, high, 100), np.clip(mean + sd * np.linspace(-4, 4, 121), low, high)
-        )
+        bulk = np.clip(mean + sd * np.linspace(-4, 4, 121), low, high)
+        x = np.union1d(np.linspace(low, high, 100), bulk)
         density = np.exp(-(((x - mean) / sd) ** 2) / 2) / (sd * np.sqrt(2 * np.pi))
         ax.stairs(heights, edges, fill=True, color=look["color"], alpha=0.15, linewidth=0)
         ax.stairs(heights, edges, **look, linewidth=0.6)
@@ -73,11 +69,8 @@ def _draw_histogram(
 
 
 def curves(rankings: list[Ranking], names: tuple[str, ...]) -> list[Figure]:
-    whose = (
-        text("{} against {}", names[1], names[0])
-        if len(names) == 2
-        else text("each class against the rest")
-    )
+    pair = text("{} against {}", names[1], names[0])
+    whose = pair if len(names) == 2 else text("each class against the rest")
     how = f", from {'simulated draws' if rankings[0].is_simulated else 'its exact rates'}"
     kinds = {
         "roc": ("ROC", ("p_fa", "false-alarm rate"), ("p_d", "detection rate")),
@@ -109,7 +102,7 @@ def _draw_curves(
                 x, y, color=look["color"], alpha=0.3, linewidth=4, label=None if index else "model"
             )
         x, y = (getattr(ranking.empirical, axis[0]) for axis in (across, up))
-        label = names[ranking.positive] if rankings[1:] else "samples"
+        label = names[ranking.positive] if len(rankings) > 1 else "samples"
         ax.plot(x, y, **look, linewidth=1.2, label=style.label(label))
     ax.set(xlabel=across[1], ylabel=up[1], xlim=(-0.02, 1.02), ylim=(-0.02, 1.02))
     style.legend_below(ax, 2)

@@ -34,9 +34,7 @@ def trace(scores: list[Floats], positive: int, priors: Floats) -> SampleRoc:
     ordered = [np.sort(group) for group in scores]
     picked = [group[np.linspace(0, len(group) - 1, POINTS).astype(int)] for group in ordered]
     thresholds = np.unique(np.concatenate(picked))[::-1]
-    passed = np.array(
-        [np.r_[0.0, 1 - group.searchsorted(thresholds) / len(group)] for group in ordered]
-    )
+    passed = np.array([np.r_[0.0, 1 - g.searchsorted(thresholds) / len(g)] for g in ordered])
     others = np.where(np.arange(len(priors)) == positive, 0, priors)
     beaten = [
         sum(group.searchsorted(ordered[positive], side).mean() for side in ("left", "right"))

@@ -114,9 +114,8 @@ class ScalarClassifier:
         labels = decide(self._rule, np.where(is_clear, values, 0.0))
         originals = rows.originals.reshape(-1, self._count)
         for index in np.flatnonzero(~is_clear):
-            decision = decision_at(
-                Assumptions(), self._regions, self._exact_statistic(originals[index])
-            )
+            statistic = self._exact_statistic(originals[index])
+            decision = decision_at(Assumptions(), self._regions, statistic)
             assert decision is not None
             labels[index] = decision
         return labels
@@ -332,9 +331,8 @@ class ExactTracer:
         counts = (points - 1) // 2, (points - 2) // 2
         thresholds = np.sort(np.concatenate(list(map(self._quantiles, self.laws, counts))))
         order = slice(None, None, -self.family.direction)
-        arguments = {
-            self.name: Numbers.of(thresholds[order], "a threshold").broadcast(thresholds.shape)
-        }
+        ordered = Numbers.of(thresholds[order], "a threshold").broadcast(thresholds.shape)
+        arguments = {self.name: ordered}
         p_fa, p_d, p_md = (rate(arguments, len(thresholds), floor=1e-99) for rate in self.rates)
         p_fa, p_d, p_md = np.r_[0.0, p_fa, 1.0], np.r_[0.0, p_d, 1.0], np.r_[1.0, p_md, 0.0]
         precision = precisions(p_fa, p_d, self.priors, self.first_precision)

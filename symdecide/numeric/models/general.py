@@ -168,9 +168,7 @@ class GeneralClassifier:
             values, sizes = terms.sum(axis=1), abs(terms).sum(axis=1) + abs(x).sum(axis=(1, 2))
         if statistic.entries:
             return values, 0.0
-        is_whole = statistic.is_discrete and (terms == np.floor(terms)).all(axis=1) & (
-            sizes < 2**52
-        )
+        is_whole = statistic.is_discrete and (terms == np.floor(terms)).all(1) & (sizes < 2**52)
         doubt = rounding + 8 * x[0:1].size * EPSILON * sizes
         return values, np.where(is_whole | ~np.isfinite(values), 0.0, doubt)
 
@@ -323,9 +321,8 @@ def _curve(solved: SolvedProblem, case: Characteristic, points: int | None) -> C
         thresholds, p_fa, p_d, p_md = (column[chosen] for column in trace)
     else:
         inner = _thresholds(case.family, points - 2)
-        rates = [
-            on_floats(case.results[k], {case.parameter: inner}) for k in ("p_fa", "p_d", "p_md")
-        ]
+        keys = "p_fa", "p_d", "p_md"
+        rates = [on_floats(case.results[k], {case.parameter: inner}) for k in keys]
         p_fa, p_d, p_md = (
             np.r_[start, np.clip(rate, 0, 1), 1 - start]
             for start, rate in zip((0.0, 0.0, 1.0), rates, strict=True)

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from scipy import special
 
 from symdecide.formula.tree import Formula
+from symdecide.mvn.confusion import TiltedGaussian
 from symdecide.mvn.discriminants import Discriminants
 from symdecide.mvn.pairs import Pair
-from symdecide.mvn.tilting import TiltedGaussian
 from symdecide.numeric.arrays import Floats, Numbers, as_array, unwrapped
 from symdecide.numeric.confidence import Weighted, mean_weight
 from symdecide.numeric.evaluation import as_float, exact_value, to_float
@@ -42,9 +42,8 @@ class VectorClassifier:
         return unwrapped(decide(self.regions, self.discriminants.llr(_rows(x))))
 
     def predict_proba(self, x: Any) -> Floats:
-        return special.softmax(
-            self.discriminants.log_densities(_rows(x)) + self.log_priors, axis=-1
-        )
+        joint = self.discriminants.log_densities(_rows(x)) + self.log_priors
+        return special.softmax(joint, axis=-1)
 
     def llr(self, x: Any) -> Any:
         return unwrapped(self.discriminants.llr(_rows(x)))
@@ -105,9 +104,8 @@ class VectorExperiment(Experiment):
 def _quadratic_curve(pair: Pair, priors: Sequence[Formula], points: int | None) -> Curve:
     """Each point takes two numerical integrals, so there are fewer by default."""
     count, forms = point_count(points, 200), pair.ratio_under
-    grids = (
-        np.sinh(np.linspace(-2.6, 2.6, n + 2)[1:-1]) for n in ((count - 1) // 2, (count - 2) // 2)
-    )
+    sizes = (count - 1) // 2, (count - 2) // 2
+    grids = (np.sinh(np.linspace(-2.6, 2.6, n + 2)[1:-1]) for n in sizes)
     inner = np.concatenate([f.mean + f.spread * z for f, z in zip(forms, grids, strict=True)])
     gammas = np.r_[np.inf, np.sort(inner)[::-1], -np.inf]
     tails = [[form.tail(gamma) for gamma in gammas] for form in forms]

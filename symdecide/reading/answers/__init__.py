@@ -92,9 +92,8 @@ def _thresholds(reader: RuleReader, span: TextSpan) -> tuple[list[RuleClaim], Fo
         return list(map(RuleClaim, reader.thresholds((span[0], len(before))))), rho
     claims = list(map(RuleClaim, reader.thresholds(span)))
     *thresholds, last = claims[-1].step
-    is_randomisation = (
-        reader.vocabulary.is_random and len(thresholds) == reader.vocabulary.thresholds
-    )
+    words = reader.vocabulary
+    is_randomisation = words.is_random and len(thresholds) == words.thresholds
     if is_randomisation and thresholds and last.value.is_Rational and 0 < last.value < 1:
         return [RuleClaim(tuple(thresholds))], last
     return claims, _spare(reader, claims)

@@ -161,11 +161,8 @@ class AnswerParser(Parser):
         """The first formula where the test holds, and the other elsewhere."""
         if not isinstance(test, Comparison):
             for part in reversed(list(test.children())):
-                then, rest = (
-                    (self._chosen(part, then, rest, token), rest)
-                    if isinstance(test, AllOf)
-                    else (then, self._chosen(part, then, rest, token))
-                )
+                inner = self._chosen(part, then, rest, token)
+                then, rest = (inner, rest) if isinstance(test, AllOf) else (then, inner)
             return then if isinstance(test, AllOf) else rest
         for a, relation, b in reversed(test.links()):
             below, equal, above = (then if sign in SIGNS[relation] else rest for sign in (-1, 0, 1))

@@ -107,9 +107,7 @@ class RuleReader(AnswerReader):
         elif self.text[slice(*place)].strip():
             parts = [(sure, self._forms(place)[-1]) for sure in sures]
         else:
-            return [
-                self.at_edge(sure, c, toss.randomisation) for sure in sures for c in probabilities
-            ]
+            return [self.at_edge(s, c, toss.randomisation) for s in sures for c in probabilities]
         return [RuleClaim((*part, rho)) for part in parts for rho in probabilities]
 
     def at_edge(self, sure: Formula, rho: Formula, span: TextSpan) -> RuleClaim:
@@ -157,7 +155,7 @@ class RuleReader(AnswerReader):
         parser.finish()
         try:
             first, last = (
-                _one_side(condition, end, self.vocabulary.allows_equations) for end in (0, -1)
+                _one_side(condition, i, self.vocabulary.allows_equations) for i in (0, -1)
             )
         except ValueError as error:
             self.fail(str(error), span)

@@ -37,9 +37,6 @@ class Added(EnclosedFunction):
     nargs = 3
     most_bits = 1 << 9
 
-    def _eval_is_commutative(self) -> bool:
-        return True
-
     def enclosure(self, around: Enclosure) -> Interval:
         function, first, last = self.args
         start, stop = _whole(around, first), None if last == sp.oo else _whole(around, last)

@@ -161,8 +161,5 @@ class SumParser(AnswerParser):
 def _pairwise(name: str, parts: list[Formula]) -> Formula:
     """A max or min as a balanced tree, since each holds its arguments twice."""
     half = len(parts) // 2
-    return (
-        call(name, _pairwise(name, parts[:half]), _pairwise(name, parts[half:]))
-        if half
-        else parts[0]
-    )
+    halves = (_pairwise(name, some) for some in (parts[:half], parts[half:]))
+    return call(name, *halves) if half else parts[0]

@@ -45,13 +45,8 @@ _SET_SIGNS = re.compile(
 )
 _SET_KINDS = {"∪": "or", "u": "or", "||": "or", "union": "or", "∩": "and", "∈": "in", "¬": "not"}
 _SET_KINDS |= {"∉": "outside", "notin": "outside", "outsideof": "outside", "≈": "="}
-_SET_KINDS |= {
-    "suchthat": ":",
-    "s.t.": ":",
-    "\\over": "over",
-    "\\binom": "binom",
-    "\\choose": "choose",
-}
+_SET_KINDS |= {"suchthat": ":", "s.t.": ":"}
+_SET_KINDS |= {"\\over": "over", "\\binom": "binom", "\\choose": "choose"}
 _SET_KINDS |= dict.fromkeys((CASE, "for", "when"), "if")
 _SET_KINDS |= dict.fromkeys(("...", "\\dots", "\\ldots", "\\cdots"), "…")
 _FOREIGN = re.compile(r"\.?([A-Za-z][A-Za-z0-9_.]*)(?=\s*[(\[])")
@@ -121,11 +116,8 @@ class AnswerLexer(Lexer):
         if match := self._take(_WHOLE_PART):
             name = "ceil" if "⌈" in match[0] or "ceil" in match[0] else "floor"
             opens = match[0][-1] in "⌊⌈" or match[0].startswith("\\l")
-            return (
-                [Token("function", start, name), Token("(", start)]
-                if opens
-                else [Token(")", start)]
-            )
+            opening = [Token("function", start, name), Token("(", start)]
+            return opening if opens else [Token(")", start)]
         if self._take(_ARCTANGENT):
             return [Token("function", start, "atan")]
         if tokens := self._binomial(start):
@@ -225,12 +217,8 @@ class AnswerLexer(Lexer):
             name = "min" if match[1] == "1" else "max"
             if name == "max" and match[1] not in ("n", "N", str(self.vocabulary.samples.value)):
                 self._fail("only the smallest and the largest sample can be named", start)
-            return [
-                Token("function", start, name),
-                Token("(", start),
-                Token("name", start, "", X),
-                Token(")", start),
-            ]
+            argument = Token("(", start), Token("name", start, "", X), Token(")", start)
+            return [Token("function", start, name), *argument]
         return []
 
     def _letters(self, start: int) -> list[Token]:

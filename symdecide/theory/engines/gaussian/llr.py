@@ -126,9 +126,8 @@ def mean_statistic(notes: Notes, model: Model) -> Statistic:
 def sum_statistic(notes: Notes, model: Model, symbol: Symbol) -> Statistic:
     laws = tuple(law.summed(model.samples) for law in gaussians(model.laws))
     notes.quote("a sum of independent Gaussians is Gaussian")
-    notes.say(
-        "The sum {} is itself Gaussian:", compare(symbol, "=", SampleSum(SAMPLE, model.samples))
-    )
+    definition = compare(symbol, "=", SampleSum(SAMPLE, model.samples))
+    notes.say("The sum {} is itself Gaussian:", definition)
     return state_laws(notes, Statistic(symbol, laws, X))
 
 

@@ -65,9 +65,8 @@ def derive_characteristic(notes: Notes, family: ThresholdFamily) -> Characterist
     notes.show(compare(p_fa, "=", p_md))
     unknown, point = notes.symbol(f"{u.name}_e"), family.at_equal_errors()
     if point is None:
-        threshold: Formula = family.at_root(
-            notes, unknown, (ln(p_fa) - ln(p_md)).substitute({u: unknown})
-        )
+        equation = (ln(p_fa) - ln(p_md)).substitute({u: unknown})
+        threshold: Formula = family.at_root(notes, unknown, equation)
     else:
         notes.say("That holds at")
         threshold = inline(notes.define(unknown, point, family.statistic.unit))

@@ -76,9 +76,8 @@ class LinearRatio(Shape):
             working = notes.chain(self._test(gamma, ties))
             working.rearranges(compare(self.llr.definition, ">=" if ties else ">", gamma))
             why = f"the slope is {sign_word(family.direction)}"
-            working.rearranges(
-                family.condition(threshold, ties), family.direction / self.slope, why
-            )
+            factor = family.direction / self.slope
+            working.rearranges(family.condition(threshold, ties), factor, why)
             notes.say("The threshold is")
             named = notes.define(notes.symbol(f"t{tag}"), threshold, self.statistic.unit)
             if family.low == -INFINITY:
@@ -123,9 +122,8 @@ class QuadraticRatio(Shape):
                 notes.established(bound, ">", ZERO)
                 notes.say("The right side is positive, so it has a square root,")
                 names = (name + tag for name in family.parameter_name())
-                radius = inline(
-                    notes.define(notes.symbol(*names), sqrt(bound), self.statistic.unit)
-                )
+                label = notes.symbol(*names)
+                radius = inline(notes.define(label, sqrt(bound), self.statistic.unit))
                 regions = family.named_regions(notes, radius, ties, tag)
                 notes.say("The test becomes")
                 working = notes.chain(squared).rearranges(family.condition(radius, ties))

@@ -101,9 +101,8 @@ def derive_ratios(
 ) -> tuple[list[Formula | None], Formula]:
     """The ratio on each piece (None where both densities are 0), and one formula for them all."""
     x, ratios = pieces[0].variable, list[Formula | None]()
-    groups = [
-        list(g) for _, g in groupby(pieces, lambda c: (c.densities[top], c.densities[bottom]))
-    ]
+    runs = groupby(pieces, lambda piece: (piece.densities[top], piece.densities[bottom]))
+    groups = [list(run) for _, run in runs]
     parts: list[tuple[DensityPiece, Formula]] = []
     for group in groups:
         f1, f0 = group[0].densities[top], group[0].densities[bottom]
@@ -148,9 +147,6 @@ def piecewise(x: Symbol, parts: list[tuple[DensityPiece, Formula]]) -> Formula:
     result = parts[0][1]
     for piece, ratio in parts[1:]:
         is_left = piece.side < 0
-        result = (
-            if_less(piece.low, x, ratio, result)
-            if is_left
-            else if_less(x, piece.low, result, ratio)
-        )
+        test = (piece.low, x, ratio, result) if is_left else (x, piece.low, result, ratio)
+        result = if_less(*test)
     return result

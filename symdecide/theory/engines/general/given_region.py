@@ -97,9 +97,7 @@ def _holds(notes: Notes, condition: Formula, x: Symbol, value: Formula) -> Itera
     """1 if the condition holds at a value of x, and otherwise 0, once for each case."""
     condition = condition.substitute({x: value})
     links, equal = links_of(condition), {"<": 1, ">=": 1, ">": -1, "<=": -1}
-    for found in case_product(
-        links, lambda link: sign_cases(notes, link[0], link[2], equal.get(link[1]))
-    ):
+    for found in case_product(links, lambda c: sign_cases(notes, c[0], c[2], equal.get(c[1]))):
         true = {link for link, sign in zip(links, found, strict=True) if sign in SIGNS[link[1]]}
         yield int(fold(condition, lambda *link: link in true, all, any))  # noqa: B023
 
@@ -116,11 +114,8 @@ def _widened_link(x: Symbol, left: Formula, relation: str, right: Formula) -> Fo
         k = whole(int(edge.expand()))
         low, high = tidy(k - HALF), tidy(k + HALF)
         turned = {sign * (1 if slope > 0 else -1) for sign in SIGNS[relation]}
-        pieces = {
-            -1: compare(x, "<", low),
-            0: compare(low, "<", x, "<", high),
-            1: compare(x, ">", high),
-        }
+        inside = compare(low, "<", x, "<", high)
+        pieces = {-1: compare(x, "<", low), 0: inside, 1: compare(x, ">", high)}
         if len(turned) == 2 and 0 in turned:
             return compare(x, ">", low) if 1 in turned else compare(x, "<", high)
         return AnyOf(tuple(pieces[sign] for sign in turned))

@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from functools import cmp_to_key, lru_cache
-from itertools import filterfalse, pairwise, product
+from itertools import filterfalse, pairwise, product, starmap
 
 from symdecide.derivation.claims import Equality
 from symdecide.derivation.notes import Notes
@@ -38,9 +38,7 @@ class GeneralMeasure(ThresholdMeasure):
         kind = ("sum", "probabilities") if statistic.is_discrete else ("integral", "density")
         notes.say("Each is the {} over a region.", "{} of one hypothesis's {}".format(*kind))
         cells = product(range(len(statistic.laws)), set(self.detector.regions.decisions))
-        explain_functions(
-            notes, *filterfalse(is_unreadable, (self.formula(*cell) for cell in cells))
-        )
+        explain_functions(notes, *filterfalse(is_unreadable, starmap(self.formula, cells)))
         for truth, law in enumerate(statistic.laws):
             if isinstance(law, Count) and not self._is_summed(truth):
                 _check_tails(notes, law)
@@ -63,9 +61,8 @@ class GeneralMeasure(ThresholdMeasure):
         if statistic.entries:
             return next(entry.masses[truth] for entry in statistic.entries if entry.value == low)
         start = tidy(low - 1) if statistic.is_discrete else low
-        return measure(
-            truth, (None if low == -INFINITY else start, None if high == INFINITY else high)
-        )
+        span = None if low == -INFINITY else start, None if high == INFINITY else high
+        return measure(truth, span)
 
     def _is_summed(self, truth: int) -> bool:
         """Whether a sum of listed masses is plainer than the law's own tails."""
@@ -104,9 +101,7 @@ class GeneralMeasure(ThresholdMeasure):
         low, high = span[0] or -INFINITY, span[1] or INFINITY
         density, tail = law.pdf(x), law.sf(x)
         breaks = {b.value: b for f in (density, tail) for b in breaks_of(f, x)}.values()
-        inner = [
-            b for b in breaks if known_sign(facts, b, low) == 1 and known_sign(facts, b, high) == -1
-        ]
+        inner = [b for b in breaks if known_sign(facts, b, low) == known_sign(facts, high, b) == 1]
         inner.sort(key=cmp_to_key(lambda a, b: known_sign(facts, a, b) or 0))
         integrals: list[Formula] = []
         for a, b in pairwise([low, *inner, high]):
@@ -135,9 +130,8 @@ class GeneralMeasure(ThresholdMeasure):
     def start(self, truth: int, *actions: int) -> Formula:
         statistic = self.detector.statistic
         if not self._is_summed(truth):
-            return self._terms(
-                truth, actions, self._event if statistic.is_discrete else self._integrals
-            )
+            terms = self._event if statistic.is_discrete else self._integrals
+            return self._terms(truth, actions, terms)
         regions = self.detector.regions
         decided = zip(statistic.entries, statistic.decisions(regions), strict=True)
         chosen = [entry.masses[truth] for entry, action in decided if action in actions]

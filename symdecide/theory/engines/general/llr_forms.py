@@ -63,9 +63,8 @@ def ratio_forms(
     if ONE in terms:
         terms[ONE] = _gathered(facts, terms[ONE])
     varying = [(g, c) for g, c in terms.items() if g != ONE]
-    if (top / bottom).value.is_rational_function(x.value) and all(
-        c.value in (1, -1) for _, c in varying
-    ):
+    is_rational = (top / bottom).value.is_rational_function(x.value)
+    if is_rational and all(c.value in (1, -1) for _, c in varying):
         quotient = tidy(top / bottom) if varying else neat(top / bottom)
         return [(tidy(ln(quotient)), f"put in the {both}")]
     kept = total(t for t in signed_terms(difference) if t not in (ZERO, -ZERO))
@@ -93,9 +92,7 @@ def _weighted(exponent: Formula, x: Symbol) -> Formula:
     constant, rest = terms.pop(ONE, ZERO), written_out(terms)
     if constant.is_number and abs(constant.value) > 10:
         parts = signed_terms(exponent)
-        constant, rest = (
-            total(p for p in parts if holds(p, x) == has_x) for has_x in (False, True)
-        )
+        constant, rest = (total(p for p in parts if holds(p, x) == has) for has in (False, True))
     return tidy(neat(call("exp", constant)) * call("exp", rest))
 
 

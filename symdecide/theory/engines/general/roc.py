@@ -139,9 +139,8 @@ def _family(notes: Notes, statistic: Statistic, intervals: Intervals) -> Thresho
         return None
     centre = intervals[half].low
     for left, right in zip(intervals[:half], intervals[: half - 1 : -1], strict=True):
-        mirrored = (
-            left.piece.local(f).substitute({x: 2 * centre - x}) for f in left.piece.densities
-        )
+        mirror = {x: 2 * centre - x}
+        mirrored = (left.piece.local(f).substitute(mirror) for f in left.piece.densities)
         pairs = zip(mirrored, map(right.piece.local, right.piece.densities), strict=True)
         gaps = [a - b for a, b in pairs] + [left.high + right.low - 2 * centre]
         if not all(notes.facts.is_zero(gap.value) for gap in gaps):
@@ -230,9 +229,8 @@ def _is_sound(area: Formula, model: Model, statistic: Statistic) -> bool:
     from symdecide.theory.engines.general.numerical.roc import traced
 
     try:
-        return bool(
-            abs(precise(area.value, 4 * AREA_DIGITS) - traced(model, statistic).area) < 2e-6
-        )
+        gap = precise(area.value, 4 * AREA_DIGITS) - traced(model, statistic).area
+        return bool(abs(gap) < 2e-6)
     except ImpreciseError:
         return False
 

@@ -70,9 +70,8 @@ def table_rules(
     order = list(range(len(criterion.costs)))[:: -1 if model.ties else 1]
     for actions in case_product(statistic.entries, partial(_best, notes, criterion, order)):
         _show_matrices(notes, criterion, statistic, actions)
-        yield DerivedRule(
-            statistic, entry_regions(statistic.entries, actions), results, ratio=ratio
-        )
+        regions = entry_regions(statistic.entries, actions)
+        yield DerivedRule(statistic, regions, results, ratio=ratio)
 
 
 def _tabled_ratio(model: Model, statistic: Statistic) -> dict[str, Named]:
@@ -213,9 +212,8 @@ def _by_ranking(
         if len(ranked) > MOST_ROWS:
             notes.say("there are {} of them.", f"{len(ranked):,}")
         else:
-            _matrix(
-                notes, x, ranked, [f0, f1, f1 / f0], [[*e.masses, _ratio(e)] for e in ranked], None
-            )
+            rows = [[*e.masses, _ratio(e)] for e in ranked]
+            _matrix(notes, x, ranked, [f0, f1, f1 / f0], rows, None)
         yield from _bisected(notes, criterion, statistic, groups, results, 0, len(groups))
 
 

@@ -30,9 +30,8 @@ class PairExponent(NumericExponent):
         return computed(self.pair.chernoff_exponent(number_of(beta.value)))
 
     def best(self, odds: Formula) -> Formula:
-        return computed(
-            least_bound_at(self.pair.chernoff_exponent, number_of(odds.value), 1e-12), 6
-        )
+        beta = least_bound_at(self.pair.chernoff_exponent, number_of(odds.value), 1e-12)
+        return computed(beta, 6)
 
 
 def vector_exponent(notes: MatrixNotes, model: Model) -> Exponent:

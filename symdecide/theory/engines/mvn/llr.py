@@ -85,14 +85,12 @@ def linear_ratio(notes: MatrixNotes, model: Model) -> VectorRatio:
     w = Named(Bold("w"), precision * (m1 - m0))
     offset = Named(notes.symbol("w0", "b"), -(HALF * Transposed(w) * (m0 + m1)))
     square = Named(notes.symbol("d", "Delta") ** 2, bilinear(m1 - m0, precision, m1 - m0))
-    working = _start(notes, True).equals(
-        exponent(0, True) - exponent(1, True), "the constants cancel"
-    )
+    difference = exponent(0, True) - exponent(1, True)
+    working = _start(notes, True).equals(difference, "the constants cancel")
     halves = HALF * (bilinear(m1, precision, m1) - bilinear(m0, precision, m0))
     working.equals(bilinear(m1 - m0, precision, VECTOR) - halves, "the quadratic terms cancel")
-    working.equals(
-        bilinear(m1 - m0, precision, VECTOR - (m0 + m1) / 2), "{} is symmetric", Bold("Sigma")
-    )
+    factored = bilinear(m1 - m0, precision, VECTOR - (m0 + m1) / 2)
+    working.equals(factored, "{} is symmetric", Bold("Sigma"))
     notes.say("This is a linear discriminant, so the boundary is a hyperplane. We name")
     notes.show(*(compare(q, "=", q.definition) for q in (w, offset, square)))
     notes.say("The last is the squared Mahalanobis distance between the means. Then")
@@ -117,9 +115,8 @@ def linear_ratio(notes: MatrixNotes, model: Model) -> VectorRatio:
     notes.section("With the entries")
     with notes.with_entries(entries := entries_of(laws)):
         weights, constant, squared = (_put_in(notes, quantity) for quantity in (w, offset, square))
-        llr = polynomial(
-            None, tuple(weights.children()) if laws[0].dimension > 1 else (weights,), constant
-        )
+        linear = tuple(weights.children()) if laws[0].dimension > 1 else (weights,)
+        llr = polynomial(None, linear, constant)
         notes.chain(Transposed(w) * VECTOR + offset, LABEL).equals(llr)
     _matched_filter(notes, entries)
     notes.say("The distance between the means is")
@@ -178,11 +175,8 @@ def quadratic_ratio(notes: MatrixNotes, model: Model) -> VectorRatio:
         constant = tidy(written(matrix_value(halves, entries)) - HALF * ln(determinants))
         notes.chain(c).equals(constant)
         matrix, vector = matrix_value(a, entries), matrix_value(b, entries)
-        llr = polynomial(
-            lambda i, j: written(matrix[i, j] * (1 + (i != j))),
-            [written(e) for e in vector],
-            constant,
-        )
+        linear = [written(entry) for entry in vector]
+        llr = polynomial(lambda i, j: written(matrix[i, j] * (1 + (i != j))), linear, constant)
         notes.chain(form, LABEL).equals(llr)
     return VectorRatio(Named(LABEL, llr))
 

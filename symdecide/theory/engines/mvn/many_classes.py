@@ -95,9 +95,7 @@ def many_classes(notes: MatrixNotes, criterion: RiskCriterion) -> SolvedCase:
         notes.say("The risk is {}.", _estimate(risk, risk_doubt))
         digits = min(digits, digits_for(risk_doubt / abs(risk))) if risk else digits
     results = {"p_error": ("P_e", overall_error), "risk": ("R", risk)} if digits else {}
-    named = {
-        key: Named(Symbol(name), computed(p, digits + 1)) for key, (name, p) in results.items()
-    }
+    named = {k: Named(Symbol(name), computed(p, digits + 1)) for k, (name, p) in results.items()}
     cells = tuple(
         tuple(Named(cell_label(model, a, j), computed(p, 4)) for j, p in enumerate(row))
         for a, row in enumerate(table)

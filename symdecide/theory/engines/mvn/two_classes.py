@@ -88,9 +88,8 @@ def risk_cases(
             raise UnsupportedError(
                 "with further actions, give each of two vector classes a prior above 0"
             )
-        yield from (
-            _case(notes, criterion, ratio, laws, r, {}) for r in posterior_regions(notes, model)
-        )
+        found = posterior_regions(notes, model)
+        yield from (_case(notes, criterion, ratio, laws, r, {}) for r in found)
     elif ratio.distance != ZERO:
         regions = ratio_regions(inline(gamma), model.ties)
         yield _case(notes, criterion, ratio, laws, regions, {"gamma": gamma})
@@ -268,6 +267,5 @@ def vector_characteristic(notes: Notes, laws: Laws) -> Characteristic:
         "False alarms and misses are as likely at one level, which is found numerically. There,"
     )
     eer = notes.found(Named(notes.symbol("EER"), computed(under_h0.tail(gamma).sf)))
-    return Characteristic(
-        None, Symbol("gamma"), {"auc": auc, "eer": eer}, notes.conditions, notes.facts
-    )
+    results = {"auc": auc, "eer": eer}
+    return Characteristic(None, Symbol("gamma"), results, notes.conditions, notes.facts)

@@ -32,9 +32,8 @@ def whole_regions(
         kept, last = parts[:1], None
         for place, part in enumerate(parts[1:], start=1):
             end = call("floor", part.low) if part.side < 0 else call("ceil", part.low) - 1
-            working = notes.chain(
-                end, notes.symbol(f"k{place}" if len(parts) > 2 else "k")
-            ).simplifies()
+            label = notes.symbol(f"k{place}" if len(parts) > 2 else "k")
+            working = notes.chain(end, label).simplifies()
             threshold = inline(notes.name(working))
             valued = notes.with_values.resolved(threshold.value)
             if valued == last:
@@ -99,9 +98,8 @@ def search_counts(
     gamma = neat(results["llr"].definition.substitute({x: threshold}))
     gap = (left - right).substitute({k: threshold})
     if threshold.is_number and notes.facts.is_zero(gap.value):
-        return criterion.conclude(
-            notes, statistic, _after(statistic, threshold, direction), gamma, results
-        )
+        regions = _after(statistic, threshold, direction)
+        return criterion.conclude(notes, statistic, regions, gamma, results)
     rho = criterion.randomisation(notes, *(rates(threshold), rates(before))[::direction])
     regions = _after(statistic, threshold if direction > 0 else before, direction)
     regions = replace(regions, randomisation=rho, randomised=((threshold, threshold),))

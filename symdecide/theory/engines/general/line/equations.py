@@ -123,9 +123,7 @@ def _rational(facts: Assumptions, value: sp.Expr, y: Formula, x: sp.Symbol) -> I
     if not value.has(x) or not value.is_rational_function(x):
         return
     gamma = Symbol("y_level")
-    top, bottom = sp.fraction(
-        sp.cancel(value) if not value.has(sp.Function) else sp.together(value)
-    )
+    top, bottom = sp.fraction(sp.together(value) if value.has(sp.Function) else sp.cancel(value))
     is_plain = y.value.is_Rational
     polynomial = sp.Poly(top - (y if is_plain else gamma).value * bottom, x)
 

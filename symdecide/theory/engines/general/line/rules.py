@@ -169,9 +169,8 @@ def _many_actions(line: _Line, intervals: Intervals) -> Iterator[Regions]:
             llr_regions.thresholds[place],
             llr_regions.decisions[place : place + 2],
         )
-        for duel in level_set(
-            notes, intervals, gamma, int(upper < lower), line.unit, str(place + 1)
-        ):
+        tie = int(upper < lower)
+        for duel in level_set(notes, intervals, gamma, tie, line.unit, str(place + 1)):
             for wider in challenged(notes, regions, {lower: duel}, upper):
                 yield from passing(wider, llr_regions, place + 1)
 
@@ -196,9 +195,8 @@ def _many_classes(line: _Line, criterion: RiskCriterion) -> Iterator[Regions]:
         notes.say("{} beats {} when {}.", Hypothesis(rival), Hypothesis(holder), test)
         ratios, _ = derive_ratios(notes, line.pieces, label, rival, holder, is_count)
         for intervals in line.intervals(ratios, label):
-            yield from level_set(
-                notes, intervals, gamma, 0, line.unit, pair_name("", holder, rival)
-            )
+            tag = pair_name("", holder, rival)
+            yield from level_set(notes, intervals, gamma, 0, line.unit, tag)
 
     def joining(regions: Regions, rivals: list[int]) -> Iterator[Regions]:
         if not rivals:

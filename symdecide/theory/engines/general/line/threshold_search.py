@@ -41,9 +41,7 @@ class _Descent:
 
     def ranks(self, s: MonotoneInterval) -> tuple[int, int]:
         """The ranks among the critical values of the interval's highest and lowest ratios."""
-        a, b = (
-            next(r for r, group in enumerate(self.critical) if v in group) for v in (s.start, s.end)
-        )
+        a, b = (next(r for r, g in enumerate(self.critical) if v in g) for v in (s.start, s.end))
         return min(a, b), max(a, b)
 
     def crossed_above(self, rank: int) -> Intervals:
@@ -127,9 +125,8 @@ class _Descent:
         for s, t in crossings.items():
             is_long = t.is_number and t.size(False) > LONGEST_UNNAMED
             if not isinstance(t, Named) and (has_root(t, into_names=False) or is_long):
-                crossings = crossings | {
-                    s: named(notes, notes.symbol("t", "t1", "t2", "t3"), t, unit)
-                }
+                label = notes.symbol("t", "t1", "t2", "t3")
+                crossings = crossings | {s: named(notes, label, t, unit)}
         parts = [part for _, part in self.parts(rank, crossings)]
         regions = replace(joined(parts, self.criterion.model.ties), **random)
         return self.criterion.conclude(notes, self.statistic, regions, gamma, self.results, is_met)
@@ -171,9 +168,8 @@ class _Descent:
         place = solved(notes.facts, left - right, total([]), t, low, high)
         say_solved(notes, t, place)
         is_nested = any(has_root(t) for t in crossings.values())
-        found = named(
-            notes, t, frozen(place, low, high) if is_nested else place, self.statistic.unit
-        )
+        solution = frozen(place, low, high) if is_nested else place
+        found = named(notes, t, solution, self.statistic.unit)
         notes.established(left.substitute({t: found}), "=", right.substitute({t: found}))
         crossings = {
             s: c if c == found else neat(c.substitute({t: found})) for s, c in crossings.items()

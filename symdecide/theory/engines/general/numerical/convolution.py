@@ -43,9 +43,8 @@ class RatioSum:
     """The log-likelihood ratio of all the data, under both hypotheses."""
 
     def __init__(self, terms: Sequence[Term]) -> None:
-        self._draws = {
-            grid: [draw_of(term, grid[0]) for term in terms] for grid in (ROUGH, COARSE, FINE)
-        }
+        grids = ROUGH, COARSE, FINE
+        self._draws = {grid: [draw_of(term, grid[0]) for term in terms] for grid in grids}
 
     def finite_shares(self) -> list[tuple[float, float]]:
         return [finite_share(self._draws[FINE], truth) for truth in (0, 1)]

@@ -112,9 +112,8 @@ def estimated_case(
     if estimate is None or not is_resolved:
         return SolvedCase(rule, results | _partly(notes, cast(RiskCriterion, criterion), estimate))
     digits = min(map(_digits, estimate.table.flat, estimate.errors.flat))
-    cells = [
-        list(map(_approximate, *row)) for row in zip(estimate.table, estimate.errors, strict=True)
-    ]
+    rows = zip(estimate.table, estimate.errors, strict=True)
+    cells = [list(map(_approximate, *row)) for row in rows]
     if model.alpha is not None and np.isfinite(estimate.gamma) and digits == MOST_DIGITS:
         cells[0][0], cells[1][0] = tidy(1 - model.alpha), model.alpha
     remark = text("Each is right to about {}.", _in_words(digits))

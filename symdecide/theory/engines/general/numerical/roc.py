@@ -102,6 +102,5 @@ def traced(model: Model, statistic: Statistic | None) -> Trace:
     order = np.argsort(-llrs, kind="stable")
     alarms, hits = masses[:, order] / masses.sum(axis=1, keepdims=True)
     p_fa, p_d = (np.r_[0.0, np.minimum(1, np.cumsum(m[:-1])), 1.0] for m in (alarms, hits))
-    return Trace(
-        np.r_[llrs[order], -np.inf], p_fa, p_d, np.r_[1.0, np.cumsum(hits[:0:-1])[::-1], 0.0]
-    )
+    p_md = np.r_[1.0, np.cumsum(hits[:0:-1])[::-1], 0.0]
+    return Trace(np.r_[llrs[order], -np.inf], p_fa, p_d, p_md)

@@ -138,9 +138,8 @@ class TiltedSum:
 
     def _smooth(self, gamma: float, truth: int) -> float:
         place = np.clip((gamma - self._points[0]) / self._step + 0.5, 0, self._size - 1e-6)
-        return float(
-            np.interp(place % 1, (0, 1), self._tails[truth][0][int(place) : int(place) + 2])
-        )
+        neighbours = self._tails[truth][0][int(place) : int(place) + 2]
+        return float(np.interp(place % 1, (0, 1), neighbours))
 
     def unsettled(self, gamma: float, truth: int) -> float:
         """The probability that crowds so near to gamma that its side cannot be told."""
@@ -186,7 +185,6 @@ def finite_share(draws: Sequence[Draw], truth: int) -> tuple[float, float]:
             logarithm += draw.times * np.log1p(-draw.infinite[truth])
         else:
             logs = draw.logs + truth * draw.llrs
-            logarithm += draw.times * (
-                logsumexp(logs) - draw.totals[truth] if logs.size else -np.inf
-            )
+            share = logsumexp(logs) - draw.totals[truth] if logs.size else -np.inf
+            logarithm += draw.times * share
     return float(np.exp(logarithm)), float(-np.expm1(logarithm))

@@ -93,9 +93,8 @@ def by_sum(notes: Notes, laws: Sequence[Law], count: Formula) -> Statistic | Non
     if ratios is None or len(functions) > 1 or any(isinstance(law, TableLaw) for law in laws):
         return None
     forms = _shifted_forms(notes.facts, functions.pop(), laws[0]) if functions else [X]
-    summand = next(
-        (g for g in forms if all(_law_of_sum(notes.facts, law, g, count) for law in laws)), None
-    )
+    known = (g for g in forms if all(_law_of_sum(notes.facts, law, g, count) for law in laws))
+    summand = next(known, None)
     if summand is None:
         return None
     notes.section("A sufficient statistic")
