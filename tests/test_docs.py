@@ -12,6 +12,7 @@ from pathlib import Path
 
 import pytest
 
+from symdecide.families.base import Family
 from tests.helpers import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -31,9 +32,10 @@ def run_console(block, cli):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_examples_run(page, cli):
+def test_examples_run(page, cli, monkeypatch):
+    monkeypatch.setattr(Family, "_by_spelling", dict(Family._by_spelling))  # a page defines one
     shutil.copytree(ROOT / "derivations", "derivations")
-    names = {}
+    names = {"__name__": __name__}
     for language, title, block in BLOCK.findall(page.read_text(encoding="utf-8")):
         if title:
             Path(title).write_text(block, encoding="utf-8")

@@ -26,7 +26,8 @@ KEYS = (
     *("region", "samples", "assume", "values", "ties", "observed", "roc", "find", "power"),
     "features",
 )
-RULES = ("ml", "map", "bayes", "np", "minimax")
+BINARY_RULES = ("np", "minimax")
+RULES = ("ml", "map", "bayes", *BINARY_RULES)
 MOST_ACTIONS = 16
 MOST_SAMPLES = 10**9
 _UNKNOWNS = {"samples": ("alpha", "power"), "dprime": ("alpha", "power"), "prior": ("region",)}
@@ -197,7 +198,7 @@ def _check_rule(model: Model) -> None:
             if model.alpha is None
             else f"`alpha` belongs to rule 'np', not '{model.rule}'; remove one of the two"
         )
-    needs_two = {f"rule '{model.rule}'": model.rule in ("np", "minimax")}
+    needs_two = {f"rule '{model.rule}'": model.rule in BINARY_RULES}
     needs_two |= {"`region`": model.rule == "region", "`roc`": model.roc, "`ties`": model.ties == 1}
     for what, applies in needs_two.items():
         if applies and not model.is_binary:
