@@ -195,7 +195,7 @@ def _draw_tradeoff(curves: OperatingCurves, digits: int, ax: Any) -> None:
     is_moving = np.isfinite(thresholds) & (is_open | np.roll(is_open, -1))
     moving = thresholds[is_moving if is_moving.any() else np.isfinite(thresholds)]
     low, high = moving.min(), moving.max()
-    if curves.is_discrete:  # gamma holds up to the one before it
+    if curves.is_discrete:  # a threshold holds up to the one before
         margin = (high - low) / 10 or 1.0
         low, high = low - margin, high + margin
         thresholds, p_fa, p_md = np.r_[np.inf, thresholds], np.r_[0, p_fa], np.r_[1, p_md]
@@ -231,7 +231,7 @@ def _own_threshold(curves: OperatingCurves) -> float:
         return np.nan
     if family is None:
         return as_float(case.results["gamma"]) if "gamma" in case.results else np.nan
-    if case.is_randomised:  # a cut through the flat interval does as well as the coin
+    if case.is_randomised:  # a threshold in the flat interval does as well
         return float(np.interp(curves.p_fa + curves.p_d, curve.p_fa + curve.p_d, curve.threshold))
     own = case.thresholds
     if not own or family.statistic.symbol != case.detector.symbol:

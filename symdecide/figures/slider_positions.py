@@ -76,7 +76,7 @@ def _is_plain_threshold(data: Curves) -> bool:
 
 
 def _data_of_family(data: Curves, family: ThresholdFamily) -> Curves:
-    """The rule's own data, if the tests cut the statistic that the rule cuts."""
+    """The rule's own data, if the tests have the rule's statistic."""
     is_same = all(
         type(a) is type(b) and as_float(a.scale - b.scale) == as_float(a.location - b.location) == 0
         for a, b in zip(family.statistic.laws, data.statistic.laws, strict=True)

@@ -70,7 +70,7 @@ class QuadraticForm:
             return mpmath.mpf(self.c - (b * b / (4 * w)).sum()), -int(sides.pop())
 
     def _drift(self, gamma: Any, completed: Any) -> float:
-        """c - threshold, less the constants from completing some of the squares."""
+        """c - gamma, less the constants from completing some of the squares."""
         w, b = (np.asarray(part)[completed] for part in self.given)
         with mpmath.workprec(BITS):
             return float(self.c - mpmath.mpf(gamma) - (b * b / (4 * w)).sum())
@@ -111,7 +111,7 @@ class QuadraticForm:
 
 
 class _Exponent:
-    """ln E exp(s (form - threshold)). Far from 0, a square is completed so that nothing cancels."""
+    """ln E exp(s (form - gamma)). Far from 0, a square is completed so that nothing cancels."""
 
     def __init__(self, form: QuadraticForm, gamma: Any, near: float) -> None:
         completed = abs(2 * form.w * near) > 4

@@ -34,7 +34,7 @@ class Term(NamedTuple):
 
 @dataclass(frozen=True)
 class Statistic:
-    """What the thresholds cut: x, or the sum of `summand` (a formula in x) over the samples.
+    """A test statistic: x, or the sum of `summand` (a formula in x) over the samples.
 
     It may be discrete though x is not.
     """

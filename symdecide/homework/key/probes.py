@@ -22,7 +22,7 @@ from symdecide.theory.criteria.risk import RiskCriterion
 
 MOST_LISTED = 5000
 DRAWS, CROSSINGS = 240, 40
-THINNING = 8  # where the problem has symbols, and so many instances
+THINNING = 8  # where the problem has symbols, and so several instances
 REACHES = (1.5, 3, 3, 8)
 NEAR_LEVEL, NEAR_SHIFT = 0.05, 0.1  # in the ratio, and in the scales of a component
 

@@ -288,7 +288,7 @@ class MistakeSolver:
         return self.mass(truth, low, None, habit) - self.mass(truth, high, None, habit)
 
     def null_mass(self, decision: int, habit: Habit = EXACTLY) -> float:
-        """How often the right rule comes to this decision, or to a randomisation, under H0."""
+        """How often the right rule comes to this decision, or randomises, under H0."""
         spans = self.true_rule.regions()
         return sum(self.mass(0, low, high, habit) for low, high, d, _ in spans if d == decision)
 

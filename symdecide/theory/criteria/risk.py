@@ -162,7 +162,7 @@ def derive_posterior(notes: Notes, criterion: Criterion, llr: Named) -> Named:
 
 
 def prior_for_gamma(model: Model, gamma: Formula) -> Formula:
-    """The P(H0) at which the Bayes test has gamma."""
+    """The P(H0) at which the Bayes test has the threshold gamma."""
     if gamma.value.is_infinite:
         return ONE if gamma.value > 0 else ZERO
     alarm, miss = model.excess_costs

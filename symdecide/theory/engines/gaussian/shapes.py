@@ -30,7 +30,7 @@ class Shape(ABC):
 
     @abstractmethod
     def level_set(self, notes: Notes, gamma: Formula, ties: int, tag: str) -> Iterator[Regions]:
-        """The regions of the test llr > threshold, once for each case. `tag` marks the names."""
+        """The regions of the test L > gamma, once for each case. `tag` marks the names."""
 
     def _test(self, gamma: Formula, ties: int) -> Formula:
         return compare(self.llr, ">=" if ties else ">", gamma)

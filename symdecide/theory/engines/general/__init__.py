@@ -1,6 +1,6 @@
 """The engine for any families. It picks the plainest description of the data that is exact.
 
-A sufficient statistic is cut at thresholds, and values that can be listed are gone through one by
+A sufficient statistic gets thresholds, and values that can be listed are gone through one by
 one. Failing both, the densities are integrated numerically.
 """
 

@@ -141,7 +141,7 @@ def _worked(
 
 
 def piecewise(x: Symbol, parts: list[tuple[DensityPiece, Formula]]) -> Formula:
-    """One formula that is each piece from its piece on."""
+    """One piecewise formula, in which each part holds from its piece's lower end on."""
     if all(piece.side >= 0 for piece, _ in parts[1:]):
         return by_pieces(x, [piece.low for piece, _ in parts[1:]], [ratio for _, ratio in parts])
     result = parts[0][1]

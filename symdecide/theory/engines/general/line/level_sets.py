@@ -18,7 +18,7 @@ from symdecide.theory.partition import Region, Regions, joined
 def level_set(
     notes: Notes, intervals: Intervals, gamma: Formula, ties: int, unit: Formula, tag: str = ""
 ) -> Iterator[Regions]:
-    """The regions of the test ratio > threshold, once for each case. `tag` marks the names."""
+    """The regions of the test L > gamma, once for each case. `tag` marks the names."""
     values = list({end.value: end for s in intervals for end in (s.start, s.end)}.values())
     for signs in case_product(values, lambda end: sign_cases(notes, end, gamma, 1 if ties else -1)):
         sign = {value.value: s for value, s in zip(values, signs, strict=True)}

@@ -45,7 +45,7 @@ class _Descent:
         return min(a, b), max(a, b)
 
     def crossed_above(self, rank: int) -> Intervals:
-        """The intervals that cross the thresholds just above a critical one."""
+        """The intervals on which L crosses a gamma just above a critical value."""
         return [s for s in self.intervals if self.ranks(s)[0] < rank <= self.ranks(s)[1]]
 
     def place(self, s: MonotoneInterval, rank: int) -> Formula:

@@ -107,7 +107,7 @@ def sampled(criterion: Optimal) -> Estimate:
                 counts = np.bincount(actions, minlength=len(model.costs))
             shares[place, :, truth] += weight * counts
     means = shares.mean(axis=0)
-    # gamma that was itself estimated passes its error on, at the slope of the ROC.
+    # A gamma that was itself estimated passes its error on, at the slope of the ROC.
     errors = shares.std(axis=0, ddof=1) / np.sqrt(ROUNDS) + 2 / (ROUNDS * len(draws[0][0][2]))
     if is_swept and np.isfinite(gamma):
         errors += errors[:, ::-1] * np.exp(np.clip([-gamma, gamma], -30, 30))

@@ -87,7 +87,7 @@ def estimated_case(
     llr_regions: Regions | None,
     results: dict[str, Named],
 ) -> SolvedCase:
-    """`llrs` are the regions on the line of L, if the rule has fixed them."""
+    """`llr_regions` are the regions on the line of L, if the rule has fixed them."""
     model, estimate = criterion.model, _estimate(criterion, llr_regions)
     is_resolved = estimate is not None and (estimate.errors <= estimate.table / 10).all()
     notes.section("The decision regions")

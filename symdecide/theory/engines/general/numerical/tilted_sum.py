@@ -18,7 +18,7 @@ from symdecide.theory.engines.general.numerical.atoms import NEGLIGIBLE, SAME, l
 from symdecide.theory.engines.general.numerical.estimates import OutOfReachError
 from symdecide.theory.engines.general.numerical.grids import Draw
 
-CROWDED = 1e-3  # of the window: gamma so near to an end of the range is magnified
+CROWDED = 1e-3  # of the window: a gamma so near to an end of the range is magnified
 
 
 class Sides(NamedTuple):
@@ -77,7 +77,7 @@ def magnified(draws: Sequence[Draw], tilt: float, gamma: float) -> float:
 
 
 class TiltedSum:
-    """The law of the sum under both hypotheses, near gamma that a tilt centres it on."""
+    """The law of the sum under both hypotheses, near the gamma that a tilt centres it on."""
 
     def __init__(
         self, draws: Sequence[Draw], rough: Sequence[Draw], tilt: float, size: int

@@ -124,7 +124,7 @@ def _of_values(notes: Notes, laws: Sequence[Law], n: Formula) -> Statistic | Non
 
 
 def _gathered(facts: Assumptions, parts: list[_Cell]) -> tuple[list[_Cell], list[int]]:
-    """Pieces whose probabilities are in the same proportions make one cell. Also each one's."""
+    """The cells, of pieces whose probabilities are in proportion; and the cell of each piece."""
     cells: list[_Cell] = []
     places = []
     for part in parts:
