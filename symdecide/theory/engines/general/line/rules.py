@@ -80,7 +80,7 @@ class _Line:
 def threshold_rules(
     notes: Notes, criterion: Optimal, statistic: Statistic, gamma: Named | None
 ) -> Iterator[DerivedRule]:
-    """The rules of least risk. Two hypotheses and two actions fix `gamma` beforehand."""
+    """The threshold test in each case. `gamma` is given where the costs fix it beforehand."""
     model = criterion.model
     notes.section("The log-likelihood ratio" + "s" * (len(model.laws) > 2))
     if statistic.symbol != X:
