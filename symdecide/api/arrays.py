@@ -112,6 +112,9 @@ class Roc(Derivation):
     def __repr__(self) -> str:
         return f"<Roc of {TESTS[self.test]}>"
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return PublicName("roc"), (self._solution, self.test)
+
     def _quantity(self, name: str) -> sp.Expr | None:
         return result_by_cases(self._cases, name, self._solved.model.origins)
 

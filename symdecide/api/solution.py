@@ -144,7 +144,9 @@ class Solution(Derivation, _Results):
     """What `solve` returns: the results, each case of them, and their derivation.
 
     A result is a SymPy expression, or None where the problem has no such thing. Where the symbols
-    leave several cases open, it is a `Piecewise`. `print` gives the derivation.
+    leave several cases open, it is a `Piecewise`. `thresholds` and `decisions` instead raise a
+    `SymdecideError` that says why, if they differ between the cases or the rule has none. `print`
+    gives the derivation.
 
     Example:
         >>> solution = sd.solve(sd.Problem("N(0, 1)", "N(m, 1)"))
@@ -239,9 +241,13 @@ class Bounds(Derivation):
     chernoff = result("chernoff", "The least of P0^(1 - beta) P1^beta exp(-k(beta)).")
     beta = result("beta", "Where that is least.")
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, solution: Solution) -> None:
+        self._solution, model = solution, solved_of(solution).model
         self._transcript, self._cases = derive_bounds(model)
         self._origins = model.origins
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return PublicName("bounds"), (self._solution,)
 
     def _quantity(self, name: str) -> sp.Expr | None:
         return result_by_cases(self._cases, name, self._origins)
@@ -264,7 +270,7 @@ def bounds(solution: Solution) -> Bounds:
         >>> sd.bounds(sd.solve(sd.Problem("N(0, 1)", "N(2, 1)"))).bhattacharyya
         exp(-1/2)/2
     """
-    return Bounds(solved_of(solution).model)
+    return Bounds(solution)
 
 
 def solved_of(solution: Solution) -> SolvedProblem:

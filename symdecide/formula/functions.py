@@ -30,11 +30,11 @@ from symdecide.errors import InputError
 class Function:
     """A function, for every reader, evaluator, notation and export.
 
-    It has `floats` and a `helper` of its own, or an `expansion` in functions that have them. An
-    expansion's first argument builds a call, as in `f("Q", -z)`.
+    It has a `value`, `floats` and a `helper` of its own, or an `expansion` in functions that have
+    them. An expansion's first argument builds a call, as in `f("Q", -z)`.
     """
 
-    value: Callable[..., sp.Expr]  # in SymPy; a class of ours brings its interval `enclosure`
+    value: Callable[..., sp.Expr] | None = None  # in SymPy; ours have an interval `enclosure`
     arguments: int = 1
     expansion: Callable[..., Any] | None = None
     inverse: str | None = None  # in the first argument
@@ -193,16 +193,9 @@ _OTHER_SIDE = {"Q": "F", "F": "Q"}
 FUNCTIONS: dict[str, Function] = {
     "ln": Function(sp.log, aliases=("log",), floats=np.log, helper="settled_ln"),
     "log10": Function(
-        lambda u: sp.log(u) / sp.log(10),
-        expansion=lambda f, u: f("ln", u) / f("ln", 10),
-        aliases=("lg",),
-        shown=("log", "10"),
+        expansion=lambda f, u: f("ln", u) / f("ln", 10), aliases=("lg",), shown=("log", "10")
     ),
-    "log2": Function(
-        lambda u: sp.log(u) / sp.log(2),
-        expansion=lambda f, u: f("ln", u) / f("ln", 2),
-        shown=("log", "2"),
-    ),
+    "log2": Function(expansion=lambda f, u: f("ln", u) / f("ln", 2), shown=("log", "2")),
     "exp": Function(sp.exp, is_positive=True, floats=np.exp, helper="wide_exp"),
     "sqrt": Function(sp.sqrt, floats=np.sqrt, ulps=1, helper="wide_sqrt"),
     "abs": Function(sp.Abs, fences="||", floats=np.abs, ulps=0, helper="wide_abs"),
@@ -238,24 +231,14 @@ FUNCTIONS: dict[str, Function] = {
     ),
     "ifless": Function(IfLess, 4, floats=lambda a, b, p, q: np.where(a < b, p, q)),
     "min": Function(
-        lambda a, b: IfLess(a, b, a, b),
-        2,
-        lambda f, a, b: f("ifless", a, b, a, b),
-        floats=np.minimum,
+        arguments=2, expansion=lambda f, a, b: f("ifless", a, b, a, b), floats=np.minimum
     ),
     "max": Function(
-        lambda a, b: IfLess(a, b, b, a),
-        2,
-        lambda f, a, b: f("ifless", a, b, b, a),
-        floats=np.maximum,
+        arguments=2, expansion=lambda f, a, b: f("ifless", a, b, b, a), floats=np.maximum
     ),
     "floor": Function(floor, fences="⌊⌋", floats=np.floor, helper="whole_part"),
     "ceil": Function(
-        lambda u: -floor(-u),
-        expansion=lambda f, u: -f("floor", -u),
-        aliases=("ceiling",),
-        fences="⌈⌉",
-        floats=np.ceil,
+        expansion=lambda f, u: -f("floor", -u), aliases=("ceiling",), fences="⌈⌉", floats=np.ceil
     ),
     "factorial": Function(
         factorial,
@@ -298,33 +281,19 @@ FUNCTIONS: dict[str, Function] = {
         sharper_helper="wide_normal_quantile",
     ),
     "Phi": Function(
-        lambda z: Q(-z),
-        expansion=lambda f, z: f("Q", -z),
-        inverse="Phiinv",
-        aliases=("normcdf", "pnorm"),
+        expansion=lambda f, z: f("Q", -z), inverse="Phiinv", aliases=("normcdf", "pnorm")
     ),
     "Phiinv": Function(
-        lambda p: -Qinv(p),
-        expansion=lambda f, p: -f("Qinv", p),
-        aliases=("norminv", "qnorm", "probit"),
+        expansion=lambda f, p: -f("Qinv", p), aliases=("norminv", "qnorm", "probit")
     ),
-    "erfc": Function(
-        lambda z: 2 * Q(sp.sqrt(2) * z),
-        expansion=lambda f, z: 2 * f("Q", f("sqrt", 2) * z),
-        inverse="erfcinv",
-    ),
-    "erfcinv": Function(
-        lambda p: Qinv(p / 2) / sp.sqrt(2), expansion=lambda f, p: f("Qinv", p / 2) / f("sqrt", 2)
-    ),
+    "erfc": Function(expansion=lambda f, z: 2 * f("Q", f("sqrt", 2) * z), inverse="erfcinv"),
+    "erfcinv": Function(expansion=lambda f, p: f("Qinv", p / 2) / f("sqrt", 2)),
     "erf": Function(
         lambda z: 1 - 2 * Q(sp.sqrt(2) * z),
         expansion=lambda f, z: f("Q", -f("sqrt", 2) * z) - f("Q", f("sqrt", 2) * z),
         inverse="erfinv",
     ),
-    "erfinv": Function(
-        lambda p: Qinv((1 - p) / 2) / sp.sqrt(2),
-        expansion=lambda f, p: f("Qinv", (1 - p) / 2) / f("sqrt", 2),
-    ),
+    "erfinv": Function(expansion=lambda f, p: f("Qinv", (1 - p) / 2) / f("sqrt", 2)),
     "Qchi2": _chi_square_tail(Qchi2, "Q", "sf", special.gammaincc),
     "Fchi2": _chi_square_tail(Fchi2, "F", "cdf", special.gammainc),
     "Qchi2inv": _chi_square_quantile(Qchi2inv, "isf", special.gammainccinv, "chi2_exceeded_with"),

@@ -61,7 +61,7 @@ def _short(amount: Fraction, decimal: bool, digits: int = 6) -> Formula | None:
 
 @dataclass
 class _Term:
-    """(top · above) / (bottom · below) · after, with each factor's whole exponent."""
+    """A product: top/bottom times whole `powers`. Those in `after` stand after the fraction."""
 
     top: Fraction = Fraction(1)
     bottom: Fraction = Fraction(1)

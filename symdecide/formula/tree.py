@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, fields, replace
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar, TypeVar, cast
 
 import sympy as sp
 
@@ -227,10 +227,10 @@ class Call(Formula):
     parts = ("arguments",)
 
     def _evaluate(self) -> sp.Expr:
+        if self.function.value is None:
+            return cast(Formula, self.expanded()).value
         values = [argument.value for argument in self.arguments]
-        if self.name == "exp":
-            return exponential(values[0])
-        return self.function.value(*values)
+        return exponential(*values) if self.name == "exp" else self.function.value(*values)
 
     @property
     def function(self) -> Function:

@@ -62,7 +62,7 @@ def signature_of(name):
     if name in ONLY_RETURNED or name.startswith("Symdecide"):
         return None
     if name in ("Q", "Qinv"):
-        return inspect.signature(thing.eval)
+        return bare_signature(thing.eval)
     return bare_signature(thing.__init__ if inspect.isclass(thing) else thing)
 
 

@@ -41,6 +41,12 @@ def test_a_solution_comes_back_in_the_callers_own_symbols():
     assert len(pickle.dumps(solution)) < 1000
 
 
+def test_a_roc_and_bounds_come_back():
+    solution = solve("N(0, 1)", "N(2, 4)")
+    roc, bounds = sd.roc(solution, "threshold"), sd.bounds(solution)
+    assert copied(roc).auc == roc.auc and copied(bounds).chernoff == bounds.chernoff
+
+
 def test_a_function_comes_back():
     function = sd.lambdify(solve("N(0, 1)", "N(A, 1)"), "p_error")
     assert copied(function)(A=20) == function(A=20) == pytest.approx(7.619853e-24)

@@ -193,6 +193,16 @@ def test_a_function_with_no_helper_is_refused_by_name(name):
         routine_for(*trial(name)[:2], {})
 
 
+def test_an_expansion_alone_makes_a_complete_record(monkeypatch):
+    record = Function(expansion=lambda f, u: f("sinh", u) / f("cosh", u))
+    monkeypatch.setitem(FUNCTIONS, "tanh", record)
+    formula, point = call("tanh", Symbol("a")), {Symbol("a"): 0.75}
+    assert [evaluate(formula, point) for evaluate in EVALUATORS] == pytest.approx(
+        [math.tanh(0.75)] * len(EVALUATORS)
+    )
+    assert routine_for(formula, point, {}).results
+
+
 def test_a_wrong_or_incomplete_record_is_noticed(monkeypatch):
     monkeypatch.setitem(FUNCTIONS, "Q", replace(FUNCTIONS["Q"], floats=special.ndtr))
     with pytest.raises(AssertionError, match="in_floats"):

@@ -129,7 +129,7 @@ def classifier(solved: SolvedProblem, seed: int | None = None) -> VectorClassifi
 
 
 def tracer(solved: SolvedProblem, case: Characteristic) -> Tracer:
-    """The tracer of the ROC. With one covariance, L is a scalar Gaussian statistic."""
+    """What gives points on the ROC. With one covariance, L is a scalar Gaussian statistic."""
     model = solved.model
     if case.family is None:
         return partial(_quadratic_curve, pair_of(model.laws), model.priors)

@@ -25,13 +25,13 @@ _BEFORE_CONDITION = re.compile(rf"(?:[\s,{CASE}]|\b{_PLACE})*")
 
 
 class Toss(NamedTuple):
-    """`place` is None for "otherwise", and empty where the answer does not say."""
+    """A clause that randomises. `place` is None for "otherwise", and empty if it is not said."""
 
     randomisation: TextSpan
     place: TextSpan | None
     action: int | None
     rest: str  # the text without this clause
-    is_bare: bool = False  # only custom says that the place belongs to the chance
+    is_bare: bool = False  # no word ties `place` to the probability; it just follows
 
 
 def toss_in(text: str, span: TextSpan, names: tuple[str, ...]) -> Toss | None:

@@ -1,32 +1,29 @@
 """The minimax test, and the least favourable prior, for which it is the Bayes test."""
 
 from collections.abc import Callable, Iterator
-from typing import Any
 
 import sympy as sp
 
 from symdecide.derivation.notes import Notes, inline
 from symdecide.errors import UnsupportedError
-from symdecide.families.base import Law
 from symdecide.formula.conditions import compare
 from symdecide.formula.displays import H0, Applied, Hypothesis
 from symdecide.formula.tidy import tidy
-from symdecide.formula.traversal import spelled_out
-from symdecide.formula.tree import INFINITY, ONE, ZERO, Formula, Named, Symbol, call, ln
+from symdecide.formula.tree import INFINITY, ONE, ZERO, Formula, Named, Symbol, ln
 from symdecide.reasoning.assumptions import Assumptions
-from symdecide.theory.criteria.rate_equation import Converter, RateCriterion, Rates, extended_log
+from symdecide.theory.criteria.rate_equation import RateCriterion, Rates
 from symdecide.theory.criteria.risk import prior_for_gamma
 from symdecide.theory.detector import DerivedRule
 from symdecide.theory.labels import P_FA, P_MD
 from symdecide.theory.partition import always
 from symdecide.theory.statistic import Statistic
-from symdecide.theory.threshold_family import ThresholdFamily
 
 
 class Minimax(RateCriterion):
     """The likelihood ratio test with equal conditional risks, R(H0) = R(H1)."""
 
     title, phrase = "Minimax test", "the minimax rule"
+    lead = "The risks are equal when"
 
     def state(self, notes: Notes) -> None:
         if any(notes.facts.sign(excess.value) != 1 for excess in self.model.excess_costs):
@@ -50,43 +47,6 @@ class Minimax(RateCriterion):
 
     def coefficients(self) -> tuple[Formula, Formula, Formula]:
         return *self.model.excess_costs, self.model.costs[1][1] - self.model.costs[0][0]
-
-    def solve_threshold(self, notes: Notes, family: ThresholdFamily) -> Formula:
-        (c00, c01), (c10, c11) = self.model.costs
-        unknown = family.describe(notes, self.model.ties)
-        r0, r1 = self.sides(family.error_rates(notes, unknown))
-        notes.say("The risks are equal when")
-        notes.show(compare(r0, "=", r1))
-        same_floor = notes.facts.is_zero((c00 - c11).value)
-        if (
-            same_floor
-            and notes.facts.is_zero((c10 - c01).value)
-            and (t := family.at_equal_errors())
-        ):
-            notes.say("By symmetry, that is at the midpoint:")
-            t = inline(notes.define(unknown, t, family.statistic.unit))
-        else:
-            equation = ln(tidy(r0 - c00)) - ln(tidy(r1 - c11)) if same_floor else r0 - r1
-            t = family.at_root(notes, unknown, equation)
-        notes.established(r0.substitute({unknown: t}), "=", r1.substitute({unknown: t}))
-        return t
-
-    def solve_gaussian_ratio(self, notes: Notes, label: Symbol, h0: Law, h1: Law) -> Named:
-        ((c00, _), (_, c11)), (alarm, miss) = self.model.costs, self.model.excess_costs
-        same_floor = notes.facts.is_zero((c00 - c11).value)
-        if same_floor and notes.facts.is_zero((alarm - miss).value):
-            notes.say("By symmetry, its level is")
-            return notes.define(label, ZERO)
-        notes.say("Its level has no closed form, and is found numerically:")
-        r0, r1 = alarm * h0.sf(label), miss * h1.cdf(label)
-        equation = spelled_out(ln(r0) - ln(r1) if same_floor else c00 + r0 - c11 - r1)
-        return notes.found(Named(label, call("root", equation, label, -INFINITY, INFINITY)))
-
-    def log_imbalance(self, notes: Notes, number: Converter) -> Callable[[Any, Any], Any]:
-        a, b, c = map(number, self.coefficients())
-        notes.say("Its level has no closed form, and is found numerically:")
-        up, down = max(c, 0), max(-c, 0)
-        return lambda h0, h1: extended_log(b * h1.cdf + up) - extended_log(a * h0.sf + down)
 
     def results_at(self, notes: Notes, gamma: Named) -> dict[str, Named]:
         notes.say(

@@ -2,17 +2,18 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterator
-from typing import Any, cast
+from typing import Any, ClassVar, cast
 
 import mpmath
 
 from symdecide.analysis.special import settled_sign
-from symdecide.derivation.notes import Notes
+from symdecide.derivation.notes import Notes, inline
 from symdecide.families.base import Law
 from symdecide.formula.conditions import compare
 from symdecide.formula.displays import H1
 from symdecide.formula.tidy import tidy
-from symdecide.formula.tree import ZERO, Formula, Named, Symbol
+from symdecide.formula.traversal import spelled_out
+from symdecide.formula.tree import INFINITY, ZERO, Formula, Named, Symbol, call, ln
 from symdecide.reasoning.assumptions import Assumptions
 from symdecide.theory.comparisons import is_unreadable, neat, sign_cases
 from symdecide.theory.criteria.base import Criterion
@@ -31,6 +32,7 @@ class RateCriterion(Criterion):
     """Lower gamma until a P_FA = b P_MD + c, randomising where no threshold meets that exactly."""
 
     needs_priors = False
+    lead: ClassVar[str] = "That holds when"  # before the equation in the threshold
 
     @abstractmethod
     def sides(self, rates: Rates) -> tuple[Formula, Formula]:
@@ -40,17 +42,40 @@ class RateCriterion(Criterion):
     def coefficients(self) -> tuple[Formula, Formula, Formula]:
         """The a, b and c of the equation."""
 
-    @abstractmethod
     def solve_threshold(self, notes: Notes, family: ThresholdFamily) -> Formula:
         """The parameter of the test that meets it, in a family whose rates have formulas."""
+        unknown, (a, b, c) = family.describe(notes, self.model.ties), self.coefficients()
+        left, right = self.sides(family.error_rates(notes, unknown))
+        notes.say(self.lead)
+        notes.show(compare(left, "=", right))
+        is_ratio = notes.facts.is_zero(c.value)
+        if is_ratio and notes.facts.is_zero((a - b).value) and (t := family.at_equal_errors()):
+            notes.say("By symmetry, that is at the midpoint:")
+            t = inline(notes.define(unknown, t, family.statistic.unit))
+        else:
+            low, high = self.sides((ZERO, ZERO))
+            equation = ln(tidy(left - low)) - ln(tidy(right - high)) if is_ratio else left - right
+            t = family.at_root(notes, unknown, equation)
+        notes.established(left.substitute({unknown: t}), "=", right.substitute({unknown: t}))
+        return t
 
-    @abstractmethod
     def solve_gaussian_ratio(self, notes: Notes, label: Symbol, h0: Law, h1: Law) -> Named:
         """The threshold gamma, where L itself is Gaussian with opposite means."""
+        (a, b, c), (low, high) = self.coefficients(), self.sides((ZERO, ZERO))
+        if (is_ratio := notes.facts.is_zero(c.value)) and notes.facts.is_zero((a - b).value):
+            notes.say("By symmetry, its level is")
+            return notes.define(label, ZERO)
+        notes.say("Its level has no closed form, and is found numerically:")
+        left, right = a * h0.sf(label), b * h1.cdf(label)
+        equation = spelled_out(ln(left) - ln(right) if is_ratio else low + left - high - right)
+        return notes.found(Named(label, call("root", equation, label, -INFINITY, INFINITY)))
 
-    @abstractmethod
     def log_imbalance(self, notes: Notes, number: Converter) -> Callable[[Any, Any], Any]:
         """A function of the tails of L that rises with gamma through 0, for a numerical search."""
+        a, b, c = map(number, self.coefficients())
+        notes.say("Its level has no closed form, and is found numerically:")
+        up, down = max(c, 0), max(-c, 0)
+        return lambda h0, h1: extended_log(b * h1.cdf + up) - extended_log(a * h0.sf + down)
 
     def results_at(self, notes: Notes, gamma: Named) -> dict[str, Named]:
         """The results at a threshold: gamma, and whatever else the rule derives from it."""

@@ -138,7 +138,7 @@ def _gamma_on(law: TiltedSum, target: RateEquation) -> tuple[float, float]:
 
 
 def at_target(terms: Sequence[Term], target: RateEquation) -> Estimate:
-    """The threshold and confusion table of a Neyman-Pearson or minimax test."""
+    """The threshold and confusion table of the test that meets an equation in the rates."""
     ratio = RatioSum(terms)
     (f0, sure0), (f1, sure1) = ratio.finite_shares()
     for gamma, rows in ((-np.inf, [[sure0, 0], [f0, 1]]), (np.inf, [[1, f1], [0, sure1]])):

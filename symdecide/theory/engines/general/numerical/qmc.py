@@ -68,7 +68,7 @@ def _rounds(model: Model, truth: int) -> Iterator[tuple[int, Any, Any]]:
 def _gamma(
     criterion: RateCriterion, draws: list[list[tuple[int, Any, Any]]]
 ) -> tuple[float, float]:
-    """The threshold of a Neyman-Pearson or minimax test, and the probability of H1 on it."""
+    """The gamma that meets the criterion's equation, and the probability of H1 on it."""
     *costs, offset, _ = target_of(criterion)
     goal = costs[1] + offset
     ratios = np.concatenate([_ratio(logs) for some in draws for _, _, logs in some])
