@@ -12,6 +12,7 @@ from pathlib import Path
 
 import pytest
 
+from symdecide.families import import_families
 from symdecide.families.base import Family
 from tests.helpers import ROOT
 
@@ -33,6 +34,7 @@ def run_console(block, cli):
 @pytest.mark.slow
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_examples_run(page, cli, monkeypatch):
+    import_families()
     monkeypatch.setattr(Family, "_by_spelling", dict(Family._by_spelling))  # a page defines one
     shutil.copytree(ROOT / "derivations", "derivations")
     names = {"__name__": __name__}

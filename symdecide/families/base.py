@@ -108,8 +108,9 @@ class Family(ABC):
     def __init_subclass__(cls) -> None:
         for spelling in vars(cls).get("spellings", ()):
             Family._by_spelling.setdefault(spelling.lower(), cls)
-        _, *parameters = inspect.signature(cls.__init__).parameters
-        cls.usage = vars(cls).get("usage", f"{cls.__name__}({', '.join(parameters)})")
+        if "spellings" in vars(cls) and "usage" not in vars(cls):
+            _, *parameters = inspect.signature(cls.__init__).parameters
+            cls.usage = f"{cls.__name__}({', '.join(parameters)})"
 
     @classmethod
     def _takes_lists(cls, arguments: str) -> bool:

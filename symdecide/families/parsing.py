@@ -6,6 +6,7 @@ from itertools import accumulate
 from typing import Any
 
 from symdecide.errors import InputError, quoted, suggestion
+from symdecide.families import import_families
 from symdecide.families.base import Family
 from symdecide.families.normal import Normal
 from symdecide.families.vector import vector_parts
@@ -28,6 +29,8 @@ def read_family(item: Any) -> Family:
     if (parts := vector_parts(item)) is not None:
         return Normal(*parts)
     known, match = Family._by_spelling, _WITH_LISTS.fullmatch(item)
+    if not (match and match[1].lower() in known):
+        import_families()
     if match and (listing := known.get(match[1].lower())) and listing._takes_lists(match[2]):
         return _with_lists(listing, match[2])
     parser = Parser(item.rpartition("~")[2] if item.partition("~")[0].strip() in "xX" else item)

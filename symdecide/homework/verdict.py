@@ -1,7 +1,6 @@
 """What can be asked, and what the checker says of an answer."""
 
 from dataclasses import dataclass
-from html import escape
 
 from symdecide.errors import InputError, quoted, suggestion
 
@@ -47,6 +46,8 @@ class Verdict:
         return self.status + f" ({', '.join(self.mistakes)})" * bool(self.mistakes)
 
     def _repr_html_(self) -> str:
+        from html import escape
+
         reading = f"<p>Read as <code>{escape(self.reading)}</code></p>" * bool(self.reading)
         font = "; font-family: monospace" * (self.status == "unreadable")  # it points at a place
         return (

@@ -1,6 +1,8 @@
 """One conformance suite holds every family against SciPy."""
 
 import pickle
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -8,6 +10,7 @@ import sympy as sp
 from scipy import stats
 
 import symdecide as sd
+from symdecide.families import import_families
 from symdecide.families.base import Family
 from symdecide.families.floats import from_uniform, log_density
 from symdecide.families.parsing import read_family
@@ -55,6 +58,7 @@ def at(method, place):
 
 
 def test_the_suite_has_every_scalar_family():
+    import_families()
     assert {type(read_family(text)) for text in TEXTS} == set(Family._by_spelling.values()) - {
         sd.Independent
     }
@@ -180,3 +184,10 @@ def test_bad_distributions_are_refused(text, message):
 def test_a_probability_is_not_compared_with_a_density():
     with pytest.raises(sd.SymdecideError, match="discrete under one hypothesis"):
         sd.Problem("Poisson(1)", "N(1, 1)")
+
+
+def test_a_new_process_finds_a_family_by_any_spelling_without_numpy():
+    problem = "symdecide.Problem('rician(1, 1)', 'Chi2(3)')"
+    program = f"import sys, symdecide; print({problem}, *sys.modules)"
+    shown = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stdout
+    assert shown.startswith("Problem('Rice(1, 1)', 'ChiSquare(3)')") and " numpy " not in shown
