@@ -35,11 +35,11 @@ def labelled():
 def reference(solution, quantity):
     """The right answer in LaTeX, or None for what is not one formula."""
     case = solved_of(solution).cases[0]
-    regions = mapped(case.regions, spelled_out)
-    if quantity == "region" and regions.thresholds:
-        return as_latex(regions.condition(1, case.statistic.symbol))
+    if quantity == "region" and case.thresholds:
+        regions = mapped(case.detector.regions, spelled_out)
+        return as_latex(regions.condition(1, case.detector.symbol))
     if quantity == "threshold":
-        formula = regions.thresholds[-1] if len(regions.thresholds) == 1 else None
+        formula = case.thresholds[0] if len(case.thresholds) == 1 else None
     else:
         formula = case.results.get(quantity)
     if formula is None:
