@@ -14,7 +14,7 @@ from symdecide.theory.statistic import INDEX
 BAND = 0.1  # the height of the strip of decisions, as a share of the axis
 MOST_LISTED = 4  # thresholds in the legend
 _RHO = Symbol("rho")
-_BY_CHANCE = {"facecolor": "#F0E44288", "linewidth": 0}
+_RANDOMISED = {"facecolor": "#F0E44288", "linewidth": 0}
 
 
 def frame(ax: Any, data: PlotData, labels: tuple[Text, ...]) -> None:
@@ -40,7 +40,7 @@ def mark_rule(ax: Any, data: PlotData, labels: tuple[Text, ...], digits: int) ->
     if rho := data.regions.randomisation:
         probability = valued(_RHO.name, rho, digits)
         name = label(("decide ", labels[1][0], " with probability ")) + probability
-        ax.fill([], [], label=name, **_BY_CHANCE)
+        ax.fill([], [], label=name, **_RANDOMISED)
     elif data.thresholds and data.statistic.symbol != INDEX:
         name = _thresholds_name(data, digits)
         ax.plot([], [], label=name, marker="|", markersize=11, linestyle="", color="black")
@@ -68,7 +68,7 @@ def _mark_decision(ax: Any, data: PlotData, span: Region[float], labels: tuple[T
     look: dict[str, Any] = {"facecolor": colour + ("22", "55")[decision % 2], "linewidth": 0}
     names = [("decide ", *labels[decision]), labels[decision], labels[decision][:1]]
     if decision == RANDOM:
-        look, names = _BY_CHANCE, [(labels[1][0], " with probability ", _RHO), (_RHO,)]
+        look, names = _RANDOMISED, [(labels[1][0], " with probability ", _RHO), (_RHO,)]
     ax.axvspan(low, high, ymin=1, ymax=1 + BAND, clip_on=False, **look)
     left, right = data.share([low, high])
     room = (right - left) * ax.get_position().width * ax.figure.bbox.width

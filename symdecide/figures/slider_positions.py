@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from symdecide.derivation.blocks import Slider, SliderPosition
 from symdecide.errors import UnsupportedError
-from symdecide.families.normal import are_gaussian
+from symdecide.families.normal import Gaussian
 from symdecide.figures.labelling import class_labels
 from symdecide.figures.legends import decimal
 from symdecide.figures.operating import OperatingCurves
@@ -37,18 +37,18 @@ def slider_of(solution: SolvedProblem, digits: int) -> Slider:
         if (family := curves.family) is None:
             raise UnsupportedError("no one threshold runs through these tests")
         data = _data_of_family(data, family)
-        positions = _swept_stops(data, family, curves, min(digits, MOST_DIGITS))
+        positions = _swept_positions(data, family, curves, min(digits, MOST_DIGITS))
         curve = tuple(zip(curves.curve.p_fa.tolist(), curves.curve.p_d.tolist(), strict=True))
     else:
         assert isinstance(data, Bars)
-        positions = _ranked_stops(data, min(digits, MOST_DIGITS))
+        positions = _ranked_positions(data, min(digits, MOST_DIGITS))
         curve = tuple(sorted({(0.0, 0.0), *(position.point for position in positions), (1.0, 1.0)}))
     p_fa, p_d = (as_float(data.case.results[key]) for key in ("p_fa", "p_d"))
     gaps = [abs(position.point[0] - p_fa) + abs(position.point[1] - p_d) for position in positions]
     start = int(np.argmin(gaps))
     if data is own_data and data.model.is_binary and not data.regions.randomisation:
         is_new = isinstance(data, Bars) and gaps[start] > 1e-9
-        positions[start : start + (not is_new)] = [_own_stop(data, (p_fa, p_d), digits)]
+        positions[start : start + (not is_new)] = [_own_position(data, (p_fa, p_d), digits)]
     bottom, top = data.heights
     heights = [
         np.log(np.maximum(y, bottom) / bottom) / np.log(top / bottom) if bottom else y / top
@@ -70,9 +70,8 @@ def slider_of(solution: SolvedProblem, digits: int) -> Slider:
 
 def _is_plain_threshold(data: Curves) -> bool:
     """Whether the rule is the user's own, and one threshold on Gaussians or on their mean."""
-    model = data.model
-    is_single = isinstance(criterion_for(model), GivenRegion) and len(data.thresholds) == 1
-    return is_single and are_gaussian([*model.laws, *data.statistic.laws])
+    is_single = isinstance(criterion_for(data.model), GivenRegion) and len(data.thresholds) == 1
+    return is_single and all(isinstance(law, Gaussian) for law in data.statistic.laws)
 
 
 def _data_of_family(data: Curves, family: ThresholdFamily) -> Curves:
@@ -99,7 +98,7 @@ def _rates(data: PlotData, p_fa: float, p_md: float, p_d: float, digits: int) ->
     return tuple(_shown(rate, digits) if rate > 1e-80 else least for rate in rates)
 
 
-def _swept_stops(
+def _swept_positions(
     data: Curves, family: ThresholdFamily, curves: OperatingCurves, digits: int
 ) -> list[SliderPosition]:
     curve, name, rises = curves.curve, as_words(data.axis_name[:1]), family.direction > 0
@@ -131,7 +130,7 @@ def _swept_stops(
     return positions
 
 
-def _ranked_stops(data: Bars, digits: int) -> list[SliderPosition]:
+def _ranked_positions(data: Bars, digits: int) -> list[SliderPosition]:
     """The values go over to H1 by falling ratio, and those with one ratio go together."""
     if data.step > 1:
         raise UnsupportedError("the values are too many for a stop at each")
@@ -174,7 +173,7 @@ def _rule(
     return f"{subject} {' or '.join(map(as_unicode, chosen))}"
 
 
-def _own_stop(data: PlotData, point: tuple[float, float], digits: int) -> SliderPosition:
+def _own_position(data: PlotData, point: tuple[float, float], digits: int) -> SliderPosition:
     regions = data.regions
     values = [decimal(t, digits, data.unit) for t in regions.thresholds]
     rule = _rule(data, values, regions.decisions, data.thresholds)

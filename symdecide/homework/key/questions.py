@@ -12,7 +12,6 @@ import sympy as sp
 
 from symdecide.errors import InputError, UnsupportedError
 from symdecide.families.normal import are_gaussian
-from symdecide.families.vector import vector_laws
 from symdecide.formula.displays import Unwritten
 from symdecide.formula.traversal import has_root
 from symdecide.formula.tree import ONE, Formula
@@ -258,7 +257,7 @@ def _rho_from_tables(instance: Instance) -> list[float]:
 
 def question_of(key: Key, quantity: str, action: int = 1) -> Question:
     """A region is that of one action. The threshold of two vectors is gamma."""
-    if quantity == "threshold" and vector_laws(key.model.laws) and key.model.is_binary:
+    if quantity == "threshold" and key.is_discriminant:
         quantity = "gamma"
     if (quantity, action) not in key.questions:
         key.questions[quantity, action] = Question(key, quantity, action)

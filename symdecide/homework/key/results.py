@@ -11,7 +11,6 @@ import sympy as sp
 from symdecide.errors import InputError, UnsupportedError
 from symdecide.families.independent import leaves
 from symdecide.families.scalar import ScalarLaw
-from symdecide.families.vector import vector_laws
 from symdecide.formula.displays import Unwritten
 from symdecide.formula.traversal import formulas_in
 from symdecide.formula.tree import Formula, call
@@ -19,6 +18,7 @@ from symdecide.homework.evaluation.conditions import holds_at
 from symdecide.homework.evaluation.context import CaseContext
 from symdecide.homework.evaluation.instance import Instance, instances_of
 from symdecide.reading.objects import from_object
+from symdecide.theory.detector import DiscriminantTest
 from symdecide.theory.solved import SolvedProblem
 from symdecide.theory.solver import derive_roc, solved_at
 from symdecide.theory.threshold_family import Characteristic
@@ -31,6 +31,8 @@ class Key:
         self._solved, self.model = ref(solved), solved.model
         self.contexts = [CaseContext(solved.model, case) for case in solved.cases]
         self.accuracy = solved.accuracy
+        is_on_ratio = isinstance(solved.cases[0].detector, DiscriminantTest)
+        self.is_discriminant = is_on_ratio and solved.model.is_binary  # of two Gaussian vectors
         self.questions: dict[tuple[str, int], Any] = {}
 
     @cached_property
@@ -74,7 +76,7 @@ class Key:
                 holds_at(c, instance, {}) for c in curve.conditions
             ):
                 found = curve.results[quantity]
-                return _in_scalars(found.value) if vector_laws(self.model.laws) else found
+                return _in_scalars(found.value) if self.is_discriminant else found
         if instance.point:  # it has no closed form in symbols
             solved = solved_at(self.solved, {s.name: v for s, v in instance.point.items()})
             for curve in _curves_of(solved):
