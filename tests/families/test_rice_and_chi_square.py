@@ -4,6 +4,8 @@ import math
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from matplotlib.figure import Figure
 from scipy import optimize, stats
 
@@ -54,6 +56,15 @@ def test_the_draws_agree_with_the_rates(pair):
     simulation = sd.simulate(solve(*pair, alpha=0.01), 20_000)
     assert simulation.status == "agrees"
     assert simulation.rates[0].estimate == pytest.approx(0.01, rel=0.3)
+
+
+@settings(max_examples=12)
+@given(st.integers(1, 12), st.integers(1, 400), st.integers(1, 9))
+def test_the_power_is_scipys_at_any_level(freedom, tenths, decades):
+    shift, alpha = tenths / 10, 10.0**-decades
+    solution = solve(sd.ChiSquare(freedom), sd.ChiSquare(freedom, shift), alpha=f"1e-{decades}")
+    wanted = stats.ncx2.sf(stats.chi2.isf(alpha, freedom), freedom, shift)
+    assert float(solution.p_d) == pytest.approx(wanted, rel=1e-9, abs=0)
 
 
 def test_the_envelope_detector_in_symbols():
