@@ -12,8 +12,10 @@ import click
 from symdecide.errors import SymdecideError, SymdecideWarning, suggestion
 from symdecide.version import __version__
 
-COMMANDS = ["derive", "simulate", "check", "grade", "export", "plot", "sheet"]
-COMMANDS += ["fit", "classify", "topic"]
+COMMANDS = (
+    *("derive", "simulate", "check", "grade", "export", "plot", "sheet"),
+    *("fit", "classify", "topic"),
+)
 
 
 class _Commands(click.Group):

@@ -5,6 +5,7 @@ import click
 
 import symdecide as sd
 from symdecide.cli.options import json_option, print_json, takes_problem
+from symdecide.errors import count_of
 
 if TYPE_CHECKING:
     from symdecide.codegen.verifying import Verification
@@ -63,7 +64,7 @@ def command(
 
 def _report(result: "Verification") -> str:
     sets = result.parameter_sets
-    where = f", at {sets} set{'s' * (sets > 1)} of parameters" if sets else ""
+    where = f", at {count_of(sets, 'set')} of parameters" if sets else ""
     lines = [f"Ran it with {result.tool}{where}.", ""]
     lines.append(f"  {'Check':<12}{'Compared':>10}{'Wrong':>7}  Largest relative error")
     for check in result.checks:

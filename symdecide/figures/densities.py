@@ -66,7 +66,9 @@ def _hatch_errors(ax: Any, data: PlotData, truth: int) -> None:
             continue
         inside = (low <= data.grid) & (data.grid <= high)
         x, y = data.grid[inside], data.curves[truth][inside]
-        lower, upper = (0, 1) if probability is None else (0, probability, 1)[truth : truth + 2]
+        lower, upper = 0.0, 1.0
+        if probability is not None:
+            lower, upper = (probability, 1) if truth else (0, probability)
         heights = np.maximum(np.r_[upper * y, lower * y[::-1]], data.heights[0])
         look = shading(truth)
         if classes > 2 or probability is not None:  # the hatchings may overlap

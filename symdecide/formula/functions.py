@@ -3,11 +3,12 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from importlib import import_module
+from functools import partial
 from typing import Any, Literal
 
 import sympy as sp
 
+from symdecide.analysis import kernels
 from symdecide.analysis.bessel import besseli0, besselratio, hyp0f1
 from symdecide.analysis.chi_square import Chi2Density, Fchi2, Fchi2inv, Qchi2, Qchi2inv
 from symdecide.analysis.counting import (
@@ -21,6 +22,7 @@ from symdecide.analysis.counting import (
     floor,
 )
 from symdecide.analysis.f_ratio import QF
+from symdecide.analysis.kernels import SMALLEST_TAIL, ncx2_method, np, special
 from symdecide.analysis.quadrature import Approx, Area
 from symdecide.analysis.special import IfLess, Q, Qinv, Root
 from symdecide.errors import InputError
@@ -63,36 +65,6 @@ class Function:
     is_rough: bool = False  # whether no helper has more digits than a float
 
 
-class _Module:
-    """A module that is imported when one of its functions is first called."""
-
-    def __init__(self, name: str) -> None:
-        self.name = name
-
-    def __getattr__(self, function: str) -> Callable[..., Any]:
-        return lambda *arguments: getattr(import_module(self.name), function)(*arguments)
-
-
-np, special = _Module("numpy"), _Module("scipy.special")
-SMALLEST_TAIL = 1e-100  # SciPy loses accuracy below this
-
-
-def _chi_square_floats(method: str, central: Callable[..., Any]) -> Callable[..., Any]:
-    """A method of scipy.stats.ncx2. That is slow to import, so a central law does without it."""
-
-    def floats(t: Any, n: Any, shift: Any) -> Any:
-        if np.any(shift):  # SciPy's upper tail overflows beside 0, where it is 1 to the last digit
-            t = np.where((method == "sf") & (shift > 200), np.maximum(t, 1e-3), t)
-            return getattr(import_module("scipy.stats").ncx2, method)(t, n, shift)
-        return central(n / 2, t + shift)
-
-    return floats
-
-
-def _gamma_density(shape: Any, t: Any) -> Any:
-    return np.exp(special.xlogy(shape - 1, t / 2) - t / 2 - special.gammaln(shape)) / 2
-
-
 def _chi_square_density(f: Any, t: Any, n: Any, shift: Any) -> Any:
     central = (t / 2) ** (n / 2 - 1) / (2 * f("factorial", n / 2 - 1))
     return central * f("exp", -(t + shift) / 2) * f("hyp0f1", n / 2, shift * t / 4)
@@ -108,7 +80,7 @@ def _chi_square_tail(value: Any, side: str, method: str, central: Callable[..., 
         shown=(side, "χ²"),
         legend=("u m 0", "a chi-square variable with {1} degrees of freedom is above {0}"),
         optional="the non-centrality",
-        floats=_chi_square_floats(method, lambda a, t: central(a, np.maximum(t, 0) / 2)),
+        floats=ncx2_method(method, lambda a, t: central(a, np.maximum(t, 0) / 2)),
         ulps=500,
         is_doubtful=lambda t, n, shift: n + shift > 1e6,
         helper="chi2_above" if side == "Q" else "chi2_below",
@@ -122,7 +94,7 @@ def _chi_square_quantile(value: Any, method: str, central: Any, helper: str) -> 
         3,
         is_positive=True,
         work="search",
-        floats=_chi_square_floats(method, lambda a, p: 2 * central(a, p)),
+        floats=ncx2_method(method, lambda a, p: 2 * central(a, p)),
         ulps=50,
         is_doubtful=lambda p, n, shift: (n + shift > 1e6) | (p < SMALLEST_TAIL),
         helper=helper,
@@ -130,20 +102,20 @@ def _chi_square_quantile(value: Any, method: str, central: Any, helper: str) -> 
     )
 
 
+_count_tail = partial(Function, work="sum", ulps=500, is_rough=True)
+
+
 def _poisson_tail(value: Any, side: str, within: Any, helper: str, *aliases: str) -> Function:
-    return Function(
+    return _count_tail(
         value,
         2,
         complement=_OTHER_SIDE[side] + "pois",
-        work="sum",
         aliases=aliases,
         shown=(side, "Poisson"),
         legend=("u lambda", "a Poisson count of rate {1} is above {0}"),
         floats=lambda k, rate: np.where(k < 0, float(side == "Q"), within(k + 1, rate)),
-        ulps=500,
         is_doubtful=lambda k, rate: k + rate > 1e4,
         helper=helper,
-        is_rough=True,
     )
 
 
@@ -152,29 +124,17 @@ def _binomial_tail(value: Any, side: str, within: Any, helper: str, *aliases: st
         is_outside = (k < 0) | (k >= n)
         return np.where(is_outside, (k < 0) == (side == "Q"), within(k + 1, n - k, p))
 
-    return Function(
+    return _count_tail(
         value,
         3,
         complement=_OTHER_SIDE[side] + "binom",
-        work="sum",
         aliases=aliases,
         shown=(side, "binomial"),
         legend=("u m p", "{1} trials, each with chance {2}, give more than {0} successes"),
         floats=floats,
-        ulps=500,
         is_doubtful=lambda k, n, p: k + n + p > 1e4,
         helper=helper,
-        is_rough=True,
     )
-
-
-def _log_hyp0f1(b: Any, z: Any) -> Any:
-    """ln 0F1(; b; z), which for a large z is ln[Gamma(b) z^((1 - b)/2) I_(b-1)(2 sqrt(z))]."""
-    root = np.sqrt(z)
-    scaled = special.ive(b - 1, np.minimum(2 * root, 1e9)) * np.sqrt(np.minimum(1, 5e8 / root))
-    far = special.gammaln(b) + (1 - b) * np.log(root) + np.log(scaled) + 2 * root
-    is_near = (z < 1e4) | (scaled < 1e-290)
-    return np.where(is_near, np.log(special.hyp0f1(b, np.where(is_near, z, 0))), far)
 
 
 def _search(value: Any, arguments: int) -> Function:
@@ -303,7 +263,7 @@ FUNCTIONS: dict[str, Function] = {
         3,
         _chi_square_density,
         shown=("f", "χ²"),
-        floats=_chi_square_floats("pdf", _gamma_density),
+        floats=ncx2_method("pdf", kernels.central_chi2_pdf),
         ulps=math.inf,
     ),
     "hyp0f1": Function(
@@ -312,8 +272,8 @@ FUNCTIONS: dict[str, Function] = {
         is_positive=True,
         work="sum",
         legend=("b u", "the confluent hypergeometric limit function ₀F₁"),
-        floats=lambda b, z: np.exp(_log_hyp0f1(b, z)),
-        log_floats=_log_hyp0f1,
+        floats=lambda b, z: np.exp(kernels.log_hyp0f1(b, z)),
+        log_floats=kernels.log_hyp0f1,
         ulps=math.inf,
         helper="hyp0f1",
         log_helper="log_hyp0f1",

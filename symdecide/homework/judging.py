@@ -175,8 +175,8 @@ def _of_threshold(question: Question, answer: Answer, budget: Budget) -> Verdict
     verdict = judge_chain(question, answer.steps, budget)
     if verdict.status == "correct":
         return _with_rho(question, verdict, answer, budget)
-    is_discrete = key.is_random and question.instances[0].is_discrete
-    if key.is_random and not (answer.randomisation or len(step) > 1 or is_discrete):
+    is_plain = not answer.randomisation and len(step) == 1
+    if key.is_random and is_plain and not question.instances[0].is_discrete:
         for sign in "><":  # a plain threshold within the ties may be as good as a randomisation
             rule = RuleClaim((compare(question.vocabulary.variable, sign, answer.steps[-1][0]),))
             if (plain := _of_regions(question, Answer((rule,)), budget)).status == "correct":

@@ -179,9 +179,7 @@ class _Checker:
             return None
         question = question_of(self.key, "region", claim.action)
         verdict = self._judged(question, *claim.step)
-        if verdict.mistakes[:1] == (
-            "not-randomised",
-        ):  # the randomisation may come in a later line
+        if verdict.mistakes[:1] == ("not-randomised",):  # that may come in a later line
             return None
         return self._told(question, verdict)
 

@@ -3,7 +3,6 @@
 Later pickles hold only public names, keys and arguments, so this list does not grow.
 """
 
-import re
 import sys
 from functools import cache, partial
 from importlib import import_module
@@ -11,11 +10,12 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any, cast
 
-_RETIRED = re.compile(
-    r"symdecide\.(families\.energy|learning\.(gaussians|stakes)|problems\.problem|reasoning\.facts"
-    r"|numeric\.(classifier|cutting|functions)|theory\.(general|outcome|solution|sweeps|vectors)"
-    r"|vectors)(\..+)?"
+_RETIRED = (
+    *("families.energy", "learning.gaussians", "learning.stakes", "numeric.classifier"),
+    *("numeric.cutting", "numeric.functions", "problems.problem", "reasoning.facts", "vectors"),
+    *("theory.general", "theory.outcome", "theory.solution", "theory.sweeps", "theory.vectors"),
 )
+_PREFIXES = tuple(f"symdecide.{name}." for name in _RETIRED)
 
 
 @cache
@@ -30,7 +30,7 @@ class _RetiredModules:
     """A finder and loader. It is asked last, so only for modules that have no file."""
 
     def find_spec(self, name: str, *_: Any, **__: Any) -> ModuleSpec | None:
-        is_retired = _RETIRED.fullmatch(name)
+        is_retired = f"{name}.".startswith(_PREFIXES)
         return ModuleSpec(name, cast(Any, self), is_package=True) if is_retired else None
 
     def create_module(self, spec: ModuleSpec) -> None:

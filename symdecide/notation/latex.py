@@ -7,7 +7,10 @@ from symdecide.formula.names import GREEK
 from symdecide.notation.typeset import Typeset
 from symdecide.notation.words import latex_text, printable
 
-_OPERATORS = re.compile("ln|exp|log|det|min|max|arctan|(sin|cos|tan)h?")
+_OPERATORS = (
+    *("ln", "exp", "log", "det", "min", "max", "arctan"),
+    *("sin", "cos", "tan", "tanh", "cosh", "sinh"),
+)
 _MARKS = {
     "()": ("(", ")"),
     "||": (r"\lvert ", r"\rvert "),
@@ -71,7 +74,7 @@ class Latex(Typeset):
 
     def operator(self, word: str) -> str:
         name = word.replace("_", r"\_")
-        return "\\" + word if _OPERATORS.fullmatch(word) else rf"\operatorname{{{name}}}"
+        return "\\" + word if word in _OPERATORS else rf"\operatorname{{{name}}}"
 
     def fenced(self, text: str, tall: bool, marks: str = "()") -> str:
         opening, closing = _MARKS[marks]

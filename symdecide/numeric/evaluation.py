@@ -16,7 +16,7 @@ import numpy as np
 import sympy as sp
 
 from symdecide.analysis.intervals import ImpreciseError, ends, is_narrow, narrowing, precise
-from symdecide.formula.functions import SMALLEST_TAIL
+from symdecide.analysis.kernels import SMALLEST_TAIL
 from symdecide.formula.tree import (
     Call,
     Formula,

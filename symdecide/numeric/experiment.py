@@ -22,9 +22,8 @@ BLOCK = 1 << 16  # numbers drawn at a time
 RARE_COUNT = 1000  # with fewer errors expected, importance sampling takes over
 MOST_WEIGHED = 10**6  # draws for importance sampling: enough for an interval of about 1%
 FEWEST_HITS = 200
-Cells = dict[
-    tuple[int, int], list[ConfidenceInterval]
-]  # by decision and truth; the best interval is last
+# By decision and truth. The best interval is last.
+Cells = dict[tuple[int, int], list[ConfidenceInterval]]
 
 
 def block_sizes(trials: int, width: int = 1) -> Iterator[int]:

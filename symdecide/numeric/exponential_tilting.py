@@ -26,19 +26,19 @@ class TiltedSampler:
             ratios = log_density(rival, x) - log_density(law, x)
         self._ratios = np.clip(np.nan_to_num(ratios), -500, 500)
 
-    def _chances(self, s: float) -> Floats:
+    def _masses(self, s: float) -> Floats:
         plain = 0.01 / self._samples  # no band is left out
         sizes = special.logsumexp(2 * s * self._ratios, axis=1) / 2  # the root mean square
         return (1 - plain) * special.softmax(sizes + np.log(WIDTHS)) + plain * WIDTHS
 
     def can_reach(self, s: float) -> bool:
         """Whether the draws keep clear of the far tails, which uniform floats do not resolve."""
-        probabilities = self._chances(s)
+        probabilities = self._masses(s)
         return bool(self._samples * probabilities[WIDTHS < 1e-11].sum() < 1e-3)
 
     def draws(self, s: float, size: int) -> tuple[Floats, Floats]:
         """Rows of samples, and the logarithms of their weights."""
-        masses, shape = self._chances(s), (size, self._samples)
+        masses, shape = self._masses(s), (size, self._samples)
         bands = self._random.choice(len(masses), shape, p=masses)
         u = EDGES[bands] + WIDTHS[bands] * self._random.random(shape)
         return from_uniform(self._law, u[..., None]), np.log(WIDTHS / masses)[bands].sum(axis=1)

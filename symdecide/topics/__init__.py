@@ -13,8 +13,10 @@ from symdecide.topics.topic import Topic
 
 __all__ = ["NAMES", "derive"]
 
-NAMES = ["ml-estimation", "map-estimation", "pac-bound"]  # on estimation
-NAMES += ["outer-shell", "gaussian-length", "parameter-count"]  # on high dimensions
+NAMES = (
+    *("ml-estimation", "map-estimation", "pac-bound"),
+    *("outer-shell", "gaussian-length", "parameter-count"),
+)
 
 
 def topic_named(name: str) -> Topic:

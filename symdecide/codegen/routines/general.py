@@ -173,8 +173,8 @@ def _by_ratio(scope: Scope, test: RatioTest, logarithms: Sequence[Var]) -> Expre
         room = (_largest_size(scope, [gamma]) + 1) * TIE
         is_on = operation("<=", abs(ratio - gamma), room)
     rho = test.randomisation
-    on_level = _tossed(scope, rho) if rho else ir.whole(gamma == ir.INFINITE)
-    return where(is_on, on_level, ir.indicator(operation(">", ratio, gamma)))
+    on_gamma = _tossed(scope, rho) if rho else ir.whole(gamma == ir.INFINITE)
+    return where(is_on, on_gamma, ir.indicator(operation(">", ratio, gamma)))
 
 
 def _by_risk(scope: Scope, test: MinimumRisk, logarithms: Sequence[Var]) -> Expression:

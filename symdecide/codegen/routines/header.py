@@ -6,6 +6,7 @@ import mpmath
 
 from symdecide.codegen.cases import ProgramContext
 from symdecide.codegen.special_cases import Branch
+from symdecide.errors import count_of
 from symdecide.families.independent import leaves
 from symdecide.formula.conditions import compare
 from symdecide.formula.traversal import has_root
@@ -53,7 +54,7 @@ def _cautions(solved: SolvedProblem, context: ProgramContext) -> Iterator[str]:
         error = max(map(max, errors))
         yield f"  The error probabilities are estimates, each within {error:.1e} or so."
     elif solved.accuracy is not None and solved.accuracy < 15:
-        digits = f"{solved.accuracy} significant digit" + "s" * (solved.accuracy != 1)
+        digits = count_of(solved.accuracy, "significant digit")
         yield f"  The error probabilities are right to {digits}."
 
 

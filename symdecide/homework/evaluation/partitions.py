@@ -52,7 +52,7 @@ def derived_rule(instance: Instance) -> NumericRule:
 
 def right_rule(instance: Instance) -> NumericRule:
     """The solution's rule, in the form that a typed one is brought into."""
-    if "zone" not in instance.cache:
+    if "right rule" not in instance.cache:
         rule, regions = derived_rule(instance), instance.regions
         if instance.is_discrete:
             rule = on_support(instance, rule.map(float))
@@ -65,8 +65,8 @@ def right_rule(instance: Instance) -> NumericRule:
             )
             rho = instance.exact(regions.randomisation.value)
             rule = with_randomisation(instance, rule, random_part, rho)
-        instance.cache["zone"] = rule
-    return instance.cache["zone"]
+        instance.cache["right rule"] = rule
+    return instance.cache["right rule"]
 
 
 def rule_between(

@@ -86,9 +86,7 @@ class Mistake:
     rule: RuleChange | None = None
     rate_laws: LawChange | None = None  # the laws as the error rates see them
     mistailed: Callable[[Model], Model] | None = None  # another problem, whose laws give the rates
-    mass: Callable[[Solver, int, Any, Any], float] | None = (
-        None  # of a truth, between two thresholds
-    )
+    mass: Callable[[Solver, int, Any, Any], float] | None = None  # of a truth, on an interval
     weights: ScoringChange | None = None  # as the error and the risk see them
     result: Callable[[float, Callable[[str], float]], float] | None = None
     only: tuple[str, ...] = ()  # the quantities, if it does not bear on all that it changes

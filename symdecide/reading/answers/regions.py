@@ -12,6 +12,8 @@ from symdecide.formula.conditions import (
     AnyOf,
     Comparison,
     compare,
+    conjunction,
+    disjunction,
     negated,
 )
 from symdecide.formula.tree import INFINITY, Formula, X
@@ -40,7 +42,7 @@ class RegionParser(SumParser):
                     parts.append(AllOf((parts.pop(), self._intersection())))
                     continue
             parts.append(self._intersection())
-        return AnyOf(tuple(parts)) if len(parts) > 1 else parts[0]
+        return disjunction(parts)
 
     def _more_values(self, before: Formula) -> Formula | None:
         """The rest of x = 0, 1, 2."""
@@ -56,7 +58,7 @@ class RegionParser(SumParser):
         while joint := self.accept("and", "∖"):
             parts.append(negated(self._piece()) if joint.kind == "∖" else self._piece())
         parts = [part for part in parts if part != EVERYWHERE] or [EVERYWHERE]
-        return AllOf(tuple(parts)) if len(parts) > 1 else parts[0]
+        return conjunction(parts)
 
     def _piece(self) -> Formula:
         with self.nested():
@@ -99,7 +101,7 @@ class RegionParser(SumParser):
             AllOf(tuple(compare(x, "=", value) for x, value in zip(components, point, strict=True)))
             for point in points
         ]
-        return AnyOf(tuple(parts)) if len(parts) > 1 else parts[0]
+        return disjunction(parts)
 
     def _tuple(self) -> list[Formula]:
         opening = self.accept("(", "[") or self.fail("expected a bracket here")
@@ -176,7 +178,7 @@ class RegionParser(SumParser):
         parts = [compare(x, "=", first), *self._listed(x, first)]
         if opening:
             self.close(opening)
-        return AnyOf(tuple(parts)) if len(parts) > 1 else parts[0]
+        return disjunction(parts)
 
     def _listed(self, x: Formula, last: Formula) -> Iterator[Formula]:
         step = 1

@@ -59,8 +59,7 @@ def float_rule(model: Model) -> Discriminants:
 
 def many_classes(notes: MatrixNotes, criterion: RiskCriterion) -> SolvedCase:
     model = criterion.model
-    excess_costs = (*model.priors, *model.all_costs)
-    if has_symbols(model.laws) or not all(excess.is_number for excess in excess_costs):
+    if has_symbols(model.laws) or not all(q.is_number for q in (*model.priors, *model.all_costs)):
         raise NeedsNumbersError(
             "three or more vector classes need numbers: give `values` for the symbols"
         )

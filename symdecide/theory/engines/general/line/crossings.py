@@ -53,9 +53,8 @@ def searched_regions(
     say_search(notes, "crossings")
     for piece in pieces:
         losses = [loss.value for loss in piece.losses(weights)]
-        if sp.Tuple(*losses, piece.low.value, piece.high.value, unit.value).free_symbols - {
-            x.value
-        }:
+        held = sp.Tuple(*losses, piece.low.value, piece.high.value, unit.value)
+        if held.free_symbols - {x.value}:
             raise NeedsNumbersError("the crossings of the densities have no closed form")
         gaps = (a - b for a, b in combinations(losses, 2))
         zeros = [zero for gap in gaps for zero in zeros_of(gap, x, piece.low, piece.high, unit)]

@@ -156,15 +156,15 @@ def at_target(terms: Sequence[Term], target: RateEquation) -> Estimate:
     else:
         raise OutOfReachError
     laws = [ratio.near(gamma, grid) for grid in (COARSE, FINE)]
-    (rough_level, rough_chance), (gamma, rho) = found = [_gamma_on(w, target) for w in laws]
+    (rough_gamma, rough_rho), (gamma, rho) = found = [_gamma_on(w, target) for w in laws]
     (rough, _), (table, errors) = (_shares(law, *at) for law, at in zip(laws, found, strict=True))
     errors += SAFETY * abs(table - rough) + [laws[1].unsettled(gamma, truth) for truth in (0, 1)]
     missed_by = abs(target.excess(table[1, 0], table[0, 0], table[0, 1]))
     if missed_by > target.alarm * errors[0, 0] + target.miss * errors[0, 1]:
         raise OutOfReachError
-    level_error = SAFETY * abs(gamma - rough_level) + LEAST_ERROR * laws[1].spread * (not rho)
-    chance_error = SAFETY * abs(rho - rough_chance) + LEAST_ERROR * rho
-    return Estimate(table, errors, METHOD, 0.0, gamma, level_error, rho, chance_error)
+    gamma_error = SAFETY * abs(gamma - rough_gamma) + LEAST_ERROR * laws[1].spread * (not rho)
+    rho_error = SAFETY * abs(rho - rough_rho) + LEAST_ERROR * rho
+    return Estimate(table, errors, METHOD, 0.0, gamma, gamma_error, rho, rho_error)
 
 
 def samples_guess(laws: tuple[Law, ...], alarm: float, power: float) -> float:

@@ -92,14 +92,14 @@ def sampled(criterion: Optimal) -> Estimate:
     if int(model.samples.value) * model.laws[0].dimension > MOST_NUMBERS:
         raise OutOfReachError
     draws = [list(_rounds(model, truth)) for truth in range(len(model.laws))]
-    if is_swept := isinstance(criterion, RateCriterion):
+    if is_by_rates := isinstance(criterion, RateCriterion):
         gamma, rho = _gamma(criterion, draws)
     else:
         gamma, rho, weights = 0.0, 0.0, float_matrix(criterion.loss_weights)
     shares = np.zeros((ROUNDS, len(model.costs), len(model.laws)))
     for truth, some in enumerate(draws):
         for place, weight, logarithms in some:
-            if is_swept:
+            if is_by_rates:
                 ones = share_of_h1(_ratio(logarithms), gamma, rho).sum()
                 counts = np.array([len(logarithms) - ones, ones])
             else:
@@ -109,7 +109,7 @@ def sampled(criterion: Optimal) -> Estimate:
     means = shares.mean(axis=0)
     # A gamma that was itself estimated passes its error on, at the slope of the ROC.
     errors = shares.std(axis=0, ddof=1) / np.sqrt(ROUNDS) + 2 / (ROUNDS * len(draws[0][0][2]))
-    if is_swept and np.isfinite(gamma):
+    if is_by_rates and np.isfinite(gamma):
         errors += errors[:, ::-1] * np.exp(np.clip([-gamma, gamma], -30, 30))
     method = (
         "The densities are integrated over the regions by a quasi-Monte Carlo rule, whose error is "

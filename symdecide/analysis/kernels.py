@@ -1,0 +1,46 @@
+"""Special functions on arrays of floats, from NumPy and SciPy, which are imported on first use."""
+
+from collections.abc import Callable
+from importlib import import_module
+from typing import Any
+
+SMALLEST_TAIL = 1e-100  # SciPy loses accuracy below this
+
+
+class _Module:
+    """A module that is imported when one of its functions is first called."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    def __getattr__(self, function: str) -> Callable[..., Any]:
+        return lambda *arguments: getattr(import_module(self.name), function)(*arguments)
+
+
+np, special = _Module("numpy"), _Module("scipy.special")
+
+
+def ncx2_method(method: str, central: Callable[..., Any]) -> Callable[..., Any]:
+    """A method of scipy.stats.ncx2. That is slow to import, so a central law does without it."""
+
+    def floats(t: Any, n: Any, shift: Any) -> Any:
+        if np.any(shift):  # SciPy's upper tail overflows beside 0, where it is 1 to the last digit
+            t = np.where((method == "sf") & (shift > 200), np.maximum(t, 1e-3), t)
+            return getattr(import_module("scipy.stats").ncx2, method)(t, n, shift)
+        return central(n / 2, t + shift)
+
+    return floats
+
+
+def central_chi2_pdf(shape: Any, t: Any) -> Any:
+    """The chi-square density with 2 `shape` degrees of freedom, computed in logarithms."""
+    return np.exp(special.xlogy(shape - 1, t / 2) - t / 2 - special.gammaln(shape)) / 2
+
+
+def log_hyp0f1(b: Any, z: Any) -> Any:
+    """ln 0F1(; b; z), which for a large z is ln[Gamma(b) z^((1 - b)/2) I_(b-1)(2 sqrt(z))]."""
+    root = np.sqrt(z)
+    scaled = special.ive(b - 1, np.minimum(2 * root, 1e9)) * np.sqrt(np.minimum(1, 5e8 / root))
+    far = special.gammaln(b) + (1 - b) * np.log(root) + np.log(scaled) + 2 * root
+    is_near = (z < 1e4) | (scaled < 1e-290)
+    return np.where(is_near, np.log(special.hyp0f1(b, np.where(is_near, z, 0))), far)
